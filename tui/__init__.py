@@ -1,0 +1,1 @@
+"""Sevenfold: supervise the file-based memory of AI agents."""

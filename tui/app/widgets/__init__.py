@@ -1,0 +1,1 @@
+"""Widgets own drawing."""

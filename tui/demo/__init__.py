@@ -1,0 +1,1 @@
+"""A scratch network whose scripted agents write to real files."""

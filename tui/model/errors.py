@@ -1,0 +1,26 @@
+"""Failures that a person can act on."""
+
+
+class SevenfoldError(Exception):
+    """Says what happened and, in `hint`, how to get out of it."""
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+
+
+class UsageError(SevenfoldError):
+    """The request itself is wrong: an unknown agent, a bad setting."""
+
+
+class NoMemoryError(UsageError):
+    """Discovery found no agent."""
+
+
+class RefusedError(SevenfoldError):
+    """A change was declined, and nothing was written."""
+
+
+class StaleError(RefusedError):
+    """The text that a change was computed from is no longer on disk."""

@@ -1,0 +1,57 @@
+"""What a layer fills against: a runtime's own limit or one of our budgets."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+
+from .layers import Level
+
+NEAR = 0.8
+
+
+class Unit(StrEnum):
+    TOKENS = "tokens"
+    LINES = "lines"
+    UTF16 = "UTF-16 units"
+    ENTRIES = "entries"
+
+
+class Pressure(IntEnum):
+    OK = 0
+    NEAR = 1
+    OVER = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    name: str
+    used: int
+    cap: int
+    unit: Unit
+
+    @property
+    def fill(self) -> float:
+        return self.used / max(self.cap, 1)
+
+    @property
+    def pressure(self) -> Pressure:
+        if self.used > self.cap:
+            return Pressure.OVER
+        return Pressure.NEAR if self.fill >= NEAR else Pressure.OK
+
+    def __str__(self) -> str:
+        return f"{self.used:,}/{self.cap:,} {self.unit}"
+
+
+@dataclass(frozen=True, slots=True)
+class Budgets:
+    pad: int = 2000
+    identity: int = 2000
+    codex: int = 50
+    """Entries, for a codex whose runtime sets no cap."""
+
+    def tokens_for(self, level: Level) -> int:
+        return self.pad if level is Level.PAD else self.identity
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

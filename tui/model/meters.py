@@ -1,0 +1,57 @@
+"""What each layer costs, measured against its limits."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from .layers import LOADED_WHOLE, Level
+from .limits import Budgets, Limit, Pressure, Unit
+from .snapshot import Layer
+
+
+class Tokenizer(Protocol):
+    name: str
+    exact: bool
+
+    def count(self, text: str) -> int: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Meter:
+    level: Level
+    prompt_tokens: int
+    stored_tokens: int
+    cut_tokens: int
+    limits: tuple[Limit, ...]
+    exact: bool
+
+    @property
+    def tightest(self) -> Limit | None:
+        return max(self.limits, key=lambda limit: limit.fill, default=None)
+
+    @property
+    def pressure(self) -> Pressure:
+        return max((limit.pressure for limit in self.limits), default=Pressure.OK)
+
+
+def measure(layer: Layer, tokenizer: Tokenizer, budgets: Budgets) -> Meter:
+    if layer.reported_tokens is not None:
+        prompt, exact = layer.reported_tokens, True
+    else:
+        prompt = sum(map(tokenizer.count, layer.sent)) + layer.guessed_tokens
+        exact = tokenizer.exact and not layer.guessed_tokens
+    limits = layer.limits
+    if layer.level in LOADED_WHOLE:
+        limits += (Limit("budget", prompt, budgets.tokens_for(layer.level), Unit.TOKENS),)
+    elif layer.level is Level.CODEX and not limits:
+        limits = (Limit("soft cap", len(layer.topics), budgets.codex, Unit.ENTRIES),)
+    stored = sum(map(tokenizer.count, layer.stored))
+    return Meter(layer.level, prompt, stored, tokenizer.count(layer.cut), limits, exact)
+
+
+def memory_tokens(meters: tuple[Meter, ...]) -> int:
+    """What memory adds to every turn. The conversation is not memory in this sense."""
+    return sum(meter.prompt_tokens for meter in meters if meter.level is not Level.CONVERSATION)
+
+
+def figure(tokens: int, exact: bool) -> str:
+    return f"{tokens:,}" if exact or not tokens else f"≈{tokens:,}"

@@ -1,0 +1,34 @@
+"""A change that happened, ours or an agent's."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+
+class Author(StrEnum):
+    SEVENFOLD = "sevenfold"
+    OUTSIDE = "outside"
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    agent: str
+    """The agent's key."""
+    author: Author
+    action: str
+    """A queue's name, `edit` or `undo`; for an outside edit, the layer's name."""
+    summary: str
+    prompt_delta: int = 0
+    stored_delta: int = 0
+    exact: bool = True
+    undoes: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    id: int
+    time: float
+    description: Description
+    paths: tuple[Path, ...]
+    undone: bool = False
+    warnings: tuple[str, ...] = ()

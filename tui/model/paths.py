@@ -1,0 +1,31 @@
+"""Paths as people read them, and titles as file names."""
+
+import os
+import re
+from pathlib import Path
+
+_RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)$")
+
+
+def shown(path: Path, project: Path) -> str:
+    return path.relative_to(project).as_posix() if path.is_relative_to(project) else str(path)
+
+
+def relative(path: Path, folder: Path) -> str:
+    """How a file in `folder` links to `path`."""
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def resolve_link(folder: Path, target: str) -> Path:
+    return Path(os.path.normpath(folder / target))
+
+
+def slug(title: str) -> str:
+    """Letters, digits and dashes only, so that no title can name another folder."""
+    words = re.findall(r"[^\W_]+", title.lower())
+    name = ""
+    for word in words:
+        if name and len(name) + len(word) >= 40:
+            break
+        name = f"{name}-{word}" if name else word[:40]
+    return f"{name}-notes" if _RESERVED_ON_WINDOWS.match(name) else name or "notes"

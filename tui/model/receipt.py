@@ -1,0 +1,51 @@
+"""What a change costs or saves, and what becomes of each statement that it touches."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .meters import Meter, memory_tokens
+
+
+class Fate(StrEnum):
+    KEPT = "kept"
+    MOVED = "moved"
+    REWORDED = "reworded"
+    CHANGED = "changed"
+    DROPPED = "dropped"
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    text: str
+    fate: Fate
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    before: tuple[Meter, ...]
+    after: tuple[Meter, ...]
+    statements: tuple[Statement, ...]
+    rules_leaving: tuple[str, ...]
+    """Statements that look like rules, are loaded now, and would no longer be."""
+
+    @property
+    def tokens_saved(self) -> int:
+        return memory_tokens(self.before) - memory_tokens(self.after)
+
+    @property
+    def cut_tokens_saved(self) -> int:
+        """How much less text falls past the runtime's cut."""
+        return sum(m.cut_tokens for m in self.before) - sum(m.cut_tokens for m in self.after)
+
+    @property
+    def exact(self) -> bool:
+        pairs = zip(self.before, self.after, strict=True)
+        return all(old.exact and new.exact for old, new in pairs if old != new)
+
+    @property
+    def losses(self) -> list[Statement]:
+        return [s for s in self.statements if s.fate not in (Fate.KEPT, Fate.MOVED)]
+
+    @property
+    def lossless(self) -> bool:
+        return not self.rules_leaving and not self.losses

@@ -1,0 +1,182 @@
+"""An immutable reading of one agent: its layers, their blocks, and the text that each sends."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+
+from .blocks import Block, Kind, digest, normalise
+from .layers import LOADED_WHOLE, Level
+from .limits import Limit
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    key: str
+    """Names this memory in the history, from one run to the next."""
+    name: str
+    runtime: str
+    home: Path
+    """The folder that holds its memory."""
+    project: Path
+    """Paths are shown relative to this."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    path: Path
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """Where the runtime stops loading a file."""
+
+    last_line: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file of the pad or the identity."""
+
+    path: Path
+    text: str
+    blocks: tuple[Block, ...]
+    remark: str = ""
+    loaded: bool = True
+    curated: bool = True
+    """False for a file that is only quoted, such as a pinned one: it gets no proposals."""
+    cut: Cut | None = None
+    anchored: frozenset[str] = frozenset()
+    """Blocks that must stay where they are, because something else is reached through them."""
+
+    def loads(self, block: Block) -> bool:
+        return self.loaded and (self.cut is None or block.line <= self.cut.last_line)
+
+
+class Role(StrEnum):
+    TOPIC = "topic"
+    SESSION_LOG = "session log"
+    VAULT = "vault"
+    NOTE = "note"
+    """Readable beside the codex, but neither counted against its cap nor merged."""
+    SKILL = "skill"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A codex entry or a skill: stored whole, and sent only as a line of an index."""
+
+    key: str
+    """Its id where the runtime has ids, else its file's path."""
+    path: Path
+    title: str
+    summary: str
+    content: str
+    role: Role = Role.TOPIC
+    index_text: str = ""
+    """What stands for it in the prompt. Empty when nothing does."""
+    hook: str = ""
+    """The part of `index_text` that says something about it."""
+    supplementary: str = ""
+    remark: str = ""
+    fixed: bool = False
+    """Not ours to merge or remove: a README, a link to a file elsewhere, a journal."""
+
+    @cached_property
+    def block(self) -> Block:
+        parts = dict.fromkeys((self.summary, self.content, self.supplementary))
+        text = "\n\n".join(filter(None, parts))
+        block_id = digest(self.path, self.key, normalise(text))
+        return Block(block_id, self.path, Kind.ENTRY, text, headings=(self.title,))
+
+    @property
+    def curated(self) -> bool:
+        return self.role is Role.TOPIC and not self.fixed
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A turn of the conversation, another agent, or a source in the world."""
+
+    key: str
+    label: str
+    text: str
+    agent: str = ""
+    """The key of the agent that it stands for, if any."""
+
+
+@dataclass(frozen=True)
+class Layer:
+    level: Level
+    text: str = ""
+    """The memory text that the next load takes, after the runtime's stripping and cut."""
+    wrapped: tuple[str, ...] | None = None
+    """`text` in the pieces and the form that it travels in, where those differ from it."""
+    stored: tuple[str, ...] = ()
+    cut: str = ""
+    documents: tuple[Document, ...] = ()
+    entries: tuple[Entry, ...] = ()
+    items: tuple[Item, ...] = ()
+    limits: tuple[Limit, ...] = ()
+    reported_tokens: int | None = None
+    """The provider's own count, which beats ours."""
+    guessed_tokens: int = 0
+    """Text known to be sent that is in no file we can read. It makes the figure an estimate."""
+    remark: str = ""
+
+    @property
+    def sent(self) -> tuple[str, ...]:
+        return (self.text,) if self.wrapped is None else self.wrapped
+
+    @property
+    def topics(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.role is Role.TOPIC]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    agent: Agent
+    layers: tuple[Layer, ...]
+    files: Mapping[Path, bytes] = field(default_factory=dict)
+    """The memory files, which the history follows. Never settings or transcripts."""
+    borrowed: frozenset[Path] = frozenset()
+    """Files that joined by a pin, an import or a link. Joining is not being created."""
+    problems: tuple[Problem, ...] = ()
+    alive: bool | None = None
+    """None where the runtime gives no sign."""
+
+    def __getitem__(self, level: Level) -> Layer:
+        return self.layers[level]
+
+    def documents(self) -> Iterator[tuple[Level, Document]]:
+        for level in LOADED_WHOLE:
+            for document in self[level].documents:
+                yield level, document
+
+    @cached_property
+    def notes(self) -> dict[str, Block]:
+        """Every block that a person may be asked about, by id."""
+        blocks = [
+            block
+            for _, document in self.documents()
+            if document.curated
+            for block in document.blocks
+            if block.is_note
+        ]
+        blocks += (entry.block for entry in self[Level.CODEX].entries if entry.curated)
+        return {block.id: block for block in blocks}
+
+    def entry_of(self, block: Block) -> Entry | None:
+        if block.kind is not Kind.ENTRY:
+            return None
+        return next((e for e in self[Level.CODEX].entries if e.block.id == block.id), None)
+
+    def level_of(self, path: Path) -> Level | None:
+        for layer in self.layers:
+            holders: tuple[Document | Entry, ...] = (*layer.documents, *layer.entries)
+            if any(holder.path == path for holder in holders):
+                return layer.level
+        return None

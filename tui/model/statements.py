@@ -1,0 +1,69 @@
+"""The statements of a text, and which of them read as rules."""
+
+import re
+
+from .blocks import BULLET, Block, Kind, normalise, parse
+from .links import split_pointer
+
+_SENTENCE_BREAK = re.compile(
+    r"(?<=[。！？])\s*(?![”’」）)])"
+    r"|(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+(?=[^a-z\s])"
+)
+_TABLE_RULER = re.compile(r"[\s|:-]*$")
+_CODE = re.compile(r"`[^`\n]*`")
+_RULE_WORDS = re.compile(
+    r"\b(?:never|always|must|mustn['’]t|shall|should|shouldn['’]t|do not|don['’]t|forbid\w*"
+    r"|from now on|make sure|be sure|required|mandatory|not allowed|under no|only use"
+    r"|needs? to be|ha(?:s|ve) to|rule\W{0,3}:|critical\W{0,3}:|important\W{0,3}:"
+    r"|mai|sempre|dev[eio]|devono|vietat[oaie]|obbligatori[oaie]|bisogna|d['’]ora in poi"
+    r"|non \w+(?:are|ere|ire))(?:\b|(?<=:))"
+    r"|必须|不得|禁止|不要|不能|不许|不准|严禁|务必|一律|始终|永远|切勿|只能|只对|统一|应当|今后|以后|避免",
+    re.IGNORECASE,
+)
+_IMPERATIVE = re.compile(
+    r"(?:^|[:;—] )[\W_]*(?:use|prefer|avoid|keep|ask|verify|check|run|treat|ensure|remember|cite"
+    r"|write|reply|answer|call|wait|usa|usare|evita|evitare|chiedi|scrivi|verifica|ricorda) ",
+    re.IGNORECASE,
+)
+_RULES_HEADING = re.compile(
+    r"[\W\d]*(?:(?:hard|core|standing|golden|ground) )?"
+    r"(?:rules?|invariants?|invarianti|regole|规则|不变量|铁律|守则)\W*(?:\(.*\))?$",
+    re.IGNORECASE,
+)
+
+
+def statements(text: str) -> list[str]:
+    """Each sentence, bullet, table row and fence of some Markdown, unwrapped."""
+    return [statement for block in parse(text) for statement in _of_block(block)]
+
+
+def _of_block(block: Block) -> list[str]:
+    if not block.is_note:
+        return []
+    lines = block.text.split("\n")
+    if block.kind is Kind.FENCE:
+        return [" ".join(block.text.split())]
+    if block.kind is Kind.TABLE:
+        return [normalise(row) for row in lines if not _TABLE_RULER.match(row)]
+    items: list[list[str]] = []
+    for line in lines:
+        if not items or BULLET.match(line):
+            items.append([])
+        items[-1].append(line)
+    sentences: list[str] = []
+    for item in (normalise("\n".join(item)) for item in items):
+        # A pointer's link is an address. Only its hook says something.
+        said = found[2] if (found := split_pointer(item)) else item
+        sentences += filter(None, _SENTENCE_BREAK.split(said))
+    return sentences
+
+
+def looks_like_rule(statement: str) -> bool:
+    if statement.startswith(("```", "~~~")):
+        return False
+    prose = _CODE.sub("x", statement)
+    return bool(_RULE_WORDS.search(prose) or _IMPERATIVE.search(prose))
+
+
+def is_rules_heading(title: str) -> bool:
+    return bool(_RULES_HEADING.match(title))

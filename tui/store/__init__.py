@@ -1,0 +1,1 @@
+"""The only code that writes memory, and the history of every write."""

@@ -1,0 +1,1 @@
+"""Token counts: tiktoken where its vocabulary is at hand, else an estimate."""

@@ -1,0 +1,1 @@
+"""File events and rescans in, paths that may have changed out."""
