@@ -1,0 +1,74 @@
+"""Where to look and where to keep state, worked out once from the environment."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from .model.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Places:
+    start: Path
+    environ: Mapping[str, str]
+
+    @classmethod
+    def at(cls, path: Path, environ: Mapping[str, str] = os.environ) -> "Places":
+        """A file stands for the folder that holds it."""
+        path = path.expanduser()
+        if not os.path.exists(path):
+            raise UsageError(f"{path}: no such folder.")
+        return cls((path if path.is_dir() else path.parent).resolve(), environ)
+
+    def variable(self, name: str) -> Path | None:
+        value = self.environ.get(name)
+        return Path(os.path.abspath(self.expand(value))) if value else None
+
+    def expand(self, path: str) -> Path:
+        return self.home / path[2:] if path == "~" or path.startswith("~/") else Path(path)
+
+    @property
+    def home(self) -> Path:
+        return Path(self.environ.get("HOME") or Path.home())
+
+    @property
+    def git_root(self) -> Path | None:
+        upward = (self.start, *self.start.parents)
+        return next((folder for folder in upward if os.path.exists(folder / ".git")), None)
+
+    @property
+    def project(self) -> Path:
+        return self.git_root or self.start
+
+    @property
+    def upward(self) -> list[Path]:
+        """The start folder, then each above it as far as the git root."""
+        depth = len(self.start.parts) - len(self.project.parts)
+        return [self.start, *self.start.parents[:depth]]
+
+    @property
+    def state(self) -> Path:
+        return self.variable("SEVENFOLD_HOME") or self._platform_folder("user_state_path")
+
+    @property
+    def config(self) -> Path:
+        return self.variable("SEVENFOLD_HOME") or self._platform_folder("user_config_path")
+
+    @property
+    def vocabularies(self) -> Path:
+        if chosen := self.variable("TIKTOKEN_CACHE_DIR"):
+            return chosen
+        own = self.variable("SEVENFOLD_HOME") or self._platform_folder("user_cache_path")
+        return own / "tiktoken"
+
+    @property
+    def offline(self) -> bool:
+        return self.environ.get("SEVENFOLD_OFFLINE", "0") not in ("", "0")
+
+    @staticmethod
+    def _platform_folder(kind: str) -> Path:
+        from platformdirs import PlatformDirs
+
+        folder: Path = getattr(PlatformDirs("sevenfold", appauthor=False), kind)
+        return folder

@@ -1,0 +1,101 @@
+"""What a runtime must provide."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+
+from ..model.snapshot import Agent, Entry, Role, Snapshot
+from ..model.three_way import Merged, merge_lines
+from ..places import Places
+from .draft import Draft
+from .reading import Reading
+
+
+class Rank(IntEnum):
+    """The order of agents in a list. The first is the main one."""
+
+    LINGTAI = 10
+    AUTO_MEMORY = 40
+    PLAIN = 50
+    INSTRUCTIONS_ONLY = 60
+    SUBAGENT = 80
+
+
+@dataclass(frozen=True)
+class NewEntry:
+    title: str
+    summary: str
+    content: str
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A session log or a vault, and the loaded file that points to it."""
+
+    path: Path
+    index: Path
+    link: str
+
+
+class Memory(ABC):
+    """One agent's memory. It never writes: it describes edits on a `Draft`."""
+
+    agent: Agent
+    rank: Rank
+    pads: tuple[Path, ...]
+    """The first is where new rules go. It need not exist yet."""
+
+    @abstractmethod
+    def read(self, reading: Reading) -> Snapshot: ...
+
+    @abstractmethod
+    def add_entry(self, draft: Draft, new: NewEntry, source: Path) -> str:
+        """File text that leaves `source`, and return the pointer to leave in its place."""
+
+    @abstractmethod
+    def extend_entry(self, draft: Draft, entry: Entry, text: str, source: Path) -> str:
+        """Add to an entry. Return a pointer for `source`, or "" if one is loaded already."""
+
+    @abstractmethod
+    def remove_entry(self, draft: Draft, entry: Entry) -> None:
+        """Remove an entry and its index lines."""
+
+    @abstractmethod
+    def merge_entries(self, draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
+        """Replace entries by one. The index and the links to them follow."""
+
+    @abstractmethod
+    def shelf(self, role: Role, source: Path) -> Shelf:
+        """The session log or the vault that has the same readers as `source`."""
+
+    def shares_readers_with_codex(self, source: Path) -> bool:
+        """False if moving text from `source` to the codex would hide it from someone."""
+        return True
+
+    def is_alive(self) -> bool | None:
+        """Read afresh on every call. None where the runtime gives no sign."""
+        return None
+
+    def refusal(self, path: Path) -> str:
+        """Why a write to `path` would be lost or futile just now, or "" if it is safe."""
+        return ""
+
+    def reload_advice(self) -> str:
+        """When a running agent gets an edit."""
+        return ""
+
+    def merge(self, path: Path, base: bytes, ours: bytes, theirs: bytes) -> Merged:
+        return merge_lines(base, ours, theirs)
+
+
+@dataclass
+class Search:
+    places: Places
+    reading: Reading
+    looked: list[str] = field(default_factory=list)
+    """Where each runtime looked, for the message when nothing is found."""
+
+
+Finder = Callable[[Search], Sequence[Memory]]

@@ -1,0 +1,1 @@
+"""Claude Code: auto memory, instructions, skills and subagents."""

@@ -1,0 +1,1 @@
+"""LingTai networks, of the codex generation and of the knowledge generation."""

@@ -1,0 +1,161 @@
+"""Layer 3 of the older generation: entries in one `codex.json`, under a cap."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ...model.errors import RefusedError, StaleError
+from ...model.layers import Level
+from ...model.limits import Limit, Unit
+from ...model.links import pointer
+from ...model.snapshot import Entry, Layer
+from ...model.splice import join_blocks
+from ..assembly import Assembly
+from ..base import NewEntry
+from ..draft import Draft
+from ..files import File
+from ..relink import follow_links
+from .codex_json import EMPTY, CodexText
+from .layout import Layout
+from .profile import Profile
+
+Record = dict[str, Any]
+_TEXT_FIELDS = ("summary", "content", "supplementary")
+# The kernel ends the index with this line, so the meter has to count it.
+_INDEX_FOOTER = (
+    "Use codex(view, ids=[...]) to read full content. "
+    "Use codex(export, ids=[...]) to freeze and import into pad."
+)
+
+
+class Codex:
+    def __init__(self, layout: Layout) -> None:
+        self.path = layout.codex
+
+    def read(self, assembly: Assembly, profile: Profile) -> Layer:
+        file = assembly.take(self.path)
+        entries, flaws = file.derive(_read_entries) if file else ([], [])
+        for flaw in flaws:
+            assembly.reading.report(self.path, flaw)
+        index = "\n".join(entry.index_text for entry in entries)
+        opening = f"Your codex has {len(entries)}/{profile.codex_cap} entries:"
+        return Layer(
+            Level.CODEX,
+            f"{opening}\n\n{index}\n\n{_INDEX_FOOTER}" if entries else "",
+            stored=tuple(text for entry in entries for text in (entry.title, entry.block.text)),
+            entries=tuple(entries),
+            limits=(Limit("cap", len(entries), profile.codex_cap, Unit.ENTRIES),),
+        )
+
+    def add(self, draft: Draft, new: NewEntry) -> str:
+        record = _record(draft, new, supplementary="")
+        self._edit(draft, lambda old: old, added=record)
+        draft.destination = f"a new codex entry, {record['id']}"
+        return pointer(new.title, f"codex:{record['id']}")
+
+    def extend(self, draft: Draft, entry: Entry, text: str) -> None:
+        def extended(record: Record) -> Record:
+            if str(record.get("id")) != entry.key:
+                return record
+            return record | {"content": join_blocks([_field(record, "content"), text])}
+
+        self._edit(draft, extended, needs=[entry])
+        draft.destination = f"the codex entry “{entry.title}”"
+
+    def remove(self, draft: Draft, entry: Entry) -> None:
+        self._edit(draft, lambda old: None if str(old.get("id")) == entry.key else old, [entry])
+
+    def merge(self, draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
+        """As the kernel's own `consolidate` does: the sources go, and a new entry is appended."""
+        gone = {entry.key for entry in entries}
+        extra = "\n\n".join(dict.fromkeys(e.supplementary for e in entries if e.supplementary))
+        record = _record(draft, merged, extra)
+        # An export is a frozen copy under the old id, so a path to one still holds.
+        ids = re.compile(rf"(?<![\w/])(?:{'|'.join(map(re.escape, gone))})\b", re.ASCII)
+        is_distinctive = all(re.fullmatch(r"[0-9a-f]{8}", key) for key in gone)
+
+        def redirect(text: str) -> str:
+            return ids.sub(record["id"], text) if is_distinctive else text
+
+        def relinked(old: Record) -> Record:
+            return old | {k: redirect(old[k]) for k in _TEXT_FIELDS if isinstance(old.get(k), str)}
+
+        def survivor(old: Record) -> Record | None:
+            return None if str(old.get("id")) in gone else relinked(old)
+
+        self._edit(draft, survivor, entries, relinked(record))
+        draft.relinks.append(redirect)
+        follow_links(draft, lambda _: redirect)
+        draft.destination = f"codex entry {record['id']}"
+
+    def _edit(
+        self,
+        draft: Draft,
+        revise: Callable[[Record], Record | None],
+        needs: Sequence[Entry] = (),
+        added: Record | None = None,
+    ) -> None:
+        try:
+            codex = CodexText.parse(draft.text(self.path) or EMPTY)
+        except ValueError as error:
+            raise RefusedError(f"{self.path} is damaged, so it is left alone: {error}") from error
+        records = [json.loads(text) for text in codex.records]
+        if missing := {entry.key for entry in needs} - {str(r.get("id")) for r in records}:
+            raise StaleError(f"Entry {min(missing)} is no longer in {self.path}.")
+        texts = [
+            text if new == old else codex.format(new)
+            for text, old in zip(codex.records, records, strict=True)
+            if (new := revise(old)) is not None
+        ]
+        draft.write(self.path, codex.with_records(texts + ([codex.format(added)] if added else [])))
+
+
+def _record(draft: Draft, new: NewEntry, supplementary: str) -> Record:
+    # The day, not the moment: the entry that is approved must be the one that was shown.
+    created = f"{draft.today.isoformat()}T00:00:00+00:00"
+    title, summary, content = (text.strip() for text in (new.title, new.summary, new.content))
+    seed = (title + content + created).encode("utf-8", "replace")
+    return {
+        "id": hashlib.sha256(seed).hexdigest()[:8],
+        "title": title,
+        "summary": summary or title,
+        "content": content,
+        "supplementary": supplementary,
+        "created_at": created,
+    }
+
+
+def _field(record: Record, name: str) -> str:
+    return str(record.get(name) or "")
+
+
+def _read_entries(file: File) -> tuple[list[Entry], list[str]]:
+    try:
+        records = [json.loads(text) for text in CodexText.parse(file.text).records]
+    except ValueError as error:
+        return [], [f"damaged ({error}); the agent loads no entries and will overwrite it"]
+    ids = [_field(record, "id") for record in records]
+    entries = [_entry(file.path, r, ids.count(_field(r, "id")) > 1) for r in records]
+    return entries, [] if all(ids) else ["an entry has no id, which stops the agent from starting"]
+
+
+def _entry(path: Path, record: Record, shares_id: bool) -> Entry:
+    key, content = _field(record, "id"), _field(record, "content")
+    if "title" in record:
+        title, summary = _field(record, "title"), _field(record, "summary")
+    else:
+        title, summary = content[:50] or "Untitled", content[:200]
+    return Entry(
+        key=key,
+        path=path,
+        title=title,
+        summary=summary,
+        content=content,
+        index_text=f"- [{key}] {title}: {summary}",
+        hook=summary,
+        supplementary=_field(record, "supplementary"),
+        fixed=shares_id or not key,
+    )

@@ -1,0 +1,114 @@
+"""Layer 3 of the newer generation: a folder for each entry under `knowledge/`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ...model.errors import RefusedError
+from ...model.layers import Level
+from ...model.links import pointer
+from ...model.paths import relative, slug
+from ...model.snapshot import Entry, Layer, Role
+from .. import front_matter
+from ..assembly import Assembly
+from ..base import NewEntry
+from ..draft import Draft
+from ..reading import MAX_DEPTH
+from ..relink import follow_links
+from . import catalog
+from .layout import KNOWLEDGE_MARKER, Layout
+from .profile import Profile
+
+# The kernel needs a journal entry there before it lets the agent molt.
+_JOURNAL = "session-journal"
+
+
+class Knowledge:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.path = layout.knowledge
+
+    def read(self, assembly: Assembly, profile: Profile) -> Layer:
+        entries = []
+        for path in catalog.scan(assembly.reading, self.path, KNOWLEDGE_MARKER):
+            if file := assembly.take(path):
+                entry = catalog.read_entry(assembly, file, profile, Role.TOPIC)
+                is_journal = path.is_relative_to(self.path / _JOURNAL)
+                entries.append(replace(entry, fixed=True) if is_journal else entry)
+        if not profile.has_codex and assembly.reading.exists(self.layout.codex):
+            assembly.reading.report(
+                self.layout.codex, "becomes knowledge at the agent's next start"
+            )
+        return catalog.catalog_layer(Level.CODEX, entries, profile)
+
+    def add(self, draft: Draft, new: NewEntry) -> str:
+        name = slug(new.title)
+        folder = draft.free_path(self.path.joinpath, f"{name}-notes" if name == _JOURNAL else name)
+        path = folder / KNOWLEDGE_MARKER
+        description = new.summary or new.title
+        draft.write(
+            path, front_matter.render(new.content, name=folder.name, description=description)
+        )
+        draft.destination = f"a new knowledge entry, {folder.name}"
+        return pointer(new.title, self._link(path))
+
+    def extend(self, draft: Draft, entry: Entry, text: str) -> None:
+        draft.append(entry.path, text)
+        draft.destination = f"the knowledge entry “{entry.title}”"
+
+    def remove(self, draft: Draft, entry: Entry) -> None:
+        if len(self._files(draft, entry.path.parent)) > 1:
+            raise RefusedError(f"“{entry.title}” has supporting files, which would be stranded.")
+        draft.delete(entry.path)
+        draft.vacated.append(entry.path.parent)
+
+    def merge(self, draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
+        """The first entry's folder lives on, and takes in the others' supporting files."""
+        keeper, *others = entries
+        moves, content = {}, merged.content.rstrip()
+        for entry in others:
+            folder = entry.path.parent
+            annex = draft.free_path(keeper.path.parent.joinpath, folder.name)
+            files = self._files(draft, folder)
+            for path in files:
+                if path != entry.path:
+                    moves[self._link(path)] = self._link(new := annex / path.relative_to(folder))
+                    _move(draft, path, new)
+                draft.vacated += (up for up in path.parents if up.is_relative_to(folder))
+            if len(files) > 1:
+                content += f"\n\nThe supporting files of “{entry.title}” are in `{annex.name}/`."
+            moves[self._link(entry.path)] = self._link(keeper.path)
+            moves[self._link(folder)] = self._link(keeper.path.parent)
+            draft.delete(entry.path)
+        fields = {"name": merged.title, "description": merged.summary or merged.title}
+        draft.write(keeper.path, front_matter.rewrite(draft.text(keeper.path), content, **fields))
+        draft.destination = self._link(keeper.path)
+        longest_first = "|".join(map(re.escape, sorted(moves, key=len, reverse=True)))
+        paths = re.compile(rf"(?<![A-Za-z0-9-])(?:{longest_first})(?![\w-])")
+        follow_links(draft, lambda _: lambda text: paths.sub(lambda old: moves[old[0]], text))
+        if pins := draft.reading.file(self.layout.pins):
+            draft.write(pins.path, paths.sub(lambda old: moves[old[0]], draft.text(pins.path)))
+
+    def _link(self, path: Path) -> str:
+        return relative(path, self.layout.home)
+
+    def _files(self, draft: Draft, folder: Path, depth: int = 0) -> list[Path]:
+        if folder.is_symlink() or depth > MAX_DEPTH:
+            raise RefusedError(f"{folder} is a link or lies too deep, so it is left alone.")
+        return [
+            path
+            for name, is_dir in draft.reading.listing(folder).items()
+            for path in (
+                self._files(draft, folder / name, depth + 1) if is_dir else [folder / name]
+            )
+        ]
+
+
+def _move(draft: Draft, old: Path, new: Path) -> None:
+    file = draft.reading.file(old)
+    if file is None or file.is_link:
+        raise RefusedError(f"{old} is a link or can't be read, so it is left alone.")
+    draft.reading.write(new, file.data)
+    draft.delete(old)
+    draft.moved[new] = old

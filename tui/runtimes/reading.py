@@ -1,0 +1,163 @@
+"""One look at the disk. It remembers what it looked at, which is what needs watching."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from ..model.snapshot import Problem
+from .files import Disk, File, Signature, UnreadableError, is_folder, signature
+
+MAX_DEPTH = 16
+
+#: Each name in a folder, sorted, and whether it is a folder.
+Listing = Mapping[str, bool]
+
+
+class Reading:
+    def __init__(self, disk: Disk) -> None:
+        self._disk = disk
+        self._signatures: dict[Path, Signature] = {}
+        self._presence: dict[Path, bool] = {}
+        self._files: dict[tuple[Path, bool], File | None] = {}
+        self._listings: dict[Path, Listing] = {}
+        self._problems: dict[Problem, None] = {}
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(self._problems)
+
+    def report(self, path: Path, message: str) -> None:
+        self._problems[Problem(path, message)] = None
+
+    def file(self, path: Path, *, tail: bool = False) -> File | None:
+        """None if it is missing, or can't be read; the latter is reported as a problem."""
+        if (path, tail) not in self._files:
+            try:
+                self._files[path, tail] = self._disk.read(path, self._signature(path), tail)
+            except UnreadableError as error:
+                self.report(path, f"skipped: {error}")
+                self._files[path, tail] = None
+        return self._files[path, tail]
+
+    def listing(self, folder: Path) -> Listing:
+        if folder not in self._listings:
+            names: dict[str, bool] = {}
+            if is_folder(self._signature(folder)):
+                try:
+                    with os.scandir(folder) as children:
+                        names = dict(sorted((child.name, _is_dir(child)) for child in children))
+                except OSError as error:
+                    self.report(folder, f"skipped: {error.strerror}")
+            self._listings[folder] = names
+        return self._listings[folder]
+
+    def exists(self, path: Path) -> bool:
+        """Unlike `file`, this does not make the reading depend on what is inside."""
+        if path not in self._presence:
+            self._presence[path] = os.path.lexists(path)
+        return self._presence[path]
+
+    def modified(self, path: Path) -> int:
+        found = self._signature(path)
+        return found[3] if found else 0
+
+    def folders(self, folder: Path) -> list[Path]:
+        names = self.listing(folder).items()
+        return [folder / name for name, is_dir in names if is_dir and not name.startswith(".")]
+
+    def markdown(self, folder: Path, *, deep: bool = False) -> list[Path]:
+        """The visible Markdown files of a folder, and with `deep` of those below it."""
+        return [
+            parent / name
+            for parent in (self._walk(folder, set(), 0) if deep else [folder])
+            for name, is_dir in self.listing(parent).items()
+            if not is_dir and name.lower().endswith(".md") and not name.startswith(".")
+        ]
+
+    def may_enter(self, folder: Path, entered: set[str], depth: int) -> bool:
+        """Guards a walk that follows links against loops and endless depth."""
+        real = os.path.realpath(folder)
+        if real in entered:
+            self.report(folder, "skipped: a link to a folder that was already read")
+        elif depth > MAX_DEPTH:
+            self.report(folder, f"skipped: more than {MAX_DEPTH} folders deep")
+        else:
+            entered.add(real)
+            return True
+        return False
+
+    def is_stale(self, suspects: Collection[Path] | None = None) -> bool:
+        """Whether anything looked at has changed since. `suspects` narrows the check."""
+        signatures, presence = self._signatures.copy(), self._presence.copy()
+        if suspects is not None:
+            near = {*suspects, *(path.parent for path in suspects)}
+            near.update(link for link, target in self._links().items() if target in near)
+            signatures = {path: signatures[path] for path in near if path in signatures}
+            presence = {path: presence[path] for path in near if path in presence}
+        return any(signature(path) != old for path, old in signatures.items()) or any(
+            os.path.lexists(path) != old for path, old in presence.items()
+        )
+
+    def watched_folders(self) -> set[Path]:
+        """The folders in which what was found can change. A rescan covers what was missing."""
+        found = {path: sign for path, sign in self._signatures.copy().items() if sign}
+        holders = {path if is_folder(sign) else path.parent for path, sign in found.items()}
+        return holders | {target.parent for target in self._links().values()}
+
+    def _links(self) -> dict[Path, Path]:
+        files = self._files.copy().values()
+        return {f.path: Path(os.path.realpath(f.path)) for f in files if f and f.is_link}
+
+    def _signature(self, path: Path) -> Signature:
+        if path not in self._signatures:
+            self._signatures[path] = signature(path)
+        return self._signatures[path]
+
+    def _walk(self, folder: Path, entered: set[str], depth: int) -> Iterator[Path]:
+        if self.may_enter(folder, entered, depth):
+            yield folder
+            for child in self.folders(folder):
+                yield from self._walk(child, entered, depth + 1)
+
+
+class Overlay(Reading):
+    """The disk as it would be after some writes. None stands for a deleted file."""
+
+    def __init__(self, base: Reading) -> None:
+        super().__init__(base._disk)
+        self._base = base
+        self.written: dict[Path, File | None] = {}
+
+    def write(self, path: Path, data: bytes | None) -> None:
+        self.written[path] = None if data is None else File(path, data)
+
+    def file(self, path: Path, *, tail: bool = False) -> File | None:
+        return self.written[path] if path in self.written else self._base.file(path, tail=tail)
+
+    def listing(self, folder: Path) -> Listing:
+        names = self._base.listing(folder)
+        depth = len(folder.parts)
+        for path, file in self.written.items():
+            if len(path.parts) > depth and path.parts[:depth] == folder.parts:
+                name, is_dir = path.parts[depth], len(path.parts) > depth + 1
+                if file is not None:
+                    names = dict(sorted({**names, name: is_dir}.items()))
+                elif not is_dir:
+                    names = {other: kind for other, kind in names.items() if other != name}
+        return names
+
+    def exists(self, path: Path) -> bool:
+        if path in self.written:
+            return self.written[path] is not None
+        below = (new for new, file in self.written.items() if file and new.is_relative_to(path))
+        return any(below) or self._base.exists(path)
+
+    def modified(self, path: Path) -> int:
+        return self._base.modified(path)
+
+
+def _is_dir(child: os.DirEntry[str]) -> bool:
+    try:
+        return child.is_dir()
+    except OSError:
+        return False

@@ -1,0 +1,58 @@
+"""A conversation's messages as items, for runtimes that store them as lists of typed blocks."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from ..model.layers import Level
+from ..model.limits import Limit, Unit
+from ..model.snapshot import Item, Layer
+from ..model.visible import excerpt
+from .files import dig
+
+_SHOWN_TURNS = 200
+
+
+def turn(key: str, role: str, content: object) -> Item | None:
+    blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
+    parts = [part for block in blocks if isinstance(block, dict) and (part := _describe(block))]
+    if not parts:
+        return None
+    is_result = all(dig(block, "type", expect=str) == "tool_result" for block in blocks)
+    speaker = "tool" if is_result else "agent" if role == "assistant" else role
+    text = "\n".join(parts)
+    return Item(key, f"{speaker}: {excerpt(text)}", f"{speaker}: {text}")
+
+
+def conversation(
+    turns: Sequence[Item], reported: int | None, window: int | None = None, remark: str = ""
+) -> Layer:
+    texts = tuple(item.text for item in turns)
+    in_window = reported is not None and window
+    if turns and reported is not None:
+        remark += " The figure is the provider's count for the last call, prompt included."
+    return Layer(
+        Level.CONVERSATION,
+        "\n\n".join(texts),
+        wrapped=texts,
+        stored=texts,
+        items=tuple(reversed(turns[-_SHOWN_TURNS:])),
+        limits=(Limit("window", reported or 0, window or 0, Unit.TOKENS),) if in_window else (),
+        reported_tokens=reported,
+        remark=remark.strip(),
+    )
+
+
+def _describe(block: dict[str, Any]) -> str:
+    match block.get("type"):
+        case "text":
+            return (dig(block, "text", expect=str) or "").strip()
+        case "tool_call" | "tool_use":
+            return f"{block.get('name')} {_as_text(block.get('args', block.get('input')))}"
+        case "tool_result":
+            return _as_text(block.get("content"))
+    return ""
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
