@@ -28,6 +28,9 @@ class Change:
     def paths(self) -> list[Path]:
         return [edit.path for edit in self.edits]
 
+    def reversed(self) -> "Change":
+        return Change(tuple(replace(e, before=e.after, after=e.before) for e in self.edits))
+
     def then(self, later: "Change") -> "Change":
         """This change and one computed from its result, as one."""
         edits = {edit.path: edit for edit in self.edits}

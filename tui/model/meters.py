@@ -29,6 +29,11 @@ class Meter:
         return max(self.limits, key=lambda limit: limit.fill, default=None)
 
     @property
+    def shown_limits(self) -> list[Limit]:
+        """The tightest, and any other that is close."""
+        return [x for x in self.limits if x is self.tightest or x.pressure is not Pressure.OK]
+
+    @property
     def pressure(self) -> Pressure:
         return max((limit.pressure for limit in self.limits), default=Pressure.OK)
 
@@ -55,3 +60,7 @@ def memory_tokens(meters: tuple[Meter, ...]) -> int:
 
 def figure(tokens: int, exact: bool) -> str:
     return f"{tokens:,}" if exact or not tokens else f"≈{tokens:,}"
+
+
+def signed(tokens: int, exact: bool) -> str:
+    return f"{'' if exact else '≈'}{tokens:+,}".replace("-", "−") if tokens else "±0"

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from .meters import signed
+
 
 class Author(StrEnum):
     SEVENFOLD = "sevenfold"
@@ -22,6 +24,10 @@ class Description:
     stored_delta: int = 0
     exact: bool = True
     undoes: int | None = None
+
+    @property
+    def token_change(self) -> str:
+        return signed(self.prompt_delta, self.exact)
 
 
 @dataclass(frozen=True, slots=True)

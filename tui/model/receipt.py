@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from .meters import Meter, memory_tokens
+from .meters import Meter, figure, memory_tokens
 
 
 class Fate(StrEnum):
@@ -49,3 +49,14 @@ class Receipt:
     @property
     def lossless(self) -> bool:
         return not self.rules_leaving and not self.losses
+
+    def __str__(self) -> str:
+        saved, uncut = self.tokens_saved, self.cut_tokens_saved
+        parts = [
+            f"{'saves' if saved >= 0 else 'adds'} {figure(abs(saved), self.exact)} tokens a turn"
+        ]
+        if uncut:
+            parts.append(
+                f"{figure(abs(uncut), self.exact)} {'fewer' if uncut > 0 else 'more'} cut off"
+            )
+        return ", ".join([*parts, "lossless" if self.lossless else "lossy"])

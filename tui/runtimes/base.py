@@ -82,6 +82,10 @@ class Memory(ABC):
         """Why a write to `path` would be lost or futile just now, or "" if it is safe."""
         return ""
 
+    def flaw(self, path: Path, data: bytes) -> str:
+        """Why the runtime would lose memory if `path` held `data`, or "" if it would not."""
+        return ""
+
     def reload_advice(self) -> str:
         """When a running agent gets an edit."""
         return ""

@@ -10,18 +10,16 @@ from ..model import splice
 from ..model.blocks import Block
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError, StaleError
-from ..model.limits import Budgets
 from ..model.snapshot import Snapshot
 from .files import signature
 from .reading import Overlay, Reading
 
 
 class Draft:
-    def __init__(self, reading: Reading, snapshot: Snapshot, budgets: Budgets, today: date) -> None:
+    def __init__(self, reading: Reading, snapshot: Snapshot, today: date) -> None:
         self._base = reading
         self.reading = Overlay(reading)
         self.snapshot = snapshot
-        self.budgets = budgets
         self.today = today
         self.vacated: list[Path] = []
         self.moved: dict[Path, Path] = {}

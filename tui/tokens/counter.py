@@ -56,6 +56,18 @@ class CounterSource:
             self._load()
         return self._counter
 
+    def method(self) -> str:
+        """How far the figures can be trusted, in a sentence or two."""
+        if self.current().exact:
+            return (
+                f"Counted with {self.wanted}. A model with another tokenizer, such as Claude, "
+                "whose own is not public, counts the same text differently."
+            )
+        if self.wanted == ESTIMATE:
+            return "Figures marked ≈ are estimates of o200k_base."
+        cause = "is being downloaded" if self._download else "has not been downloaded"
+        return f"Figures marked ≈ are estimates: the {self.wanted} vocabulary {cause}."
+
     def _load(self) -> bool:
         encoding = vocabulary.load(self.wanted, self._cache)
         if encoding is None:

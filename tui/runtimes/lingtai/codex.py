@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,7 @@ class Codex:
 
     def read(self, assembly: Assembly, profile: Profile) -> Layer:
         file = assembly.take(self.path)
-        entries, flaws = file.derive(_read_entries) if file else ([], [])
+        entries, flaws = file.derive(read_entries) if file else ([], [])
         for flaw in flaws:
             assembly.reading.report(self.path, flaw)
         index = "\n".join(entry.index_text for entry in entries)
@@ -132,13 +133,13 @@ def _field(record: Record, name: str) -> str:
     return str(record.get(name) or "")
 
 
-def _read_entries(file: File) -> tuple[list[Entry], list[str]]:
+def read_entries(file: File) -> tuple[list[Entry], list[str]]:
     try:
         records = [json.loads(text) for text in CodexText.parse(file.text).records]
     except ValueError as error:
         return [], [f"damaged ({error}); the agent loads no entries and will overwrite it"]
-    ids = [_field(record, "id") for record in records]
-    entries = [_entry(file.path, r, ids.count(_field(r, "id")) > 1) for r in records]
+    ids = Counter(_field(record, "id") for record in records)
+    entries = [_entry(file.path, r, ids[_field(r, "id")] > 1) for r in records]
     return entries, [] if all(ids) else ["an entry has no id, which stops the agent from starting"]
 
 

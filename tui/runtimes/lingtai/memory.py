@@ -14,12 +14,12 @@ from ...places import Places
 from ..assembly import Assembly
 from ..base import Memory, NewEntry, Rank, Shelf
 from ..draft import Draft
-from ..files import Disk
+from ..files import Disk, File
 from ..notes import note_entries
 from ..reading import Reading
 from ..topic_folder import SHELVES
 from . import activity, loaded
-from .codex import Codex
+from .codex import Codex, read_entries
 from .codex_json import merge_codex
 from .knowledge import Knowledge
 from .layout import NETWORK_NAME, Layout
@@ -118,6 +118,11 @@ class LingTaiMemory(Memory):
         if path == layout.identity and profile.identity_override:
             return f"init.json sets {name}'s identity and overwrites this file. Edit it there."
         return ""
+
+    def flaw(self, path: Path, data: bytes) -> str:
+        return (
+            "; ".join(File(path, data).derive(read_entries)[1]) if path == self.layout.codex else ""
+        )
 
     def reload_advice(self) -> str:
         return "The running agent gets this when it next reloads or restarts."

@@ -1,0 +1,69 @@
+"""The wording that hints at a verdict, in English, Chinese and Italian."""
+
+import re
+
+from ..model.blocks import normalise
+from ..model.statements import looks_like_rule, statements
+from .terms import terms, words
+
+_MONTH = (
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july"
+    r"|august|september|october|november|december|gennaio|febbraio|marzo|aprile|maggio|giugno"
+    r"|luglio|agosto|settembre|ottobre|novembre|dicembre)"
+)
+DATE = re.compile(
+    rf"\b\d{{4}}[-/]\d\d?[-/]\d\d?|\b\d\d? {_MONTH}\b|\b{_MONTH} \d\d?\b|\d\d? ?月 ?\d\d? ?[日号]",
+    re.IGNORECASE,
+)
+EVENT = re.compile(
+    r"^\W*(?:\[x\]|(?:[a-z]{2,}[^e\W]ed|ran|made|found|built|sent|wrote|took|done|rebuilt|reran"
+    r"|[a-z]{3,}(?:at|it)[oaie] (?:il|lo|la|i|gli|le))\b)"
+    r"|\b(?:today|yesterday|this (?:session|morning|afternoon)|last night|oggi|ieri|stamattina)\b"
+    r"|今天|昨天|本次|这次|已经|已完成|修好|上线了",
+    re.IGNORECASE,
+)
+PASSING = re.compile(
+    r"\b(?:right now|for now|at the moment|currently (?:running|waiting|looking|reading)|brb"
+    r"|still (?:running|waiting|loading)|waiting (?:for|on)|let me|about to|one sec\w*|hold on"
+    r"|in a (?:minute|moment|second)|sto \w+ndo|un attimo|in attesa)\b"
+    r"|^\W*(?:ok|okay|thanks|hmm+|grazie|retrying|checking|looking)\b|正在|稍等|等一下|好的|马上",
+    re.IGNORECASE,
+)
+CORRECTION = re.compile(
+    r"\b(?:correction|actually|no longer|instead of|changed to|switched to|moved to|(?:is|are) now"
+    r"|now uses?|correzione|non più|invece di|ora è)\b|更正|改为|改成|改用|不再|现在是",
+    re.IGNORECASE,
+)
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|non|mai)\b|n['’]t\b|不要|不得|禁止|不|别|勿", re.IGNORECASE
+)
+_CLAUSE_BREAK = re.compile(r"[,;:.!?—(](?!\w)|[，；：。！？（]|\b(?:because|since|perché)\b")
+
+
+def is_rule(text: str) -> bool:
+    return any(map(looks_like_rule, statements(text)))
+
+
+def repeats(shorter: str, fuller: str) -> bool:
+    """Whether `fuller` opens with all that `shorter` says, in the same words, to a clause's end."""
+    said, whole = words(normalise(shorter)), normalise(fuller)
+    if not said or words(whole)[: len(said)] != said:
+        return False
+    ends = [found.start() for found in _CLAUSE_BREAK.finditer(whole)] + [len(whole)]
+    return any(words(whole[:end]) == said for end in ends[: len(said) + 1])
+
+
+def contradiction(newer: str, older: str, *, strict: bool) -> str:
+    """Why the two can't both hold, or "". With `strict`, differing numbers are not enough."""
+    new, old = (set(terms(_NEGATION.sub(" ", normalise(text)))) for text in (newer, older))
+    if not new or not old:
+        return ""
+    if new == old and bool(_NEGATION.search(newer)) != bool(_NEGATION.search(older)):
+        return "says the opposite of"
+    overlap = len(new & old) / min(len(new), len(old))
+    if CORRECTION.search(newer) and overlap >= (0.8 if strict else 0.4):
+        return "reads as a correction of"
+    only_numbers = all(term[0].isdigit() for term in new ^ old) and new - old and old - new
+    if only_numbers and not strict and not DATE.search(newer) and len(new & old) >= 2:
+        return "gives another figure than"
+    return ""

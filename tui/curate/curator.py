@@ -1,0 +1,126 @@
+"""The three queues of one agent at one moment."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from ..model.blocks import Block
+from ..model.change import Change
+from ..model.decisions import Decisions
+from ..model.errors import RefusedError, UsageError
+from ..model.layers import Level
+from ..model.snapshot import Entry
+from ..runtimes.base import NewEntry
+from . import merge, trim, verdicts
+from .p6 import Classifier, Suggestion
+from .proposal import Idea, Proposal, Queue, Verdict, work_out
+from .state import MemoryState
+
+#: The rest of a longer queue comes up as these are decided.
+LONGEST_QUEUE = 200
+
+
+class Curator:
+    def __init__(self, state: MemoryState, decisions: Decisions) -> None:
+        self.state = state
+        self.decisions = decisions
+        self._queues: dict[Queue, list[Proposal]] = {}
+
+    def queue(self, queue: Queue) -> list[Proposal]:
+        if queue not in self._queues:
+            ideas = islice(self._ideas(queue), LONGEST_QUEUE)
+            self._queues[queue] = [work_out(idea, self.state) for idea in ideas]
+        return self._queues[queue]
+
+    def earlier_trims(self) -> Iterator[Proposal]:
+        """Trims that an earlier listing may have shown, and that would still do the same."""
+        return (
+            work_out(idea, self.state) for idea in trim.alternatives(self.state, self.decisions)
+        )
+
+    def classify(self, note: Block) -> Proposal:
+        """The suggested verdict for any note, waiting or not."""
+        return work_out(self._suggested(self._classifier.suggest(note)), self.state)
+
+    def ways(self, proposal: Proposal, verdict: Verdict) -> list[Proposal]:
+        """The ways to give a P6 proposal's note this verdict, the usual one first."""
+        idea = proposal.idea
+        other = idea.blocks[1] if len(idea.blocks) > 1 else None
+        suggestion = Suggestion(idea.blocks[0], verdict, idea.reason, other)
+        ideas = verdicts.ideas_for(self._classifier, suggestion, verdict)
+        return [work_out(found, self.state) for found in ideas]
+
+    def merge(self, entries: Sequence[Entry], merged: NewEntry | None = None) -> Proposal:
+        """A group that the person picked, or a draft that they edited."""
+        if len(entries) < 2:
+            raise UsageError("A merge needs at least two entries.")
+        if fixed := next((entry for entry in entries if not entry.curated), None):
+            raise UsageError(f"“{fixed.title}” is not an entry that can be merged.")
+        reason = "You edited this draft." if merged else "You picked these entries."
+        return work_out(merge.idea_for(entries, reason, merged), self.state)
+
+    def entry_named(self, name: str) -> Entry:
+        entries = self.state.snapshot[Level.CODEX].entries
+        ending = "/" + name.strip("/")
+        found = [
+            entry
+            for entry in entries
+            if name in (entry.key, entry.title) or entry.key.replace("\\", "/").endswith(ending)
+        ]
+        if len(found) != 1:
+            problem = "More than one codex entry" if found else "No codex entry"
+            raise UsageError(f"{problem} is called {name!r}.", "Give its id, title or file name.")
+        return found[0]
+
+    def lossless(self, queue: Queue) -> list[Proposal]:
+        """The queue's lossless proposals, each worked out after the last, until none is left."""
+        steps: list[Proposal] = []
+        curator, tried = self, set()
+        while fresh := [p for p in curator.queue(queue) if p.idea.subjects not in tried]:
+            state = curator.state
+            for proposal in fresh:
+                tried.add(proposal.idea.subjects)
+                step = work_out(proposal.idea, state)
+                if not step.blocked and step.receipt.lossless:
+                    steps.append(step)
+                    state = state.after(step.change)
+            # A merged entry or a moved note is not put up again in the same breath.
+            if queue is not Queue.TRIM or state is curator.state:
+                break
+            curator = Curator(state, self.decisions)
+        return steps
+
+    @cached_property
+    def _classifier(self) -> Classifier:
+        return Classifier(self.state, self.decisions)
+
+    def _ideas(self, queue: Queue) -> Iterator[Idea]:
+        if queue is Queue.P6:
+            return map(self._suggested, self._classifier.waiting())
+        return (merge.suggested if queue is Queue.MERGE else trim.plan)(self.state, self.decisions)
+
+    def _suggested(self, suggestion: Suggestion) -> Idea:
+        return next(verdicts.ideas_for(self._classifier, suggestion, suggestion.verdict))
+
+
+def in_sequence(proposals: Sequence[Proposal]) -> list[Proposal]:
+    """Proposals that were each shown against one state, each worked out after the last."""
+    steps = [proposals[0]]
+    for shown in proposals[1:]:
+        step = work_out(shown.idea, steps[-1].state.after(steps[-1].change))
+        if not shown.blocked and (
+            step.blocked or not set(step.change.paths) <= set(shown.change.paths)
+        ):
+            raise RefusedError(
+                f"Proposal {shown.id} would do something else after the ones before it.",
+                "Approve those first, then review again.",
+            )
+        steps.append(step)
+    return steps
+
+
+def combined(steps: Sequence[Proposal]) -> Change:
+    change = Change()
+    for step in steps:
+        change = change.then(step.change)
+    return change

@@ -1,0 +1,73 @@
+"""How an operation is described in the history and the activity feed."""
+
+from ..model.blocks import normalise
+from ..model.change import Change
+from ..model.diff import changed_lines
+from ..model.layers import Level
+from ..model.meters import memory_tokens
+from ..model.operation import Author, Description
+from ..model.snapshot import Role
+from ..model.visible import counted, excerpt
+from .state import MemoryState
+
+_MEMORY = slice(Level.PAD, Level.NETWORK + 1)
+
+
+def describe(
+    before: MemoryState,
+    after: MemoryState,
+    action: str,
+    summary: str,
+    author: Author = Author.SEVENFOLD,
+    undoes: int | None = None,
+) -> Description:
+    pairs = list(zip(before.meters[_MEMORY], after.meters[_MEMORY], strict=True))
+    return Description(
+        after.agent.key,
+        author,
+        action,
+        summary,
+        prompt_delta=memory_tokens(after.meters) - memory_tokens(before.meters),
+        stored_delta=sum(new.stored_tokens - old.stored_tokens for old, new in pairs),
+        exact=after.tokenizer.exact,
+        undoes=undoes,
+    )
+
+
+def describe_outside(change: Change, after: MemoryState) -> Description:
+    before = after.after(change.reversed())
+    found = (state.snapshot.level_of(path) for path in change.paths for state in (after, before))
+    levels = sorted({level for level in found if level is not None}) or [Level.PAD]
+    action = "+".join(level.title.lower() for level in levels)
+    return describe(before, after, action, _gist(change, before, after), Author.OUTSIDE)
+
+
+def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
+    """The start of the new text; failing that, of the text that went."""
+    old, new = _texts(before, change), _texts(after, change)
+    added = [text for key, text in new.items() if key not in old]
+    gone = [text for key, text in old.items() if key not in new]
+    if not added and not gone:
+        lines = [changed_lines(edit) for edit in change.edits]
+        gone = [line for removed, _ in lines for line in removed if line.strip()]
+        added = [line for _, arrived in lines for line in arrived if line.strip()]
+    if added:
+        lost = len(gone) - len(added)
+        return excerpt(added[0], 120) + (f" ({counted(lost, 'block')} fewer)" if lost > 0 else "")
+    if gone:
+        return f"removed {counted(len(gone), 'block')}: {excerpt(gone[0], 100)}"
+    return f"changed only blank space in {change.paths[0].name}"
+
+
+def _texts(state: MemoryState, change: Change) -> dict[str, str]:
+    paths, snapshot = set(change.paths), state.snapshot
+    texts = {
+        entry.block.id: f"{entry.title}: {entry.summary or entry.content}"
+        for layer in snapshot.layers
+        for entry in layer.entries
+        if entry.path in paths and entry.role in (Role.TOPIC, Role.SKILL)
+    }
+    for _, document in snapshot.documents():
+        if document.path in paths:
+            texts |= {block.id: normalise(block.text) for block in document.blocks if block.is_note}
+    return texts

@@ -1,0 +1,52 @@
+"""A person's own edit of a block or a file, made on a copy while the agent kept writing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..model.blocks import Block
+from ..model.change import Change, Edit
+from ..model.errors import RefusedError, StaleError
+from .state import MemoryState
+
+
+@dataclass(frozen=True)
+class Passage:
+    path: Path
+    original: bytes
+    """What the editor is given."""
+    block: Block | None = None
+    """None for the whole file."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.path.name}:{self.block.line}" if self.block else self.path.name
+
+
+def passage_of(state: MemoryState, path: Path, block: Block | None = None) -> Passage:
+    """Raises now if saving would be refused, so that no work is wasted."""
+    if refusal := state.memory.refusal(path):
+        raise RefusedError(refusal)
+    if path not in state.snapshot.files and path not in state.memory.pads:
+        raise RefusedError(f"{path} belongs to the runtime, which would overwrite an edit.")
+    text = state.draft().text(path)
+    return Passage(path, (f"{block.text}\n" if block else text).encode(), block)
+
+
+def edited(state: MemoryState, passage: Passage, text: bytes) -> Change:
+    if text == passage.original:
+        return Change()
+    try:
+        decoded = text.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise RefusedError("The editor did not save UTF-8.") from error
+    if passage.block is not None:
+        draft = state.draft()
+        draft.replace({passage.block: decoded.replace("\r\n", "\n").rstrip().lstrip("\n")})
+        return draft.change()
+    current = state.snapshot.files.get(passage.path)
+    merged = state.memory.merge(passage.path, passage.original, text, current or b"")
+    if not merged.clean:
+        raise StaleError(f"The agent changed the same part of {passage.path.name} meanwhile.")
+    if flaw := state.memory.flaw(passage.path, merged.data):
+        raise RefusedError(f"{passage.path.name} was not saved: {flaw}.")
+    return Change((Edit(passage.path, current, merged.data),) if merged.data != current else ())

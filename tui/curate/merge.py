@@ -1,0 +1,126 @@
+"""Codex merging: entries on one subject, and a draft that keeps every statement of each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+from statistics import fmean
+
+from ..model.blocks import Kind, digest, normalise, parse
+from ..model.decisions import Decisions
+from ..model.layers import Level
+from ..model.limits import Pressure
+from ..model.snapshot import Entry
+from ..model.splice import join_blocks
+from ..model.statements import looks_like_rule, statements
+from ..model.visible import excerpt
+from ..runtimes.base import NewEntry
+from . import moves
+from .p6 import entry_terms
+from .proposal import Idea, Queue
+from .state import MemoryState
+from .terms import Index, terms
+
+#: The similarity that makes a group. The fuller the codex, the lower the bar.
+_THRESHOLDS = {Pressure.OK: 0.3, Pressure.NEAR: 0.2, Pressure.OVER: 0.14}
+_LARGEST_GROUP = 5
+_SUMMARY_LENGTH = 160
+_WORD = re.compile(r"[^\W_]+")
+
+
+def suggested(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
+    entries = [entry for entry in state.snapshot[Level.CODEX].entries if entry.curated]
+    threshold = _THRESHOLDS[state.meters[Level.CODEX].pressure]
+    index = Index([entry_terms(entry) for entry in entries])
+    pairs = {
+        (score, min(number, other), max(number, other))
+        for number in range(len(entries))
+        for score, other in index.neighbours(number, _LARGEST_GROUP)
+        if score >= threshold
+    }
+    group_of: dict[int, tuple[int, ...]] = {}
+    for _, first, second in sorted(pairs, reverse=True):
+        left, right = group_of.get(first, (first,)), group_of.get(second, (second,))
+        if left == right or len(left + right) > _LARGEST_GROUP:
+            continue
+        across = list(product(left, right))
+        rejected = any(_subject(entries[a], entries[b]) in decisions.rejected for a, b in across)
+        if not rejected and fmean(index.similarity(a, b) for a, b in across) >= threshold:
+            group_of.update(dict.fromkeys(left + right, tuple(sorted(left + right))))
+    for group in dict.fromkeys(group_of.values()):
+        members = [entries[number] for number in group]
+        yield idea_for(members, f"They share {', '.join(_shared_words(members))}.")
+
+
+def idea_for(entries: Sequence[Entry], reason: str, merged: NewEntry | None = None) -> Idea:
+    merged = merged or draft_entry(entries)
+    return Idea(
+        Queue.MERGE,
+        " + ".join(entry.title for entry in entries),
+        reason,
+        tuple(entry.block for entry in entries),
+        tuple(_subject(*pair) for pair in combinations(entries, 2)),
+        moves.merge(entries, merged),
+        f"Merges {len(entries)} entries into {{destination}}. The index and links follow.",
+        entry=merged,
+    )
+
+
+def draft_entry(entries: Sequence[Entry]) -> NewEntry:
+    """Each entry under its title, word for word. Only an exact repeat is left out."""
+    seen: set[str] = set()
+    parts = []
+    for entry in entries:
+        blocks = [b for text in (entry.summary, entry.hook, entry.content) for b in parse(text)]
+        titled = [b for b in blocks if b.kind is Kind.HEADING and b.headings == (entry.title,)]
+        parts.append(titled[0].text if titled else f"## {entry.title}")
+        for block in blocks:
+            is_repeat = (
+                block.kind in (Kind.BULLET, Kind.PARAGRAPH) and normalise(block.text) in seen
+            )
+            if block not in titled[:1] and not is_repeat:
+                parts.append(block.text)
+        seen.update(normalise(block.text) for block in blocks)
+    return NewEntry(_title(entries), _summary(entries), join_blocks(parts))
+
+
+def _subject(*pair: Entry) -> str:
+    return digest("merge", *sorted(entry.block.id for entry in pair))
+
+
+def _title(entries: Sequence[Entry]) -> str:
+    """The words that open every title, else the first title."""
+    first = entries[0].title
+    others = [_WORD.findall(entry.title.lower()) for entry in entries[1:]]
+    end = 0
+    for place, word in enumerate(_WORD.finditer(first)):
+        if any(other[place : place + 1] != [word[0].lower()] for other in others):
+            break
+        end = word.end()
+    return first[:end] if end > 3 else first
+
+
+def _summary(entries: Sequence[Entry]) -> str:
+    """Every rule that the index carries now, and as much of the rest as is short and new."""
+    kept: list[str] = []
+    known: set[str] = set()
+    for statement in (s for entry in entries for s in statements(entry.hook or entry.summary)):
+        is_new = not known.issuperset(terms(statement))
+        fits = not kept or len(" ".join([*kept, statement])) <= _SUMMARY_LENGTH
+        if statement not in kept and (looks_like_rule(statement) or (is_new and fits)):
+            kept.append(statement)
+            known.update(terms(statement))
+    ended = [s if s[-1] in ".!?。！？" else s + ";" for s in kept[:-1]] + kept[-1:]
+    return " ".join(ended) or excerpt("; ".join(entry.title for entry in entries), _SUMMARY_LENGTH)
+
+
+def _shared_words(entries: Sequence[Entry]) -> list[str]:
+    counts = [Counter(entry_terms(entry)) for entry in entries]
+    holders = Counter(term for count in counts for term in count)
+    shared = [term for term, number in holders.items() if number > 1]
+    shared.sort(key=lambda term: (-holders[term], -sum(count[term] for count in counts)))
+    text = f"{entries[0].title} {entries[0].block.text} {entries[1].block.text}"
+    spelled = {
+        found[0]: word for word in _WORD.findall(text[:8000]) if len(found := terms(word)) == 1
+    }
+    return [f"“{spelled.get(term, term)}”" for term in shared[:3]]

@@ -1,0 +1,144 @@
+"""The recipes that proposals are made of. Each works for a block of a file or a codex entry."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ..model.blocks import Block, Kind, without_marker
+from ..model.errors import StaleError
+from ..model.links import pointer
+from ..model.snapshot import Entry, Role
+from ..model.splice import as_bullet, join_blocks
+from ..model.statements import is_rules_heading
+from ..runtimes.base import Memory, NewEntry
+from ..runtimes.draft import Draft
+from .proposal import Recipe
+
+_SHELF_POINTERS = {
+    Role.SESSION_LOG: ("Session log", "what happened in past sessions"),
+    Role.VAULT: ("Vault", "set aside, but worth a search"),
+}
+
+
+def keep(memory: Memory, draft: Draft) -> None:
+    """The text is where it belongs."""
+
+
+def remove(note: Block) -> Recipe:
+    def recipe(memory: Memory, draft: Draft) -> None:
+        if note.kind is Kind.ENTRY:
+            memory.remove_entry(draft, _entry(draft, note))
+        else:
+            draft.replace({note: ""})
+
+    return recipe
+
+
+def rewrite(replacements: Mapping[Block, str]) -> Recipe:
+    return lambda _, draft: draft.replace(replacements)
+
+
+def file_away(new: NewEntry, left_behind: Mapping[Block, str], pointer_at: Block) -> Recipe:
+    """Move text to a new entry. The pointer follows what is left of `pointer_at`."""
+
+    def recipe(memory: Memory, draft: Draft) -> None:
+        line = memory.add_entry(draft, new, pointer_at.path)
+        left = left_behind.get(pointer_at, pointer_at.text)
+        draft.replace({**left_behind, pointer_at: join_blocks([left, line]) if left else line})
+
+    return recipe
+
+
+def file_under(note: Block, entry: Entry) -> Recipe:
+    def recipe(memory: Memory, draft: Draft) -> None:
+        draft.replace({note: memory.extend_entry(draft, entry, note.text, note.path)})
+
+    return recipe
+
+
+def shelve(note: Block, role: Role) -> Recipe:
+    def recipe(memory: Memory, draft: Draft) -> None:
+        shelf = memory.shelf(role, note.path)
+        title, hook = _SHELF_POINTERS[role]
+        if not draft.text(shelf.path).strip():
+            draft.append(shelf.path, f"# {title}")
+        heading = " › ".join(note.headings[-2:])
+        above = draft.blocks(shelf.path)[-1].headings[-1:]
+        if heading and above != (heading,):
+            draft.append(shelf.path, f"## {heading}")
+        draft.append(shelf.path, note.text)
+        remove(note)(memory, draft)
+        if shelf.link not in draft.text(shelf.index):
+            _add_index_line(draft, shelf.index, pointer(title, shelf.link, hook))
+        draft.destination = shelf.link
+
+    return recipe
+
+
+def promote(note: Block, home: Path) -> Recipe:
+    """Put a note among the rules of `home`. An entry stays, and its gist is copied there."""
+
+    def recipe(memory: Memory, draft: Draft) -> None:
+        if note.kind is Kind.ENTRY:
+            entry = _entry(draft, note)
+            text = as_bullet(entry.summary or entry.content.partition("\n\n")[0])
+        else:
+            text = as_bullet(note.text) if note.kind is Kind.PARAGRAPH else note.text
+            draft.replace({note: ""})
+        _add_rule(draft, home, text)
+
+    return recipe
+
+
+def merge(entries: Sequence[Entry], merged: NewEntry) -> Recipe:
+    def recipe(memory: Memory, draft: Draft) -> None:
+        memory.merge_entries(draft, [_entry(draft, entry.block) for entry in entries], merged)
+
+    return recipe
+
+
+def in_place_of(block: Block, text: str) -> str:
+    """`text` with the bullet, or the lack of one, that `block` has."""
+    return block.text.removesuffix(without_marker(block.text)) + without_marker(text)
+
+
+def _entry(draft: Draft, block: Block) -> Entry:
+    if (entry := draft.snapshot.entry_of(block)) is None:
+        raise StaleError(f"The entry “{block.headings[-1]}” has changed.")
+    return entry
+
+
+def _add_rule(draft: Draft, path: Path, text: str) -> None:
+    blocks = draft.blocks(path)
+    headings = [block for block in blocks if block.kind is Kind.HEADING]
+    if rules := next((h for h in headings if is_rules_heading(h.headings[-1])), None):
+        last = rules
+        for block in blocks[blocks.index(rules) + 1 :]:
+            if block.kind is Kind.HEADING:
+                break
+            last = block if block.is_note else last
+        draft.replace({last: join_blocks([last.text, text])})
+        return
+    # New rules go near the top, where no cut reaches, and above no text that isn't a rule.
+    has_title = sum(heading.depth == 1 for heading in headings) == 1 and headings[0].depth == 1
+    if sections := headings[has_title:]:
+        draft.insert(path, sections[0].start, f"{'#' * sections[0].depth} Rules\n\n{text}\n")
+    elif first := next((block for block in blocks if block.is_note), None):
+        draft.replace({first: join_blocks([text, first.text])})
+    else:
+        draft.append(path, text)
+
+
+def _add_index_line(draft: Draft, path: Path, line: str) -> None:
+    """After the last pointer that the agent loads; failing that, wherever it will be loaded."""
+    document = next((doc for _, doc in draft.snapshot.documents() if doc.path == path), None)
+    blocks = draft.blocks(path)
+    reach = document.cut.last_line if document and document.cut else None
+    anchored = [
+        b for b in blocks if document and b.id in document.anchored and b.kind is Kind.BULLET
+    ]
+    if loaded := [block for block in anchored if reach is None or block.last_line < reach - 1]:
+        draft.insert(path, loaded[-1].end, line)
+    elif body := next((b for b in blocks if b.is_note or b.depth > 1), None):
+        draft.replace({body: join_blocks([line, body.text])})
+    else:
+        draft.append(path, line)

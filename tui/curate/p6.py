@@ -1,0 +1,149 @@
+"""The belonging test: which notes need a verdict, and which verdict each probably deserves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..model.blocks import Block, Kind, digest, normalise
+from ..model.decisions import Decisions
+from ..model.layers import Level
+from ..model.links import is_pointer
+from ..model.snapshot import Entry
+from ..model.visible import excerpt
+from . import cues
+from .proposal import Verdict
+from .state import MemoryState
+from .terms import Index, terms, words
+
+_NEIGHBOURS = 3
+_SAME_SUBJECT = 0.15
+# A shorter line, such as "Status: done", means something else under each heading.
+_SELF_CONTAINED_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    note: Block
+    verdict: Verdict
+    reason: str
+    other: Block | None = None
+    """The note that this one repeats or contradicts."""
+
+
+class Classifier:
+    def __init__(self, state: MemoryState, decisions: Decisions) -> None:
+        self.state = state
+        self._decisions = decisions
+        notes = state.snapshot.notes.values()
+        self._loaded = [n for n in notes if n.kind is not Kind.ENTRY and not is_pointer(n)]
+        self._entries = [entry for entry in state.snapshot[Level.CODEX].entries if entry.curated]
+        everything = [*self._loaded, *(entry.block for entry in self._entries)]
+        self._notes = {note.id: note for note in everything}
+        self._order = {note.id: number for number, note in enumerate(everything)}
+
+    def subject(self, note: Block) -> str:
+        return digest("p6", note.id)
+
+    def waiting(self) -> Iterator[Suggestion]:
+        """What came from outside, then what was plainly amiss at first sight."""
+        decisions = self._decisions
+        notes = [n for n in self._notes.values() if self.subject(n) not in decisions.rejected]
+        yield from (self.suggest(note) for note in notes if decisions.is_new(note.id))
+        for note in notes:
+            if note.id in decisions.baseline and (found := self._amiss(note)):
+                yield found
+
+    def suggest(self, note: Block) -> Suggestion:
+        if related := self._related(note, strict=False):
+            return related
+        text = normalise(note.text)
+        if note.kind is Kind.ENTRY:
+            return Suggestion(
+                note, Verdict.TOPIC, "It is filed by subject, and costs only its index line."
+            )
+        if cues.is_rule(note.text):
+            return Suggestion(note, Verdict.INVARIANT, "It reads as a standing instruction.")
+        if found := cues.PASSING.search(text):
+            reason = f"“{found[0].strip()}” suggests that it holds only for the moment."
+            return Suggestion(note, Verdict.FORGET, reason)
+        if found := cues.DATE.search(text) or cues.EVENT.search(text):
+            reason = f"“{found[0].strip()}” suggests an event of one session."
+            return Suggestion(note, Verdict.SESSION_LOG, reason)
+        return Suggestion(note, Verdict.TOPIC, "It states a fact, with no instruction and no date.")
+
+    def similar_notes(self, note: Block) -> list[Block]:
+        """The nearest of its own kind: entries for an entry, loaded notes for a loaded note."""
+        if note.kind is Kind.ENTRY:
+            found = self._entry_index.neighbours(
+                self._order[note.id] - len(self._loaded), _NEIGHBOURS
+            )
+            return [self._entries[number].block for _, number in found]
+        found = self._note_index.nearest(terms(normalise(note.text)), _NEIGHBOURS + 1)
+        return [self._loaded[number] for _, number in found if self._loaded[number].id != note.id]
+
+    def similar_entries(self, note: Block) -> list[Entry]:
+        found = self._entry_index.nearest(terms(f"{' '.join(note.headings[-1:])} {note.text}"), 2)
+        return [self._entries[number] for score, number in found if score >= _SAME_SUBJECT]
+
+    def where(self, block: Block) -> str:
+        if block.kind is Kind.ENTRY:
+            return f"the entry “{block.headings[-1]}”"
+        return f"{block.path.name}:{block.line}"
+
+    @cached_property
+    def _note_index(self) -> Index:
+        return Index([terms(normalise(note.text)) for note in self._loaded])
+
+    @cached_property
+    def _entry_index(self) -> Index:
+        return Index([entry_terms(entry) for entry in self._entries])
+
+    def _amiss(self, note: Block) -> Suggestion | None:
+        if note.kind not in (Kind.BULLET, Kind.PARAGRAPH):
+            return None
+        if related := self._related(note, strict=True):
+            return related
+        is_diary = cues.DATE.match(normalise(note.text).lstrip("*[(")) and not cues.is_rule(
+            note.text
+        )
+        if is_diary and self.state.snapshot.level_of(note.path) is Level.IDENTITY:
+            return Suggestion(
+                note, Verdict.SESSION_LOG, "It is dated, and the identity is not a log."
+            )
+        return None
+
+    def _related(self, note: Block, *, strict: bool) -> Suggestion | None:
+        for other in self.similar_notes(note):
+            if not self._is_older(other, note):
+                continue
+            if strict and not self._comparable(note, other):
+                continue
+            quoted = f"{self.where(other)}, “{excerpt(normalise(other.text), 60)}”"
+            if cues.repeats(note.text, other.text) or cues.repeats(other.text, note.text):
+                return Suggestion(note, Verdict.DUPLICATE, f"It repeats {quoted}", other)
+            if clash := cues.contradiction(note.text, other.text, strict=strict):
+                return Suggestion(note, Verdict.UPDATE, f"It {clash} {quoted}", other)
+        return None
+
+    def _is_older(self, other: Block, note: Block) -> bool:
+        def age(block: Block) -> tuple[bool, int]:
+            return self._decisions.is_new(block.id), self._order.get(block.id, len(self._order))
+
+        return age(other) < age(note)
+
+    @staticmethod
+    def _comparable(note: Block, other: Block) -> bool:
+        if note.text.rstrip().endswith((":", "：")):  # It introduces whatever follows it.
+            return False
+        if (note.path, note.headings) == (other.path, other.headings):
+            return True
+        shortest = min(len(words(normalise(block.text))) for block in (note, other))
+        return shortest >= _SELF_CONTAINED_WORDS or cues.is_rule(note.text)
+
+
+def entry_terms(entry: Entry) -> list[str]:
+    return (
+        terms(entry.title) * 3
+        + terms(entry.summary or entry.hook) * 2
+        + terms(entry.content[:4000])
+    )

@@ -1,0 +1,124 @@
+"""A change with a reason, waiting in a queue."""
+
+import os
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from ..model.blocks import Block, digest
+from ..model.change import Change, Edit
+from ..model.diff import split_lines, unified
+from ..model.errors import RefusedError
+from ..model.paths import shown
+from ..model.receipt import Fate, Receipt
+from ..runtimes.base import Memory, NewEntry
+from ..runtimes.draft import Draft
+from .receipts import receipt_for
+from .state import MemoryState
+
+#: Makes a proposal's edits on a draft. It can be run again on a later state of the memory.
+Recipe = Callable[[Memory, Draft], None]
+
+
+class Queue(StrEnum):
+    P6 = "p6"
+    MERGE = "merge"
+    TRIM = "trim"
+
+    @property
+    def label(self) -> str:
+        return {"p6": "P6 classification", "merge": "Codex merging", "trim": "Pad trimming"}[self]
+
+
+class Verdict(StrEnum):
+    INVARIANT = "invariant"
+    TOPIC = "topic"
+    SESSION_LOG = "session_log"
+    FORGET = "forget"
+    UPDATE = "update"
+    DUPLICATE = "duplicate"
+
+
+@dataclass(frozen=True)
+class Idea:
+    """What a proposer wants, before it is worked out against the files."""
+
+    queue: Queue
+    title: str
+    reason: str
+    blocks: tuple[Block, ...]
+    """The source blocks. In the P6 queue, the first is the note in question."""
+    subjects: tuple[str, ...]
+    """What a rejection is remembered by. They change when the text does."""
+    recipe: Recipe
+    effect: str
+    """What approving does. `{destination}` stands for where the text went."""
+    verdict: Verdict | None = None
+    entry: NewEntry | None = None
+    """The draft of a merged entry."""
+    fates: dict[str, Fate] = field(default_factory=dict)
+    """By block id, the fate of statements that are not found again word for word."""
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    idea: Idea
+    state: MemoryState
+    change: Change
+    effect: str
+    blocked: str
+    """Why it can't be approved just now, or ""."""
+    relinks: tuple[Callable[[str], str], ...] = ()
+
+    @cached_property
+    def id(self) -> str:
+        """Covers the lines removed and added, so an edit elsewhere in a file leaves it as it is."""
+        sources = (block.id for block in self.idea.blocks)
+        edits = (_fingerprint(edit) for edit in self.change.edits)
+        return digest(self.state.agent.key, self.idea.queue, self.idea.verdict, *sources, *edits)[
+            :10
+        ]
+
+    @property
+    def sources(self) -> list[str]:
+        entries = ((block, self.state.snapshot.entry_of(block)) for block in self.idea.blocks)
+        return list(dict.fromkeys(entry.key if entry else str(b.path) for b, entry in entries))
+
+    @cached_property
+    def receipt(self) -> Receipt:
+        return receipt_for(self.state, self.state.after(self.change), self.idea.fates, self.relinks)
+
+    @property
+    def edits(self) -> list[Edit]:
+        """In reading order: changed files, then new ones, then removed ones."""
+        return sorted(self.change.edits, key=lambda edit: (edit.after is None, edit.before is None))
+
+    def label(self, edit: Edit) -> str:
+        """The file's name, and where it really is if that is somewhere else."""
+        agent = self.state.agent
+        in_home = edit.path.is_relative_to(agent.home)
+        name = shown(edit.path, agent.home if in_home else agent.project)
+        real = os.path.realpath(edit.path)
+        return name if real == str(edit.path) else f"{name} → {real}"
+
+    @property
+    def diff(self) -> str:
+        return "".join(unified(edit, self.label(edit)) for edit in self.edits)
+
+
+def work_out(idea: Idea, state: MemoryState) -> Proposal:
+    draft = state.draft()
+    try:
+        idea.recipe(state.memory, draft)
+    except RefusedError as error:
+        return Proposal(idea, state, Change(), "", blocked=error.message)
+    change = draft.change()
+    effect = idea.effect.replace("{destination}", draft.destination)
+    return Proposal(idea, state, change, effect, state.refusal(change), tuple(draft.relinks))
+
+
+def _fingerprint(edit: Edit) -> str:
+    old, new = Counter(split_lines(edit.before)), Counter(split_lines(edit.after))
+    return digest(edit.path, sorted((old - new).items()), sorted((new - old).items()))

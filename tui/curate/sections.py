@@ -1,0 +1,80 @@
+"""A loaded file's sections: which could move to the codex, and what each must leave behind."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from ..model.blocks import Block, Kind, digest
+from ..model.snapshot import Document
+from ..model.splice import join_blocks
+from ..model.statements import is_rules_heading, looks_like_rule, statements
+
+# A short block stays whole, since the rest of it is the rule's context.
+_SHORT_BLOCK = 200
+_INTRODUCES = (":", "：")
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: Block | None
+    stays: dict[Block, str]
+    """Each block that moves, and the rules that it leaves behind. Empty if none moves."""
+    subject: str
+
+    @property
+    def trail(self) -> tuple[str, ...]:
+        return self.heading.headings if self.heading else ()
+
+    @property
+    def moving(self) -> list[Block]:
+        return [self.heading, *self.stays] if self.heading and self.stays else list(self.stays)
+
+
+def sections_of(document: Document, rejected: Container[str]) -> list[Section]:
+    sections = []
+    for heading, blocks in _split(document):
+        movable = [block for block in blocks if block.is_note and block.id not in document.anchored]
+        subject = digest("trim", *(block.id for block in movable))
+        trail = heading.headings if heading else ()
+        stays = {} if subject in rejected or any(map(is_rules_heading, trail)) else _stays(movable)
+        if all(left == block.text for block, left in stays.items()):
+            stays = {}
+        sections.append(Section(heading, stays, subject))
+    return sections
+
+
+def _split(document: Document) -> Iterator[tuple[Block | None, list[Block]]]:
+    heading = None
+    blocks: list[Block] = []
+    for block in document.blocks:
+        if block.kind is Kind.HEADING:
+            if heading or blocks:
+                yield heading, blocks
+            heading, blocks = block, []
+        else:
+            blocks.append(block)
+    yield heading, blocks
+
+
+def _stays(blocks: list[Block]) -> dict[Block, str]:
+    stays = {}
+    introduced = False
+    for block in blocks:
+        stays[block] = block.text if introduced else _rules_in(block)
+        # "Always run:" is a rule only with the list or the fence that follows it.
+        opens = block.kind is Kind.PARAGRAPH and stays[block].rstrip("* ").endswith(_INTRODUCES)
+        introduced = opens or (introduced and block.kind is Kind.BULLET)
+    return stays
+
+
+def _rules_in(block: Block) -> str:
+    said = statements(block.text)
+    rules = [statement for statement in said if looks_like_rule(statement)]
+    if not rules:
+        return ""
+    if block.kind is Kind.TABLE:
+        rows = block.text.split("\n")
+        return "\n".join(rows[:2] + [row for row in rows[2:] if looks_like_rule(row)])
+    leads_on = any(rule.rstrip("* ").endswith(_INTRODUCES) for rule in rules)
+    if rules == said or leads_on or len(block.text) <= _SHORT_BLOCK:
+        return block.text
+    return join_blocks([f"- {rule}" for rule in rules])

@@ -1,0 +1,16 @@
+"""What the history knows that bears on the queues."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Decisions:
+    baseline: frozenset[str] = frozenset()
+    """Notes that were there at first sight."""
+    settled: frozenset[str] = frozenset()
+    """Notes that a person has decided on, or that we wrote."""
+    rejected: frozenset[str] = frozenset()
+    """The subjects of rejected proposals."""
+
+    def is_new(self, block_id: str) -> bool:
+        return block_id not in self.baseline and block_id not in self.settled
