@@ -1,0 +1,64 @@
+"""What has been decided: the standing of each note, and the rejected proposals."""
+
+import json
+import os
+from collections.abc import Collection, Iterable, Mapping
+
+from ..model.decisions import Decisions
+from .database import Database
+
+BASELINE, SETTLED = "baseline", "settled"
+
+#: By block id. None is the standing of a note that waits for a verdict, or is gone.
+Standings = Mapping[str, str | None]
+
+
+class Ledger:
+    def __init__(self, database: Database) -> None:
+        self._sql = database.sql
+
+    def decisions(self, agent: str, notes: Collection[str]) -> Decisions:
+        standings = self._standings(notes)
+        query = "SELECT subject FROM rejections WHERE agent = ?"
+        return Decisions(
+            frozenset(note for note, standing in standings.items() if standing == BASELINE),
+            frozenset(note for note, standing in standings.items() if standing == SETTLED),
+            frozenset(subject for (subject,) in self._sql.execute(query, (os.fsencode(agent),))),
+        )
+
+    def add_baseline(self, notes: Iterable[str]) -> None:
+        rows = ((note, BASELINE) for note in notes)
+        self._sql.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", rows)
+
+    def set_standings(self, operation: int, standings: Standings) -> None:
+        """The old standings are kept with the operation, for its undo."""
+        old = dict.fromkeys(standings) | self._standings(standings.keys())
+        self._sql.execute(
+            "UPDATE operations SET notes = ? WHERE id = ?", (json.dumps(old), operation)
+        )
+        self._sql.executemany("DELETE FROM notes WHERE block = ?", ((note,) for note in standings))
+        rows = (row for row in standings.items() if row[1] is not None)
+        self._sql.executemany("INSERT INTO notes VALUES (?, ?)", rows)
+
+    def standings_before(self, operation: int) -> Standings:
+        (notes,) = self._sql.execute(
+            "SELECT notes FROM operations WHERE id = ?", (operation,)
+        ).fetchone()
+        standings: Standings = json.loads(notes)
+        return standings
+
+    def reject(self, agent: str, queue: str, subjects: Iterable[str]) -> None:
+        rows = ((os.fsencode(agent), queue, subject) for subject in subjects)
+        self._sql.executemany("INSERT OR IGNORE INTO rejections VALUES (?, ?, ?)", rows)
+
+    def take_back(self, agent: str, subjects: Iterable[str]) -> None:
+        rows = ((os.fsencode(agent), subject) for subject in subjects)
+        self._sql.executemany("DELETE FROM rejections WHERE agent = ? AND subject = ?", rows)
+
+    def clear_rejections(self, agent: str, queue: str) -> None:
+        query = "DELETE FROM rejections WHERE agent = ? AND queue = ?"
+        self._sql.execute(query, (os.fsencode(agent), queue))
+
+    def _standings(self, notes: Collection[str]) -> dict[str, str]:
+        query = "SELECT block, standing FROM notes WHERE block IN (SELECT value FROM json_each(?))"
+        return dict(self._sql.execute(query, (json.dumps(list(notes)),)))
