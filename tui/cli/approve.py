@@ -1,0 +1,35 @@
+"""Apply proposals, as one operation."""
+
+from argparse import ArgumentParser, Namespace
+
+from ..curate.proposal import Queue
+from ..model.errors import UsageError
+from .listing import add_selection, by_id
+from .options import open_workspace
+from .output import report_operation
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="*", metavar="ID", help="as `sevenfold review` lists them")
+    parser.add_argument("--all", action="store_true", help="every lossless proposal of --queue")
+    add_selection(parser)
+
+
+def run(options: Namespace) -> int:
+    if bool(options.ids) == options.all or (options.all and not options.queue):
+        raise UsageError("Give proposal ids, or --all with --queue.")
+    if options.all and (options.verdict or options.merge):
+        raise UsageError("--all takes the suggestions as they are: drop --verdict and --merge.")
+    workspace = open_workspace(options)
+    if options.all:
+        agent = workspace.states(options.agent)[0].agent
+        operation = workspace.approve_lossless(agent.key, Queue(options.queue))
+    else:
+        proposals = by_id(workspace, options, options.ids)
+        if len({proposal.state.agent.key for proposal in proposals}) > 1:
+            raise UsageError(
+                "These proposals are of several agents.", "Approve one agent's at a time."
+            )
+        operation = workspace.approve(proposals)
+    report_operation(workspace, operation, options.json)
+    return 0

@@ -1,0 +1,47 @@
+"""Supervise the file-based memory of AI agents. With no command, open the app."""
+
+import sys
+from argparse import SUPPRESS, Action, ArgumentParser, Namespace
+from pathlib import Path
+
+from ..model.errors import NoMemoryError, UsageError
+from . import demo
+from .options import add_budget, open_workspace
+from .output import emit, warn
+from .terminal import has_terminal, run_app
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        emit(f"sevenfold {version('sevenfold')}")
+        parser.exit()
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("path", nargs="?", metavar="PATH", type=Path, help="the same as -C")
+    parser.add_argument("--read-only", action="store_true", help="look, but decide nothing")
+    add_budget(parser)
+    parser.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS)
+
+
+def run(options: Namespace) -> int:
+    if options.path is not None:
+        options.folder /= options.path
+        if not options.folder.expanduser().exists():
+            raise UsageError(
+                f"{options.path}: no such folder or command.", "See `sevenfold --help`."
+            )
+    try:
+        workspace = open_workspace(options)
+    except NoMemoryError as error:
+        if not has_terminal():
+            raise
+        warn(error.message)
+        sys.stderr.write("\nOpen the demo instead? [y/N] ")
+        sys.stderr.flush()
+        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+            return demo.run(options)
+        raise UsageError("No memory to show.", error.hint) from error
+    return run_app(workspace, options.agent)

@@ -1,0 +1,71 @@
+"""The `sevenfold` command: picks a command, and turns errors into exit statuses."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from ..model.errors import RefusedError, SevenfoldError
+from . import approve, demo, launch, log, reject, review, show, status, undo
+from .options import add_common
+from .output import emit_json, warn
+
+COMMANDS = {
+    "demo": demo,
+    "status": status,
+    "show": show,
+    "review": review,
+    "approve": approve,
+    "reject": reject,
+    "log": log,
+    "undo": undo,
+}
+BAD_USAGE, REFUSED, INTERRUPTED = 2, 3, 130
+_TAKES_A_VALUE = ("-C", "--agent", "--tokenizer")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = _parse(list(sys.argv[1:] if argv is None else argv))
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+    except SevenfoldError as error:
+        warn(f"sevenfold: {error.message}", error.hint)
+        if getattr(options, "json", False):
+            emit_json({"error": error.message, "hint": error.hint})
+        return REFUSED if isinstance(error, RefusedError) else BAD_USAGE
+    except BrokenPipeError:
+        # The reader has had enough. Spare it Python's complaint at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    """Options may stand before the command's name or after it. With no name, the app runs."""
+    words = (
+        at
+        for at, word in enumerate(argv)
+        if not word.startswith("-") and (at == 0 or argv[at - 1] not in _TAKES_A_VALUE)
+    )
+    at = next(words, None)
+    if at is not None and argv[at] in COMMANDS:
+        name = argv.pop(at)
+        command = COMMANDS[name]
+        parser = argparse.ArgumentParser(f"sevenfold {name}", description=command.__doc__)
+    else:
+        command = launch
+        listed = (f"  {name:9} {module.__doc__}" for name, module in COMMANDS.items())
+        parser = argparse.ArgumentParser(
+            "sevenfold",
+            usage="sevenfold [PATH] [options]\n       sevenfold COMMAND [options]",
+            description=launch.__doc__,
+            epilog="commands:\n" + "\n".join(listed),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+    add_common(parser)
+    command.configure(parser)
+    parser.set_defaults(run=command.run)
+    return parser.parse_intermixed_args(argv)

@@ -1,0 +1,67 @@
+"""List the proposals that wait for a decision, each with its diff."""
+
+from argparse import ArgumentParser, Namespace
+
+from ..curate.proposal import Proposal
+from ..model.visible import counted
+from .listing import add_selection, listed
+from .options import open_workspace
+from .output import emit, emit_json, tokenizer_json
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_selection(parser)
+    parser.add_argument("--short", action="store_true", help="one line each, without the diffs")
+
+
+def run(options: Namespace) -> int:
+    workspace = open_workspace(options)
+    proposals = list(listed(workspace, options))
+    if options.json:
+        emit_json(
+            {"tokenizer": tokenizer_json(workspace), "proposals": list(map(_json, proposals))}
+        )
+        return 0
+    for proposal in proposals:
+        idea, agent = proposal.idea, proposal.state.agent.name
+        kind = f"{idea.queue} {idea.verdict}" if idea.verdict else idea.queue
+        emit(f"{proposal.id}  {agent}  {kind}: {idea.title}  ({proposal.receipt})")
+        if not options.short:
+            _print_details(proposal)
+    if proposals:
+        emit(f"{counted(len(proposals), 'proposal')}. Use `sevenfold approve ID` or `reject ID`.")
+    else:
+        emit("Nothing is waiting for a decision.")
+    return 0
+
+
+def _print_details(proposal: Proposal) -> None:
+    receipt = proposal.receipt
+    lines = [proposal.idea.reason, proposal.effect]
+    lines += [f"Can't be approved now: {proposal.blocked}"] if proposal.blocked else []
+    lines += (f"Rule leaving the prompt: {rule}" for rule in receipt.rules_leaving)
+    lines += (f"{loss.fate.capitalize()}: {loss.text}" for loss in receipt.losses)
+    for line in filter(None, lines):
+        emit(f"  {line}")
+    emit(f"\n{proposal.diff}" if proposal.change.edits else "")
+
+
+def _json(proposal: Proposal) -> dict[str, object]:
+    idea, receipt = proposal.idea, proposal.receipt
+    return {
+        "id": proposal.id,
+        "queue": idea.queue,
+        "agent": proposal.state.agent.name,
+        "title": idea.title,
+        "verdict": idea.verdict,
+        "reason": idea.reason,
+        "effect": proposal.effect,
+        "sources": proposal.sources,
+        "tokens_saved": receipt.tokens_saved,
+        "cut_tokens_saved": receipt.cut_tokens_saved,
+        "lossless": receipt.lossless and not (proposal.blocked and not proposal.change.edits),
+        "losses": [{"text": loss.text, "fate": loss.fate} for loss in receipt.losses],
+        "rules_leaving": receipt.rules_leaving,
+        "blocked": proposal.blocked or None,
+        "diff": proposal.diff,
+    }
