@@ -116,6 +116,10 @@ class Workspace:
             self.record()
             return [Curator(state, self.decisions(state)) for state in self.states(name)]
 
+    def check_writable(self) -> None:
+        if self.read_only:
+            raise RefusedError("Sevenfold was started with --read-only.")
+
     def approve(self, proposals: Sequence[Proposal]) -> Operation:
         """Apply proposals of one agent as one operation, if each is still what was shown."""
         with self._writing(proposals[0].state.agent.key) as (store, state):
@@ -206,8 +210,7 @@ class Workspace:
 
     @contextlib.contextmanager
     def _writing(self, agent: str) -> Iterator[tuple["Store", MemoryState]]:
-        if self.read_only:
-            raise RefusedError("Sevenfold was started with --read-only.")
+        self.check_writable()
         with self._session() as store:
             self._survey.reread(agent)
             yield store, self._record(store, agent)

@@ -40,6 +40,10 @@ class Verdict(StrEnum):
     UPDATE = "update"
     DUPLICATE = "duplicate"
 
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ")
+
 
 @dataclass(frozen=True)
 class Idea:

@@ -20,6 +20,7 @@ from .state import MemoryState
 _LONGEST_PLAN = 15
 _POINTER_TOKENS, _POINTER_CHARACTERS = 30, 120
 _WORTHWHILE_TOKENS = 10
+_NEARLY = 0.85
 _FINISHED = re.compile(
     r"\b(?:done|log|history|archive|completed?|fatt[oe]|diario)\b|完成|记录|日志|历史", re.I
 )
@@ -39,24 +40,51 @@ class _Candidate:
         return self.saves[Unit.TOKENS] * _appeal(self.bundle)[0]
 
 
+@dataclass(frozen=True)
+class _Trial:
+    ideas: list[Idea]
+    result: MemoryState
+
+
 def plan(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
-    """Each step is tried after those before it, so the plan stops just where the limits are met."""
-    titles: Counter[str] = Counter()
-    ahead = state
+    """For each layer, the finest bundling that meets its limits."""
     for level in LOADED_WHOLE:
-        for candidate in _candidates(state, level, decisions):
-            meter = ahead.meters[level]
-            if meter.pressure is not Pressure.OVER:
-                break
-            bundle = candidate.bundle
-            repeat = titles[bundle.title]
-            title = f"{bundle.title} {repeat + 1}" if repeat else bundle.title
-            idea = _idea(bundle, title, state.meters[level])
-            after = ahead.after(work_out(idea, ahead).change)
-            if _weight(ahead) - _weight(after) >= _WORTHWHILE_TOKENS or _ends_cut(meter, after):
-                titles[bundle.title] += 1
-                ahead = after
-                yield idea
+        if state.meters[level].pressure is Pressure.OVER:
+            yield from _best_trial(state, level, decisions).ideas
+
+
+def _best_trial(state: MemoryState, level: Level, decisions: Decisions) -> _Trial:
+    need, plans = _need(state.meters[level]), list(_plans(state, level, decisions))
+    reach = min(1, _NEARLY * max((_progress(found, need) for found in plans), default=0))
+    trials = [_Trial([], state)]
+    for found in (found for found in plans if _progress(found, need) >= reach):
+        trials.append(trial := _try(state, level, found))
+        if trial.result.meters[level].pressure is not Pressure.OVER:
+            return trial
+    # The limits can't be met. Give up a little saving for entries that each have one subject.
+    savings = [_weight(state) - _weight(trial.result) for trial in trials]
+    return next(
+        t for t, saved in zip(trials, savings, strict=True) if saved >= _NEARLY * max(savings)
+    )
+
+
+def _try(state: MemoryState, level: Level, candidates: list[_Candidate]) -> _Trial:
+    """Each step is measured after those before it, so a plan stops where the limits are met."""
+    titles: Counter[str] = Counter()
+    ideas, ahead = [], state
+    for bundle in (candidate.bundle for candidate in candidates):
+        meter = ahead.meters[level]
+        if meter.pressure is not Pressure.OVER:
+            break
+        repeat = titles[bundle.title]
+        title = f"{bundle.title} {repeat + 1}" if repeat else bundle.title
+        idea = _idea(bundle, title, state.meters[level])
+        after = ahead.after(work_out(idea, ahead).change)
+        if _weight(ahead) - _weight(after) >= _WORTHWHILE_TOKENS or _ends_cut(meter, after):
+            titles[bundle.title] += 1
+            ideas.append(idea)
+            ahead = after
+    return _Trial(ideas, ahead)
 
 
 def alternatives(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
@@ -74,18 +102,6 @@ def _ends_cut(before: Meter, after: MemoryState) -> bool:
     """Short lines can break a line limit while costing fewer tokens than a pointer."""
     pairs = zip(before.limits, after.meters[before.level].limits, strict=True)
     return any(old.unit is Unit.LINES and old.used > max(old.cap, new.used) for old, new in pairs)
-
-
-def _candidates(state: MemoryState, level: Level, decisions: Decisions) -> list[_Candidate]:
-    """The finest bundling that meets the limits."""
-    need, plans = _need(state.meters[level]), []
-    for found in _plans(state, level, decisions):
-        if _progress(found, need) >= 1:
-            return found
-        plans.append(found)
-    # The limits can't be met. Give up a little saving for entries that each have one subject.
-    best = max((_progress(found, need) for found in plans), default=0)
-    return next((found for found in plans if _progress(found, need) >= 0.85 * best), [])
 
 
 def _need(meter: Meter) -> dict[Unit, int]:

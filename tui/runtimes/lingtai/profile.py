@@ -1,5 +1,6 @@
 """How one agent is set up. Generations mix, so each layer's is detected by itself."""
 
+import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from .layout import Layout
 CODEX_CAP = 20
 # The kernel's own limit is 2 s. A longer one errs towards refusing a write that would be lost.
 ALIVE_SECONDS = 10
+_XML_CATALOG = re.compile(r"^## (?:library|skills)\n.*\n\n<available_skills>$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def read_profile(reading: Reading, layout: Layout) -> Profile:
     return Profile(
         has_codex=has_codex,
         codex_cap=dig(capabilities, "codex", "codex_limit", expect=int) or CODEX_CAP,
-        xml_catalogs=has_codex or "\n<available_skills>\n" in mirror,
+        xml_catalogs=has_codex or bool(_XML_CATALOG.search(mirror)),
         own_library=not has_codex or reading.exists(layout.own_library),
         skill_paths=tuple(paths),
         pad_is_written_back=is_old and "psyche" not in capabilities,

@@ -1,0 +1,47 @@
+"""Regenerate the screenshots from the demo: `make screenshots`."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from render import save_png
+
+from sevenfold.app.app import SevenfoldApp
+from sevenfold.demo.stage import staged
+from sevenfold.demo.story import NOTES
+from sevenfold.places import Places
+from sevenfold.workspace import Workspace
+
+#: Name, terminal size, and the keys pressed first.
+SCENES = (
+    ("main", (120, 34), ["down", "down"]),
+    ("main-80x24", (80, 24), []),
+    ("codex-160x48", (160, 48), ["3", "space", "down", "space"]),
+    ("p6-80x24", (80, 24), ["p"]),
+    ("merge", (120, 34), ["m"]),
+    ("trim", (120, 34), ["t"]),
+)
+
+
+async def take(name: str, size: tuple[int, int], keys: list[str], folder: Path) -> None:
+    with staged(Places.at(Path()).vocabularies) as stage:
+        workspace = Workspace(stage.places)
+        workspace.record()
+        for _ in NOTES:
+            next(stage.script)
+            workspace.refresh()
+            workspace.record()
+        app = SevenfoldApp(workspace, workspace.states()[0].agent.key)
+        async with app.run_test(size=size, notifications=True) as pilot:
+            for key in [None, *keys]:
+                if key:
+                    await pilot.press(key)
+                while not app.is_settled:
+                    await pilot.pause(0.05)
+                await pilot.pause(0.2)
+            save_png(app.export_screenshot(), folder / f"{name}.png")
+
+
+if __name__ == "__main__":
+    for scene in SCENES:
+        asyncio.run(take(*scene, Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent))

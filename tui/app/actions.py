@@ -1,0 +1,129 @@
+"""Every key, defined once. Bindings, the footer and the help are derived from this."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from textual.binding import Binding, BindingType
+
+from ..curate.proposal import Verdict
+
+
+class Scope(StrEnum):
+    MOVING = "Moving"
+    MAIN = "Main screen"
+    REVIEW = "Review queues"
+    P6 = "P6 classification"
+
+
+@dataclass(frozen=True)
+class Action:
+    id: str
+    """The Textual action that it runs."""
+    keys: str
+    label: str
+    description: str
+    scope: Scope
+
+    @property
+    def key(self) -> str:
+        first = self.keys.split(",")[0]
+        return _KEY_NAMES.get(first, first)
+
+    @property
+    def all_keys(self) -> str:
+        return " ".join(_KEY_NAMES.get(key, key) for key in self.keys.split(","))
+
+
+_KEY_NAMES = {
+    "question_mark": "?",
+    "exclamation_mark": "!",
+    "left_square_bracket": "[",
+    "right_square_bracket": "]",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "escape": "esc",
+    "pageup": "pgup",
+    "pagedown": "pgdn",
+}
+VERDICT_MEANINGS = {
+    Verdict.INVARIANT: "a rule that will hold tomorrow: keep it loaded",
+    Verdict.TOPIC: "reusable knowledge: file it in the codex",
+    Verdict.SESSION_LOG: "a fact of one session: move it to the session log",
+    Verdict.FORGET: "true only for the moment: remove it",
+    Verdict.UPDATE: "contradicts an older note: rewrite that one",
+    Verdict.DUPLICATE: "a repeat: keep the fuller copy",
+}
+
+
+def _scoped(scope: Scope, *rows: tuple[str, str, str, str]) -> list[Action]:
+    return [Action(*row, scope) for row in rows]
+
+
+ACTIONS = (
+    *_scoped(
+        Scope.MOVING,
+        ("step(1)", "down,j", "Down", "Next row"),
+        ("step(-1)", "up,k", "Up", "Previous row"),
+        ("page(1)", "pagedown", "Page down", "Down a page"),
+        ("page(-1)", "pageup", "Page up", "Up a page"),
+        ("edge(-1)", "home,g", "Top", "First row"),
+        ("edge(1)", "end,G", "Bottom", "Last row"),
+    ),
+    *_scoped(
+        Scope.MAIN,
+        *((f"layer({n})", str(n), "Layer", "Go to a layer's pane") for n in range(7)),
+        ("cycle(1)", "tab", "Next pane", "Next pane"),
+        ("cycle(-1)", "shift+tab", "Previous pane", "Previous pane"),
+        ("open", "enter,right,l", "Open", "Go into the text; in Network, go to the agent"),
+        ("back", "escape,left,h", "Back", "Back to the pane"),
+        ("sort", "s", "Sort", "Sort by cost, or back to file order"),
+        ("queue('p6')", "p", "P6", "Review new notes: where does each belong?"),
+        ("queue('merge')", "m", "Merge", "Review codex merges, the marked entries first"),
+        ("queue('trim')", "t", "Trim", "Review the plan that meets the budgets"),
+        ("mark", "space", "Mark", "Mark a codex entry for merging"),
+        ("classify", "c", "Classify", "Give the selected block or entry a P6 verdict"),
+        ("edit_block", "e", "Edit", "Edit the selected block in $EDITOR"),
+        ("edit_file", "E", "Edit file", "Edit its whole file in $EDITOR"),
+        ("undo", "u", "Undo", "Undo Sevenfold's latest change to this agent"),
+        ("agents", "a", "Agents", "Pick an agent"),
+        ("turn_agent(1)", "right_square_bracket", "Next agent", "Next agent"),
+        ("turn_agent(-1)", "left_square_bracket", "Previous agent", "Previous agent"),
+        ("problems", "exclamation_mark", "Problems", "List files that can't be read or loaded"),
+        ("help", "question_mark", "Help", "This help"),
+        ("app.quit", "q", "Quit", "Quit"),
+    ),
+    *_scoped(
+        Scope.REVIEW,
+        ("approve", "y", "Approve", "Approve the diff on the screen"),
+        ("reject", "n", "Reject", "Leave it as it is, until its text changes"),
+        ("edit_draft", "e", "Edit", "Edit the merged entry first"),
+        ("approve_all", "A", "All lossless", "Approve this queue's lossless proposals"),
+        ("read(1)", "space,J", "Scroll", "Scroll the diff down"),
+        ("read(-1)", "b,K", "Scroll up", "Scroll the diff up"),
+        ("undo", "u", "Undo", "Take back the last decision"),
+        ("show_queue('p6')", "p", "P6", "Go to the P6 queue"),
+        ("show_queue('merge')", "m", "Merge", "Go to the merge queue"),
+        ("show_queue('trim')", "t", "Trim", "Go to the trim queue"),
+        ("help", "question_mark", "Help", "This help"),
+        ("leave", "q,escape", "Back", "Leave the queue"),
+    ),
+    *_scoped(
+        Scope.P6,
+        *(
+            (f"verdict('{v}')", str(n), v.label, f"{v.label.capitalize()}, {VERDICT_MEANINGS[v]}")
+            for n, v in enumerate(Verdict, 1)
+        ),
+        ("vault", "v", "Vault", "Forget it into the vault, where the agent can still read it"),
+        ("other_way", "o", "Other way", "Another destination, winner or older note"),
+    ),
+)
+
+
+def action(scope: Scope, action_id: str) -> Action:
+    return next(found for found in ACTIONS if (found.scope, found.id) == (scope, action_id))
+
+
+def bindings(*scopes: Scope) -> list[BindingType]:
+    return [Binding(a.keys, a.id, a.label, show=False) for a in ACTIONS if a.scope in scopes]

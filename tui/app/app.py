@@ -1,0 +1,136 @@
+"""Wiring: the workspace, the background threads and the screens."""
+
+import asyncio
+import tomllib
+import traceback
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+from typing import TypeVar
+
+from rich.text import Text
+from textual.app import App
+from textual.message import Message
+from textual.notifications import SeverityLevel
+from textual.theme import Theme
+
+from ..curate.state import MemoryState
+from ..model.errors import SevenfoldError
+from ..model.operation import Operation
+from ..model.visible import visible
+from ..workspace import Workspace
+from .live import Live, Queues, View
+from .screens.base import LiveScreen
+from .screens.main import MainScreen
+
+T = TypeVar("T")
+_STYLES = Path(str(files("sevenfold.styles")))
+
+
+class Delivered(Message):
+    def __init__(self, news: View | Queues) -> None:
+        super().__init__()
+        self.news = news
+
+
+class SevenfoldApp(App[None]):
+    TITLE = "sevenfold"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+
+    def __init__(self, workspace: Workspace, agent: str) -> None:
+        super().__init__(css_path=[*sorted(_STYLES.glob("*.tcss"))])
+        theme = Theme(**tomllib.loads((_STYLES / "theme.toml").read_text("utf-8")))
+        self.register_theme(theme)
+        self.theme = theme.name
+        self.workspace = workspace
+        self.view = View.of(workspace)
+        self._agent = agent
+        self._queues: Queues | None = None
+        self._live = Live(workspace, agent, lambda news: self.post_message(Delivered(news)))
+        self._ticket = 0
+        self._attempts = 0
+
+    @property
+    def state(self) -> MemoryState:
+        return self.view.states.get(self._agent) or next(iter(self.view.states.values()))
+
+    @property
+    def queues(self) -> Queues | None:
+        """The current agent's. None until they have been worked out."""
+        is_own = self._queues and self._queues.curator.state.agent.key == self.state.agent.key
+        return self._queues if is_own else None
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the queues reflect every decision made so far."""
+        return not self._attempts and self.queues is not None and self.queues.ticket >= self._ticket
+
+    def get_default_screen(self) -> MainScreen:
+        return MainScreen()
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._live.start)
+
+    def on_unmount(self) -> None:
+        self._live.stop()
+        self.workspace.close()
+
+    def on_delivered(self, message: Delivered) -> None:
+        if isinstance(message.news, Queues):
+            self._queues = message.news
+        else:
+            if message.news.trouble and message.news.trouble != self.view.trouble:
+                self.say(message.news.trouble, is_error=True)
+            self.view = message.news
+        self._redraw()
+
+    def switch_agent(self, agent: str) -> None:
+        self._agent = agent
+        self._ticket = self._live.request(agent)
+        self._redraw()
+
+    async def attempt(self, work: Callable[[], T]) -> T | SevenfoldError:
+        """Run something that may write, off the screen's thread. A refusal is returned."""
+        self._attempts += 1
+        try:
+            result = await asyncio.to_thread(work)
+        except SevenfoldError as error:
+            self.say(f"{error.message} {error.hint}".strip(), is_error=True)
+            return error
+        finally:
+            self._attempts -= 1
+            self._ticket = self._live.request()
+        if isinstance(result, Operation):
+            self._announce(result)
+        return result
+
+    async def undo(self) -> None:
+        name = self.state.agent.name
+        await self.attempt(lambda: self.workspace.undo(name=name))
+
+    def say(self, text: str, *, is_error: bool = False) -> None:
+        self.clear_notifications()
+        severity: SeverityLevel = "error" if is_error else "information"
+        self.notify(visible(text), severity=severity, timeout=10 if is_error else 3, markup=False)
+
+    def _announce(self, operation: Operation) -> None:
+        told = operation.description
+        done = "Undone" if told.undoes else "Done"
+        lines = [
+            f"{done}: {told.token_change} tokens a turn." + ("" if told.undoes else " u undoes it.")
+        ]
+        if self.state.snapshot.alive and operation.paths:
+            lines.append(self.state.memory.reload_advice())
+        self.say("\n".join([*lines, *operation.warnings]), is_error=bool(operation.warnings))
+
+    def _redraw(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, LiveScreen) and screen.is_mounted:
+                screen.redraw()
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, which hold memory text."""
+        report = "".join(traceback.format_exception(self._exception)) if self._exception else ""
+        self._exit_renderables.append(Text(visible(f"Sevenfold crashed.\n\n{report}")))
+        self._close_messages_no_wait()

@@ -1,0 +1,76 @@
+"""What a person has done with a queue short of deciding: picked, edited, or chosen a verdict."""
+
+from collections.abc import Sequence
+
+from ..curate.curator import Curator
+from ..curate.proposal import Proposal, Queue, Verdict
+from ..model.blocks import Block
+from ..runtimes.base import NewEntry
+from .presenters.proposals import key_of
+
+
+class Desk:
+    def __init__(self, queue: Queue, picked: Sequence[Block] = ()) -> None:
+        self.queue = queue
+        self.listed: dict[str, Proposal] = {}
+        """By key, in the order in which they first appeared."""
+        self._picked = picked
+        self._curator: Curator | None = None
+        self._verdicts: dict[str, tuple[Verdict, int]] = {}
+        self._drafts: dict[str, NewEntry] = {}
+        self._ways: dict[tuple[str, Verdict], list[Proposal]] = {}
+        self._edited: dict[str, Proposal] = {}
+
+    def update(self, curator: Curator) -> None:
+        """Arrivals go to the end, so that nothing moves under the person's eyes."""
+        if curator is self._curator:
+            return
+        self._curator = curator
+        self._ways.clear()
+        self._edited.clear()
+        current = {key_of(p): p for p in (*self._own_pick(curator), *curator.queue(self.queue))}
+        self.listed = {key: current[key] for key in self.listed if key in current} | current
+
+    def decided(self, proposal: Proposal) -> None:
+        if self._picked and proposal.idea.blocks[0].id == self._picked[0].id:
+            self._picked = ()
+        self._verdicts.pop(key_of(proposal), None)
+        self._curator = None
+
+    def shown(self, key: str) -> Proposal:
+        """The proposal as the person has it now."""
+        listed = self.listed[key]
+        if key in self._drafts and self._curator:
+            if key not in self._edited:
+                entries = filter(None, map(listed.state.snapshot.entry_of, listed.idea.blocks))
+                self._edited[key] = self._curator.merge(list(entries), self._drafts[key])
+            return self._edited[key]
+        if key in self._verdicts and (ways := self.ways(key, self._verdicts[key][0])):
+            return ways[self._verdicts[key][1] % len(ways)]
+        return listed
+
+    def ways(self, key: str, verdict: Verdict | None) -> list[Proposal]:
+        if verdict is None or self._curator is None:
+            return []
+        if (key, verdict) not in self._ways:
+            self._ways[key, verdict] = self._curator.ways(self.listed[key], verdict)
+        return self._ways[key, verdict]
+
+    def way_number(self, key: str) -> int:
+        verdict, number = self._verdicts.get(key, (None, 0))
+        return number % max(len(self.ways(key, verdict)), 1)
+
+    def choose(self, key: str, verdict: Verdict, way: int = 0) -> None:
+        self._verdicts[key] = verdict, way
+
+    def redraft(self, key: str, entry: NewEntry) -> None:
+        self._drafts[key] = entry
+        self._edited.pop(key, None)
+
+    def _own_pick(self, curator: Curator) -> list[Proposal]:
+        snapshot = curator.state.snapshot
+        if not self._picked or any(block.id not in snapshot.notes for block in self._picked):
+            return []
+        if self.queue is Queue.P6:
+            return [curator.classify(snapshot.notes[self._picked[0].id])]
+        return [curator.merge(list(filter(None, map(snapshot.entry_of, self._picked))))]

@@ -1,0 +1,122 @@
+"""The detail view: a layer's text, each block with its cost."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+
+from ...curate.state import MemoryState
+from ...model.blocks import Block, Kind, parse
+from ...model.layers import Level
+from ...model.paths import shown
+from ...model.snapshot import Document, Entry, Item
+from .outline import Subject, file_label
+from .rows import Row, Tone, divider
+
+_EMPTY = {
+    Level.CONVERSATION: "No turns have been recorded.",
+    Level.PAD: "The pad is empty. Notes appear here as the agent writes them.",
+    Level.IDENTITY: "This agent has no identity file.",
+    Level.CODEX: "No entries yet. Trimming the pad, or the verdict “topic”, makes them.",
+    Level.LIBRARY: "This agent has no skills.",
+    Level.NETWORK: "This agent works alone.",
+    Level.WORLD: "No searches, pages or links have been found.",
+}
+_LONGEST_ITEM = 20_000
+
+
+@dataclass
+class Detail:
+    title: str
+    rows: list[Row] = field(default_factory=list)
+    blocks: dict[str, Block] = field(default_factory=dict)
+    """The rows that stand for a block of a file, by key."""
+
+
+def detail_of(
+    state: MemoryState, level: Level, subject: Subject | None, by_cost: bool, new: Container[str]
+) -> Detail:
+    layer = state.snapshot[level]
+    if isinstance(subject, Entry):
+        detail = _entry(state, subject, by_cost)
+    elif isinstance(subject, Item):
+        detail = Detail(level.title, [Row(subject.text[:_LONGEST_ITEM])])
+    elif subject is not None:
+        detail = _documents(state, level, by_cost, new)
+    else:
+        detail = Detail(level.title, [Row(_EMPTY[level])])
+    detail.rows += [Row(), Row(f"{level.purpose} {layer.remark}".strip(), Tone.QUIET)]
+    return detail
+
+
+def _documents(state: MemoryState, level: Level, by_cost: bool, new: Container[str]) -> Detail:
+    documents = state.snapshot[level].documents
+    placed = [(document, block) for document in documents for block in document.blocks]
+    name = file_label(state, documents[0]) if len(documents) == 1 else f"{len(documents)} files"
+    detail = Detail(f"{level.title} · {name}", blocks={block.id: block for _, block in placed})
+    if by_cost:
+        placed.sort(key=lambda pair: -state.tokenizer.count(pair[1].text))
+        detail.rows += (
+            _block_row(state, b, doc.loads(b), b.id in new) for doc, b in placed if b.is_note
+        )
+        return detail
+    for document in documents:
+        if len(documents) > 1:
+            detail.rows.append(divider(file_label(state, document), Tone.ACCENT))
+        detail.rows += _in_file_order(state, document, new)
+    return detail
+
+
+def _in_file_order(state: MemoryState, document: Document, new: Container[str]) -> Iterator[Row]:
+    cut, previous = document.cut, None
+    for block in document.blocks:
+        if previous and block.line > previous.last_line + 1 and previous.kind is not Kind.HEADING:
+            yield Row()
+        previous = block
+        if cut is None or block.last_line <= cut.last_line:
+            yield _block_row(state, block, document.loads(block), block.id in new)
+            continue
+        lines = block.text.split("\n")
+        inside = max(cut.last_line - block.line + 1, 0)
+        if inside:
+            yield _block_row(state, block, True, block.id in new, "\n".join(lines[:inside]))
+        yield divider(f"not loaded below: {cut.reason}", Tone.BAD)
+        cut = None
+        if inside:
+            yield Row("\n".join(lines[inside:]), Tone.QUIET, lead=(("  ", Tone.QUIET),))
+        else:
+            yield _block_row(state, block, False, block.id in new)
+    if cut is not None:
+        yield divider(f"cut inside this line: {cut.reason}", Tone.BAD)
+
+
+def _entry(state: MemoryState, entry: Entry, by_cost: bool) -> Detail:
+    file = state.reading.file(entry.path) if entry.key == str(entry.path) else None
+    blocks = list(file.blocks if file else parse(entry.block.text, entry.path))
+    if by_cost:
+        blocks.sort(key=lambda block: -state.tokenizer.count(block.text))
+    detail = Detail(entry.title, blocks={block.id: block for block in blocks} if file else {})
+    detail.rows.append(Row(shown(entry.path, state.agent.home), Tone.QUIET))
+    if entry.remark:
+        detail.rows.append(Row(entry.remark[0].upper() + entry.remark[1:], Tone.WARNING))
+    if entry.index_text:
+        cost = ((f"{state.figure(state.tokenizer.count(entry.index_text)):>6}", Tone.ACCENT),)
+        detail.rows += [
+            divider("sent on every turn", Tone.ACCENT),
+            Row(entry.index_text, tail=cost),
+        ]
+    detail.rows.append(divider("stored, and read on demand"))
+    detail.rows += (_block_row(state, block, True, False) for block in blocks)
+    return detail
+
+
+def _block_row(state: MemoryState, block: Block, loaded: bool, is_new: bool, part: str = "") -> Row:
+    tone = (
+        Tone.HEADING if block.kind is Kind.HEADING else Tone.PLAIN if block.is_note else Tone.QUIET
+    )
+    cost = f"{state.figure(state.tokenizer.count(block.text)):>5}"
+    return Row(
+        part or block.text,
+        tone if loaded else Tone.QUIET,
+        block.id,
+        lead=(("+ " if is_new else "  ", Tone.GOOD),),
+        tail=((f" {cost}", Tone.QUIET),),
+    )

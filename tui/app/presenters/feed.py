@@ -1,0 +1,45 @@
+"""The activity feed: one line for each operation, newest first."""
+
+from datetime import date, datetime
+
+from rich.cells import cell_len, set_cell_size
+
+from ...model.meters import signed
+from ...model.operation import Author, Operation
+from ..live import View
+from .rows import Row, Tone
+
+
+def feed_rows(view: View) -> list[Row]:
+    if not view.operations:
+        text = view.trouble or "Watching. An agent's edits appear here as they happen."
+        return [Row(text, Tone.BAD if view.trouble else Tone.QUIET)]
+    names = {key: state.agent.name for key, state in view.states.items()}
+    width = min(max(map(cell_len, names.values())), 14)
+    return [
+        _row(operation, set_cell_size(names.get(operation.description.agent, ""), width))
+        for operation in view.operations
+    ]
+
+
+def _row(operation: Operation, agent: str) -> Row:
+    told, when = operation.description, datetime.fromtimestamp(operation.time)
+    is_ours = told.author is Author.SEVENFOLD
+    change, summary = told.token_change, told.summary
+    tone = Tone.WARNING if told.prompt_delta > 0 else Tone.GOOD
+    if not told.prompt_delta and told.stored_delta and not is_ours:
+        change, summary, tone = (
+            signed(told.stored_delta, told.exact),
+            f"(stored) {summary}",
+            Tone.QUIET,
+        )
+    lead = (
+        (f"{when:%H:%M} " if when.date() == date.today() else f"{when:%m-%d} ", Tone.QUIET),
+        (f"{agent} ", Tone.STRONG),
+        (f"{'you: ' * is_ours + told.action:10}", Tone.ACCENT if is_ours else Tone.HEADING),
+        (f"{change:>7}  ", tone),
+    )
+    tail = ((" undone", Tone.QUIET),) if operation.undone else ()
+    return Row(
+        summary, Tone.QUIET if operation.undone else Tone.PLAIN, lead=lead, tail=tail, wrap=False
+    )

@@ -1,0 +1,77 @@
+"""Which keys the footer offers, the most useful first."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+
+from ...curate.curator import LONGEST_QUEUE
+from ...curate.proposal import Queue, Verdict
+from ...model.layers import LOADED_WHOLE, Level
+from ..actions import Action, Scope, action
+from ..live import Queues
+from .rows import Span, Tone
+
+
+@dataclass(frozen=True)
+class Hint:
+    action: Action
+    note: str = ""
+    tone: Tone = Tone.PLAIN
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        key_tone = Tone.CHOSEN if self.tone is Tone.CHOSEN else Tone.ACCENT
+        return (f" {self.action.key} ", key_tone), (f"{self.action.label}{self.note} ", self.tone)
+
+    @property
+    def width(self) -> int:
+        return sum(cell_len(text) for text, _ in self.spans)
+
+
+def main_hints(queues: Queues | None, level: Level, is_reading: bool, agents: int) -> list[Hint]:
+    ids = ["mark"] if level is Level.CODEX and not is_reading else []
+    if is_reading:
+        ids += (
+            ["edit_block", "classify", "back"]
+            if level in (*LOADED_WHOLE, Level.CODEX)
+            else ["back"]
+        )
+    else:
+        ids.append("open")
+    ids += ["undo", *["agents"] * (agents > 1), "app.quit", "sort", "edit_file", "cycle(1)", "help"]
+    waiting = [_queue_hint(queues, queue) for queue in Queue]
+    return waiting + [Hint(action(Scope.MAIN, name)) for name in ids]
+
+
+def review_hints(queue: Queue, has_selection: bool, ways: int) -> list[Hint]:
+    found = []
+    if has_selection:
+        found += [action(Scope.REVIEW, name) for name in ("approve", "reject")]
+        found += [action(Scope.P6, "other_way")] * (ways > 1)
+        found += [action(Scope.P6, "vault")] * (queue is Queue.P6)
+        found += [action(Scope.REVIEW, "edit_draft")] * (queue is Queue.MERGE)
+    ids = ["undo", "leave", *(["read(1)", "approve_all"] if has_selection else [])]
+    ids += [f"show_queue('{other}')" for other in Queue if other is not queue]
+    found += (action(Scope.REVIEW, name) for name in (*ids, "help"))
+    return [Hint(each) for each in found]
+
+
+def verdict_hints(
+    shown: Verdict | None, suggested: Verdict | None, possible: Container[Verdict]
+) -> list[Hint]:
+    return [
+        Hint(
+            action(Scope.P6, f"verdict('{verdict}')"),
+            " ★" if verdict is suggested else "",
+            Tone.CHOSEN if verdict is shown else Tone.PLAIN if verdict in possible else Tone.FRAME,
+        )
+        for verdict in Verdict
+    ]
+
+
+def _queue_hint(queues: Queues | None, queue: Queue) -> Hint:
+    own = action(Scope.MAIN, f"queue('{queue}')")
+    if queues is None or not (waiting := queues[queue]):
+        return Hint(own)
+    return Hint(own, f" ({len(waiting)}{'+' * (len(waiting) == LONGEST_QUEUE)})", Tone.WARNING)

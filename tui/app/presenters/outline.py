@@ -1,0 +1,82 @@
+"""What a pane lists: a file's sections, a codex's entries, or a layer's items."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from ...curate.state import MemoryState
+from ...model.blocks import Block, Kind, normalise
+from ...model.layers import Level
+from ...model.paths import shown
+from ...model.snapshot import Document, Entry, Item, Role
+from ...model.visible import excerpt
+from .rows import Row, Span, Tone, bar
+
+Subject = Block | Entry | Item
+
+
+@dataclass(frozen=True)
+class Line:
+    key: str
+    subject: Subject
+    label: str
+    tokens: int
+    tone: Tone = Tone.PLAIN
+
+
+def outline(state: MemoryState, level: Level, by_cost: bool) -> list[Line]:
+    layer, count = state.snapshot[level], state.tokenizer.count
+    lines = [line for document in layer.documents for line in _sections(state, level, document)]
+    for entry in layer.entries:
+        is_hidden = entry.role is Role.TOPIC and entry.remark
+        tone = Tone.WARNING if is_hidden else Tone.PLAIN if entry.index_text else Tone.QUIET
+        lines.append(Line(entry.key, entry, entry.title, count(entry.block.text), tone))
+    lines += (Line(item.key, item, item.label, count(item.text)) for item in layer.items)
+    return sorted(lines, key=lambda line: -line.tokens) if by_cost else lines
+
+
+def outline_rows(state: MemoryState, lines: list[Line], marked: Container[str]) -> list[Row]:
+    most = max((line.tokens for line in lines), default=0) or 1
+    rows = []
+    for line in lines:
+        tail: tuple[Span, ...] = ()
+        if not isinstance(line.subject, Item):
+            cost = f"{state.figure(line.tokens):>7} ", Tone.QUIET
+            tail = (cost, *bar(line.tokens / most, 4, Tone.ACCENT))
+        lead = (("● ", Tone.ACCENT),) if line.key in marked else ()
+        rows.append(Row(line.label.replace("\n", " "), line.tone, line.key, lead, tail, wrap=False))
+    return rows
+
+
+def file_label(state: MemoryState, document: Document) -> str:
+    agent = state.agent
+    name = shown(
+        document.path, agent.home if document.path.is_relative_to(agent.home) else agent.project
+    )
+    return f"{name} ({document.remark})" if document.remark else name
+
+
+def _sections(state: MemoryState, level: Level, document: Document) -> list[Line]:
+    """A line for each heading; for each block, if there are none; for the file, among several."""
+    blocks, count = document.blocks, state.tokenizer.count
+    has_siblings = len(state.snapshot[level].documents) > 1
+    starts = [block for block in blocks if block.kind is Kind.HEADING]
+    if blocks and has_siblings and not (starts and document.curated):
+        tone = Tone.PLAIN if document.loaded else Tone.QUIET
+        label = (
+            f"{document.path.name} ({document.remark})" if document.remark else document.path.name
+        )
+        return [Line(blocks[0].id, blocks[0], label, count(document.text), tone)]
+    if len(starts) < 2:
+        starts = list(blocks)
+    elif (first := next((b for b in blocks if b.is_note), starts[0])).start < starts[0].start:
+        starts.insert(0, first)
+    lines = []
+    for block, following in zip(starts, [*starts[1:], None], strict=False):
+        text = document.text[block.start : following.start if following else None]
+        if block.kind is Kind.HEADING:
+            label = " " * max(len(block.headings) - 2, 0) + block.headings[-1]
+        else:
+            label = excerpt(normalise(block.text))
+        tone = Tone.PLAIN if document.loads(block) else Tone.BAD if document.cut else Tone.QUIET
+        lines.append(Line(block.id, block, label, count(text), tone))
+    return lines

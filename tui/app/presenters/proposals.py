@@ -1,0 +1,133 @@
+"""A review queue: its list, and the selected proposal with its reason, receipt and diff."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ...curate.proposal import Proposal, Queue, Verdict
+from ...curate.state import MemoryState
+from ...model.diff import diff_lines
+from ...model.layers import LOADED_WHOLE, Level
+from ...model.limits import Pressure
+from ...model.meters import signed
+from ...model.receipt import Receipt
+from ...model.visible import counted
+from .meters import PRESSURE_TONES, transition
+from .rows import Row, Span, Tone, divider
+
+_DIFF_TONES = {"+": Tone.GOOD, "-": Tone.BAD, " ": Tone.QUIET}
+_LISTED_LOSSES = 12
+
+
+def key_of(proposal: Proposal) -> str:
+    """Outlives the id: it stays the same when only the diff's details change."""
+    return " ".join(proposal.idea.subjects)
+
+
+def queue_row(proposal: Proposal) -> Row:
+    idea = proposal.idea
+    if proposal.blocked:
+        tail = " blocked", Tone.WARNING
+    elif idea.verdict:
+        tail = f" {idea.verdict.label.split()[-1]}", Tone.ACCENT
+    elif idea.queue is Queue.TRIM:
+        receipt = proposal.receipt
+        tail = (
+            " " + signed(-receipt.tokens_saved - receipt.cut_tokens_saved, receipt.exact),
+            Tone.GOOD,
+        )
+    else:
+        tail = f" {len(idea.blocks)}→1", Tone.ACCENT
+    return Row(idea.title, key=key_of(proposal), tail=(tail,), wrap=False)
+
+
+def queue_banner(state: MemoryState, queue: Queue, position: str) -> Row:
+    """The limit that this queue works against is always in view."""
+    if queue is Queue.MERGE:
+        meter = state.meters[Level.CODEX]
+    else:
+        meters = (state.meters[level] for level in LOADED_WHOLE)
+        meter = max(meters, key=lambda meter: meter.pressure is Pressure.OVER)
+    limit = meter.tightest
+    gauge = f"{meter.level.title.lower()} {limit.name} {limit} " if limit else ""
+    lead = (f" {queue.label}", Tone.ACCENT), (f" · {state.agent.name}{position}", Tone.PLAIN)
+    return Row(lead=lead, tail=((gauge, PRESSURE_TONES[meter.pressure]),), wrap=False)
+
+
+def preview(proposal: Proposal, suggested: Verdict | None, ways: str, is_stale: bool) -> list[Row]:
+    idea, rows = proposal.idea, []
+    if is_stale:
+        rows.append(Row("The memory changed as you looked. This is the new diff.", Tone.WARNING))
+    if idea.verdict and suggested:
+        rows.append(Row(idea.blocks[0].text[:600], Tone.STRONG))
+        rows.append(_labelled("Why", f"Suggested: {suggested.label}. {idea.reason}"))
+    else:
+        rows += [Row(idea.title, Tone.STRONG), _labelled("Why", idea.reason)]
+    if proposal.blocked:
+        rows.append(_labelled("Blocked", proposal.blocked, Tone.WARNING))
+    if proposal.effect:
+        verdict = f"{idea.verdict.label.capitalize()}{ways}. " if idea.verdict else ""
+        rows.append(_labelled("Does", verdict + proposal.effect))
+        rows += _receipt_rows(proposal.receipt)
+    for edit in proposal.edits:
+        note = " (new)" if edit.before is None else " (removed)" if edit.after is None else ""
+        rows.append(divider(proposal.label(edit) + note, Tone.HEADING))
+        for number, line in enumerate(diff_lines(edit)):
+            if line[0] != "@":
+                tone = _DIFF_TONES[line[0]]
+                rows.append(Row(line[1:], tone, lead=((line[0] + " ", tone),)))
+            elif number:
+                rows.append(Row("  ⋯", Tone.FRAME))
+    return rows
+
+
+def bulk_rows(chosen: list[Proposal]) -> list[Row]:
+    rows = []
+    for proposal in chosen:
+        saved = ((" " + signed(-proposal.receipt.tokens_saved, proposal.receipt.exact), Tone.GOOD),)
+        rows.append(Row(proposal.idea.title, Tone.STRONG, tail=saved, wrap=False))
+        rows.append(Row(proposal.effect, Tone.QUIET, lead=(("  ", Tone.QUIET),)))
+    return rows
+
+
+def empty_queue(state: MemoryState, queue: Queue) -> list[Row]:
+    if queue is Queue.P6:
+        said = "No note is waiting for a verdict."
+        more = (
+            "Each note that the agent adds or changes comes here. "
+            "To judge an older one, select it and press c."
+        )
+    elif queue is Queue.MERGE:
+        said = "No entries look alike."
+        more = "To merge your own choice, mark entries with space in the Codex pane, then press m."
+    elif any(state.meters[level].pressure is Pressure.OVER for level in LOADED_WHOLE):
+        said = "Still over a limit, but nothing more can be moved safely."
+        more = (
+            "What is left is rules, index lines, pinned files, or text that you chose to keep. "
+            "Merge entries, edit the text, or raise the budget in sevenfold.toml."
+        )
+    else:
+        said = "The pad and the identity are within their limits."
+        more = "A plan appears here when either outgrows one."
+    watching = f"Watching {counted(len(state.snapshot.files), 'file')} of {state.agent.name}."
+    return [Row(said, Tone.STRONG), Row(), Row(more), Row(), Row(watching, Tone.QUIET)]
+
+
+def _labelled(label: str, text: str, tone: Tone = Tone.PLAIN) -> Row:
+    lead: tuple[Span, ...] = ((f"{label:9}", Tone.QUIET),)
+    return Row(text, tone, lead=lead)
+
+
+def _receipt_rows(receipt: Receipt) -> Iterator[Row]:
+    fates = Counter(statement.fate for statement in receipt.statements)
+    tally = ", ".join(f"{number} {fate}" for fate, number in fates.items())
+    text = str(receipt).capitalize() + (f" ({tally})" if tally else "")
+    yield _labelled("Receipt", text, Tone.GOOD if receipt.lossless else Tone.WARNING)
+    losses = [("rule out", rule) for rule in receipt.rules_leaving]
+    losses += ((loss.fate.value, loss.text) for loss in receipt.losses)
+    for fate, statement in losses[:_LISTED_LOSSES]:
+        yield Row(statement, Tone.BAD, lead=((f"{fate:9}", Tone.BAD),))
+    if len(losses) > _LISTED_LOSSES:
+        yield _labelled("", f"and {len(losses) - _LISTED_LOSSES} more, in the diff", Tone.BAD)
+    for before, after in zip(receipt.before, receipt.after, strict=True):
+        if (before.prompt_tokens, before.limits) != (after.prompt_tokens, after.limits):
+            yield transition(before, after)

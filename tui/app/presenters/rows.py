@@ -1,0 +1,44 @@
+"""The row: what presenters make and widgets draw."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Tone(StrEnum):
+    """A meaning, which the stylesheet gives a colour."""
+
+    PLAIN = "plain"
+    STRONG = "strong"
+    QUIET = "quiet"
+    FRAME = "frame"
+    HEADING = "heading"
+    ACCENT = "accent"
+    GOOD = "good"
+    WARNING = "warning"
+    BAD = "bad"
+    CHOSEN = "chosen"
+
+
+Span = tuple[str, Tone]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    text: str = ""
+    tone: Tone = Tone.PLAIN
+    key: str = ""
+    """Only a row with a key can be selected. The selection follows the key, not the position."""
+    lead: tuple[Span, ...] = ()
+    tail: tuple[Span, ...] = ()
+    """Drawn at the right edge."""
+    wrap: bool = True
+    is_divider: bool = False
+
+
+def divider(text: str, tone: Tone = Tone.QUIET) -> Row:
+    return Row(text, tone, is_divider=True)
+
+
+def bar(fill: float, width: int, tone: Tone) -> tuple[Span, ...]:
+    cells = min(width, max(round(fill * width), fill > 0))
+    return ("━" * cells, tone), ("─" * (width - cells), Tone.FRAME)

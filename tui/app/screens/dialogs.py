@@ -1,0 +1,61 @@
+"""Small screens laid over another: something to read, to pick from, or to confirm."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import ModalScreen
+
+from ..presenters.rows import Row
+from ..widgets.row_list import RowList
+
+
+class Sheet(ModalScreen[str | None]):
+    """Closes with the key of the row that was picked, if any."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("escape,q,question_mark", "dismiss", "Close"),
+        ("enter", "pick", "Pick"),
+    ]
+
+    def __init__(
+        self,
+        title: str,
+        rows: Sequence[Row],
+        keys: str = "↑↓ scroll · esc close",
+        selected: str = "",
+    ) -> None:
+        super().__init__()
+        self._list = RowList()
+        self._list.border_title, self._list.border_subtitle = Text(title), Text(keys)
+        self._rows, self._selected = rows, selected
+
+    def compose(self) -> ComposeResult:
+        yield self._list
+
+    def on_mount(self) -> None:
+        self._list.show(self._rows)
+        if self._selected:
+            self._list.select(self._selected)
+
+    def action_pick(self) -> None:
+        self.dismiss(self._list.selected)
+
+    def on_row_list_activated(self) -> None:
+        self.action_pick()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.dismiss(None)
+
+
+class Confirmation(Sheet):
+    """Closes with a true value only for `y`."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("y", "dismiss('yes')", "Yes"), ("n", "dismiss", "No")]
+
+    def __init__(self, title: str, rows: Sequence[Row]) -> None:
+        super().__init__(title, rows, "y yes · n no")

@@ -1,0 +1,221 @@
+"""A review queue: the list on the left, the selected proposal on the right, one key to decide."""
+
+from collections.abc import Callable, Sequence
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.message import Message
+
+from ...curate.proposal import Proposal, Queue, Verdict
+from ...model.blocks import Block
+from ...model.errors import SevenfoldError
+from ...model.visible import counted
+from ...runtimes.base import NewEntry
+from ..actions import Scope, bindings
+from ..desk import Desk
+from ..presenters import proposals
+from ..presenters.hints import review_hints, verdict_hints
+from ..presenters.rows import Row, Tone
+from ..widgets.key_bar import KeyBar
+from ..widgets.lines import Lines
+from ..widgets.row_list import RowList
+from .base import LiveScreen
+from .dialogs import Confirmation
+from .entry_form import EntryForm
+
+#: How long a diff that changed by itself must be on the screen before a key can approve it.
+STALE_PAUSE_SECONDS = 1.0
+
+
+class ReviewScreen(LiveScreen):
+    BINDINGS = bindings(Scope.REVIEW, Scope.P6)
+    AUTO_FOCUS = "#queue"
+
+    def __init__(self, queue: Queue, picked: Sequence[Block] = ()) -> None:
+        super().__init__()
+        self.desk = Desk(queue, picked)
+        self.list, self.preview = RowList(id="queue"), RowList(id="preview")
+        self.preview.can_focus = False
+        self.shown: Proposal | None = None
+        self.ready_at: float | None = None
+        """From when a key press can mean `shown`. None until it has been drawn."""
+        self._banner, self._verdicts, self._keys = (
+            Lines(id="banner"),
+            KeyBar(id="verdicts"),
+            KeyBar(),
+        )
+        self._is_stale = False
+        self._is_deciding = False
+        self._pressed_at = 0.0
+        self._rejected: list[Proposal] = []
+
+    def compose(self) -> ComposeResult:
+        yield self._banner
+        yield Horizontal(self.list, self.preview, id="middle")
+        yield self._verdicts
+        yield self._keys
+
+    def on_mount(self) -> None:
+        self.list.border_title = "Queue"
+        self._draw()
+
+    def on_key(self, event: events.Key) -> None:
+        self._pressed_at = event.time
+
+    def redraw(self) -> None:
+        self._draw(unasked=not self._is_deciding)
+
+    def on_row_list_moved(self) -> None:
+        self._draw()
+
+    async def action_approve(self) -> None:
+        if proposal := self._decidable():
+            await self._approve([proposal])
+
+    async def action_reject(self) -> None:
+        proposal, workspace = self._decidable(), self.sevenfold.workspace
+        if proposal and await self._decide(lambda: workspace.reject(proposal), proposal):
+            self._rejected.append(proposal)
+            self.sevenfold.say("Rejected until its text changes. u takes that back.")
+
+    def action_approve_all(self) -> None:
+        if not self._decidable():
+            return
+        candidates = map(self.desk.shown, self.desk.listed)
+        chosen = [p for p in candidates if not p.blocked and p.receipt.lossless]
+        if not chosen:
+            self.sevenfold.say("None of these is lossless. Decide them one at a time.")
+            return
+
+        async def confirmed(answer: str | None) -> None:
+            if answer:
+                await self._approve(chosen)
+
+        title = f"Approve {counted(len(chosen), 'lossless proposal')} as one operation?"
+        self.app.push_screen(Confirmation(title, proposals.bulk_rows(chosen)), confirmed)
+
+    async def action_undo(self) -> None:
+        app = self.sevenfold
+        self._is_deciding = True
+        if self._rejected:
+            proposal = self._rejected.pop()
+            await app.attempt(lambda: app.workspace.take_back_rejection(proposal))
+            app.say("The rejection is taken back.")
+        else:
+            await app.undo()
+
+    async def action_verdict(self, name: str, way: int | None = None) -> None:
+        verdict, key = Verdict(name), self.list.selected
+        if (
+            self.desk.queue is not Queue.P6
+            or key is None
+            or self.shown is None
+            or self._is_deciding
+        ):
+            return
+        if self.shown.idea.verdict is verdict and self.desk.way_number(key) == (way or 0):
+            await self.action_approve()
+        elif self.desk.ways(key, verdict):
+            self.desk.choose(key, verdict, way or 0)
+            self._draw()
+        else:
+            self.sevenfold.say(f"No other note resembles this one, so it is no {verdict.label}.")
+
+    async def action_vault(self) -> None:
+        await self.action_verdict(Verdict.FORGET, way=1)
+
+    def action_other_way(self) -> None:
+        if (key := self.list.selected) and self.shown and self.shown.idea.verdict:
+            self.desk.choose(key, self.shown.idea.verdict, self.desk.way_number(key) + 1)
+            self._draw()
+
+    def action_edit_draft(self) -> None:
+        key = self.list.selected
+        if key is None or self.shown is None or self.shown.idea.entry is None:
+            self.sevenfold.say("Only a merge has a draft to edit.")
+            return
+
+        def edited(entry: NewEntry | None) -> None:
+            if entry is not None:
+                self.desk.redraft(key, entry)
+                self._draw()
+
+        self.app.push_screen(EntryForm(self.shown.idea.entry), edited)
+
+    def action_read(self, direction: int) -> None:
+        self.preview.action_page(direction)
+
+    def action_show_queue(self, name: str) -> None:
+        if name != self.desk.queue:
+            self.app.switch_screen(ReviewScreen(Queue(name)))
+
+    def action_help(self) -> None:
+        self.open_help(*[Scope.P6] * (self.desk.queue is Queue.P6), Scope.REVIEW)
+
+    def action_leave(self) -> None:
+        self.dismiss()
+
+    def _decidable(self) -> Proposal | None:
+        """The proposal on the screen, unless the key was pressed before it was drawn."""
+        is_seen = self.ready_at is not None and self._pressed_at >= self.ready_at
+        is_selected = self.shown and proposals.key_of(self.shown) == self.list.selected
+        return self.shown if is_seen and is_selected and not self._is_deciding else None
+
+    async def _approve(self, chosen: list[Proposal]) -> None:
+        if await self._decide(lambda: self.sevenfold.workspace.approve(chosen), *chosen):
+            self._rejected.clear()
+
+    async def _decide(self, work: Callable[[], object], *decided: Proposal) -> bool:
+        self._is_deciding = True
+        self.ready_at = None
+        if isinstance(await self.sevenfold.attempt(work), SevenfoldError):
+            return False
+        for proposal in decided:
+            self.desk.decided(proposal)
+        return True
+
+    def _draw(self, *, unasked: bool = False) -> None:
+        app, desk = self.sevenfold, self.desk
+        if app.queues is None or not app.is_settled:
+            if self.shown is None:
+                self.preview.show([Row(app.view.trouble or "Working out the queue…", Tone.QUIET)])
+                self._banner.show(proposals.queue_banner(app.state, desk.queue, ""))
+                self._keys.show(review_hints(desk.queue, False, 0))
+            return
+        self._is_deciding = False
+        desk.update(app.queues.curator)
+        self.list.show([proposals.queue_row(desk.shown(key)) for key in desk.listed])
+        key, old = self.list.selected, self.shown
+        self.shown = desk.shown(key) if key else None
+        is_new = (old and old.id) != (self.shown and self.shown.id)
+        if is_new or self.ready_at is None:
+            self._is_stale = unasked and is_new and old is not None
+            self.ready_at = None
+            self.call_after_refresh(self._drawn, self.shown)
+        self._draw_selection(key, afresh=is_new)
+
+    def _draw_selection(self, key: str | None, afresh: bool) -> None:
+        desk, shown, state = self.desk, self.shown, self.sevenfold.state
+        self._verdicts.display = desk.queue is Queue.P6 and shown is not None
+        position, ways = "", 0
+        if key is None or shown is None:
+            self.preview.show(proposals.empty_queue(state, desk.queue), afresh=afresh)
+        else:
+            position = f" · {list(desk.listed).index(key) + 1} of {len(desk.listed)}"
+            verdict, suggested = shown.idea.verdict, desk.listed[key].idea.verdict
+            ways = len(desk.ways(key, verdict))
+            way = f" (way {desk.way_number(key) + 1} of {ways})" if ways > 1 else ""
+            self.preview.show(
+                proposals.preview(shown, suggested, way, self._is_stale), afresh=afresh
+            )
+            if verdict:
+                possible = [each for each in Verdict if desk.ways(key, each)]
+                self._verdicts.show(verdict_hints(verdict, suggested, possible))
+        self._banner.show(proposals.queue_banner(state, desk.queue, position))
+        self._keys.show(review_hints(desk.queue, shown is not None, ways))
+
+    def _drawn(self, proposal: Proposal | None) -> None:
+        if proposal and self.shown and proposal.id == self.shown.id and self.ready_at is None:
+            now = Message().time  # On the clock that stamps key presses.
+            self.ready_at = now + STALE_PAUSE_SECONDS * self._is_stale

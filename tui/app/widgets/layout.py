@@ -1,0 +1,96 @@
+"""A row as lines of a given width. All text is made visible here, on its way to the screen."""
+
+import re
+from functools import lru_cache
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+from ...model.blocks import BULLET
+from ...model.visible import visible
+from ..presenters.rows import Row, Span, Tone
+
+# A line may break after a space, or on either side of a Chinese or Japanese character.
+_PIECE = re.compile(
+    r"[\u2e80-\u9fff\uff00-\uffef][，。；：、！？）”]* *|[^ \u2e80-\u9fff\uff00-\uffef]+ *| +"
+)
+
+Line = tuple[Span, ...]
+
+
+def lay_out(row: Row, width: int) -> list[Line]:
+    lead, tail = _clean(row.lead), _clean(row.tail)
+    room = width - _width(lead) - _width(tail)
+    if row.is_divider:
+        label = _clip(visible(row.text).replace("\n", " "), width - 4)
+        return [((f"── {label} " + "─" * (width - 4 - cell_len(label)), row.tone),)]
+    if room < 0:
+        lead, room = _clip_spans(lead, max(width - _width(tail), 0)), 0
+    if row.wrap and room > 1:
+        first, *rest = wrap(row.text, room)
+    else:
+        first, rest = _clip(_printable(row.text[: 4 * width + 4]).replace("\n", " "), room), []
+    margin = (" " * _width(lead), Tone.PLAIN)
+    return [(*lead, (set_cell_size(first, room), row.tone), *tail)] + [
+        (margin, (line, row.tone)) for line in rest
+    ]
+
+
+def height_of(row: Row, width: int) -> int:
+    if row.is_divider or not row.wrap:
+        return 1
+    room = width - _width(_clean(row.lead)) - _width(_clean(row.tail))
+    return len(wrap(row.text, room)) if room > 1 else 1
+
+
+@lru_cache(maxsize=50_000)
+def wrap(text: str, width: int) -> tuple[str, ...]:
+    lines: list[str] = []
+    for line in _printable(text).split("\n"):
+        lines += [line] if cell_len(line) <= width else _wrap_line(line, width)
+    return tuple(lines)
+
+
+def _wrap_line(line: str, width: int) -> list[str]:
+    marker = BULLET.match(line)
+    hang = " " * min(marker.end() if marker else len(line) - len(line.lstrip(" ")), width // 3)
+    lines, current, used = [], "", 0
+    for piece in _PIECE.findall(line):
+        size = cell_len(piece)
+        fits = size - (len(piece) - len(piece.rstrip(" "))) <= width - len(hang)
+        for part in [piece] if fits else chop_cells(piece, max(width - len(hang), 2)):
+            size = size if fits else cell_len(part)
+            if used + size - (len(part) - len(part.rstrip(" "))) > width and current.strip():
+                lines.append(current.rstrip(" "))
+                current, used = hang, len(hang)
+            current, used = current + part, used + size
+    return [*lines, current.rstrip(" ")]
+
+
+def _printable(text: str) -> str:
+    return visible(text).expandtabs(4)
+
+
+def _clip(text: str, width: int) -> str:
+    return (
+        text
+        if cell_len(text) <= width
+        else set_cell_size(text, width - 1) + "…"
+        if width > 0
+        else ""
+    )
+
+
+def _clip_spans(spans: Line, width: int) -> Line:
+    kept = []
+    for text, tone in spans:
+        kept.append((clipped := _clip(text, width), tone))
+        width -= cell_len(clipped)
+    return tuple(kept)
+
+
+def _clean(spans: Line) -> Line:
+    return tuple((_printable(text).replace("\n", " "), tone) for text, tone in spans)
+
+
+def _width(spans: Line) -> int:
+    return sum(cell_len(text) for text, _ in spans)
