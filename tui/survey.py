@@ -22,6 +22,7 @@ class Survey:
         self._disk = Disk()
         self._search: Search | None = None
         self._memories: list[Memory] = []
+        self._has_read = False
         self.states: dict[str, MemoryState] = {}
         """By the agent's key, the main one first."""
 
@@ -29,8 +30,8 @@ class Survey:
     def looked(self) -> list[str]:
         return self._search.looked if self._search else []
 
-    def refresh(self, tokenizer: Tokenizer, suspects: Collection[Path] | None = None) -> None:
-        """Look again at `suspects`, or at everything."""
+    def refresh(self, tokenizer: Tokenizer, suspects: Collection[Path] | None = None) -> bool:
+        """Look again at `suspects`, or at everything. True if anything was read since last time."""
         if self._search is None or self._search.reading.is_stale(suspects):
             self._search = Search(self._places, Reading(self._disk))
             # An agent whose last file was just deleted stays, so that this can be undone.
@@ -40,6 +41,8 @@ class Survey:
             gone = [m for m in self._memories if m.agent.key not in keys and m.pads[0] not in pads]
             self._memories = found + gone
         self.states = {m.agent.key: self._state(m, tokenizer, suspects) for m in self._memories}
+        has_read, self._has_read = self._has_read, False
+        return has_read
 
     def reread(self, key: str) -> MemoryState:
         """Read one agent afresh, trusting no timestamp."""
@@ -65,6 +68,7 @@ class Survey:
         return old if old.tokenizer is tokenizer else replace(old, tokenizer=tokenizer)
 
     def _read(self, memory: Memory, tokenizer: Tokenizer) -> MemoryState:
+        self._has_read = True
         reading = Reading(self._disk)
         snapshot = memory.read(reading)
         return MemoryState(memory, reading, snapshot, tokenizer, self._budgets, date.today())

@@ -116,13 +116,11 @@ class SevenfoldApp(App[None]):
 
     def _announce(self, operation: Operation) -> None:
         told = operation.description
-        done = "Undone" if told.undoes else "Done"
-        lines = [
-            f"{done}: {told.token_change} tokens a turn." + ("" if told.undoes else " u undoes it.")
-        ]
+        text = f"{'Undone' if told.undoes else 'Done'}: {told.token_change} tokens a turn"
         if self.state.snapshot.alive and operation.paths:
-            lines.append(self.state.memory.reload_advice())
-        self.say("\n".join([*lines, *operation.warnings]), is_error=bool(operation.warnings))
+            text += f", {self.state.memory.reloads}"
+        text += "." if told.undoes else ". u undoes it."
+        self.say("\n".join([text, *operation.warnings]), is_error=bool(operation.warnings))
 
     def _redraw(self) -> None:
         for screen in self.screen_stack:

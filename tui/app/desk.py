@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..curate.curator import Curator
 from ..curate.proposal import Proposal, Queue, Verdict
 from ..model.blocks import Block
-from ..runtimes.base import NewEntry
+from ..model.snapshot import NewEntry
 from .presenters.proposals import key_of
 
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from textual.app import SuspendNotSupported
 
-from ..curate.editing import passage_of
 from ..model.blocks import Block
 from ..model.errors import SevenfoldError
 from .editor import EditorCopy
@@ -18,8 +17,7 @@ if TYPE_CHECKING:
 async def edit_in_editor(app: "SevenfoldApp", path: Path, block: Block | None) -> None:
     state, workspace = app.state, app.workspace
     try:
-        workspace.check_writable()
-        passage = passage_of(state, path, block)
+        passage = workspace.passage(state.agent.key, path, block)
     except SevenfoldError as error:
         app.say(error.message, is_error=True)
         return

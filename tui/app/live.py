@@ -8,10 +8,8 @@ from pathlib import Path
 from ..curate.curator import Curator
 from ..curate.proposal import Proposal, Queue
 from ..curate.state import MemoryState
-from ..model.decisions import Decisions
 from ..model.errors import SevenfoldError
 from ..model.operation import Operation
-from ..watch.watcher import Watcher
 from ..workspace import Workspace
 
 FEED_LENGTH = 100
@@ -50,7 +48,6 @@ class Live:
         self._deliver = deliver
         self._view = View.of(workspace)
         self._revision: object = None
-        self._watcher = Watcher(self._suspect)
         self._lock = threading.Lock()
         self._suspects: set[Path] | None = None
         self._ticket = 0
@@ -66,14 +63,13 @@ class Live:
         threading.Thread(
             target=self._loop, args=(self._to_curate, self._curate), daemon=True
         ).start()
-        self._watcher.start()
+        self._workspace.watch(self._suspect)
         self.request()
 
     def stop(self) -> None:
         self._stopped = True
         self._to_read.set()
         self._to_curate.set()
-        self._watcher.stop()
         if self._reader.is_alive():
             self._reader.join(timeout=2)
 
@@ -114,8 +110,6 @@ class Live:
             for state in states.values():
                 _ = state.meters  # Counted here, not on the screen's thread.
             self._show(replace(self._view, states=states))
-        if moved or not self._job:
-            self._watcher.follow(workspace.watched_folders())
         workspace.record()
         revision = workspace.history_revision()
         is_asked = not self._job or self._job[1] != ticket
@@ -123,11 +117,11 @@ class Live:
             self._revision = revision
             operations = tuple(workspace.log(most=FEED_LENGTH))
             self._show(replace(self._view, operations=operations, trouble=""))
-            state = states.get(agent) or next(iter(states.values()))
-            self._queue_up(state, workspace.decisions(state), ticket)
+            self._queue_up(
+                workspace.curator(agent if agent in states else next(iter(states))), ticket
+            )
 
-    def _queue_up(self, state: MemoryState, decisions: Decisions, ticket: int) -> None:
-        curator = Curator(state, decisions)
+    def _queue_up(self, curator: Curator, ticket: int) -> None:
         if self._job and _inputs(self._job[0]) == _inputs(curator):
             curator = self._job[0]
         if (curator, ticket) != self._job:

@@ -24,7 +24,7 @@ def emit_json(value: object) -> None:
 
 
 def tokenizer_json(workspace: Workspace) -> dict[str, object]:
-    return {"name": workspace.counter.name, "exact": workspace.counter.exact}
+    return {"name": workspace.tokenizer.name, "exact": workspace.tokenizer.exact}
 
 
 def report_operation(workspace: Workspace, operation: Operation | None, as_json: bool) -> None:
@@ -49,7 +49,7 @@ def report_operation(workspace: Workspace, operation: Operation | None, as_json:
     emit(f"{told.token_change} tokens a turn. `sevenfold undo {operation.id}` reverts it.")
     for state in workspace.states():
         if state.agent.key == told.agent and state.snapshot.alive and operation.paths:
-            emit(state.memory.reload_advice())
+            emit(f"{state.agent.name} is running: this takes effect {state.memory.reloads}.")
 
 
 def _write(stream: TextIO, text: str) -> None:

@@ -7,9 +7,8 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from ..model.blocks import Block, Kind, normalise
-from ..model.snapshot import Document
+from ..model.snapshot import Document, NewEntry
 from ..model.visible import counted, excerpt
-from ..runtimes.base import NewEntry
 from .sections import Section
 
 _LABEL = re.compile(r"\*\*(.{2,40}?)\*\*|([^:：.`]{2,30})[:：]")

@@ -9,8 +9,7 @@ from ..model.change import Change
 from ..model.decisions import Decisions
 from ..model.errors import RefusedError, UsageError
 from ..model.layers import Level
-from ..model.snapshot import Entry
-from ..runtimes.base import NewEntry
+from ..model.snapshot import Entry, NewEntry
 from . import merge, trim, verdicts
 from .p6 import Classifier, Suggestion
 from .proposal import Idea, Proposal, Queue, Verdict, work_out

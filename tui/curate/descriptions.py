@@ -1,5 +1,7 @@
 """How an operation is described in the history and the activity feed."""
 
+from collections.abc import Sequence
+
 from ..model.blocks import normalise
 from ..model.change import Change
 from ..model.diff import changed_lines
@@ -8,8 +10,10 @@ from ..model.meters import memory_tokens
 from ..model.operation import Author, Description
 from ..model.snapshot import Role
 from ..model.visible import counted, excerpt
+from .proposal import Idea
 from .state import MemoryState
 
+_NAMED = 3
 _MEMORY = slice(Level.PAD, Level.NETWORK + 1)
 
 
@@ -32,6 +36,12 @@ def describe(
         exact=after.tokenizer.exact,
         undoes=undoes,
     )
+
+
+def summary_of(ideas: Sequence[Idea]) -> str:
+    named = [f"{i.verdict.label}: {i.title}" if i.verdict else i.title for i in ideas[:_NAMED]]
+    rest = [f"and {counted(len(ideas) - _NAMED, 'other')}"] if len(ideas) > _NAMED else []
+    return "; ".join(named + rest)
 
 
 def describe_outside(change: Change, after: MemoryState) -> Description:

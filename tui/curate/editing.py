@@ -23,7 +23,6 @@ class Passage:
 
 
 def passage_of(state: MemoryState, path: Path, block: Block | None = None) -> Passage:
-    """Raises now if saving would be refused, so that no work is wasted."""
     if refusal := state.memory.refusal(path):
         raise RefusedError(refusal)
     if path not in state.snapshot.files and path not in state.memory.pads:

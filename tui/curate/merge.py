@@ -10,11 +10,10 @@ from ..model.blocks import Kind, digest, normalise, parse
 from ..model.decisions import Decisions
 from ..model.layers import Level
 from ..model.limits import Pressure
-from ..model.snapshot import Entry
+from ..model.snapshot import Entry, NewEntry
 from ..model.splice import join_blocks
 from ..model.statements import looks_like_rule, statements
 from ..model.visible import excerpt
-from ..runtimes.base import NewEntry
 from . import moves
 from .p6 import entry_terms
 from .proposal import Idea, Queue
@@ -71,7 +70,8 @@ def draft_entry(entries: Sequence[Entry]) -> NewEntry:
     seen: set[str] = set()
     parts = []
     for entry in entries:
-        blocks = [b for text in (entry.summary, entry.hook, entry.content) for b in parse(text)]
+        texts = dict.fromkeys((entry.summary, entry.hook, entry.content))
+        blocks = [block for text in texts for block in parse(text)]
         titled = [b for b in blocks if b.kind is Kind.HEADING and b.headings == (entry.title,)]
         parts.append(titled[0].text if titled else f"## {entry.title}")
         for block in blocks:

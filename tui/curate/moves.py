@@ -6,10 +6,10 @@ from pathlib import Path
 from ..model.blocks import Block, Kind, without_marker
 from ..model.errors import StaleError
 from ..model.links import pointer
-from ..model.snapshot import Entry, Role
+from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import as_bullet, join_blocks
 from ..model.statements import is_rules_heading
-from ..runtimes.base import Memory, NewEntry
+from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .proposal import Recipe
 

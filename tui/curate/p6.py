@@ -116,7 +116,9 @@ class Classifier:
         for other in self.similar_notes(note):
             if not self._is_older(other, note):
                 continue
-            if strict and not self._comparable(note, other):
+            if strict and (
+                other.id in self._decisions.settled or not self._comparable(note, other)
+            ):
                 continue
             quoted = f"{self.where(other)}, “{excerpt(normalise(other.text), 60)}”"
             if cues.repeats(note.text, other.text) or cues.repeats(other.text, note.text):

@@ -13,7 +13,8 @@ from ..model.diff import split_lines, unified
 from ..model.errors import RefusedError
 from ..model.paths import shown
 from ..model.receipt import Fate, Receipt
-from ..runtimes.base import Memory, NewEntry
+from ..model.snapshot import NewEntry
+from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .receipts import receipt_for
 from .state import MemoryState

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from ..model.blocks import Block, Kind, normalise
 from ..model.layers import Level
 from ..model.receipt import Fate
-from ..model.snapshot import Role
+from ..model.snapshot import NewEntry, Role
 from ..model.statements import is_rules_heading
 from ..model.visible import excerpt
-from ..runtimes.base import NewEntry
 from . import cues, moves
 from .p6 import Classifier, Suggestion
 from .proposal import Idea, Queue, Recipe, Verdict

@@ -34,13 +34,18 @@ LEAD_PAD = """\
 - 7 Nov: found a 14-minute clock drift at the lock gate, and corrected the archive.
 - 12 Nov: rebuilt the harmonic fit with 37 constituents; the residual fell to 6 cm.
 - 18 Nov: lost a day to a silent unit change in the buoy feed. Always check the `unit` field first.
+- 20 Nov: compared the radar and the float at spring tide; they agreed to within 3 cm.
+- 22 Nov: sent the harbour office a first chart of surge events, and got two pages of questions.
 - 24 Nov: moved the charts from PNG to SVG, which cut the report to a third of its size.
 - 29 Nov: archived the raw October files to cold storage and verified the checksums.
+- 30 Nov: wrote up the month: 99.2% of readings arrived, with one outage of five hours at the buoy.
 
 ## Storm surge method
 The surge is the reading less the predicted tide. A three-hour running mean takes out the seiche
 in the inner basin, whose period is about 40 minutes. A surge counts as an event when it stays
-above 30 cm for two hours, and events less than a day apart are joined into one.
+above 30 cm for two hours, and events less than a day apart are joined into one. Wind and air
+pressure come from the airfield, six kilometres inland, and explain about two thirds of the surge.
+The rest follows the river, which lags heavy rain in the hills by a day and a half.
 """
 
 LEAD_IDENTITY = """\

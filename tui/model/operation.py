@@ -38,3 +38,9 @@ class Operation:
     paths: tuple[Path, ...]
     undone: bool = False
     warnings: tuple[str, ...] = ()
+
+    @property
+    def is_standing_decision(self) -> bool:
+        """What a bare undo walks back through: ours, still in force, and not itself an undo."""
+        told = self.description
+        return told.author is Author.SEVENFOLD and told.undoes is None and not self.undone

@@ -98,6 +98,13 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
+class NewEntry:
+    title: str
+    summary: str
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
 class Item:
     """A turn of the conversation, another agent, or a source in the world."""
 

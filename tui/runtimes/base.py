@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 
-from ..model.snapshot import Agent, Entry, Role, Snapshot
+from ..model.snapshot import Agent, Entry, NewEntry, Role, Snapshot
 from ..model.three_way import Merged, merge_lines
 from ..places import Places
 from .draft import Draft
@@ -21,13 +21,6 @@ class Rank(IntEnum):
     PLAIN = 50
     INSTRUCTIONS_ONLY = 60
     SUBAGENT = 80
-
-
-@dataclass(frozen=True)
-class NewEntry:
-    title: str
-    summary: str
-    content: str
 
 
 @dataclass(frozen=True)
@@ -46,6 +39,9 @@ class Memory(ABC):
     rank: Rank
     pads: tuple[Path, ...]
     """The first is where new rules go. It need not exist yet."""
+
+    reloads = "once the agent reloads"
+    """When an edit reaches a running agent."""
 
     @abstractmethod
     def read(self, reading: Reading) -> Snapshot: ...
@@ -84,10 +80,6 @@ class Memory(ABC):
 
     def flaw(self, path: Path, data: bytes) -> str:
         """Why the runtime would lose memory if `path` held `data`, or "" if it would not."""
-        return ""
-
-    def reload_advice(self) -> str:
-        """When a running agent gets an edit."""
         return ""
 
     def merge(self, path: Path, base: bytes, ours: bytes, theirs: bytes) -> Merged:

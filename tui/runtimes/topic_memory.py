@@ -7,11 +7,11 @@ from pathlib import Path
 from ..model.blocks import BOM, BULLET
 from ..model.links import LINK, WIKI_LINK, escape_target, pointer, target_of
 from ..model.paths import relative, resolve_link, shown, slug
-from ..model.snapshot import Entry, Role
+from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import in_style_of
 from ..model.visible import excerpt
 from . import front_matter
-from .base import Memory, NewEntry, Shelf
+from .base import Memory, Shelf
 from .draft import Draft
 from .relink import follow_links
 from .topic_folder import SHELVES, TopicFolder, read_card

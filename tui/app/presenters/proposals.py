@@ -122,8 +122,9 @@ def _receipt_rows(receipt: Receipt) -> Iterator[Row]:
     tally = ", ".join(f"{number} {fate}" for fate, number in fates.items())
     text = str(receipt).capitalize() + (f" ({tally})" if tally else "")
     yield _labelled("Receipt", text, Tone.GOOD if receipt.lossless else Tone.WARNING)
-    losses = [("rule out", rule) for rule in receipt.rules_leaving]
-    losses += ((loss.fate.value, loss.text) for loss in receipt.losses)
+    leaving = receipt.rules_leaving
+    losses = [("rule", f"would no longer be loaded: {rule}") for rule in leaving]
+    losses += ((loss.fate.value, loss.text) for loss in receipt.losses if loss.text not in leaving)
     for fate, statement in losses[:_LISTED_LOSSES]:
         yield Row(statement, Tone.BAD, lead=((f"{fate:9}", Tone.BAD),))
     if len(losses) > _LISTED_LOSSES:

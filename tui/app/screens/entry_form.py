@@ -8,8 +8,8 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, TextArea
 
+from ...model.snapshot import NewEntry
 from ...model.visible import visible
-from ...runtimes.base import NewEntry
 
 
 class EntryForm(ModalScreen[NewEntry | None]):

@@ -10,8 +10,8 @@ from textual.message import Message
 from ...curate.proposal import Proposal, Queue, Verdict
 from ...model.blocks import Block
 from ...model.errors import SevenfoldError
+from ...model.snapshot import NewEntry
 from ...model.visible import counted
-from ...runtimes.base import NewEntry
 from ..actions import Scope, bindings
 from ..desk import Desk
 from ..presenters import proposals
@@ -197,7 +197,7 @@ class ReviewScreen(LiveScreen):
 
     def _draw_selection(self, key: str | None, afresh: bool) -> None:
         desk, shown, state = self.desk, self.shown, self.sevenfold.state
-        self._verdicts.display = desk.queue is Queue.P6 and shown is not None
+        self.set_class(desk.queue is Queue.P6 and shown is not None, "-verdicts")
         position, ways = "", 0
         if key is None or shown is None:
             self.preview.show(proposals.empty_queue(state, desk.queue), afresh=afresh)

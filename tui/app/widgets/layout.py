@@ -54,15 +54,13 @@ def _wrap_line(line: str, width: int) -> list[str]:
     marker = BULLET.match(line)
     hang = " " * min(marker.end() if marker else len(line) - len(line.lstrip(" ")), width // 3)
     lines, current, used = [], "", 0
+    room = width - len(hang)
     for piece in _PIECE.findall(line):
-        size = cell_len(piece)
-        fits = size - (len(piece) - len(piece.rstrip(" "))) <= width - len(hang)
-        for part in [piece] if fits else chop_cells(piece, max(width - len(hang), 2)):
-            size = size if fits else cell_len(part)
-            if used + size - (len(part) - len(part.rstrip(" "))) > width and current.strip():
-                lines.append(current.rstrip(" "))
+        for part in [piece] if cell_len(piece.rstrip(" ")) <= room else chop_cells(piece, room):
+            if used + cell_len(part.rstrip(" ")) > width:
+                lines += [current.rstrip(" ")] if current.strip() else []
                 current, used = hang, len(hang)
-            current, used = current + part, used + size
+            current, used = current + part, used + cell_len(part)
     return [*lines, current.rstrip(" ")]
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from ...model.layers import Level
 from ...model.links import pointer
 from ...model.paths import relative, shown
-from ...model.snapshot import Agent, Entry, Layer, Role, Snapshot
+from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
 from ...model.visible import excerpt
 from .. import turns
 from ..assembly import Assembly, document
-from ..base import NewEntry, Rank, Shelf
+from ..base import Rank, Shelf
 from ..draft import Draft
 from ..files import File
 from ..notes import note_entries
@@ -49,6 +49,7 @@ def read_pad(
 
 class ClaudeCodeMemory(TopicMemory):
     uses_front_matter = True
+    reloads = "after /compact or a new session"
 
     def __init__(self, home: Home, has_auto_memory: bool, imported_pads: Sequence[Path]) -> None:
         self.home = home
@@ -105,9 +106,6 @@ class ClaudeCodeMemory(TopicMemory):
     def refusal(self, path: Path) -> str:
         is_managed = path.is_relative_to(self.home.managed)
         return f"{path} is managed by this machine's administrator." if is_managed else ""
-
-    def reload_advice(self) -> str:
-        return "The running session keeps the old text until /compact, /clear or a new session."
 
     def _pad(
         self, assembly: Assembly, instructions: list[Instruction]

@@ -12,10 +12,9 @@ from ...model.errors import RefusedError, StaleError
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
 from ...model.links import pointer
-from ...model.snapshot import Entry, Layer
+from ...model.snapshot import Entry, Layer, NewEntry
 from ...model.splice import join_blocks
 from ..assembly import Assembly
-from ..base import NewEntry
 from ..draft import Draft
 from ..files import File
 from ..relink import follow_links

@@ -9,10 +9,9 @@ from ...model.errors import RefusedError
 from ...model.layers import Level
 from ...model.links import pointer
 from ...model.paths import relative, slug
-from ...model.snapshot import Entry, Layer, Role
+from ...model.snapshot import Entry, Layer, NewEntry, Role
 from .. import front_matter
 from ..assembly import Assembly
-from ..base import NewEntry
 from ..draft import Draft
 from ..reading import MAX_DEPTH
 from ..relink import follow_links

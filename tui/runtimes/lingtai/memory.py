@@ -7,12 +7,12 @@ from pathlib import Path
 from ...model.layers import Level
 from ...model.links import is_pointer, pointer, split_pointer
 from ...model.paths import relative, slug
-from ...model.snapshot import Agent, Entry, Layer, Role, Snapshot
+from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
 from ...model.three_way import Merged
 from ...model.visible import excerpt
 from ...places import Places
 from ..assembly import Assembly
-from ..base import Memory, NewEntry, Rank, Shelf
+from ..base import Memory, Rank, Shelf
 from ..draft import Draft
 from ..files import Disk, File
 from ..notes import note_entries
@@ -123,9 +123,6 @@ class LingTaiMemory(Memory):
         return (
             "; ".join(File(path, data).derive(read_entries)[1]) if path == self.layout.codex else ""
         )
-
-    def reload_advice(self) -> str:
-        return "The running agent gets this when it next reloads or restarts."
 
     def merge(self, path: Path, base: bytes, ours: bytes, theirs: bytes) -> Merged:
         if path == self.layout.codex:
