@@ -1,0 +1,55 @@
+"""Driving the app as a person would: by keys, looking at the screen."""
+
+import contextlib
+import time
+
+from sevenfold.app.app import SevenfoldApp
+from sevenfold.app.screens.review import ReviewScreen
+
+PATIENCE_SECONDS = 20
+
+
+class Person:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    @property
+    def screen(self):
+        strips = self.app.screen._compositor.render_strips()
+        return "\n".join(strip.text for strip in strips)
+
+    @property
+    def notices(self):
+        return " ".join(notice.message for notice in self.app._notifications)
+
+    async def until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, f"gave up waiting; the screen is:\n{self.screen}"
+            await self.pilot.pause(0.02)
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.screen)
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.until(self._is_ready)
+            await self.pilot.press(key)
+        await self.until(self._is_ready)
+        await self.pilot.pause()
+
+    def _is_ready(self):
+        screen = self.app.screen
+        if isinstance(screen, ReviewScreen) and screen.shown:
+            return self.app.is_settled and time.monotonic() >= (screen.ready_at or float("inf"))
+        return self.app.is_settled
+
+
+@contextlib.asynccontextmanager
+async def using(workspace, size=(80, 24), settle=True):
+    app = SevenfoldApp(workspace, workspace.states()[0].agent.key)
+    async with app.run_test(size=size) as pilot:
+        person = Person(app, pilot)
+        if settle:
+            await person.press()
+        yield person

@@ -1,0 +1,113 @@
+"""The import rules of docs/architecture.md."""
+
+import ast
+import re
+import subprocess
+import sys
+import tomllib
+from importlib.util import resolve_name
+from pathlib import Path
+
+import memories
+
+ROOT = Path(__file__).parents[1]
+SOURCES = {
+    path.relative_to(ROOT / "tui").as_posix(): path.read_text("utf-8")
+    for path in (ROOT / "tui").rglob("*.py")
+}
+CORE = {"model", "places", "settings", "tokens", "runtimes", "curate", "store", "watch", "survey"}
+MAY_IMPORT = {
+    "model": set(),
+    "places": {"model"},
+    "settings": {"model", "places"},
+    "tokens": {"model"},
+    "runtimes": {"model", "places"},
+    "curate": {"model", "runtimes"},
+    "store": {"model"},
+    "watch": set(),
+    "survey": {"model", "places", "runtimes", "curate"},
+    "recorder": {"model", "curate", "store", "survey"},
+    "workspace": CORE | {"recorder"},
+    "demo": {"places", "settings", "runtimes"},
+    "app": {"model", "curate", "workspace"},
+    "cli": {"model", "curate", "places", "workspace", "app", "demo"},
+    "__main__": {"cli"},
+    "__init__": set(),
+}
+WRITES = re.compile(
+    r"\.(write_text|write_bytes|unlink|rmdir|mkdir|touch|chmod|symlink_to|rename)\("
+    r"|\bos\.(replace|remove|link|open|utime)\(|\bshutil\.|\bopen\([^)]*[\"'][wax]b?[\"']"
+)
+#: Besides the store: the vocabulary cache, the editor's copy, the demo's agents, and /dev/null.
+MAY_WRITE = ("store/", "tokens/vocabulary.py", "app/editor.py", "demo/", "cli/main.py")
+RUNTIME_NAMES = re.compile(
+    r"MEMORY\.md|CLAUDE\.md|KNOWLEDGE\.md|SKILL\.md|codex\.json|pad\.md|\.lingtai\""
+)
+
+
+def imports(name):
+    package = ".".join(["sevenfold", *name.split("/")[:-1]])
+    for node in ast.walk(ast.parse(SOURCES[name])):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def part_of(name):
+    return name.split("/")[0].removesuffix(".py")
+
+
+def test_each_part_imports_only_what_lies_below_it():
+    assert [
+        (name, module)
+        for name in SOURCES
+        for module in imports(name)
+        if module.startswith("sevenfold.")
+        and module.split(".")[1] not in MAY_IMPORT[part_of(name)] | {part_of(name)}
+    ] == []
+
+
+def test_only_the_app_imports_textual_or_rich():
+    users = {part_of(n) for n in SOURCES for m in imports(n) if m.startswith(("textual", "rich"))}
+    assert users == {"app"}
+
+
+def test_curate_knows_no_particular_runtime():
+    used = {
+        m.split(".")[2]
+        for n in SOURCES
+        if part_of(n) == "curate"
+        for m in imports(n)
+        if ".runtimes." in m
+    }
+    assert used == {"base", "draft", "reading"}
+
+
+def test_only_the_store_writes():
+    writers = [name for name, text in SOURCES.items() if WRITES.search(text)]
+    assert "store/system.py" in writers
+    assert [name for name in writers if not name.startswith(MAY_WRITE)] == []
+
+
+def test_only_runtimes_know_a_runtimes_file_names():
+    assert {part_of(name) for name, text in SOURCES.items() if RUNTIME_NAMES.search(text)} == {
+        "runtimes"
+    }
+
+
+def test_scripted_commands_never_load_textual_or_rich(project):
+    memories.plain(project)
+    script = (
+        "import sys; from sevenfold.cli.main import main;"
+        "[main([command]) for command in ('status', 'review', 'log')];"
+        "sys.exit(bool({'textual', 'rich'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_every_package_is_shipped():
+    shipped = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = {".".join(["sevenfold", *name.split("/")[:-1]]) for name in SOURCES}
+    assert found | {"sevenfold.styles"} == set(shipped)

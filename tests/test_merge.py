@@ -1,0 +1,109 @@
+import json
+
+import pytest
+
+import memories
+from memories import ENTRIES, KINDS, append, card, config, tree, write
+
+
+def merge(cli, *words):
+    (proposal,) = cli.proposals("merge", *words)
+    cli.json("approve", proposal["id"], *words)
+    return proposal
+
+
+@pytest.mark.parametrize("build", KINDS)
+def test_entries_on_one_subject_become_one_that_keeps_every_fact(
+    cli, project, build, open_workspace
+):
+    build(project)
+    before = tree(project, config())
+    proposal = merge(cli)
+    assert len(proposal["sources"]) == 2
+    assert proposal["lossless"]
+    assert proposal["tokens_saved"] > 0
+    entries = open_workspace().states()[0].snapshot[3].entries
+    (merged,) = [entry for entry in entries if "pump" in entry.title]
+    assert merged.index_text
+    assert all(text in merged.content for entry in ENTRIES[:2] for text in entry)
+    assert cli.proposals("p6") == []
+    cli.json("undo")
+    assert tree(project, config()) == before
+
+
+def test_links_follow_by_path_and_by_name(cli, project):
+    pad = memories.claude(project)
+    write(pad.parent / "pump-restart.md", card("restarting", *ENTRIES[1][1:]))
+    other = pad.parent / "frost-dates.md"
+    append(
+        other,
+        "[[restarting]], [[pump_restart|it]], [x](./pump-restart.md#top), `pump-restart.md`\n",
+    )
+    assert merge(cli)["lossless"]
+    assert other.read_text().endswith(
+        "[[pump-limits]], [[pump-limits|it]], [x](pump-limits.md#top), `pump-limits.md`\n"
+    )
+    assert "pump-restart.md" not in pad.read_text()
+    assert pad.read_text().count("pump-limits.md") == 1
+
+
+def test_the_kept_files_other_front_matter_keeps_its_bytes(cli, project):
+    kept = memories.claude(project).parent / "pump-limits.md"
+    extra = "# a comment\nmetadata:\n    type: 'project'\n---"
+    write(kept, kept.read_text().replace("\n---", "\n" + extra))
+    merge(cli)
+    assert extra in kept.read_text()
+
+
+def test_other_codex_entries_keep_their_bytes_and_ids_follow(cli, project):
+    pad = memories.lingtai_old(project)
+    append(pad, "- See 0000aaa1, and exports/0000aaa1.txt.\n")
+    codex = pad.parents[1] / "codex/codex.json"
+    odd = '"title" :  "frost-dates \\u00e9"'
+    write(codex, codex.read_text().replace('"title": "frost-dates"', odd))
+    merge(cli)
+    assert odd in codex.read_text()
+    new_id = json.loads(codex.read_text())["entries"][-1]["id"]
+    assert pad.read_text().endswith(f"- See {new_id}, and exports/0000aaa1.txt.\n")
+
+
+def test_supporting_files_and_pins_move_with_a_knowledge_entry(cli, project):
+    home = memories.lingtai_new(project).parents[1]
+    write(home / "knowledge/pump-restart/bin/prime.sh", "prime\n").chmod(0o755)
+    write(home / "system/pad_append.json", '["knowledge/pump-restart/bin/prime.sh"]')
+    before = tree(project)
+    merge(cli)
+    assert (
+        home / "knowledge/pump-limits/pump-restart/bin/prime.sh"
+    ).stat().st_mode & 0o777 == 0o755
+    assert not (home / "knowledge/pump-restart").exists()
+    assert cli.problems() == {}
+    cli.json("undo")
+    assert tree(project) == before
+    assert (home / "knowledge/pump-restart/bin/prime.sh").stat().st_mode & 0o777 == 0o755
+
+
+def test_the_person_can_pick_any_group(cli, project):
+    folder = memories.plain(project).parent
+    merge(cli, "--merge", "frost-dates.md", "--merge", "pump-limits")
+    assert "two bars" in (folder / "frost-dates.md").read_text()
+
+
+def test_a_rule_in_an_index_line_stays_loaded(cli, project):
+    pad = memories.plain(project)
+    write(
+        pad,
+        pad.read_text().replace(
+            "after a stall.", "after a stall. " + "Long. " * 40 + "Never run it dry."
+        ),
+    )
+    merge(cli, "--merge", "pump-limits", "--merge", "pump-restart")
+    assert "Never run it dry." in cli.show(1)
+
+
+def test_a_rejected_group_comes_back_when_an_entry_changes(cli, project):
+    folder = memories.plain(project).parent
+    cli.json("reject", cli.proposals("merge")[0]["id"])
+    assert cli.proposals("merge") == []
+    append(folder / "pump-limits.md", "More.\n")
+    assert len(cli.proposals("merge")) == 1
