@@ -1,6 +1,9 @@
 """Driving the app as a person would: by keys, looking at the screen."""
 
 import contextlib
+import os
+import select
+import subprocess
 import time
 
 from sevenfold.app.app import SevenfoldApp
@@ -53,3 +56,46 @@ async def using(workspace, size=(80, 24), settle=True):
         if settle:
             await person.press()
         yield person
+
+
+class Terminal:
+    """A command in a real pseudo-terminal."""
+
+    def __init__(self, *command):
+        import pty
+
+        self.master, slave = pty.openpty()
+        environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
+        self.process = subprocess.Popen(
+            command, stdin=slave, stdout=slave, stderr=slave, env=environment
+        )
+        os.close(slave)
+        self.output = b""
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.master)
+
+    def read(self):
+        try:
+            if select.select([self.master], [], [], 0.1)[0]:
+                self.output += os.read(self.master, 65536)
+        except OSError:  # The program has ended.
+            time.sleep(0.05)
+
+    def wait_for(self, text):
+        deadline = time.monotonic() + 30
+        while text.encode() not in self.output:
+            assert time.monotonic() < deadline, self.output[-2000:]
+            self.read()
+
+    def finish(self, keys=b""):
+        os.write(self.master, keys)
+        deadline = time.monotonic() + 30
+        while self.process.poll() is None and time.monotonic() < deadline:
+            self.read()
+        return self.process.returncode
