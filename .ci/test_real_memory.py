@@ -13,11 +13,12 @@ from driving import using
 from memories import append, tree
 
 REFERENCE = Path(os.environ["SEVENFOLD_REFERENCE"])
+KERNELS = Path(os.environ["SEVENFOLD_KERNELS"])
 FOLDERS = sorted(pad.parent for pad in REFERENCE.glob("corpus/*/MEMORY.md"))
 
 
 def oracle(version, *arguments):
-    python = Path(os.environ["SEVENFOLD_KERNELS"]) / version / "bin/python"
+    python = KERNELS / version / "bin/python"
     command = [python, REFERENCE / "tools/lingtai_oracle.py", *arguments]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
