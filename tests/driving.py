@@ -37,9 +37,13 @@ class Person:
     async def press(self, *keys):
         for key in keys:
             await self.until(self._is_ready)
+            await self.until(lambda key=key: not self._would_be_held(key))
             await self.pilot.press(key)
         await self.until(self._is_ready)
         await self.pilot.pause()
+
+    def _would_be_held(self, key):
+        return self.app.last_key.then(key, time.monotonic()).is_held
 
     def _is_ready(self):
         screen = self.app.screen

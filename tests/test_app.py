@@ -197,7 +197,7 @@ async def test_rejecting_can_be_taken_back_and_bulk_approval_asks_first(project,
         await person.press("t", "A", "n")
         assert "row 7" in pad.read_text()
         await person.press("A", "y")
-        await person.sees("within their limits")
+        await person.sees("are within their")
 
 
 async def test_read_only_decides_nothing(project, open_workspace):
@@ -287,3 +287,36 @@ def test_a_row_never_overflows_and_wrapping_loses_nothing(text, width, wrap):
         assert "".join("".join(lines).split()) == ">" + "".join(
             text.replace("\x1b", r"\x1b").split()
         )
+
+
+async def test_undo_takes_back_a_rejection_from_any_screen(project, open_workspace):
+    memories.plain(project)
+    async with using(open_workspace(budget=300)) as person:
+        await person.press("t", "y")
+        trimmed = tree(project)
+        await person.press("m", "n", "q", "u")
+        await person.sees("Merge (1)")
+        assert tree(project) == trimmed
+
+
+async def test_a_picked_group_and_its_draft_outlive_the_screen_and_an_edit(project, open_workspace):
+    pad = memories.plain(project)
+    async with using(open_workspace(), (160, 48)) as person:
+        await person.press("3", "space", "down", "space", "m", "e", "x", "ctrl+s", "q")
+        append(pad.parent / "frost-dates.md", "\nA late fact.\n")
+        await person.sees("P6 (1)")
+        await person.press("m")
+        await person.sees("You edited this draft")
+        await person.sees("dropped  A late fact.")
+
+
+async def test_the_selection_follows_a_note_that_is_reworded(project, open_workspace):
+    pad = write(project / "MEMORY.md", "- alpha comes first\n- beta is chosen\n- gamma is last\n")
+    async with using(open_workspace()) as person:
+        await person.press("enter", "down")
+        write(pad, "- one\n- two\n" + pad.read_text().replace("chosen", "chosen again"))
+        await person.sees("P6 (3)")
+        text = person.app.screen.text
+        assert [row.text for row in text.rows if row.key == text.selected] == [
+            "- beta is chosen again"
+        ]

@@ -6,19 +6,24 @@ import traceback
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
+from textual import events
 from textual.app import App
+from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.theme import Theme
 
+from ..curate.proposal import Proposal, Queue
 from ..curate.state import MemoryState
 from ..model.errors import SevenfoldError
 from ..model.operation import Operation
-from ..model.visible import visible
+from ..model.visible import excerpt, visible
 from ..workspace import Workspace
+from .desk import Desk
+from .key_press import KeyPress
 from .live import Live, Queues, View
 from .screens.base import LiveScreen
 from .screens.main import MainScreen
@@ -37,6 +42,7 @@ class SevenfoldApp(App[None]):
     TITLE = "sevenfold"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False)]
 
     def __init__(self, workspace: Workspace, agent: str) -> None:
         super().__init__(css_path=[*sorted(_STYLES.glob("*.tcss"))])
@@ -50,6 +56,10 @@ class SevenfoldApp(App[None]):
         self._live = Live(workspace, agent, lambda news: self.post_message(Delivered(news)))
         self._ticket = 0
         self._attempts = 0
+        self._desks: dict[tuple[str, Queue], Desk] = {}
+        self._rejected: list[Proposal] = []
+        """Rejections since the last change to a file, which undo takes back first."""
+        self.last_key = KeyPress()
 
     @property
     def state(self) -> MemoryState:
@@ -76,6 +86,12 @@ class SevenfoldApp(App[None]):
         self._live.stop()
         self.workspace.close()
 
+    def on_key(self, event: events.Key) -> None:
+        """Runs just before the key's action."""
+        self.last_key = self.last_key.then(event.key, event.time)
+        if not self.last_key.is_held:
+            self.clear_notifications()
+
     def on_delivered(self, message: Delivered) -> None:
         if isinstance(message.news, Queues):
             self._queues = message.news
@@ -85,29 +101,44 @@ class SevenfoldApp(App[None]):
             self.view = message.news
         self._redraw()
 
+    def desk(self, queue: Queue) -> Desk:
+        """It outlives the screen, so that a picked group or an edited draft is not lost."""
+        return self._desks.setdefault((self.state.agent.key, queue), Desk(queue))
+
     def switch_agent(self, agent: str) -> None:
         self._agent = agent
         self._ticket = self._live.request(agent)
         self._redraw()
 
-    async def attempt(self, work: Callable[[], T]) -> T | SevenfoldError:
+    async def attempt(self, work: Callable[[], T], comfort: str = "") -> T | SevenfoldError:
         """Run something that may write, off the screen's thread. A refusal is returned."""
         self._attempts += 1
         try:
             result = await asyncio.to_thread(work)
         except SevenfoldError as error:
-            self.say(f"{error.message} {error.hint}".strip(), is_error=True)
+            self.say(f"{error.message} {comfort or error.hint}".strip(), is_error=True)
             return error
         finally:
             self._attempts -= 1
             self._ticket = self._live.request()
         if isinstance(result, Operation):
+            self._rejected.clear()
             self._announce(result)
         return result
 
+    async def reject(self, proposal: Proposal) -> None:
+        if not await self.attempt(lambda: self.workspace.reject(proposal)):
+            self._rejected.append(proposal)
+            self.say("Rejected until its text changes. u takes that back.")
+
     async def undo(self) -> None:
-        name = self.state.agent.name
-        await self.attempt(lambda: self.workspace.undo(name=name))
+        agent = self.state.agent
+        own = [proposal for proposal in self._rejected if proposal.state.agent.key == agent.key]
+        if not own:
+            await self.attempt(lambda: self.workspace.undo(name=agent.name))
+        elif not await self.attempt(lambda: self.workspace.take_back_rejection(own[-1])):
+            self._rejected.remove(own[-1])
+            self.say(f"Back in its queue: {excerpt(own[-1].idea.title, 50)}")
 
     def say(self, text: str, *, is_error: bool = False) -> None:
         self.clear_notifications()
@@ -116,10 +147,12 @@ class SevenfoldApp(App[None]):
 
     def _announce(self, operation: Operation) -> None:
         told = operation.description
-        text = f"{'Undone' if told.undoes else 'Done'}: {told.token_change} tokens a turn"
-        if self.state.snapshot.alive and operation.paths:
-            text += f", {self.state.memory.reloads}"
-        text += "." if told.undoes else ". u undoes it."
+        if told.undoes:
+            text = f"Undid {excerpt(told.summary, 45)}: {told.token_change} tokens a turn."
+        else:
+            is_pending = self.state.snapshot.alive and operation.paths
+            when = f", {self.state.memory.reloads}" if is_pending else ""
+            text = f"Done: {told.token_change} tokens a turn{when}. u undoes it."
         self.say("\n".join([text, *operation.warnings]), is_error=bool(operation.warnings))
 
     def _redraw(self) -> None:

@@ -4,22 +4,32 @@ from collections.abc import Sequence
 
 from ..curate.curator import Curator
 from ..curate.proposal import Proposal, Queue, Verdict
-from ..model.blocks import Block
+from ..model.layers import Level
 from ..model.snapshot import NewEntry
 from .presenters.proposals import key_of
 
 
 class Desk:
-    def __init__(self, queue: Queue, picked: Sequence[Block] = ()) -> None:
+    def __init__(self, queue: Queue) -> None:
         self.queue = queue
         self.listed: dict[str, Proposal] = {}
         """By key, in the order in which they first appeared."""
-        self._picked = picked
+        self.picked_key = ""
+        self._picked: Sequence[str] = ()
         self._curator: Curator | None = None
         self._verdicts: dict[str, tuple[Verdict, int]] = {}
         self._drafts: dict[str, NewEntry] = {}
         self._ways: dict[tuple[str, Verdict], list[Proposal]] = {}
         self._edited: dict[str, Proposal] = {}
+
+    @property
+    def shortfall(self) -> str:
+        return self._curator.shortfall if self._curator else ""
+
+    def pick(self, keys: Sequence[str]) -> None:
+        """Put up a note, by its block's id, or a group of entries, by their keys."""
+        self._picked = keys
+        self._curator = None
 
     def update(self, curator: Curator) -> None:
         """Arrivals go to the end, so that nothing moves under the person's eyes."""
@@ -28,13 +38,16 @@ class Desk:
         self._curator = curator
         self._ways.clear()
         self._edited.clear()
-        current = {key_of(p): p for p in (*self._own_pick(curator), *curator.queue(self.queue))}
+        picked = self._own_pick(curator)
+        self.picked_key = key_of(picked[0]) if picked else ""
+        current = {key_of(p): p for p in (*picked, *curator.queue(self.queue), *picked)}
         self.listed = {key: current[key] for key in self.listed if key in current} | current
 
     def decided(self, proposal: Proposal) -> None:
-        if self._picked and proposal.idea.blocks[0].id == self._picked[0].id:
+        if key_of(proposal) == self.picked_key:
             self._picked = ()
         self._verdicts.pop(key_of(proposal), None)
+        self._drafts.pop(key_of(proposal), None)
         self._curator = None
 
     def shown(self, key: str) -> Proposal:
@@ -69,8 +82,10 @@ class Desk:
 
     def _own_pick(self, curator: Curator) -> list[Proposal]:
         snapshot = curator.state.snapshot
-        if not self._picked or any(block.id not in snapshot.notes for block in self._picked):
-            return []
         if self.queue is Queue.P6:
-            return [curator.classify(snapshot.notes[self._picked[0].id])]
-        return [curator.merge(list(filter(None, map(snapshot.entry_of, self._picked))))]
+            return [
+                curator.classify(snapshot.notes[k]) for k in self._picked if k in snapshot.notes
+            ]
+        entries = {entry.key: entry for entry in snapshot[Level.CODEX].entries if entry.curated}
+        group = [entries[key] for key in self._picked if key in entries]
+        return [curator.merge(group)] if len(group) > 1 else []

@@ -1,6 +1,7 @@
 """From the edit key to the saved file: suspend, edit a copy, merge it with the agent's edits."""
 
 import contextlib
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,9 +34,8 @@ async def edit_in_editor(app: "SevenfoldApp", path: Path, block: Block | None) -
     if isinstance(edited, SevenfoldError):
         app.say(f"{edited.message} {edited.hint}", is_error=True)
     else:
-        text = edited
-        result = await app.attempt(lambda: workspace.save_edit(state.agent.key, passage, text))
+        saving = partial(workspace.save_edit, state.agent.key, passage, edited)
+        result = await app.attempt(saving, comfort=f"Your version is kept in {copy.path}.")
         if isinstance(result, SevenfoldError):
-            app.say(f"{result.message} Your version is kept in {copy.path}.", is_error=True)
             return
     copy.discard()

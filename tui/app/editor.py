@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -21,12 +22,16 @@ class EditorCopy:
     def edit(self, environ: Mapping[str, str]) -> bytes:
         default = "notepad" if os.name == "nt" else "vi"
         editor = environ.get("VISUAL") or environ.get("EDITOR") or default
+        # Ctrl+C is the editor's to handle. A handler, unlike SIG_IGN, is not inherited.
+        interrupt = signal.signal(signal.SIGINT, lambda *_: None)
         try:
             command = shlex.split(editor, posix=os.name != "nt")
             status = subprocess.run([*command, str(self.path)], check=False).returncode
             text = self.path.read_bytes()
         except (OSError, ValueError) as error:
             raise UsageError(f"The editor {editor!r} could not be run.", "Set $EDITOR.") from error
+        finally:
+            signal.signal(signal.SIGINT, interrupt)
         if status:
             raise UsageError(f"The editor exited with status {status}, so nothing was saved.")
         return text

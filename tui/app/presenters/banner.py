@@ -23,7 +23,7 @@ def banner(state: MemoryState, problems: int, read_only: bool, is_wide: bool) ->
         lead.append((f"  {agent.runtime}", Tone.QUIET))
     tail: list[Span] = [(" read-only ", Tone.WARNING)] if read_only else []
     if problems:
-        tail.append((f" ! {counted(problems, 'problem') if is_wide else problems} ", Tone.WARNING))
+        tail.append((f" ! {counted(problems, 'problem')} ", Tone.WARNING))
     tail += [
         (" memory ", Tone.QUIET),
         (figure(memory_tokens(state.meters), state.total_is_exact), Tone.STRONG),

@@ -42,9 +42,16 @@ def detail_of(
     elif subject is not None:
         detail = _documents(state, level, by_cost, new)
     else:
-        detail = Detail(level.title, [Row(_EMPTY[level])])
+        detail = Detail(level.title, [Row(_why_empty(state, level))])
     detail.rows += [Row(), Row(f"{level.purpose} {layer.remark}".strip(), Tone.QUIET)]
     return detail
+
+
+def _why_empty(state: MemoryState, level: Level) -> str:
+    layer = state.snapshot[level]
+    if level is Level.PAD and not layer.documents:
+        return f"There is no pad to read at {shown(state.memory.pads[0], state.agent.project)}."
+    return layer.remark if level is Level.CODEX and layer.remark else _EMPTY[level]
 
 
 def _documents(state: MemoryState, level: Level, by_cost: bool, new: Container[str]) -> Detail:

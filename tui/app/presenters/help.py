@@ -9,7 +9,8 @@ from .rows import Row, Tone, divider
 
 _SIGNS = (
     "A pane's figure is what the layer sends on every turn. Its bar fills against the tightest "
-    "limit: ▲ is near it and ! is over. In the text, + marks a note that waits for a verdict."
+    "limit: ▲ is near it and ! is over. In the text, + marks a note that waits for a verdict. "
+    "A layer can send more than it stores, since the runtime wraps it in words of its own."
 )
 _VERDICT_KEYS = (
     "A verdict's key shows what it would do. Pressing it for the verdict on the screen approves."

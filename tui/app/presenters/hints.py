@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from ...curate.curator import LONGEST_QUEUE
+from ...curate.curator import LONGEST
 from ...curate.proposal import Queue, Verdict
 from ...model.layers import LOADED_WHOLE, Level
 from ..actions import Action, Scope, action
@@ -70,8 +70,12 @@ def verdict_hints(
     ]
 
 
+def without_writing(hints: list[Hint]) -> list[Hint]:
+    return [hint for hint in hints if hint.action.id not in ("undo", "edit_block", "edit_file")]
+
+
 def _queue_hint(queues: Queues | None, queue: Queue) -> Hint:
     own = action(Scope.MAIN, f"queue('{queue}')")
     if queues is None or not (waiting := queues[queue]):
         return Hint(own)
-    return Hint(own, f" ({len(waiting)}{'+' * (len(waiting) == LONGEST_QUEUE)})", Tone.WARNING)
+    return Hint(own, f" ({len(waiting)}{'+' * (len(waiting) == LONGEST[queue])})", Tone.WARNING)

@@ -9,7 +9,7 @@ from .rows import Row, Span, Tone, bar
 
 PRESSURE_TONES = {Pressure.OK: Tone.GOOD, Pressure.NEAR: Tone.WARNING, Pressure.OVER: Tone.BAD}
 _SIGNS = {Pressure.OK: " ", Pressure.NEAR: "▲", Pressure.OVER: "!"}
-_WORDS = {Pressure.OK: "", Pressure.NEAR: "near ", Pressure.OVER: "over "}
+_WORDS = {Pressure.OK: "within ", Pressure.NEAR: "near ", Pressure.OVER: "over "}
 _NOUNS = {Level.LIBRARY: "skill", Level.NETWORK: "agent", Level.WORLD: "source"}
 _LABEL_WIDTH = 6
 
@@ -37,7 +37,7 @@ def facts(state: MemoryState, level: Level) -> list[Row]:
         rows.append(Row(f"its index is {state.figure(share)} of the pad", Tone.QUIET, wrap=False))
     for limit in meter.shown_limits:
         tone = Tone.QUIET if limit.pressure is Pressure.OK else PRESSURE_TONES[limit.pressure]
-        rows.append(Row(f"{_WORDS[limit.pressure]}{limit.name}: {limit}", tone, wrap=False))
+        rows.append(Row(f"{limit}: {_WORDS[limit.pressure]}{limit.name}", tone, wrap=False))
     return rows
 
 
@@ -46,6 +46,7 @@ def transition(before: Meter, after: Meter) -> Row:
     text = (
         f"{figure(before.prompt_tokens, before.exact)} → {figure(after.prompt_tokens, after.exact)}"
     )
+    text = text if before.prompt_tokens != after.prompt_tokens else ""
     tail: tuple[Span, ...] = ()
     if limit := after.tightest:
         tone = PRESSURE_TONES[after.pressure]

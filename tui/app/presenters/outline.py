@@ -49,9 +49,7 @@ def outline_rows(state: MemoryState, lines: list[Line], marked: Container[str]) 
 
 def file_label(state: MemoryState, document: Document) -> str:
     agent = state.agent
-    name = shown(
-        document.path, agent.home if document.path.is_relative_to(agent.home) else agent.project
-    )
+    name = shown(document.path, agent.home, agent.project)
     return f"{name} ({document.remark})" if document.remark else name
 
 
@@ -71,8 +69,12 @@ def _sections(state: MemoryState, level: Level, document: Document) -> list[Line
     elif (first := next((b for b in blocks if b.is_note), starts[0])).start < starts[0].start:
         starts.insert(0, first)
     lines = []
-    for block, following in zip(starts, [*starts[1:], None], strict=False):
-        text = document.text[block.start : following.start if following else None]
+    for number, block in enumerate(starts):
+        # A section's cost includes its subsections. A file's title is no section.
+        depth = block.depth if len(block.headings) > 1 or number else 0
+        after = (starts[n] for n in range(number + 1, len(starts)))
+        end = next((later.start for later in after if not 0 < depth < later.depth), None)
+        text = document.text[block.start : end]
         if block.kind is Kind.HEADING:
             label = " " * max(len(block.headings) - 2, 0) + block.headings[-1]
         else:

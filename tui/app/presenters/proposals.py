@@ -10,7 +10,7 @@ from ...model.layers import LOADED_WHOLE, Level
 from ...model.limits import Pressure
 from ...model.meters import signed
 from ...model.receipt import Receipt
-from ...model.visible import counted
+from ...model.visible import counted, excerpt
 from .meters import PRESSURE_TONES, transition
 from .rows import Row, Span, Tone, divider
 
@@ -20,7 +20,7 @@ _LISTED_LOSSES = 12
 
 def key_of(proposal: Proposal) -> str:
     """Outlives the id: it stays the same when only the diff's details change."""
-    return " ".join(proposal.idea.subjects)
+    return "\0".join(proposal.sources if proposal.idea.entry else proposal.idea.subjects)
 
 
 def queue_row(proposal: Proposal) -> Row:
@@ -30,11 +30,7 @@ def queue_row(proposal: Proposal) -> Row:
     elif idea.verdict:
         tail = f" {idea.verdict.label.split()[-1]}", Tone.ACCENT
     elif idea.queue is Queue.TRIM:
-        receipt = proposal.receipt
-        tail = (
-            " " + signed(-receipt.tokens_saved - receipt.cut_tokens_saved, receipt.exact),
-            Tone.GOOD,
-        )
+        tail = _taken_out(proposal.receipt)
     else:
         tail = f" {len(idea.blocks)}→1", Tone.ACCENT
     return Row(idea.title, key=key_of(proposal), tail=(tail,), wrap=False)
@@ -56,9 +52,9 @@ def queue_banner(state: MemoryState, queue: Queue, position: str) -> Row:
 def preview(proposal: Proposal, suggested: Verdict | None, ways: str, is_stale: bool) -> list[Row]:
     idea, rows = proposal.idea, []
     if is_stale:
-        rows.append(Row("The memory changed as you looked. This is the new diff.", Tone.WARNING))
+        rows.append(Row("The memory changed as you looked. Read this afresh.", Tone.WARNING))
     if idea.verdict and suggested:
-        rows.append(Row(idea.blocks[0].text[:600], Tone.STRONG))
+        rows.append(Row(excerpt(idea.blocks[0].text, 200), Tone.STRONG))
         rows.append(_labelled("Why", f"Suggested: {suggested.label}. {idea.reason}"))
     else:
         rows += [Row(idea.title, Tone.STRONG), _labelled("Why", idea.reason)]
@@ -83,13 +79,13 @@ def preview(proposal: Proposal, suggested: Verdict | None, ways: str, is_stale: 
 def bulk_rows(chosen: list[Proposal]) -> list[Row]:
     rows = []
     for proposal in chosen:
-        saved = ((" " + signed(-proposal.receipt.tokens_saved, proposal.receipt.exact), Tone.GOOD),)
+        saved = (_taken_out(proposal.receipt),)
         rows.append(Row(proposal.idea.title, Tone.STRONG, tail=saved, wrap=False))
         rows.append(Row(proposal.effect, Tone.QUIET, lead=(("  ", Tone.QUIET),)))
     return rows
 
 
-def empty_queue(state: MemoryState, queue: Queue) -> list[Row]:
+def empty_queue(state: MemoryState, queue: Queue, shortfall: str) -> list[Row]:
     if queue is Queue.P6:
         said = "No note is waiting for a verdict."
         more = (
@@ -99,17 +95,19 @@ def empty_queue(state: MemoryState, queue: Queue) -> list[Row]:
     elif queue is Queue.MERGE:
         said = "No entries look alike."
         more = "To merge your own choice, mark entries with space in the Codex pane, then press m."
-    elif any(state.meters[level].pressure is Pressure.OVER for level in LOADED_WHOLE):
-        said = "Still over a limit, but nothing more can be moved safely."
-        more = (
-            "What is left is rules, index lines, pinned files, or text that you chose to keep. "
-            "Merge entries, edit the text, or raise the budget in sevenfold.toml."
-        )
+    elif shortfall:
+        said, more = "Nothing more can be moved safely.", shortfall
     else:
         said = "The pad and the identity are within their limits."
         more = "A plan appears here when either outgrows one."
-    watching = f"Watching {counted(len(state.snapshot.files), 'file')} of {state.agent.name}."
+    watching = f"Watching {counted(len(state.snapshot.files), 'file')}."
     return [Row(said, Tone.STRONG), Row(), Row(more), Row(), Row(watching, Tone.QUIET)]
+
+
+def _taken_out(receipt: Receipt) -> Span:
+    """Counts text past the cut too: under a cut, the cost of a turn hardly moves until it ends."""
+    tokens = receipt.tokens_saved + receipt.cut_tokens_saved
+    return " " + signed(-tokens, receipt.exact), Tone.GOOD if tokens >= 0 else Tone.WARNING
 
 
 def _labelled(label: str, text: str, tone: Tone = Tone.PLAIN) -> Row:
@@ -120,7 +118,7 @@ def _labelled(label: str, text: str, tone: Tone = Tone.PLAIN) -> Row:
 def _receipt_rows(receipt: Receipt) -> Iterator[Row]:
     fates = Counter(statement.fate for statement in receipt.statements)
     tally = ", ".join(f"{number} {fate}" for fate, number in fates.items())
-    text = str(receipt).capitalize() + (f" ({tally})" if tally else "")
+    text = str(receipt).capitalize() + (f". Statements: {tally}." if tally else ".")
     yield _labelled("Receipt", text, Tone.GOOD if receipt.lossless else Tone.WARNING)
     leaving = receipt.rules_leaving
     losses = [("rule", f"would no longer be loaded: {rule}") for rule in leaving]

@@ -9,7 +9,8 @@ from textual.containers import Horizontal, Vertical
 
 from ...curate.proposal import Queue
 from ...model.blocks import Block
-from ...model.layers import LOADED_WHOLE, Level
+from ...model.layers import Level
+from ...model.links import is_pointer
 from ...model.snapshot import Entry, Item
 from ...model.visible import visible
 from ..actions import Scope, bindings
@@ -18,7 +19,7 @@ from ..presenters.agents import agent_rows, problem_rows
 from ..presenters.banner import banner
 from ..presenters.detail import Detail, detail_of
 from ..presenters.feed import feed_rows
-from ..presenters.hints import main_hints
+from ..presenters.hints import main_hints, without_writing
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.pane import LayerPane
@@ -74,7 +75,8 @@ class MainScreen(LiveScreen):
         self.feed.show(feed_rows(app.view))
         is_reading = self.focused is self.text
         self.set_class(is_reading, "-reading")
-        self._keys.show(main_hints(app.queues, self.level, is_reading, len(app.view.states)))
+        hints = main_hints(app.queues, self.level, is_reading, len(app.view.states))
+        self._keys.show(without_writing(hints) if app.workspace.read_only else hints)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self.level = next((p.level for p in self.panes if p.outline is self.focused), self.level)
@@ -125,34 +127,30 @@ class MainScreen(LiveScreen):
         self.redraw()
 
     def action_queue(self, name: str) -> None:
-        entries = {entry.key: entry for entry in self.sevenfold.state.snapshot[Level.CODEX].entries}
-        group = (
-            [entries[key] for key in self._marked if key in entries] if name == Queue.MERGE else []
-        )
+        desk = self.sevenfold.desk(Queue(name))
+        group = self._marked if desk.queue is Queue.MERGE else ()
         if len(group) == 1:
             self.sevenfold.say("Mark at least one more entry, or unmark this one.")
             return
         if group:
+            desk.pick(group)
             self._marked = ()
             self.redraw()
-        self.app.push_screen(ReviewScreen(Queue(name), picked=[entry.block for entry in group]))
+        self.app.push_screen(ReviewScreen(desk, picked=bool(group)))
 
     def action_classify(self) -> None:
-        subject = self.pane.subject
-        note = subject.block if isinstance(subject, Entry) else self._selected_block()
-        if note is not None and note.id in self.sevenfold.state.snapshot.notes:
-            self.app.push_screen(ReviewScreen(Queue.P6, picked=[note]))
+        app, subject = self.sevenfold, self.pane.subject
+        note = subject.block if isinstance(subject, Entry) else self._highlighted_block()
+        if note is None or note.id not in app.state.snapshot.notes:
+            app.say("Select a note of the pad or the identity (Enter goes in), or an entry.")
+        elif is_pointer(note):
+            app.say("This is an index line. Classify its entry, in the Codex pane.")
         else:
-            self.sevenfold.say(
-                "Select a note of the pad or the identity (Enter goes in), or an entry."
-            )
+            app.desk(Queue.P6).pick([note.id])
+            app.push_screen(ReviewScreen(app.desk(Queue.P6), picked=True))
 
     async def action_edit_block(self) -> None:
-        block = self._selected_block()
-        is_meant = block is not None and (
-            self.focused is self.text or (block.is_note and self.level in LOADED_WHOLE)
-        )
-        await self._edit(block if is_meant else None)
+        await self._edit(self._highlighted_block())
 
     async def action_edit_file(self) -> None:
         await self._edit(None)
@@ -182,11 +180,15 @@ class MainScreen(LiveScreen):
             self._marked = ()
             self.sevenfold.switch_agent(agent)
 
-    def _selected_block(self) -> Block | None:
-        return self._detail.blocks.get(self.text.selected or "")
+    def _highlighted_block(self) -> Block | None:
+        """In a pane, a heading stands for its whole section, which is no one block."""
+        if self.focused is self.text:
+            return self._detail.blocks.get(self.text.selected or "")
+        subject = self.pane.subject
+        return subject if isinstance(subject, Block) and subject.is_note else None
 
     async def _edit(self, block: Block | None) -> None:
-        holder = self._selected_block() or self.pane.subject
+        holder = self._highlighted_block() or self.pane.subject
         path: Path | None = holder.path if isinstance(holder, Block | Entry) else None
         if path is None and self.level is Level.PAD:
             path = self.sevenfold.state.memory.pads[0]

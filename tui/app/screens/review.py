@@ -1,14 +1,10 @@
 """A review queue: the list on the left, the selected proposal on the right, one key to decide."""
 
-from collections.abc import Callable, Sequence
-
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 
 from ...curate.proposal import Proposal, Queue, Verdict
-from ...model.blocks import Block
 from ...model.errors import SevenfoldError
 from ...model.snapshot import NewEntry
 from ...model.visible import counted
@@ -32,23 +28,19 @@ class ReviewScreen(LiveScreen):
     BINDINGS = bindings(Scope.REVIEW, Scope.P6)
     AUTO_FOCUS = "#queue"
 
-    def __init__(self, queue: Queue, picked: Sequence[Block] = ()) -> None:
+    def __init__(self, desk: Desk, picked: bool = False) -> None:
         super().__init__()
-        self.desk = Desk(queue, picked)
+        self.desk = desk
+        self._goes_to_pick = picked
         self.list, self.preview = RowList(id="queue"), RowList(id="preview")
         self.preview.can_focus = False
         self.shown: Proposal | None = None
         self.ready_at: float | None = None
         """From when a key press can mean `shown`. None until it has been drawn."""
-        self._banner, self._verdicts, self._keys = (
-            Lines(id="banner"),
-            KeyBar(id="verdicts"),
-            KeyBar(),
-        )
+        self._banner = Lines(id="banner")
+        self._verdicts, self._keys = KeyBar(id="verdicts"), KeyBar()
         self._is_stale = False
         self._is_deciding = False
-        self._pressed_at = 0.0
-        self._rejected: list[Proposal] = []
 
     def compose(self) -> ComposeResult:
         yield self._banner
@@ -58,10 +50,9 @@ class ReviewScreen(LiveScreen):
 
     def on_mount(self) -> None:
         self.list.border_title = "Queue"
+        if self.desk.queue is Queue.P6:
+            self.preview.border_subtitle = "1–6 show a verdict · again approves · ★ suggested"
         self._draw()
-
-    def on_key(self, event: events.Key) -> None:
-        self._pressed_at = event.time
 
     def redraw(self) -> None:
         self._draw(unasked=not self._is_deciding)
@@ -74,10 +65,10 @@ class ReviewScreen(LiveScreen):
             await self._approve([proposal])
 
     async def action_reject(self) -> None:
-        proposal, workspace = self._decidable(), self.sevenfold.workspace
-        if proposal and await self._decide(lambda: workspace.reject(proposal), proposal):
-            self._rejected.append(proposal)
-            self.sevenfold.say("Rejected until its text changes. u takes that back.")
+        if proposal := self._decidable():
+            self._start_deciding()
+            await self.sevenfold.reject(proposal)
+            self.desk.decided(proposal)
 
     def action_approve_all(self) -> None:
         if not self._decidable():
@@ -96,14 +87,9 @@ class ReviewScreen(LiveScreen):
         self.app.push_screen(Confirmation(title, proposals.bulk_rows(chosen)), confirmed)
 
     async def action_undo(self) -> None:
-        app = self.sevenfold
-        self._is_deciding = True
-        if self._rejected:
-            proposal = self._rejected.pop()
-            await app.attempt(lambda: app.workspace.take_back_rejection(proposal))
-            app.say("The rejection is taken back.")
-        else:
-            await app.undo()
+        if not self.sevenfold.last_key.is_held:
+            self._start_deciding()
+            await self.sevenfold.undo()
 
     async def action_verdict(self, name: str, way: int | None = None) -> None:
         verdict, key = Verdict(name), self.list.selected
@@ -148,7 +134,7 @@ class ReviewScreen(LiveScreen):
 
     def action_show_queue(self, name: str) -> None:
         if name != self.desk.queue:
-            self.app.switch_screen(ReviewScreen(Queue(name)))
+            self.app.switch_screen(ReviewScreen(self.sevenfold.desk(Queue(name))))
 
     def action_help(self) -> None:
         self.open_help(*[Scope.P6] * (self.desk.queue is Queue.P6), Scope.REVIEW)
@@ -158,22 +144,25 @@ class ReviewScreen(LiveScreen):
 
     def _decidable(self) -> Proposal | None:
         """The proposal on the screen, unless the key was pressed before it was drawn."""
-        is_seen = self.ready_at is not None and self._pressed_at >= self.ready_at
-        is_selected = self.shown and proposals.key_of(self.shown) == self.list.selected
-        return self.shown if is_seen and is_selected and not self._is_deciding else None
+        key = self.sevenfold.last_key
+        if key.is_held or self._is_deciding or self.shown is None or self.ready_at is None:
+            return None
+        if key.time < self.ready_at:
+            if self._is_stale:
+                self.sevenfold.say("This changed a moment ago. Look again, then decide.")
+            return None
+        return self.shown if proposals.key_of(self.shown) == self.list.selected else None
 
-    async def _approve(self, chosen: list[Proposal]) -> None:
-        if await self._decide(lambda: self.sevenfold.workspace.approve(chosen), *chosen):
-            self._rejected.clear()
-
-    async def _decide(self, work: Callable[[], object], *decided: Proposal) -> bool:
+    def _start_deciding(self) -> None:
         self._is_deciding = True
         self.ready_at = None
-        if isinstance(await self.sevenfold.attempt(work), SevenfoldError):
-            return False
-        for proposal in decided:
-            self.desk.decided(proposal)
-        return True
+
+    async def _approve(self, chosen: list[Proposal]) -> None:
+        self._start_deciding()
+        app = self.sevenfold
+        if not isinstance(await app.attempt(lambda: app.workspace.approve(chosen)), SevenfoldError):
+            for proposal in chosen:
+                self.desk.decided(proposal)
 
     def _draw(self, *, unasked: bool = False) -> None:
         app, desk = self.sevenfold, self.desk
@@ -186,6 +175,9 @@ class ReviewScreen(LiveScreen):
         self._is_deciding = False
         desk.update(app.queues.curator)
         self.list.show([proposals.queue_row(desk.shown(key)) for key in desk.listed])
+        if self._goes_to_pick:
+            self.list.select(desk.picked_key)
+            self._goes_to_pick = False
         key, old = self.list.selected, self.shown
         self.shown = desk.shown(key) if key else None
         is_new = (old and old.id) != (self.shown and self.shown.id)
@@ -200,7 +192,9 @@ class ReviewScreen(LiveScreen):
         self.set_class(desk.queue is Queue.P6 and shown is not None, "-verdicts")
         position, ways = "", 0
         if key is None or shown is None:
-            self.preview.show(proposals.empty_queue(state, desk.queue), afresh=afresh)
+            self.preview.show(
+                proposals.empty_queue(state, desk.queue, desk.shortfall), afresh=afresh
+            )
         else:
             position = f" · {list(desk.listed).index(key) + 1} of {len(desk.listed)}"
             verdict, suggested = shown.idea.verdict, desk.listed[key].idea.verdict

@@ -13,6 +13,7 @@ from textual.strip import Strip
 from ..actions import Scope, bindings
 from ..presenters.rows import Row
 from .layout import Line, height_of, lay_out
+from .selection import successor
 from .toned import Toned
 
 
@@ -51,16 +52,14 @@ class RowList(ScrollView, Toned, can_focus=True, inherit_bindings=False):
         """New rows. Unless `afresh`, the selected one stays selected and in its place on screen."""
         if rows == self.rows and not afresh:
             return
-        key, old = self.selected, self._cursor or 0
+        before, old = self.rows, self._cursor or 0
+        had_selection = self._cursor is not None
         drop = self._tops[old] - self.scroll_offset.y if self._cursor is not None else None
         self.rows = rows
-        keyed = [number for number, row in enumerate(rows) if row.key]
-        if afresh:
-            self._cursor = keyed[0] if keyed else None
+        if afresh or not had_selection:
+            self._cursor = self._keyed_from(0, 1)
         else:
-            same = [number for number in keyed if rows[number].key == key]
-            nearest = [number for number in keyed if number >= old][:1] or keyed[-1:]
-            self._cursor = min(same or nearest, key=lambda n: abs(n - old), default=None)
+            self._cursor = successor(before, old, rows)
         self._measure()
         if afresh:
             self._scroll(0)

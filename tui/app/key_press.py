@@ -1,0 +1,16 @@
+"""Telling a key that was pressed from one that is being held down."""
+
+from dataclasses import dataclass
+
+#: Terminals repeat a held key faster than this, and people press one twice more slowly.
+REPEAT_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class KeyPress:
+    key: str = ""
+    time: float = 0.0
+    is_held: bool = False
+
+    def then(self, key: str, time: float) -> "KeyPress":
+        return KeyPress(key, time, key == self.key and time - self.time < REPEAT_SECONDS)
