@@ -56,7 +56,7 @@ def test_undo_keeps_later_edits(cli, pad):
 def test_undo_keeps_what_the_agent_added_to_a_file_that_we_made(cli, pad):
     (made,) = [path for path in cli.json(*TRIM)["paths"] if path != str(pad)]
     append(pad.parent / made, "- Later.\n")
-    cli.json("undo")
+    assert made in cli("undo").err
     assert (pad.parent / made).read_text() == "- Later.\n"
 
 
@@ -112,3 +112,10 @@ def test_an_unusable_history_is_kept_and_nothing_is_written(cli, project, flaw):
     assert str(database) in result.err
     assert (database.read_bytes(), tree(pad.parent)) == before
     assert cli("status").status == 0
+
+
+def test_a_deleted_pad_can_be_brought_back(cli, pad):
+    before = tree(pad.parent)
+    pad.unlink()
+    cli.json("undo", cli.json("log")["operations"][0]["id"])
+    assert tree(pad.parent) == before

@@ -107,3 +107,34 @@ def test_a_rejected_group_comes_back_when_an_entry_changes(cli, project):
     assert cli.proposals("merge") == []
     append(folder / "pump-limits.md", "More.\n")
     assert len(cli.proposals("merge")) == 1
+
+
+def test_steps_that_two_entries_share_stay_in_both_and_labels_are_kept(cli, project):
+    folder = memories.plain(project).parent
+    write(folder / "a.md", "## Forbidden\n- Drop the database\n")
+    write(folder / "b.md", card("b", "Staging.\nowner: ops", "## Allowed\n- Drop the database"))
+    merge(cli, "--merge", "a.md", "--merge", "b.md")
+    merged = (folder / "a.md").read_text()
+    assert merged.count("- Drop the database") == 2
+    assert "owner: ops" in merged
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        "| [a](a.md) | one |\n| [b](b.md) | two |\n",
+        "- [a](a.md), [c](c.md)\n- [b](b.md)\n  * a child\n",
+    ],
+)
+def test_an_index_of_another_shape_only_has_its_links_redirected(cli, project, index):
+    pad = write(project / "memory/MEMORY.md", index)
+    for name in "abc":
+        write(pad.with_name(f"{name}.md"), f"About {name}.\n")
+    merge(cli, "--merge", "a.md", "--merge", "b.md")
+    assert pad.read_text() == index.replace("(b.md)", "(a.md)")
+
+
+def test_a_file_that_the_readme_links_to_is_not_merged_away(cli, project):
+    memories.plain(project)
+    write(project / "README.md", "See [this](memory/pump-restart.md).\n")
+    assert cli.proposals("merge") == []

@@ -160,3 +160,44 @@ def test_at_first_sight_only_what_is_plainly_amiss_is_raised(cli, project):
     assert [(p["verdict"], p["title"]) for p in cli.proposals("p6")] == [
         ("update", "Do not use tabs.")
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Set the offset to 5 degrees", "Set the offset to -5 degrees"),
+        ("Run `git branch -D` to clean up", "Run `git branch -d` to clean up"),
+        ("Never push to main", "Never push to main, unless it is approved"),
+        ("## Staging\n- Run the deploy script", "x\n## Production\n- Run the deploy script"),
+    ],
+)
+def test_notes_that_only_look_alike_are_never_removed_in_bulk(cli, project, first, second):
+    write(project / "MEMORY.md", f"# T\n{first if '#' in first else '- ' + first}\n- {second}\n")
+    assert cli.json("approve", "--all", "--queue", "p6") == {"operation": None}
+
+
+@pytest.mark.parametrize("other", ["CLAUDE.local.md", "../home/.claude/CLAUDE.md"])
+def test_a_repeat_neither_leaks_to_more_readers_nor_is_lost_to_some(cli, project, other):
+    write(project / "CLAUDE.md", "- Deploy with the release script\n")
+    write(project / other, "- Deploy with the release script, using my own account\n")
+    assert cli.proposals("p6") == []
+
+
+def test_topics_under_one_heading_share_one_new_entry(cli, project):
+    pad = write(project / "MEMORY.md", "# T\n## Storage\n")
+    cli.json("log")
+    append(pad, "- The cellar is dry.\n- Crates hold twenty kilos.\n")
+    cli.json("approve", "--all", "--queue", "p6")
+    assert pad.read_text() == "# T\n## Storage\n- [Storage](memory/storage.md)\n"
+    assert (project / "memory/storage.md").read_text().count("\n- ") == 2
+
+
+def test_shelving_a_note_pushes_nothing_past_the_cut(cli, project):
+    pad = write(
+        memories.auto_memory(project) / "MEMORY.md", "".join(f"- n{n}\n" for n in range(200))
+    )
+    loaded = cli.show(1)
+    cli.json("log")
+    append(pad, "- 12 Dec: mended the gate.\n")
+    decide(cli, "session_log")
+    assert cli.show(1) == loaded

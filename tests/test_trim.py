@@ -79,6 +79,9 @@ def test_trimming_ends_a_cut_that_is_within_budget(cli, project):
     "rule",
     [
         "Always run this first:\n\n```\nmake check\n```",
+        "- The billing database " + "is very old and " * 15 + "slow. Never write to it.",
+        "1. Tag the release.\n2. Sign the tag.\n3. Never skip this step.",
+        "## Never do these\n\n- Force pushes to the main branch\n- Deploys on a Friday",
         "| Job | Note |\n|---|---|\n| ~~purge~~ | never drop this function |",
     ],
 )
@@ -101,14 +104,11 @@ def test_index_lines_and_imports_stay(cli, project):
 
 def test_shared_instructions_are_trimmed_into_files_with_the_same_readers(cli, project):
     write(project / "CLAUDE.md", section("Build"))
-    write(project / ".claude/rules/a.md", section("Lint"))
+    rules = write(project / ".claude/rules/a.md", section("Lint"))
     write(config() / "CLAUDE.md", section("Habits"))
     trim(cli, 100)
-    for notes in (
-        project / "claude-notes",
-        project / ".claude/claude-notes",
-        config() / "claude-notes",
-    ):
+    assert rules.read_text() == section("Lint")
+    for notes in (project / "claude-notes", config() / "claude-notes"):
         assert len(list(notes.iterdir())) == 1
     assert not memories.auto_memory(project).exists()
     assert f"({config()}/claude-notes/habits.md)" in cli.show(2)
@@ -156,3 +156,21 @@ def test_a_hostile_heading_stays_text(cli, project):
     trim(cli, 50)
     assert (home / "knowledge/x-y-z/KNOWLEDGE.md").is_file()
     assert cli.problems() == {}
+
+
+def test_relative_links_in_moved_text_are_explained(cli, project):
+    write(project / "CLAUDE.md", section("Build") + "- More in [the guide](docs/guide.md).\n")
+    trim(cli, 50)
+    assert "relative to `../`" in (project / "claude-notes/build.md").read_text()
+
+
+def test_dividers_go_with_the_entries_that_they_divide(cli, project):
+    pad = write(project / "MEMORY.md", "\n§\n".join(f"Row {n} is barley." for n in range(80)))
+    trim(cli, 200)
+    assert "§\n§" not in pad.read_text()
+
+
+def test_a_budget_that_cannot_be_met_is_reported(cli, project):
+    memories.plain(project)
+    for words in (["approve", "--all"], ["review"]):
+        assert "Still over a limit" in cli(*words, "--queue", "trim", "--budget", 20).err

@@ -153,24 +153,27 @@ def test_the_next_start_rolls_back_a_change_that_was_killed(cli, project, words,
 
 
 APPENDER = """
-import sys, time
-for number in range(300):
+import itertools, random, select, sys
+pauses = random.Random(1)
+for number in itertools.count(1):
     with open(sys.argv[1], "a") as pad:
         pad.write(f"- Appended {number}.\\n")
-    time.sleep(0.004)
+    if select.select([sys.stdin], [], [], pauses.choice([0.001] * 20 + [0.02] * 5 + [0.4]))[0]:
+        break
+print(number)
 """
 
 
 @linux_only
 def test_no_append_of_a_real_process_is_lost(cli, project):
     pad = memories.plain(project)
-    statuses = set()
-    with subprocess.Popen([sys.executable, "-c", APPENDER, pad]) as agent:
-        while agent.poll() is None:
-            statuses |= {cli(*MERGE).status, cli("undo").status}
-    assert statuses <= {0, 3}
-    assert 0 in statuses
-    lines = pad.read_text().splitlines()
-    assert sorted(line for line in lines if "Appended" in line) == sorted(
-        f"- Appended {number}." for number in range(300)
-    )
+    command = [sys.executable, "-c", APPENDER, pad]
+    statuses = []
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as agent:
+        while statuses.count(0) < 30 and len(statuses) < 2000:
+            statuses += [cli(*MERGE).status, cli("undo").status]
+        written = int(agent.communicate()[0])
+    assert set(statuses) <= {0, 3}
+    assert statuses.count(0) >= 30
+    appended = [line for line in pad.read_text().splitlines() if "Appended" in line]
+    assert sorted(appended) == sorted(f"- Appended {n}." for n in range(1, written + 1))

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from .curate.curator import combined
@@ -66,10 +67,17 @@ class Recorder:
         target = self.history.get(number)
         if target.undone:
             raise RefusedError(f"Operation {number} has already been undone.")
-        change = inverse(self.history.change(number), state.memory.merge)
+        done = self.history.change(number)
+        change = inverse(done, state.memory.merge)
         summary = f"#{number}, {target.description.action} {target.description.summary}"
         standings = self.ledger.standings_before(number)
-        return self.apply(state, change, "undo", summary, standings, undoes=number)
+        operation = self.apply(state, change, "undo", summary, standings, undoes=number)
+        left = [
+            f"{edit.path} stays, with what was added to it later. Nothing may point to it now."
+            for edit in done.edits
+            if edit.before is None and edit.path.exists()
+        ]
+        return replace(operation, warnings=(*operation.warnings, *left))
 
     def apply(
         self,

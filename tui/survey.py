@@ -1,6 +1,6 @@
 """The agents found from one folder, each read again only when something of its own changed."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -23,6 +23,7 @@ class Survey:
         self._search: Search | None = None
         self._memories: list[Memory] = []
         self._has_read = False
+        self._once_held: Callable[[Path], bool] = lambda _: False
         self.states: dict[str, MemoryState] = {}
         """By the agent's key, the main one first."""
 
@@ -33,7 +34,7 @@ class Survey:
     def refresh(self, tokenizer: Tokenizer, suspects: Collection[Path] | None = None) -> bool:
         """Look again at `suspects`, or at everything. True if anything was read since last time."""
         if self._search is None or self._search.reading.is_stale(suspects):
-            self._search = Search(self._places, Reading(self._disk))
+            self._search = Search(self._places, Reading(self._disk), self._once_held)
             # An agent whose last file was just deleted stays, so that this can be undone.
             found = discover(self._search)
             keys = {memory.agent.key for memory in found}
@@ -43,6 +44,10 @@ class Survey:
         self.states = {m.agent.key: self._state(m, tokenizer, suspects) for m in self._memories}
         has_read, self._has_read = self._has_read, False
         return has_read
+
+    def include_deleted(self, once_held: Callable[[Path], bool]) -> None:
+        """From the next refresh, also find a memory whose pad is only in the history."""
+        self._once_held, self._search = once_held, None
 
     def reread(self, key: str) -> MemoryState:
         """Read one agent afresh, trusting no timestamp."""

@@ -35,6 +35,7 @@ class Workspace:
         tokenizer: str | None = None,
         budget: int | None = None,
         read_only: bool = False,
+        deleted_too: bool = False,
     ) -> None:
         settings = load_settings(places)
         budgets = settings.budgets
@@ -50,6 +51,10 @@ class Workspace:
         self._watcher: Watcher | None = None
         self._lock = threading.RLock()
         self.refresh()
+        if deleted_too and not self._survey.states:
+            history = self._opened().history
+            self._survey.include_deleted(lambda path: history.last_seen(path) is not None)
+            self.refresh()
         if not self._survey.states:
             looked = "\n".join(f"  {place}" for place in dict.fromkeys(self._survey.looked))
             raise NoMemoryError(

@@ -6,7 +6,7 @@ from ..curate.proposal import Queue
 from ..model.errors import UsageError
 from .listing import add_selection, by_id
 from .options import open_workspace
-from .output import report_operation
+from .output import report_operation, warn_of_shortfalls
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,4 +32,6 @@ def run(options: Namespace) -> int:
             )
         operation = workspace.approve(proposals)
     report_operation(workspace, operation, options.json)
+    if options.all and options.queue == Queue.TRIM:
+        warn_of_shortfalls(workspace.curators(options.agent)[:1])
     return 0

@@ -29,8 +29,7 @@ def add_selection(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def listed(workspace: Workspace, options: Namespace) -> Iterator[Proposal]:
-    curators = workspace.curators(options.agent)
+def listed(curators: Sequence[Curator], options: Namespace) -> Iterator[Proposal]:
     if options.merge:
         main = curators[0]
         yield main.merge(list(dict.fromkeys(map(main.entry_named, options.merge))))
@@ -44,9 +43,9 @@ def listed(workspace: Workspace, options: Namespace) -> Iterator[Proposal]:
 
 
 def by_id(workspace: Workspace, options: Namespace, ids: Sequence[str]) -> list[Proposal]:
-    found = {proposal.id: proposal for proposal in listed(workspace, options)}
+    curators = workspace.curators(options.agent)
+    found = {proposal.id: proposal for proposal in listed(curators, options)}
     if not found.keys() >= set(ids):
-        curators = workspace.curators(options.agent)
         found |= {p.id: p for curator in curators for p in curator.earlier_trims()}
     if missing := [wanted for wanted in ids if wanted not in found]:
         raise StaleError(

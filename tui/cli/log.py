@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    workspace = open_workspace(options)
+    workspace = open_workspace(options, deleted_too=True)
     operations = workspace.log(options.agent, options.most)
     names = {state.agent.key: state.agent.name for state in workspace.states()}
     if options.json:

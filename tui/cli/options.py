@@ -36,10 +36,11 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def open_workspace(options: Namespace) -> Workspace:
+def open_workspace(options: Namespace, *, deleted_too: bool = False) -> Workspace:
     return Workspace(
         Places.at(options.folder),
         tokenizer=options.tokenizer,
         budget=getattr(options, "budget", None),
         read_only=getattr(options, "read_only", False),
+        deleted_too=deleted_too,
     )

@@ -2,8 +2,10 @@
 
 import json
 import sys
+from collections.abc import Iterable
 from typing import TextIO
 
+from ..curate.curator import Curator
 from ..model.operation import Operation
 from ..model.visible import INVISIBLE, visible
 from ..workspace import Workspace
@@ -18,13 +20,17 @@ def warn(*lines: str) -> None:
 
 
 def emit_json(value: object) -> None:
-    is_unicode = sys.stdout.encoding.lower().startswith("utf")
+    is_unicode = _encoding(sys.stdout).startswith("utf")
     text = json.dumps(value, indent=2, ensure_ascii=not is_unicode)
     sys.stdout.write(INVISIBLE.sub(lambda found: json.dumps(found[0])[1:-1], text) + "\n")
 
 
 def tokenizer_json(workspace: Workspace) -> dict[str, object]:
     return {"name": workspace.tokenizer.name, "exact": workspace.tokenizer.exact}
+
+
+def warn_of_shortfalls(curators: Iterable[Curator]) -> None:
+    warn(*(f"{c.state.agent.name}: {c.shortfall}" for c in curators if c.shortfall))
 
 
 def report_operation(workspace: Workspace, operation: Operation | None, as_json: bool) -> None:
@@ -53,4 +59,9 @@ def report_operation(workspace: Workspace, operation: Operation | None, as_json:
 
 
 def _write(stream: TextIO, text: str) -> None:
-    stream.write(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding))
+    encoding = _encoding(stream)
+    stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _encoding(stream: TextIO) -> str:
+    return (stream.encoding or "utf-8").lower()

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..curate.proposal import Proposal
+from ..curate.proposal import Proposal, Queue
 from ..model.visible import counted
 from .listing import add_selection, listed
 from .options import open_workspace
-from .output import emit, emit_json, tokenizer_json
+from .output import emit, emit_json, tokenizer_json, warn_of_shortfalls
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,7 +16,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     workspace = open_workspace(options)
-    proposals = list(listed(workspace, options))
+    curators = workspace.curators(options.agent)
+    proposals = list(listed(curators, options))
+    if options.queue in (None, Queue.TRIM) and not (options.merge or options.verdict):
+        warn_of_shortfalls(curators)
     if options.json:
         emit_json(
             {"tokenizer": tokenizer_json(workspace), "proposals": list(map(_json, proposals))}

@@ -18,6 +18,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    workspace = open_workspace(options)
+    workspace = open_workspace(options, deleted_too=True)
     report_operation(workspace, workspace.undo(options.operation, options.agent), options.json)
     return 0

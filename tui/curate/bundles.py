@@ -25,6 +25,10 @@ class Bundle:
     def stays(self) -> dict[Block, str]:
         return {block: left for section in self.sections for block, left in section.stays.items()}
 
+    @property
+    def notes(self) -> tuple[Block, ...]:
+        return tuple(block for block in self.stays if block.is_note)
+
     @cached_property
     def content(self) -> str:
         """The moving blocks under their headings, spaced as they were."""
@@ -63,7 +67,7 @@ class Bundle:
         if not first:
             return f"Notes from {self.document.path.stem}"
         name = _ASIDE.sub("", first[-1]) or first[-1]
-        siblings = sum(len(trail) <= len(first) for trail in trails[1:])
+        siblings = sum(trail[: len(first)] != first for trail in trails[1:])
         return excerpt(name, 50) + (f" and {siblings} more" if siblings else "")
 
     def entry(self, title: str) -> NewEntry:
@@ -76,7 +80,7 @@ class Bundle:
 
     def _summary(self) -> str:
         names = [_ASIDE.sub("", s.trail[-1]) for s in self.sections[1:] if s.trail and s.stays]
-        texts = [normalise(block.text) for block, left in self.stays.items() if left != block.text]
+        texts = [normalise(block.text) for block in self.notes if self.stays[block] != block.text]
         if not names:
             labels = (_LABEL.match(text) for text in texts)
             names = [(label[1] or label[2]).strip(" :：") for label in labels if label]

@@ -34,10 +34,24 @@ CORRECTION = re.compile(
     r"|now uses?|correzione|non più|invece di|ora è)\b|更正|改为|改成|改用|不再|现在是",
     re.IGNORECASE,
 )
+#: These two are for headings.
+FINISHED = re.compile(
+    r"\b(?:done|log|history|archive|completed?|fatt[oe]|diario)\b|完成|记录|日志|历史",
+    re.IGNORECASE,
+)
+CURRENT = re.compile(
+    r"\b(?:now|current|to ?do|next|open|gaps?|corrente|lacune)\b|当前|待办|现在", re.IGNORECASE
+)
 _NEGATION = re.compile(
     r"\b(?:not|no|never|non|mai)\b|n['’]t\b|不要|不得|禁止|不|别|勿", re.IGNORECASE
 )
 _CLAUSE_BREAK = re.compile(r"[,;:.!?—(](?!\w)|[，；：。！？（]|\b(?:because|since|perché)\b")
+_EXCEPTION = re.compile(
+    r"\b(?:unless|except|but|only|if|when|until|tranne|salvo|eccetto|ma|solo|se)\b|除非|除了|但|仅|如果",
+    re.IGNORECASE,
+)
+#: Code and flags, in which case and punctuation matter.
+_CODE = re.compile(r"`[^`]*`|(?<!\S)--?[A-Za-z]\w*")
 
 
 def is_rule(text: str) -> bool:
@@ -49,8 +63,11 @@ def repeats(shorter: str, fuller: str) -> bool:
     said, whole = words(normalise(shorter)), normalise(fuller)
     if not said or words(whole)[: len(said)] != said:
         return False
+    if _CODE.findall(normalise(shorter)) != _CODE.findall(whole)[: len(_CODE.findall(shorter))]:
+        return False
     ends = [found.start() for found in _CLAUSE_BREAK.finditer(whole)] + [len(whole)]
-    return any(words(whole[:end]) == said for end in ends[: len(said) + 1])
+    rests = (whole[end:] for end in ends[: len(said) + 1] if words(whole[:end]) == said)
+    return any(not _EXCEPTION.search(rest) for rest in rests)
 
 
 def contradiction(newer: str, older: str, *, strict: bool) -> str:
@@ -64,6 +81,11 @@ def contradiction(newer: str, older: str, *, strict: bool) -> str:
     if CORRECTION.search(newer) and overlap >= (0.8 if strict else 0.4):
         return "reads as a correction of"
     only_numbers = all(term[0].isdigit() for term in new ^ old) and new - old and old - new
-    if only_numbers and not strict and not DATE.search(newer) and len(new & old) >= 2:
+    if (
+        only_numbers
+        and not strict
+        and not (DATE.search(newer) or EVENT.search(normalise(newer)))
+        and len(new & old) >= 2
+    ):
         return "gives another figure than"
     return ""

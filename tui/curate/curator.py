@@ -16,7 +16,7 @@ from .proposal import Idea, Proposal, Queue, Verdict, work_out
 from .state import MemoryState
 
 #: The rest of a longer queue comes up as these are decided.
-LONGEST_QUEUE = 200
+LONGEST = {Queue.P6: 200, Queue.MERGE: 25, Queue.TRIM: 30}
 
 
 class Curator:
@@ -27,9 +27,14 @@ class Curator:
 
     def queue(self, queue: Queue) -> list[Proposal]:
         if queue not in self._queues:
-            ideas = islice(self._ideas(queue), LONGEST_QUEUE)
+            ideas = islice(self._ideas(queue), LONGEST[queue])
             self._queues[queue] = [work_out(idea, self.state) for idea in ideas]
         return self._queues[queue]
+
+    @property
+    def shortfall(self) -> str:
+        """Why the trim queue is empty although a limit is broken, or ""."""
+        return "" if self.queue(Queue.TRIM) else trim.shortfall(self.state)
 
     def earlier_trims(self) -> Iterator[Proposal]:
         """Trims that an earlier listing may have shown, and that would still do the same."""
@@ -75,11 +80,11 @@ class Curator:
         """The queue's lossless proposals, each worked out after the last, until none is left."""
         steps: list[Proposal] = []
         curator, tried = self, set()
-        while fresh := [p for p in curator.queue(queue) if p.idea.subjects not in tried]:
+        while fresh := [idea for idea in curator._ideas(queue) if idea.subjects not in tried]:
             state = curator.state
-            for proposal in fresh:
-                tried.add(proposal.idea.subjects)
-                step = work_out(proposal.idea, state)
+            for idea in fresh:
+                tried.add(idea.subjects)
+                step = work_out(idea, state)
                 if not step.blocked and step.receipt.lossless:
                     steps.append(step)
                     state = state.after(step.change)

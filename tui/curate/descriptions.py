@@ -48,12 +48,16 @@ def describe_outside(change: Change, after: MemoryState) -> Description:
     before = after.after(change.reversed())
     found = (state.snapshot.level_of(path) for path in change.paths for state in (after, before))
     levels = sorted({level for level in found if level is not None}) or [Level.PAD]
-    action = "+".join(level.title.lower() for level in levels)
+    action = levels[0].title.lower() if len(levels) == 1 else f"{len(levels)} layers"
     return describe(before, after, action, _gist(change, before, after), Author.OUTSIDE)
 
 
 def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
     """The start of the new text; failing that, of the text that went."""
+    if len(change.edits) == 2:
+        came, went = sorted(change.edits, key=lambda edit: edit.after is None)
+        if (came.before, came.after) == (went.after, went.before) and came.before is None:
+            return f"renamed {went.path.name} to {came.path.name}"
     old, new = _texts(before, change), _texts(after, change)
     added = [text for key, text in new.items() if key not in old]
     gone = [text for key, text in old.items() if key not in new]
@@ -64,6 +68,8 @@ def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
     if added:
         lost = len(gone) - len(added)
         return excerpt(added[0], 120) + (f" ({counted(lost, 'block')} fewer)" if lost > 0 else "")
+    if deleted := [edit.path.name for edit in change.edits if edit.after is None]:
+        return excerpt(f"deleted {counted(len(deleted), 'file')}: {', '.join(deleted)}", 120)
     if gone:
         return f"removed {counted(len(gone), 'block')}: {excerpt(gone[0], 100)}"
     return f"changed only blank space in {change.paths[0].name}"

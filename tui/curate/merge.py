@@ -13,7 +13,6 @@ from ..model.limits import Pressure
 from ..model.snapshot import Entry, NewEntry
 from ..model.splice import join_blocks
 from ..model.statements import looks_like_rule, statements
-from ..model.visible import excerpt
 from . import moves
 from .p6 import entry_terms
 from .proposal import Idea, Queue
@@ -66,7 +65,7 @@ def idea_for(entries: Sequence[Entry], reason: str, merged: NewEntry | None = No
 
 
 def draft_entry(entries: Sequence[Entry]) -> NewEntry:
-    """Each entry under its title, word for word. Only an exact repeat is left out."""
+    """Each entry under its title, word for word. Only a repeated opening paragraph is left out."""
     seen: set[str] = set()
     parts = []
     for entry in entries:
@@ -74,13 +73,13 @@ def draft_entry(entries: Sequence[Entry]) -> NewEntry:
         blocks = [block for text in texts for block in parse(text)]
         titled = [b for b in blocks if b.kind is Kind.HEADING and b.headings == (entry.title,)]
         parts.append(titled[0].text if titled else f"## {entry.title}")
-        for block in blocks:
-            is_repeat = (
-                block.kind in (Kind.BULLET, Kind.PARAGRAPH) and normalise(block.text) in seen
-            )
-            if block not in titled[:1] and not is_repeat:
-                parts.append(block.text)
-        seen.update(normalise(block.text) for block in blocks)
+        if entry.labels not in ("", entries[0].labels):
+            parts.append(f"({entry.labels})")
+        # Under a heading or in a list, the same words can mean something else.
+        opening = [b for b in blocks if b.kind is Kind.PARAGRAPH and not b.headings]
+        repeats = [block for block in opening if normalise(block.text) in seen]
+        parts += (block.text for block in blocks if block not in titled[:1] + repeats)
+        seen.update(normalise(b.text) for b in opening if not b.text.endswith(":"))
     return NewEntry(_title(entries), _summary(entries), join_blocks(parts))
 
 
@@ -110,8 +109,16 @@ def _summary(entries: Sequence[Entry]) -> str:
         if statement not in kept and (looks_like_rule(statement) or (is_new and fits)):
             kept.append(statement)
             known.update(terms(statement))
+    said = set(terms(_title(entries))) | known
+    # The index is the agent's only way to an entry, so no subject may drop out of it.
+    if unsaid := [
+        entry.title
+        for entry in entries
+        if not said.issuperset(terms(entry.hook or entry.summary or entry.title))
+    ]:
+        kept.append(("Also " if kept else "") + ", ".join(unsaid))
     ended = [s if s[-1] in ".!?。！？" else s + ";" for s in kept[:-1]] + kept[-1:]
-    return " ".join(ended) or excerpt("; ".join(entry.title for entry in entries), _SUMMARY_LENGTH)
+    return " ".join(ended) or _title(entries)
 
 
 def _shared_words(entries: Sequence[Entry]) -> list[str]:

@@ -1,11 +1,14 @@
 """The recipes that proposals are made of. Each works for a block of a file or a codex entry."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from ..model.blocks import Block, Kind, without_marker
 from ..model.errors import StaleError
-from ..model.links import pointer
+from ..model.layers import Level
+from ..model.links import is_pointer, pointer
+from ..model.paths import slug
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import as_bullet, join_blocks
 from ..model.statements import is_rules_heading
@@ -48,6 +51,20 @@ def file_away(new: NewEntry, left_behind: Mapping[Block, str], pointer_at: Block
     return recipe
 
 
+def file_note(note: Block, subject: str) -> Recipe:
+    """Start an entry on a subject, or join the one that an earlier note has started."""
+
+    def recipe(memory: Memory, draft: Draft) -> None:
+        entries = draft.snapshot[Level.CODEX].entries
+        entry = next((e for e in entries if e.curated and slug(e.title) == slug(subject)), None)
+        if entry and memory.shares_readers_with_codex(note.path) and not memory.refusal(entry.path):
+            file_under(note, entry)(memory, draft)
+        else:
+            file_away(NewEntry(subject, "", note.text), {note: ""}, note)(memory, draft)
+
+    return recipe
+
+
 def file_under(note: Block, entry: Entry) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
         draft.replace({note: memory.extend_entry(draft, entry, note.text, note.path)})
@@ -66,9 +83,21 @@ def shelve(note: Block, role: Role) -> Recipe:
         if heading and above != (heading,):
             draft.append(shelf.path, f"## {heading}")
         draft.append(shelf.path, note.text)
-        remove(note)(memory, draft)
-        if shelf.link not in draft.text(shelf.index):
-            _add_index_line(draft, shelf.index, pointer(title, shelf.link, hook))
+        line = "" if shelf.link in draft.text(shelf.index) else pointer(title, shelf.link, hook)
+        document = draft.snapshot.document_of(note)
+        # Where there is a cut, any line added higher up would push another past it.
+        if (
+            note.path == shelf.index
+            and document
+            and (document.cut or not _index_end(draft, note.path))
+        ):
+            draft.replace({note: line})
+        else:
+            remove(note)(memory, draft)
+            if line and (last := _index_end(draft, shelf.index)):
+                draft.insert(shelf.index, last.end, line)
+            elif line:
+                draft.append(shelf.index, line)
         draft.destination = shelf.link
 
     return recipe
@@ -128,17 +157,7 @@ def _add_rule(draft: Draft, path: Path, text: str) -> None:
         draft.append(path, text)
 
 
-def _add_index_line(draft: Draft, path: Path, line: str) -> None:
-    """After the last pointer that the agent loads; failing that, wherever it will be loaded."""
-    document = next((doc for _, doc in draft.snapshot.documents() if doc.path == path), None)
-    blocks = draft.blocks(path)
-    reach = document.cut.last_line if document and document.cut else None
-    anchored = [
-        b for b in blocks if document and b.id in document.anchored and b.kind is Kind.BULLET
-    ]
-    if loaded := [block for block in anchored if reach is None or block.last_line < reach - 1]:
-        draft.insert(path, loaded[-1].end, line)
-    elif body := next((b for b in blocks if b.is_note or b.depth > 1), None):
-        draft.replace({body: join_blocks([line, body.text])})
-    else:
-        draft.append(path, line)
+def _index_end(draft: Draft, path: Path) -> Block | None:
+    """The last line of a file's index, if it has pointers in a row."""
+    pairs = pairwise(draft.blocks(path))
+    return next((b for a, b in reversed(list(pairs)) if is_pointer(a) and is_pointer(b)), None)

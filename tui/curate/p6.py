@@ -8,7 +8,9 @@ from ..model.blocks import Block, Kind, digest, normalise
 from ..model.decisions import Decisions
 from ..model.layers import Level
 from ..model.links import is_pointer
+from ..model.paths import shown
 from ..model.snapshot import Entry
+from ..model.statements import is_rules_heading
 from ..model.visible import excerpt
 from . import cues
 from .proposal import Verdict
@@ -54,6 +56,8 @@ class Classifier:
                 yield found
 
     def suggest(self, note: Block) -> Suggestion:
+        if self.is_anchored(note):
+            return Suggestion(note, Verdict.INVARIANT, "Another file is reached through it.")
         if related := self._related(note, strict=False):
             return related
         text = normalise(note.text)
@@ -88,7 +92,24 @@ class Classifier:
     def where(self, block: Block) -> str:
         if block.kind is Kind.ENTRY:
             return f"the entry “{block.headings[-1]}”"
-        return f"{block.path.name}:{block.line}"
+        agent = self.state.agent
+        return f"{shown(block.path, agent.home, agent.project)}:{block.line}"
+
+    def is_anchored(self, note: Block) -> bool:
+        document = self.state.snapshot.document_of(note)
+        return document is not None and note.id in document.anchored
+
+    def is_safe_repeat(self, lesser: Block, fuller: Block) -> bool:
+        """Whether `lesser` can go with nobody losing a word of it."""
+        readers = self.state.snapshot.readers_of
+        return readers(lesser) <= readers(fuller) and cues.repeats(lesser.text, fuller.text)
+
+    def depends_on_heading(self, place: Block, spare: Block) -> bool:
+        """An old line under "Staging" and again under "Production" may well be meant twice."""
+        if place.path != spare.path or place.headings == spare.headings[: len(place.headings)]:
+            return False
+        is_general = any(map(is_rules_heading, place.headings))
+        return not is_general and {place.id, spare.id} <= self._decisions.baseline
 
     @cached_property
     def _note_index(self) -> Index:
@@ -114,14 +135,16 @@ class Classifier:
 
     def _related(self, note: Block, *, strict: bool) -> Suggestion | None:
         for other in self.similar_notes(note):
-            if not self._is_older(other, note):
+            # A project's instructions may repeat or overrule the user's on purpose.
+            ours, theirs = map(self.state.snapshot.readers_of, (note, other))
+            if not self._is_older(other, note) or not (ours <= theirs or theirs <= ours):
                 continue
             if strict and (
                 other.id in self._decisions.settled or not self._comparable(note, other)
             ):
                 continue
             quoted = f"{self.where(other)}, “{excerpt(normalise(other.text), 60)}”"
-            if cues.repeats(note.text, other.text) or cues.repeats(other.text, note.text):
+            if self.is_safe_repeat(note, other) or self.is_safe_repeat(other, note):
                 return Suggestion(note, Verdict.DUPLICATE, f"It repeats {quoted}", other)
             if clash := cues.contradiction(note.text, other.text, strict=strict):
                 return Suggestion(note, Verdict.UPDATE, f"It {clash} {quoted}", other)

@@ -103,8 +103,7 @@ class Proposal:
     def label(self, edit: Edit) -> str:
         """The file's name, and where it really is if that is somewhere else."""
         agent = self.state.agent
-        in_home = edit.path.is_relative_to(agent.home)
-        name = shown(edit.path, agent.home if in_home else agent.project)
+        name = shown(edit.path, agent.home, agent.project)
         real = os.path.realpath(edit.path)
         return name if real == str(edit.path) else f"{name} → {real}"
 

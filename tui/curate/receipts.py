@@ -35,16 +35,17 @@ def receipt_for(
     fated: dict[str, Statement] = {}
     leaving: dict[str, None] = {}
     for passage in old - new:
-        is_repeat = passage in new or fates.get(passage.block_id) is Fate.KEPT
+        given = fates.get(passage.block_id)
+        is_repeat = given is Fate.KEPT or (given is None and passage in new)
         for statement in statements(passage.text):
             forms = {statement, *(relink(statement) for relink in relinks)}
             is_loaded = not forms.isdisjoint(now_loaded)
-            if is_loaded or is_repeat or passage.text in texts:
+            if is_loaded or is_repeat or (given is None and passage.text in texts):
                 fate = Fate.KEPT
             elif not forms.isdisjoint(now_stored):
                 fate = Fate.MOVED
             else:
-                fate = fates.get(passage.block_id, Fate.DROPPED)
+                fate = given or Fate.DROPPED
             fated[statement] = Statement(statement, fate)
             at_risk = passage.loaded and not (is_loaded or is_repeat) and looks_like_rule(statement)
             if at_risk and statement not in loaded_text:

@@ -1,16 +1,23 @@
 """A loaded file's sections: which could move to the codex, and what each must leave behind."""
 
+import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from ..model.blocks import Block, Kind, digest
 from ..model.snapshot import Document
 from ..model.splice import join_blocks
-from ..model.statements import is_rules_heading, looks_like_rule, statements
+from ..model.statements import binds, looks_like_rule, statements
 
 # A short block stays whole, since the rest of it is the rule's context.
 _SHORT_BLOCK = 200
 _INTRODUCES = (":", "：")
+_NUMBERED = re.compile(r"\s*\d+[.)]")
+# "Never write to it" needs the text that says what it is.
+_POINTS_BACK = re.compile(
+    r"\b(?:it|this|these|them|there|quest[oaie])\b|它|该|此|上述", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -30,16 +37,30 @@ class Section:
 
 
 def sections_of(document: Document, rejected: Container[str]) -> list[Section]:
+    split = list(_split(document))
+    # A title such as "Project rules" names the file, and does not make all of it a rule.
+    titles = len({heading.headings[0] for heading, _ in split if heading}) == 1
     sections = []
-    for heading, blocks in _split(document):
+    for heading, blocks in split:
         movable = [block for block in blocks if block.is_note and block.id not in document.anchored]
         subject = digest("trim", *(block.id for block in movable))
         trail = heading.headings if heading else ()
-        stays = {} if subject in rejected or any(map(is_rules_heading, trail)) else _stays(movable)
+        is_kept = subject in rejected or any(map(binds, trail[titles:] or trail))
+        stays = {} if is_kept else _stays(movable)
         if all(left == block.text for block, left in stays.items()):
             stays = {}
-        sections.append(Section(heading, stays, subject))
+        sections.append(Section(heading, _with_dividers(stays, blocks), subject))
     return sections
+
+
+def _with_dividers(stays: dict[Block, str], blocks: list[Block]) -> dict[Block, str]:
+    """A divider between two blocks that both leave goes with them."""
+    between = {
+        block: ""
+        for before, block, after in zip(blocks, blocks[1:], blocks[2:], strict=False)
+        if block.kind is Kind.DIVIDER and stays.get(before) == stays.get(after) == ""
+    }
+    return dict(sorted((stays | between).items(), key=lambda item: item[0].start))
 
 
 def _split(document: Document) -> Iterator[tuple[Block | None, list[Block]]]:
@@ -63,6 +84,10 @@ def _stays(blocks: list[Block]) -> dict[Block, str]:
         # "Always run:" is a rule only with the list or the fence that follows it.
         opens = block.kind is Kind.PARAGRAPH and stays[block].rstrip("* ").endswith(_INTRODUCES)
         introduced = opens or (introduced and block.kind is Kind.BULLET)
+    for is_procedure, run in groupby(blocks, lambda block: bool(_NUMBERED.match(block.text))):
+        steps = list(run)
+        if is_procedure and any(_POINTS_BACK.search(stays[step]) for step in steps):
+            stays.update((step, step.text) for step in steps)
     return stays
 
 
@@ -75,6 +100,11 @@ def _rules_in(block: Block) -> str:
         rows = block.text.split("\n")
         return "\n".join(rows[:2] + [row for row in rows[2:] if looks_like_rule(row)])
     leads_on = any(rule.rstrip("* ").endswith(_INTRODUCES) for rule in rules)
-    if rules == said or leads_on or len(block.text) <= _SHORT_BLOCK:
+    if (
+        rules == said
+        or leads_on
+        or any(map(_POINTS_BACK.search, rules))
+        or len(block.text) <= _SHORT_BLOCK
+    ):
         return block.text
     return join_blocks([f"- {rule}" for rule in rules])

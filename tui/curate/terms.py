@@ -7,7 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_HAN}]|\d+(?:[.,:]\d+)*|[^\W\d_{_HAN}]+(?:['’]t)?[+#]*|[<>=!]=?(?=\s*\d)")
+_WORD = re.compile(
+    rf"[{_HAN}]|(?:(?<!\w)[-−+])?\d+(?:[.,:]\d+)*|[^\W\d_{_HAN}]+(?:['’]t)?[+#]*|[<>=!]=?(?=\s*\d)"
+)
 _HAN_RUN = re.compile(rf"[{_HAN}]+")
 _FILLERS = frozenset("a an the 的 了 地 il lo la i gli le un una".split())
 _COMMON = _FILLERS | frozenset(

@@ -1,6 +1,5 @@
 """Pad trimming: a plan that brings the pad and the identity within their limits."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,12 +20,6 @@ _LONGEST_PLAN = 15
 _POINTER_TOKENS, _POINTER_CHARACTERS = 30, 120
 _WORTHWHILE_TOKENS = 10
 _NEARLY = 0.85
-_FINISHED = re.compile(
-    r"\b(?:done|log|history|archive|completed?|fatt[oe]|diario)\b|完成|记录|日志|历史", re.I
-)
-_CURRENT = re.compile(
-    r"\b(?:now|current|to ?do|next|open|gaps?|corrente|lacune)\b|当前|待办|现在", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -85,6 +78,23 @@ def _try(state: MemoryState, level: Level, candidates: list[_Candidate]) -> _Tri
             ideas.append(idea)
             ahead = after
     return _Trial(ideas, ahead)
+
+
+def shortfall(state: MemoryState) -> str:
+    """What to tell someone whose memory is over a limit when no trim is left. Else ""."""
+    broken = [
+        f"the {level.title.lower()} is at {limit}"
+        for level in LOADED_WHOLE
+        for limit in state.meters[level].limits
+        if limit.pressure is Pressure.OVER
+    ]
+    if not broken:
+        return ""
+    return (
+        f"Still over a limit: {', and '.join(broken)}. What is left is rules, index lines, "
+        "quoted files, text that you chose to keep, or too little to pay for a pointer. "
+        "Merge entries, edit the text, or raise the budget in sevenfold.toml."
+    )
 
 
 def alternatives(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
@@ -161,9 +171,9 @@ def _shortened(state: MemoryState, candidate: _Candidate, need: dict[Unit, int])
 def _appeal(bundle: Bundle) -> tuple[float, str]:
     """How readily a bundle can leave the prompt, and why."""
     dated = sum(bool(cues.DATE.search(block.text[:40])) for block in bundle.stays)
-    if _CURRENT.search(bundle.title):
+    if cues.CURRENT.search(bundle.title):
         return 0.1, "This looks like current work, so it comes last."
-    if _FINISHED.search(bundle.title) or dated * 2 > len(bundle.stays):
+    if cues.FINISHED.search(bundle.title) or dated * 2 > len(bundle.stays):
         return 2.0, "This reads as finished work or a log."
     return 1.0, "This is reference that can be read when needed."
 
@@ -179,9 +189,9 @@ def _idea(bundle: Bundle, title: str, meter: Meter) -> Idea:
         Queue.TRIM,
         title,
         f"{excess} {_appeal(bundle)[1]}",
-        tuple(bundle.stays),
+        bundle.notes,
         tuple(section.subject for section in bundle.sections if section.stays),
         moves.file_away(bundle.entry(title), bundle.left_behind, bundle.pointer_at),
-        f"Moves {counted(len(bundle.stays), 'block')} word for word to {{destination}}, "
+        f"Moves {counted(len(bundle.notes), 'block')} word for word to {{destination}}, "
         f"and leaves a pointer.{rules}",
     )

@@ -1,10 +1,12 @@
 """What each of the six verdicts would do to a note."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..model.blocks import Block, Kind, normalise
 from ..model.layers import Level
+from ..model.paths import shown
 from ..model.receipt import Fate
 from ..model.snapshot import NewEntry, Role
 from ..model.statements import is_rules_heading
@@ -43,6 +45,9 @@ def ideas_for(classifier: Classifier, suggestion: Suggestion, verdict: Verdict) 
 def _invariant(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Way]:
     note, state = suggestion.note, classifier.state
     verb = "Copies its gist to" if note.kind is Kind.ENTRY else "Moves it to"
+    if classifier.is_anchored(note):
+        yield _Way("Keeps it where it is.", moves.keep)
+        return
     if state.snapshot.level_of(note.path) is Level.IDENTITY:
         yield _Way("Keeps it in the identity, where it is loaded on every turn.", moves.keep)
         return
@@ -53,7 +58,8 @@ def _invariant(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Way]
         yield _Way(f"{verb} the pad's rules.", moves.promote(note, pad))
     for document in reversed(state.snapshot[Level.IDENTITY].documents):
         if document.curated:
-            effect = f"{verb} the identity, {document.path.name}."
+            name = shown(document.path, state.agent.home, state.agent.project)
+            effect = f"{verb} the identity, {name}."
             yield _Way(effect, moves.promote(note, document.path))
 
 
@@ -68,10 +74,16 @@ def _topic(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Way]:
                 yield _Way(
                     "Moves it word for word to {destination}.", moves.file_under(note, entry)
                 )
-    text = normalise(note.text)
-    title = excerpt(" ".join(text.replace("*", "").split()[:5]), 32).rstrip("…:,.。")
-    recipe = moves.file_away(NewEntry(title, excerpt(text, 70), note.text), {note: ""}, note)
+    recipe = moves.file_note(note, _subject_of(note))
     yield _Way("Moves it word for word to {destination}, and leaves a pointer.", recipe)
+
+
+def _subject_of(note: Block) -> str:
+    """Its section's heading, so that later notes can join it; failing that, its first words."""
+    if len(note.headings) > 1 and not cues.CURRENT.search(note.headings[-1]):
+        return excerpt(note.headings[-1], 40)
+    opening = " ".join(re.findall(r"[^\W_]+", normalise(note.text)[:200])[:4])
+    return opening[: 10 if opening[:1] >= "\u2e80" else 40] or "Notes"
 
 
 def _session_log(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Way]:
@@ -110,6 +122,8 @@ def _duplicate(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Way]
         place, spare = _by_durability(classifier, other, note)
         lesser, fuller = sorted((spare, place), key=lambda block: len(normalise(block.text)))
         fates = {lesser.id: Fate.KEPT} if cues.repeats(lesser.text, fuller.text) else {}
+        if fates and classifier.depends_on_heading(place, spare):
+            fates = dict.fromkeys((place.id, spare.id), Fate.CHANGED)
         if note.kind is Kind.ENTRY:
             place, recipe = fuller, moves.remove(lesser)
         else:
@@ -120,14 +134,24 @@ def _duplicate(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Way]
 
 def _counterparts(classifier: Classifier, suggestion: Suggestion) -> list[Block]:
     found = [suggestion.other] if suggestion.other else []
-    return list(dict.fromkeys(found + classifier.similar_notes(suggestion.note)))
+    readers = classifier.state.snapshot.readers_of
+    own = readers(suggestion.note)
+    found += classifier.similar_notes(suggestion.note)
+    # One of the two places must have all the readers of the other, or someone loses the text.
+    return [
+        other for other in dict.fromkeys(found) if own <= readers(other) or readers(other) <= own
+    ]
 
 
 def _by_durability(classifier: Classifier, *pair: Block) -> list[Block]:
     """First the place with the most readers, then the one that a cut reaches last."""
-    documents = sorted(classifier.state.snapshot.documents(), key=lambda found: -found[0])
-    order = {document.path: number for number, (_, document) in enumerate(documents)}
-    return sorted(pair, key=lambda block: (order.get(block.path, len(order)), block.line))
+    snapshot = classifier.state.snapshot
+
+    def durability(block: Block) -> tuple[int, bool, int]:
+        in_pad = snapshot.level_of(block.path) is Level.PAD
+        return -len(snapshot.readers_of(block)), in_pad, block.line
+
+    return sorted(pair, key=durability)
 
 
 def _supersede(classifier: Classifier, winner: Block, loser: Block, relation: str) -> Recipe:

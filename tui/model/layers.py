@@ -22,8 +22,8 @@ class Level(IntEnum):
 
 
 _PURPOSES = {
-    Level.CONVERSATION: "The turns so far. Lost at a molt or compaction.",
-    Level.PAD: "Working notes. All of it is sent on every turn.",
+    Level.CONVERSATION: "The turns so far. Lost when it is reset to a summary (a molt).",
+    Level.PAD: "Working notes. Sent on every turn, as far as the runtime loads them.",
     Level.IDENTITY: "Who the agent is and how it works. Sent on every turn.",
     Level.CODEX: "Knowledge by subject. Only its index is sent.",
     Level.LIBRARY: "Shared skills. Only their catalog is sent.",

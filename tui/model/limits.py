@@ -27,6 +27,7 @@ class Limit:
     used: int
     cap: int
     unit: Unit
+    exact: bool = True
 
     @property
     def fill(self) -> float:
@@ -39,7 +40,7 @@ class Limit:
         return Pressure.NEAR if self.fill >= NEAR else Pressure.OK
 
     def __str__(self) -> str:
-        return f"{self.used:,}/{self.cap:,} {self.unit}"
+        return f"{'' if self.exact or not self.used else '≈'}{self.used:,}/{self.cap:,} {self.unit}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,7 +46,7 @@ def measure(layer: Layer, tokenizer: Tokenizer, budgets: Budgets) -> Meter:
         exact = tokenizer.exact and not layer.guessed_tokens
     limits = layer.limits
     if layer.level in LOADED_WHOLE:
-        limits += (Limit("budget", prompt, budgets.tokens_for(layer.level), Unit.TOKENS),)
+        limits += (Limit("budget", prompt, budgets.tokens_for(layer.level), Unit.TOKENS, exact),)
     elif layer.level is Level.CODEX and not limits:
         limits = (Limit("soft cap", len(layer.topics), budgets.codex, Unit.ENTRIES),)
     stored = sum(map(tokenizer.count, layer.stored))

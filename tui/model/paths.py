@@ -7,8 +7,10 @@ from pathlib import Path
 _RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)$")
 
 
-def shown(path: Path, project: Path) -> str:
-    return path.relative_to(project).as_posix() if path.is_relative_to(project) else str(path)
+def shown(path: Path, *folders: Path) -> str:
+    """Relative to the first of `folders` that holds it, else in full."""
+    holder = next((folder for folder in folders if path.is_relative_to(folder)), None)
+    return path.relative_to(holder).as_posix() if holder else str(path)
 
 
 def relative(path: Path, folder: Path) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from .meters import Meter, figure, memory_tokens
+from .meters import Meter, figure, memory_tokens, signed
 
 
 class Fate(StrEnum):
@@ -51,12 +51,16 @@ class Receipt:
         return not self.rules_leaving and not self.losses
 
     def __str__(self) -> str:
-        saved, uncut = self.tokens_saved, self.cut_tokens_saved
-        parts = [
-            f"{'saves' if saved >= 0 else 'adds'} {figure(abs(saved), self.exact)} tokens a turn"
-        ]
-        if uncut:
-            parts.append(
-                f"{figure(abs(uncut), self.exact)} {'fewer' if uncut > 0 else 'more'} cut off"
+        saved, uncut, exact = self.tokens_saved, self.cut_tokens_saved, self.exact
+        if uncut > 0:
+            cost = (
+                f"takes out {figure(saved + uncut, exact)} tokens, so {figure(uncut, exact)} "
+                f"fewer are cut off; {signed(-saved, exact)} a turn"
             )
-        return ", ".join([*parts, "lossless" if self.lossless else "lossy"])
+        elif uncut < 0:
+            cost = f"pushes {figure(-uncut, exact)} tokens past the cut, so trim first"
+        elif saved:
+            cost = f"{'saves' if saved > 0 else 'adds'} {figure(abs(saved), exact)} tokens a turn"
+        else:
+            cost = "costs the same"
+        return f"{cost}, {'lossless' if self.lossless else 'lossy'}"

@@ -48,6 +48,8 @@ class Document:
     loaded: bool = True
     curated: bool = True
     """False for a file that is only quoted, such as a pinned one: it gets no proposals."""
+    readers: frozenset[str] = frozenset()
+    """Who loads it besides this agent, such as a team or the user's other projects."""
     cut: Cut | None = None
     anchored: frozenset[str] = frozenset()
     """Blocks that must stay where they are, because something else is reached through them."""
@@ -81,6 +83,8 @@ class Entry:
     hook: str = ""
     """The part of `index_text` that says something about it."""
     supplementary: str = ""
+    labels: str = ""
+    """What its front matter says besides its name and description."""
     remark: str = ""
     fixed: bool = False
     """Not ours to merge or remove: a README, a link to a file elsewhere, a journal."""
@@ -175,6 +179,13 @@ class Snapshot:
         ]
         blocks += (entry.block for entry in self[Level.CODEX].entries if entry.curated)
         return {block.id: block for block in blocks}
+
+    def document_of(self, block: Block) -> Document | None:
+        return next((doc for _, doc in self.documents() if doc.path == block.path), None)
+
+    def readers_of(self, block: Block) -> frozenset[str]:
+        document = self.document_of(block)
+        return document.readers if document else frozenset()
 
     def entry_of(self, block: Block) -> Entry | None:
         if block.kind is not Kind.ENTRY:

@@ -26,10 +26,17 @@ _IMPERATIVE = re.compile(
     re.IGNORECASE,
 )
 _RULES_HEADING = re.compile(
-    r"[\W\d]*(?:(?:hard|core|standing|golden|ground) )?"
+    r"[\W\d]*(?:(?:hard|core|standing|golden|ground|critical|general) )?"
     r"(?:rules?|invariants?|invarianti|regole|规则|不变量|铁律|守则)\W*(?:\(.*\))?$",
     re.IGNORECASE,
 )
+_BINDING_HEADING = re.compile(
+    r"\b(?:rules|invariants?|forbidden|prohibited|constraints|guardrails|never|always|must|don['’]?ts"
+    r"|do not|don['’]t|regole|invarianti|divieti|vincoli|vietato)\b"
+    r"|规则|禁止|守则|铁律|约束|红线|不变量",
+    re.IGNORECASE,
+)
+_SHOUTED_RULE = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON'T)\b")
 
 
 def statements(text: str) -> list[str]:
@@ -60,10 +67,16 @@ def _of_block(block: Block) -> list[str]:
 
 def looks_like_rule(statement: str) -> bool:
     if statement.startswith(("```", "~~~")):
-        return False
+        return bool(_SHOUTED_RULE.search(statement))
     prose = _CODE.sub("x", statement)
     return bool(_RULE_WORDS.search(prose) or _IMPERATIVE.search(prose))
 
 
 def is_rules_heading(title: str) -> bool:
+    """Whether it heads a file's general rules, where a new one belongs."""
     return bool(_RULES_HEADING.match(title))
+
+
+def binds(title: str) -> bool:
+    """Whether a heading makes rules of what is under it, however that is worded."""
+    return is_rules_heading(title) or bool(_BINDING_HEADING.search(title))

@@ -90,6 +90,8 @@ class Memory(ABC):
 class Search:
     places: Places
     reading: Reading
+    once_held: Callable[[Path], bool]
+    """Whether the history has a file, so that a memory can be found in order to bring it back."""
     looked: list[str] = field(default_factory=list)
     """Where each runtime looked, for the message when nothing is found."""
 

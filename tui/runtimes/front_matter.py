@@ -11,6 +11,7 @@ _HEADER = re.compile(rf"\A{BOM}?---[ \t]*\r?\n((?:.*?\n)??)---[ \t]*(?:\r?\n|\Z)
 _KEY_VALUE = re.compile(r"^(\w[\w-]*)[ \t]*:[ \t]*(.+)$", re.MULTILINE)
 _PLAIN_SCALAR = re.compile(r"[^\W\d_][\w ,.;()/'—–，。、；…-]*[\w.)。…]")
 _NOT_STRINGS = {"yes", "no", "true", "false", "on", "off", "null"}
+_NOT_LABELS = {"name", "description", "node_type", "originSessionId", "modified", "legacy_id"}
 _LONGEST_YAML = 100_000
 
 
@@ -51,6 +52,12 @@ def _flat(value: object) -> str:
 def values(header: str) -> dict[str, str]:
     """YAML where it is valid, else `key: value` lines."""
     return yaml_values(header) or key_values(header)
+
+
+def labels(header: str) -> str:
+    """The fields that a merge would otherwise lose, nested ones too, on one line."""
+    fields = key_values(re.sub(r"(?m)^[ \t]+(?=\w[\w-]*:)", "", header))
+    return ", ".join(f"{key}: {value}" for key, value in fields.items() if key not in _NOT_LABELS)
 
 
 def render(body: str, **fields: str) -> str:

@@ -1,10 +1,12 @@
 """A `MEMORY.md` that no known runtime loads, such as a D-ND `memory/` folder."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..model.layers import Level
 from ..model.limits import Limit, Unit
-from ..model.snapshot import Agent, Layer, Snapshot
+from ..model.paths import relative
+from ..model.snapshot import Agent, Entry, Layer, Snapshot
 from .assembly import Assembly, document
 from .base import Rank, Search
 from .reading import Reading
@@ -13,6 +15,7 @@ from .topic_memory import TopicMemory
 
 RUNTIME = "plain"
 PROTOCOL_LINES = 200
+_PROJECT_DOCUMENTS = ("README.md", "CLAUDE.md", "AGENTS.md")
 
 
 def find(search: Search) -> list["PlainFolder"]:
@@ -20,7 +23,7 @@ def find(search: Search) -> list["PlainFolder"]:
     for folder in search.places.upward:
         for pad in (folder / FOLDER_NAME / PAD_NAME, folder / PAD_NAME):
             search.looked.append(f"Plain folder: {pad}")
-            if search.reading.exists(pad):
+            if search.reading.exists(pad) or search.once_held(pad):
                 found.append(PlainFolder(pad))
     return found
 
@@ -48,10 +51,20 @@ class PlainFolder(TopicMemory):
                 text,
                 stored=(text,),
                 documents=(pad,) if pad else (),
-                limits=(Limit("D-ND limit", lines, PROTOCOL_LINES, Unit.LINES),),
-                remark="No runtime is known, so all of it is counted.",
+                limits=(Limit("line limit", lines, PROTOCOL_LINES, Unit.LINES),),
+                remark="No runtime is known, so all of it counts. The line limit is D-ND's.",
             ),
             Layer(Level.IDENTITY, remark="A plain folder keeps its rules in the pad."),
-            codex_layer(entries),
+            codex_layer(self._sparing_linked(reading, entries)),
         ]
         return assembly.snapshot(layers)
+
+    def _sparing_linked(self, reading: Reading, entries: list[Entry]) -> list[Entry]:
+        """A file that the project's documents link to keeps its name: those aren't ours."""
+        project = self.agent.project
+        files = (reading.file(project / name) for name in _PROJECT_DOCUMENTS)
+        text = "".join(file.text for file in files if file)
+        return [
+            replace(entry, fixed=True) if text and relative(entry.path, project) in text else entry
+            for entry in entries
+        ]

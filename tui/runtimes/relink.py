@@ -1,5 +1,6 @@
 """Making links follow an entry that was merged into another."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -7,11 +8,13 @@ from ..model.layers import Level
 from .draft import Draft
 
 
-def follow_links(draft: Draft, rewrite_in: Callable[[Path], Callable[[str], str]]) -> None:
-    """Apply `rewrite_in(file)` to each Markdown file of the pad, the identity and the codex."""
+def follow_links(
+    draft: Draft, might_link: re.Pattern[str], rewrite_in: Callable[[Path], Callable[[str], str]]
+) -> None:
+    """Apply `rewrite_in(file)` to each of the memory's Markdown files that `might_link` is in."""
     for path in _own_markdown(draft):
         file = draft.reading.file(path)
-        if file is None or not file.is_utf8:
+        if file is None or not file.is_utf8 or not might_link.search(file.text):
             continue
         rewrite = rewrite_in(path)
         if (text := rewrite(file.text)) != file.text:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..model.blocks import Block, Kind
+from ..model.blocks import BULLET, Block, Kind
 from ..model.layers import Level
 from ..model.links import WIKI_LINK, file_targets, is_pointer, split_pointer
 from ..model.paths import relative, resolve_link
@@ -34,6 +34,7 @@ class Card:
     description: str
     heading: str
     body: str
+    labels: str
 
 
 def read_card(file: File) -> Card:
@@ -41,7 +42,8 @@ def read_card(file: File) -> Card:
     fields = front_matter.values(header)
     first = next((block for block in file.blocks if block.kind is not Kind.FRONT_MATTER), None)
     heading = first.headings[-1] if first and first.kind is Kind.HEADING else ""
-    return Card(fields.get("name", ""), fields.get("description", ""), heading, body.strip("\n"))
+    name, description = fields.get("name", ""), fields.get("description", "")
+    return Card(name, description, heading, body.strip("\n"), front_matter.labels(header))
 
 
 def shelf_role(path: Path, otherwise: Role) -> Role:
@@ -119,6 +121,7 @@ class TopicFolder:
             role=shelf_role(file.path, Role.TOPIC),
             index_text="\n".join(block.text for block in loaded),
             hook=hook,
+            labels=card.labels,
             remark=remark,
             fixed=file.is_link or not file.is_utf8 or belongs_to_project(file.path),
         )
@@ -141,8 +144,9 @@ def _is_alias(reading: Reading, path: Path, others: list[Path]) -> bool:
 
 def _indexed_by(block: Block) -> Path | None:
     """The file for which a block is an index line."""
-    if is_pointer(block) and "\n-" not in block.text.replace(" ", ""):
-        return resolve_link(block.path.parent, file_targets(block.text)[0])
+    has_children = any(map(BULLET.match, block.text.split("\n")[1:]))
+    if is_pointer(block) and not has_children and len(targets := file_targets(block.text)) == 1:
+        return resolve_link(block.path.parent, targets[0])
     return None
 
 

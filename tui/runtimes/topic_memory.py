@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..model.blocks import BOM, BULLET
-from ..model.links import LINK, WIKI_LINK, escape_target, pointer, target_of
+from ..model.links import LINK, WIKI_LINK, escape_target, file_targets, pointer, target_of
 from ..model.paths import relative, resolve_link, shown, slug
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import in_style_of
@@ -17,6 +18,7 @@ from .relink import follow_links
 from .topic_folder import SHELVES, TopicFolder, read_card
 
 _HOOK_LENGTH = 70
+_MIGHT_LINK = re.compile(r"\.[mM][dD]|\[\[")
 
 
 class TopicMemory(Memory):
@@ -29,17 +31,21 @@ class TopicMemory(Memory):
 
     def add_entry(self, draft: Draft, new: NewEntry, source: Path) -> str:
         folder = self.folder_of(source)
-        path = self.write_topic(draft, folder.home, new)
+        path = self.write_topic(draft, folder.home, new, source)
         return pointer(new.title, folder.link(path, source), excerpt(new.summary, _HOOK_LENGTH))
 
-    def write_topic(self, draft: Draft, home: Path, new: NewEntry) -> Path:
+    def write_topic(self, draft: Draft, home: Path, new: NewEntry, source: Path) -> Path:
+        new = replace(new, content=new.content + _link_note(new.content, source, home))
         name = slug(new.title)
         if name in ("memory", "vault", "claude", "agents", "readme"):
             name += "-notes"
         path = draft.free_path(lambda stem: home / f"{stem}.md", name)
         if self.uses_front_matter:
             draft.write(
-                path, front_matter.render(new.content, name=path.stem, description=new.summary)
+                path,
+                front_matter.render(
+                    new.content, name=path.stem, description=new.summary or new.title
+                ),
             )
         else:
             draft.write(path, _titled(new))
@@ -65,6 +71,8 @@ class TopicMemory(Memory):
         keeper, *others = entries
         folder = self.folder_of(keeper.path)
         names = {entry.path: _name_of(draft, entry) for entry in entries}
+        notes = (_link_note(e.content, e.path, keeper.path.parent) for e in others)
+        merged = replace(merged, content=merged.content + "".join(dict.fromkeys(notes)))
         old = draft.text(keeper.path)
         if front_matter.split(old)[0]:
             new = front_matter.rewrite(old, merged.content, description=merged.summary)
@@ -85,19 +93,29 @@ class TopicMemory(Memory):
             first = min(own, key=lambda block: block.line)
             marker = BULLET.match(first.text)
             replacements[first] = (marker[0] if marker else "- ") + line.removeprefix("- ")
-        else:
+        elif not any(entry.path in folder.mentions(draft.reading) for entry in entries):
             draft.append(folder.pad, line)
         draft.replace(replacements)
         for entry in others:
             draft.delete(entry.path)
         gone = {entry.path: names[entry.path] for entry in others}
-        follow_links(draft, lambda path: _redirect(path, gone, keeper.path, names[keeper.path]))
+        follow_links(
+            draft, _MIGHT_LINK, lambda path: _redirect(path, gone, keeper.path, names[keeper.path])
+        )
 
     def shelf(self, role: Role, source: Path) -> Shelf:
         folder = self.folder_of(source)
         beside = folder.pad.parent / SHELVES[role]
         path = beside if beside.is_file() else folder.home / SHELVES[role]
         return Shelf(path, folder.pad, folder.link(path, folder.pad))
+
+
+def _link_note(text: str, source: Path, folder: Path) -> str:
+    """Text moves word for word, so its relative links are explained rather than rewritten."""
+    if source.parent == folder or all(Path(target).is_absolute() for target in file_targets(text)):
+        return ""
+    base = relative(source.parent, folder)
+    return f"\n\nLinks that came from {source.name} are relative to `{base}/`."
 
 
 def _titled(new: NewEntry) -> str:

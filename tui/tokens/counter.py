@@ -15,7 +15,7 @@ ESTIMATE = "estimate"
 _CACHED_COUNTS = 200_000
 # tiktoken panics on about a million blanks in a row, and `except Exception` misses a panic.
 _LONGEST_RUN = 50_000
-_BLANKS = re.compile(r"\s+")
+_BLANKS = re.compile(r"\s\s{100,}")
 
 
 class Counter:

@@ -1,6 +1,7 @@
 """Finding Claude Code's main agent for a project, and its subagents with memory."""
 
 from ..base import Memory, Search
+from ..topic_folder import PAD_NAME
 from . import listings
 from .home import PROJECT_FOLDER, locate
 from .instructions import find_instructions
@@ -17,7 +18,9 @@ def find(search: Search) -> list[Memory]:
     ]
     memories: list[Memory] = []
     instructions = find_instructions(reading, home)
-    has_auto_memory = bool(reading.markdown(home.memory))
+    has_auto_memory = bool(reading.markdown(home.memory)) or search.once_held(
+        home.memory / PAD_NAME
+    )
     own_folders = (
         scope / name for scope in home.scopes[1:] for name in ("skills", "commands", "agents")
     )

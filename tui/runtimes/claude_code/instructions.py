@@ -75,8 +75,13 @@ def instruction_document(assembly: Assembly, home: Home, instruction: Instructio
     else:
         curated = instruction.scope != "managed" and not instruction.conditional
     remark = "imported" if instruction.imported else instruction.scope
+    anchors = [block_id for block_id, _ in file.derive(_imports)]
+    if any(path.is_relative_to(scope / RULES_FOLDER) for scope in home.scopes):
+        anchors = [block.id for block in file.blocks]  # All of a rules file is rules.
+    is_private = path.name == LOCAL_NAME
     return replace(
-        anchor(document(file), (block_id for block_id, _ in file.derive(_imports))),
+        anchor(document(file), anchors),
+        readers=frozenset() if is_private else frozenset([instruction.scope]),
         remark="loads only when a matching file is read" if instruction.conditional else remark,
         loaded=not instruction.conditional,
         curated=curated and file.is_utf8,

@@ -1,5 +1,6 @@
 """Claude Code's main agent in one project."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -89,7 +90,7 @@ class ClaudeCodeMemory(TopicMemory):
     def add_entry(self, draft: Draft, new: NewEntry, source: Path) -> str:
         if self.shares_readers_with_codex(source):
             return super().add_entry(draft, new, source)
-        path = self.write_topic(draft, self._notes_beside(source), new)
+        path = self.write_topic(draft, self._notes_beside(source), new, self._real(source))
         where = shown(path, self.agent.project)
         draft.destination = f"{where}, which has the same readers as {source.name}"
         return pointer(new.title, self._link(path, source), excerpt(new.summary, 70))
@@ -134,6 +135,7 @@ class ClaudeCodeMemory(TopicMemory):
         return pad, entries
 
     def _notes_beside(self, source: Path) -> Path:
+        source = self._real(source)
         # Anything under rules/ would be loaded again.
         rules = (scope / RULES_FOLDER for scope in self.home.scopes)
         return next((f for f in rules if source.is_relative_to(f)), source).parent / NOTES_FOLDER
@@ -141,4 +143,9 @@ class ClaudeCodeMemory(TopicMemory):
     def _link(self, path: Path, source: Path) -> str:
         """The user's own instructions are read from every project, so they link in full."""
         in_project = source.is_relative_to(self.agent.project)
-        return relative(path, source.parent) if in_project else path.as_posix()
+        return relative(path, self._real(source).parent) if in_project else path.as_posix()
+
+    def _real(self, source: Path) -> Path:
+        """A CLAUDE.md is often a link to the project's AGENTS.md, whose readers follow it too."""
+        real = Path(os.path.realpath(source))
+        return real if real.is_relative_to(self.agent.project) else source

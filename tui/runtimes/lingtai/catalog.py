@@ -52,6 +52,7 @@ def read_entry(assembly: Assembly, file: File, profile: Profile, role: Role) -> 
         role=role,
         index_text="" if flaw else render(name, description, file.path),
         hook="" if flaw else description,
+        labels=front_matter.labels(_header(file)),
         remark=flaw,
         fixed=bool(flaw) or file.is_link or not file.is_utf8,
     )

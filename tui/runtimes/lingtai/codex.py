@@ -48,6 +48,7 @@ class Codex:
             stored=tuple(text for entry in entries for text in (entry.title, entry.block.text)),
             entries=tuple(entries),
             limits=(Limit("cap", len(entries), profile.codex_cap, Unit.ENTRIES),),
+            remark=" ".join(f"codex.json: {flaw}." for flaw in flaws),
         )
 
     def add(self, draft: Draft, new: NewEntry) -> str:
@@ -88,7 +89,7 @@ class Codex:
 
         self._edit(draft, survivor, entries, relinked(record))
         draft.relinks.append(redirect)
-        follow_links(draft, lambda _: redirect)
+        follow_links(draft, ids, lambda _: redirect)
         draft.destination = f"codex entry {record['id']}"
 
     def _edit(

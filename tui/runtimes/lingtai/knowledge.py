@@ -85,7 +85,9 @@ class Knowledge:
         draft.destination = self._link(keeper.path)
         longest_first = "|".join(map(re.escape, sorted(moves, key=len, reverse=True)))
         paths = re.compile(rf"(?<![A-Za-z0-9-])(?:{longest_first})(?![\w-])")
-        follow_links(draft, lambda _: lambda text: paths.sub(lambda old: moves[old[0]], text))
+        follow_links(
+            draft, paths, lambda _: lambda text: paths.sub(lambda old: moves[old[0]], text)
+        )
         if pins := draft.reading.file(self.layout.pins):
             draft.write(pins.path, paths.sub(lambda old: moves[old[0]], draft.text(pins.path)))
 

@@ -44,7 +44,7 @@ class LingTaiMemory(Memory):
         profile, alive = read_profile(reading, layout), self.is_alive()
         pad = loaded.pad_layer(assembly, layout)
         codex = self._codex(profile).read(assembly, profile)
-        if profile.has_codex and alive:
+        if profile.has_codex and alive and not codex.remark:
             codex = replace(codex, remark="Read-only while the agent runs; trims go to notes/.")
         layers = [
             activity.conversation_layer(reading, layout, profile.molts),
