@@ -58,7 +58,7 @@ class Receipt:
                 f"fewer are cut off; {signed(-saved, exact)} a turn"
             )
         elif uncut < 0:
-            cost = f"pushes {figure(-uncut, exact)} tokens past the cut, so trim first"
+            cost = f"{figure(-uncut, exact)} more tokens are cut off (trim first)"
         elif saved:
             cost = f"{'saves' if saved > 0 else 'adds'} {figure(abs(saved), exact)} tokens a turn"
         else:

@@ -30,7 +30,7 @@ def _row(operation: Operation, agent: str) -> Row:
     if not told.prompt_delta and told.stored_delta and not is_ours:
         change, summary, tone = (
             signed(told.stored_delta, told.exact),
-            f"(stored) {summary}",
+            f"(not sent) {summary}",
             Tone.QUIET,
         )
     lead = (

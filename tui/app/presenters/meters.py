@@ -50,7 +50,7 @@ def transition(before: Meter, after: Meter) -> Row:
     tail: tuple[Span, ...] = ()
     if limit := after.tightest:
         tone = PRESSURE_TONES[after.pressure]
-        tail = (*bar(limit.fill, 6, tone), (f" {limit}", tone))
+        tail = ((" ", tone), *bar(limit.fill, 4, tone), (f" {limit}", tone))
     return Row(text, lead=((f"{before.level.title:9}", Tone.QUIET),), tail=tail, wrap=False)
 
 

@@ -51,7 +51,7 @@ class ReviewScreen(LiveScreen):
     def on_mount(self) -> None:
         self.list.border_title = "Queue"
         if self.desk.queue is Queue.P6:
-            self.preview.border_subtitle = "1–6 show a verdict · again approves · ★ suggested"
+            self.preview.border_subtitle = "1–6 shows · again approves · ★ suggested"
         self._draw()
 
     def redraw(self) -> None:
