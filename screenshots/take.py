@@ -14,9 +14,9 @@ from sevenfold.workspace import Workspace
 
 #: Name, terminal size, and the keys pressed first.
 SCENES = (
-    ("main", (120, 34), ["down", "down"]),
+    ("main", (120, 32), ["down", "down"]),
     ("main-80x24", (80, 24), []),
-    ("codex-160x48", (160, 48), ["3", "space", "down", "space"]),
+    ("codex-160x48", (160, 48), ["[", "3", "space", "down", "space"]),
     ("p6-80x24", (80, 24), ["p"]),
     ("merge", (120, 34), ["m"]),
     ("trim", (120, 34), ["t"]),
