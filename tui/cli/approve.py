@@ -33,5 +33,5 @@ def run(options: Namespace) -> int:
         operation = workspace.approve(proposals)
     report_operation(workspace, operation, options.json)
     if options.all and options.queue == Queue.TRIM:
-        warn_of_shortfalls(workspace.curators(options.agent)[:1])
+        warn_of_shortfalls([workspace.curator(agent.key)])
     return 0

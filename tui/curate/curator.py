@@ -85,9 +85,12 @@ class Curator:
             for idea in fresh:
                 tried.add(idea.subjects)
                 step = work_out(idea, state)
-                if not step.blocked and step.receipt.lossless:
+                if step.blocked:
+                    continue
+                after = state.after(step.change)
+                if step.receipt_given(after).lossless:
                     steps.append(step)
-                    state = state.after(step.change)
+                    state = after
             # A merged entry or a moved note is not put up again in the same breath.
             if queue is not Queue.TRIM or state is curator.state:
                 break

@@ -8,7 +8,6 @@ from ..model.blocks import Block, Kind, digest, normalise
 from ..model.decisions import Decisions
 from ..model.layers import Level
 from ..model.links import is_pointer
-from ..model.paths import shown
 from ..model.snapshot import Entry
 from ..model.statements import is_rules_heading
 from ..model.visible import excerpt
@@ -92,12 +91,19 @@ class Classifier:
     def where(self, block: Block) -> str:
         if block.kind is Kind.ENTRY:
             return f"the entry “{block.headings[-1]}”"
-        agent = self.state.agent
-        return f"{shown(block.path, agent.home, agent.project)}:{block.line}"
+        return f"{self.state.agent.label(block.path)}:{block.line}"
 
     def is_anchored(self, note: Block) -> bool:
         document = self.state.snapshot.document_of(note)
         return document is not None and note.id in document.anchored
+
+    def can_be_joined(self, note: Block, other: Block) -> bool:
+        """One place must have all the other's readers, or someone loses the text.
+
+        A project's instructions may also repeat or overrule the user's on purpose.
+        """
+        ours, theirs = map(self.state.snapshot.readers_of, (note, other))
+        return ours <= theirs or theirs <= ours
 
     def is_safe_repeat(self, lesser: Block, fuller: Block) -> bool:
         """Whether `lesser` can go with nobody losing a word of it."""
@@ -135,9 +141,7 @@ class Classifier:
 
     def _related(self, note: Block, *, strict: bool) -> Suggestion | None:
         for other in self.similar_notes(note):
-            # A project's instructions may repeat or overrule the user's on purpose.
-            ours, theirs = map(self.state.snapshot.readers_of, (note, other))
-            if not self._is_older(other, note) or not (ours <= theirs or theirs <= ours):
+            if not self._is_older(other, note) or not self.can_be_joined(note, other):
                 continue
             if strict and (
                 other.id in self._decisions.settled or not self._comparable(note, other)

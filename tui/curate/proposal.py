@@ -11,7 +11,6 @@ from ..model.blocks import Block, digest
 from ..model.change import Change, Edit
 from ..model.diff import split_lines, unified
 from ..model.errors import RefusedError
-from ..model.paths import shown
 from ..model.receipt import Fate, Receipt
 from ..model.snapshot import NewEntry
 from ..runtimes.base import Memory
@@ -93,7 +92,11 @@ class Proposal:
 
     @cached_property
     def receipt(self) -> Receipt:
-        return receipt_for(self.state, self.state.after(self.change), self.idea.fates, self.relinks)
+        # The later state is not kept: a long queue would hold a copy of the memory for each item.
+        return self.receipt_given(self.state.after(self.change))
+
+    def receipt_given(self, after: MemoryState) -> Receipt:
+        return receipt_for(self.state, after, self.idea.fates, self.relinks)
 
     @property
     def edits(self) -> list[Edit]:
@@ -102,8 +105,7 @@ class Proposal:
 
     def label(self, edit: Edit) -> str:
         """The file's name, and where it really is if that is somewhere else."""
-        agent = self.state.agent
-        name = shown(edit.path, agent.home, agent.project)
+        name = self.state.agent.label(edit.path)
         real = os.path.realpath(edit.path)
         return name if real == str(edit.path) else f"{name} → {real}"
 

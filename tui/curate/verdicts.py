@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from ..model.blocks import Block, Kind, normalise
 from ..model.layers import Level
-from ..model.paths import shown
 from ..model.receipt import Fate
 from ..model.snapshot import NewEntry, Role
 from ..model.statements import is_rules_heading
@@ -58,8 +57,7 @@ def _invariant(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Way]
         yield _Way(f"{verb} the pad's rules.", moves.promote(note, pad))
     for document in reversed(state.snapshot[Level.IDENTITY].documents):
         if document.curated:
-            name = shown(document.path, state.agent.home, state.agent.project)
-            effect = f"{verb} the identity, {name}."
+            effect = f"{verb} the identity, {state.agent.label(document.path)}."
             yield _Way(effect, moves.promote(note, document.path))
 
 
@@ -133,14 +131,9 @@ def _duplicate(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Way]
 
 
 def _counterparts(classifier: Classifier, suggestion: Suggestion) -> list[Block]:
-    found = [suggestion.other] if suggestion.other else []
-    readers = classifier.state.snapshot.readers_of
-    own = readers(suggestion.note)
-    found += classifier.similar_notes(suggestion.note)
-    # One of the two places must have all the readers of the other, or someone loses the text.
-    return [
-        other for other in dict.fromkeys(found) if own <= readers(other) or readers(other) <= own
-    ]
+    note = suggestion.note
+    found = ([suggestion.other] if suggestion.other else []) + classifier.similar_notes(note)
+    return [other for other in dict.fromkeys(found) if classifier.can_be_joined(note, other)]
 
 
 def _by_durability(classifier: Classifier, *pair: Block) -> list[Block]:

@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from .blocks import Block, Kind, without_marker
+from .visible import excerpt
 
 LINK = re.compile(
     r"\[(?P<label>[^\[\]\n]{0,500})\]\((?:<(?P<spaced>[^<>\n]+)>|(?P<plain>[^()\s]+))"
@@ -11,6 +12,7 @@ LINK = re.compile(
 )
 WIKI_LINK = re.compile(r"\[\[(?P<name>[^\[\]|#\n]{1,200})(?P<rest>[|#][^\[\]\n]{0,200})?\]\]")
 _URL = re.compile(r"https?://[^\s<>\"'`)\]|，。；、）]+")
+_HOOK_LENGTH = 70
 _HOOK_SEPARATORS = "*_ \t—–-:："
 
 
@@ -37,6 +39,11 @@ def pointer(title: str, target: str, hook: str = "") -> str:
     label = " ".join(re.sub(r"[\[\]]", "", title).split())
     hook = " ".join(hook.split())
     return f"- [{label}]({escape_target(target)})" + (f" — {hook}" if hook else "")
+
+
+def short_pointer(title: str, target: str, summary: str) -> str:
+    """A pointer to text that was just moved out, which must cost far less than the text did."""
+    return pointer(title, target, excerpt(summary, _HOOK_LENGTH))
 
 
 def split_pointer(text: str) -> tuple[str, str, str] | None:

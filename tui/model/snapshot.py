@@ -9,6 +9,7 @@ from pathlib import Path
 from .blocks import Block, Kind, digest, normalise
 from .layers import LOADED_WHOLE, Level
 from .limits import Limit
+from .paths import shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,9 @@ class Agent:
     """The folder that holds its memory."""
     project: Path
     """Paths are shown relative to this."""
+
+    def label(self, path: Path) -> str:
+        return shown(path, self.home, self.project)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ..model.blocks import BOM
 from ..model.layers import Level
 from ..model.limits import Limit, Unit
 from ..model.paths import relative
@@ -42,7 +43,7 @@ class PlainFolder(TopicMemory):
         assembly = Assembly(self.agent, reading)
         file = assembly.take(self.pads[0])
         pad, entries = self.folders[0].read(assembly, document(file) if file else None)
-        text = file.lf_text.removeprefix("\ufeff") if file else ""
+        text = file.lf_text.removeprefix(BOM) if file else ""
         lines = text.rstrip().count("\n") + bool(text.strip())
         layers = [
             Layer(Level.CONVERSATION, remark="A plain folder keeps no transcript."),

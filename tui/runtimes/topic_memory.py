@@ -6,18 +6,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.blocks import BOM, BULLET
-from ..model.links import LINK, WIKI_LINK, escape_target, file_targets, pointer, target_of
+from ..model.links import (
+    LINK,
+    WIKI_LINK,
+    escape_target,
+    file_targets,
+    pointer,
+    short_pointer,
+    target_of,
+)
 from ..model.paths import relative, resolve_link, shown, slug
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import in_style_of
-from ..model.visible import excerpt
 from . import front_matter
 from .base import Memory, Shelf
 from .draft import Draft
 from .relink import follow_links
 from .topic_folder import SHELVES, TopicFolder, read_card
 
-_HOOK_LENGTH = 70
 _MIGHT_LINK = re.compile(r"\.[mM][dD]|\[\[")
 
 
@@ -32,7 +38,7 @@ class TopicMemory(Memory):
     def add_entry(self, draft: Draft, new: NewEntry, source: Path) -> str:
         folder = self.folder_of(source)
         path = self.write_topic(draft, folder.home, new, source)
-        return pointer(new.title, folder.link(path, source), excerpt(new.summary, _HOOK_LENGTH))
+        return short_pointer(new.title, folder.link(path, source), new.summary)
 
     def write_topic(self, draft: Draft, home: Path, new: NewEntry, source: Path) -> Path:
         new = replace(new, content=new.content + _link_note(new.content, source, home))
@@ -58,8 +64,7 @@ class TopicMemory(Memory):
         draft.destination = f"the topic file {shown(entry.path, self.agent.home)}"
         if folder.index_lines(draft.reading, entry.path):
             return ""
-        hook = excerpt(entry.summary, _HOOK_LENGTH)
-        return pointer(entry.title, folder.link(entry.path, source), hook)
+        return short_pointer(entry.title, folder.link(entry.path, source), entry.summary)
 
     def remove_entry(self, draft: Draft, entry: Entry) -> None:
         lines = self.folder_of(entry.path).index_lines(draft.reading, entry.path)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ...curate.state import MemoryState
 from ...model.blocks import Block, Kind, normalise
 from ...model.layers import Level
-from ...model.paths import shown
 from ...model.snapshot import Document, Entry, Item, Role
 from ...model.visible import excerpt
 from .rows import Row, Span, Tone, bar
@@ -48,8 +47,7 @@ def outline_rows(state: MemoryState, lines: list[Line], marked: Container[str]) 
 
 
 def file_label(state: MemoryState, document: Document) -> str:
-    agent = state.agent
-    name = shown(document.path, agent.home, agent.project)
+    name = state.agent.label(document.path)
     return f"{name} ({document.remark})" if document.remark else name
 
 

@@ -6,10 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...model.layers import Level
-from ...model.links import pointer
+from ...model.links import short_pointer
 from ...model.paths import relative, shown
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
-from ...model.visible import excerpt
 from .. import turns
 from ..assembly import Assembly, document
 from ..base import Rank, Shelf
@@ -93,7 +92,7 @@ class ClaudeCodeMemory(TopicMemory):
         path = self.write_topic(draft, self._notes_beside(source), new, self._real(source))
         where = shown(path, self.agent.project)
         draft.destination = f"{where}, which has the same readers as {source.name}"
-        return pointer(new.title, self._link(path, source), excerpt(new.summary, 70))
+        return short_pointer(new.title, self._link(path, source), new.summary)
 
     def shelf(self, role: Role, source: Path) -> Shelf:
         if self.shares_readers_with_codex(source):

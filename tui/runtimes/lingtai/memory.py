@@ -5,11 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...model.layers import Level
-from ...model.links import is_pointer, pointer, split_pointer
+from ...model.links import is_pointer, short_pointer, split_pointer
 from ...model.paths import relative, slug
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
 from ...model.three_way import Merged
-from ...model.visible import excerpt
 from ...places import Places
 from ..assembly import Assembly
 from ..base import Memory, Rank, Shelf
@@ -77,7 +76,7 @@ class LingTaiMemory(Memory):
         draft.write(path, new.content.rstrip() + "\n")
         link = relative(path, self.layout.home)
         draft.destination = f"{link}, because {obstacle}"
-        return pointer(new.title, link, excerpt(new.summary, 70))
+        return short_pointer(new.title, link, new.summary)
 
     def extend_entry(self, draft: Draft, entry: Entry, text: str, source: Path) -> str:
         self._codex_of(draft).extend(draft, entry, text)
