@@ -10,7 +10,7 @@ from .model.limits import Budgets
 from .model.meters import Tokenizer
 from .places import Places
 from .runtimes.base import Memory, Search
-from .runtimes.files import Disk
+from .runtimes.disk import Disk
 from .runtimes.reading import Reading
 from .runtimes.registry import discover
 

@@ -29,7 +29,8 @@ class MemoryState:
 
     @cached_property
     def meters(self) -> tuple[Meter, ...]:
-        return tuple(measure(layer, self.tokenizer, self.budgets) for layer in self.snapshot.layers)
+        layers, checked = self.snapshot.layers, not self.snapshot.telemetry.notice
+        return tuple(measure(layer, self.tokenizer, self.budgets, checked) for layer in layers)
 
     @property
     def total_is_exact(self) -> bool:

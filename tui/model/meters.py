@@ -23,6 +23,12 @@ class Meter:
     cut_tokens: int
     limits: tuple[Limit, ...]
     exact: bool
+    held_tokens: int | None = None
+    """What the running agent sends instead, until it reloads. None if nothing is pending."""
+
+    @property
+    def paid_tokens(self) -> int:
+        return self.prompt_tokens if self.held_tokens is None else self.held_tokens
 
     @property
     def tightest(self) -> Limit | None:
@@ -38,19 +44,22 @@ class Meter:
         return max((limit.pressure for limit in self.limits), default=Pressure.OK)
 
 
-def measure(layer: Layer, tokenizer: Tokenizer, budgets: Budgets) -> Meter:
+def measure(layer: Layer, tokenizer: Tokenizer, budgets: Budgets, checked: bool = True) -> Meter:
+    """`checked` is false for a version of the runtime that may send something else."""
     if layer.reported_tokens is not None:
         prompt, exact = layer.reported_tokens, True
     else:
         prompt = sum(map(tokenizer.count, layer.sent)) + layer.guessed_tokens
         exact = tokenizer.exact and not layer.guessed_tokens
+        exact = exact and (checked or layer.level is Level.WORLD)
     limits = layer.limits
     if layer.level in LOADED_WHOLE:
         limits += (Limit("budget", prompt, budgets.tokens_for(layer.level), Unit.TOKENS, exact),)
     elif layer.level is Level.CODEX and not limits:
         limits = (Limit("soft cap", len(layer.topics), budgets.codex, Unit.ENTRIES),)
     stored = sum(map(tokenizer.count, layer.stored))
-    return Meter(layer.level, prompt, stored, tokenizer.count(layer.cut), limits, exact)
+    held = sum(map(tokenizer.count, layer.held or ())) if layer.is_pending else None
+    return Meter(layer.level, prompt, stored, tokenizer.count(layer.cut), limits, exact, held)
 
 
 def memory_tokens(meters: tuple[Meter, ...]) -> int:

@@ -10,6 +10,7 @@ from .blocks import Block, Kind, digest, normalise
 from .layers import LOADED_WHOLE, Level
 from .limits import Limit
 from .paths import shown
+from .telemetry import Telemetry
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,15 +113,38 @@ class NewEntry:
     content: str
 
 
+class ItemKind(StrEnum):
+    TURN = "turn"
+    MOLT = "molt"
+    """A molt or a compaction. Its text holds the summary."""
+    BROKEN = "broken"
+    """Something meant as an entry that can't be one. Its text gives the cause."""
+    AGENT = "agent"
+    MAIL = "mail"
+    """The messages between the agent above it in the tree and another."""
+    SEARCH = "search"
+    PAGE = "page"
+    LINK = "link"
+    """A URL that memory cites, with no record of its being read."""
+
+
 @dataclass(frozen=True, slots=True)
 class Item:
-    """A turn of the conversation, another agent, or a source in the world."""
+    """What a layer holds besides files and entries."""
 
     key: str
     label: str
     text: str
     agent: str = ""
     """The key of the agent that it stands for, if any."""
+    kind: ItemKind = ItemKind.TURN
+    time: float | None = None
+    depth: int = 0
+    """In the network's tree, whose items come depth first."""
+    alive: bool | None = None
+    """For an agent with no memory of its own to ask."""
+    cited_by: tuple[tuple[Path, int], ...] = ()
+    """For a source in the world, the file and line of each citation."""
 
 
 @dataclass(frozen=True)
@@ -141,10 +165,21 @@ class Layer:
     guessed_tokens: int = 0
     """Text known to be sent that is in no file we can read. It makes the figure an estimate."""
     remark: str = ""
+    held: tuple[str, ...] | None = None
+    """What the running agent sends now, in the form of `sent`. None if that is not known."""
+    reloads: str = ""
+    """What makes a running agent load this layer again, as in "until ___"."""
 
     @property
     def sent(self) -> tuple[str, ...]:
         return (self.text,) if self.wrapped is None else self.wrapped
+
+    @property
+    def is_pending(self) -> bool:
+        """Edited, and not yet loaded. The order of the pieces costs nothing."""
+        if self.held is None:
+            return False
+        return sorted(filter(None, self.held)) != sorted(filter(None, self.sent))
 
     @property
     def topics(self) -> list[Entry]:
@@ -162,6 +197,9 @@ class Snapshot:
     problems: tuple[Problem, ...] = ()
     alive: bool | None = None
     """None where the runtime gives no sign."""
+    telemetry: Telemetry = field(default_factory=Telemetry)
+    modified: Mapping[Path, float] = field(default_factory=dict)
+    """When each of `files` was last written."""
 
     def __getitem__(self, level: Level) -> Layer:
         return self.layers[level]

@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.layers import Level
-from ..model.links import is_pointer, urls
-from ..model.paths import shown
-from ..model.snapshot import Agent, Document, Item, Layer, Snapshot
+from ..model.links import is_pointer
+from ..model.snapshot import Agent, Document, Item, ItemKind, Layer, Snapshot
+from ..model.telemetry import Telemetry, Visit
 from .files import File
 from .reading import Reading
+from .world import world_layer
 
 
 class Assembly:
@@ -33,32 +34,32 @@ class Assembly:
         return file
 
     def snapshot(
-        self, layers: Iterable[Layer], visits: Sequence[Item] = (), alive: bool | None = None
+        self,
+        layers: Iterable[Layer],
+        visits: Sequence[Visit] = (),
+        alive: bool | None = None,
+        telemetry: Telemetry | None = None,
     ) -> Snapshot:
-        """`visits` are the searches and pages that the runtime recorded."""
-        given = {layer.level: layer for layer in layers}
-        given[Level.WORLD] = self._world(visits, given.values())
+        given = {level: Layer(level) for level in Level} | {layer.level: layer for layer in layers}
+        skills = {entry.path for entry in given[Level.LIBRARY].entries}
+        citers = (file for path, file in self._files.items() if path not in skills)
+        given[Level.WORLD] = world_layer(visits, citers)
         return Snapshot(
             self.agent,
-            tuple(given.get(level, Layer(level)) for level in Level),
+            tuple(given.values()),
             {path: file.data for path, file in self._files.items()},
             frozenset(self._borrowed),
             self.reading.problems,
             alive,
+            telemetry or Telemetry(),
+            {path: self.reading.modified(path) / 1e9 for path in self._files},
         )
 
-    def _world(self, visits: Sequence[Item], layers: Iterable[Layer]) -> Layer:
-        skills = {e.path for layer in layers if layer.level is Level.LIBRARY for e in layer.entries}
-        citers: dict[str, list[str]] = {}
-        for path, file in self._files.items():
-            for url in () if path in skills else file.derive(_cited):
-                citers.setdefault(url, []).append(shown(path, self.agent.project))
-        cited = [
-            Item(url, url.partition("://")[2], f"{url}\nCited in {', '.join(paths)}")
-            for url, paths in citers.items()
-        ]
-        stored = (*(visit.text for visit in visits), *citers)
-        return Layer(Level.WORLD, stored=stored, items=(*reversed(visits), *cited))
+    def broken(self, path: Path, cause: str) -> Item:
+        """Something meant as an entry that can't be one, for its pane and for the problems."""
+        self.reading.report(path, cause)
+        text = f"{self.agent.label(path)}\n\n{cause[0].upper()}{cause[1:]}."
+        return Item(str(path), path.name, text, kind=ItemKind.BROKEN)
 
 
 def document(file: File) -> Document:
@@ -74,8 +75,3 @@ def anchor(document: Document, block_ids: Iterable[str]) -> Document:
 
 def _pointers(file: File) -> frozenset[str]:
     return frozenset(block.id for block in file.blocks if is_pointer(block))
-
-
-def _cited(file: File) -> list[str]:
-    # In a JSON file a link can end in an escaped newline.
-    return list(dict.fromkeys(url.partition("\\")[0] for url in urls(file.text)))

@@ -3,10 +3,14 @@
 import os
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
+from typing import TypeVar, cast
 
 from ..model.snapshot import Problem
-from .files import Disk, File, Signature, UnreadableError, is_folder, signature
+from .disk import Disk
+from .files import File, Signature, UnreadableError, is_folder, signature
+from .logs import Digest
 
+T = TypeVar("T")
 MAX_DEPTH = 16
 
 #: Each name in a folder, sorted, and whether it is a folder.
@@ -19,6 +23,7 @@ class Reading:
         self._signatures: dict[Path, Signature] = {}
         self._presence: dict[Path, bool] = {}
         self._files: dict[tuple[Path, bool], File | None] = {}
+        self._digests: dict[tuple[Path, object], object] = {}
         self._listings: dict[Path, Listing] = {}
         self._problems: dict[Problem, None] = {}
 
@@ -38,6 +43,17 @@ class Reading:
                 self.report(path, f"skipped: {error}")
                 self._files[path, tail] = None
         return self._files[path, tail]
+
+    def follow(self, path: Path, digest: type[Digest[T]]) -> T:
+        """The digest of a log that only grows. A missing or unreadable one counts as empty."""
+        if (path, digest) not in self._digests:
+            try:
+                result = self._disk.logs.follow(path, self._signature(path), digest)
+            except UnreadableError as error:
+                self.report(path, f"skipped: {error}")
+                result = digest().result()
+            self._digests[path, digest] = result
+        return cast(T, self._digests[path, digest])
 
     def listing(self, folder: Path) -> Listing:
         if folder not in self._listings:
@@ -60,6 +76,10 @@ class Reading:
     def modified(self, path: Path) -> int:
         found = self._signature(path)
         return found[3] if found else 0
+
+    def size(self, path: Path) -> int:
+        found = self._signature(path)
+        return found[2] if found else 0
 
     def folders(self, folder: Path) -> list[Path]:
         names = self.listing(folder).items()
@@ -154,6 +174,12 @@ class Overlay(Reading):
 
     def modified(self, path: Path) -> int:
         return self._base.modified(path)
+
+    def size(self, path: Path) -> int:
+        return self._base.size(path)
+
+    def follow(self, path: Path, digest: type[Digest[T]]) -> T:
+        return self._base.follow(path, digest)
 
 
 def _is_dir(child: os.DirEntry[str]) -> bool:

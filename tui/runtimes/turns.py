@@ -6,14 +6,14 @@ from typing import Any
 
 from ..model.layers import Level
 from ..model.limits import Limit, Unit
-from ..model.snapshot import Item, Layer
+from ..model.snapshot import Item, ItemKind, Layer
 from ..model.visible import excerpt
 from .files import dig
 
 _SHOWN_TURNS = 200
 
 
-def turn(key: str, role: str, content: object) -> Item | None:
+def turn(key: str, role: str, content: object, time: float | None = None) -> Item | None:
     blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
     parts = [part for block in blocks if isinstance(block, dict) and (part := _describe(block))]
     if not parts:
@@ -21,14 +21,30 @@ def turn(key: str, role: str, content: object) -> Item | None:
     is_result = all(dig(block, "type", expect=str) == "tool_result" for block in blocks)
     speaker = "tool" if is_result else "agent" if role == "assistant" else role
     text = "\n".join(parts)
-    return Item(key, f"{speaker}: {excerpt(text)}", f"{speaker}: {text}")
+    return Item(key, f"{speaker}: {excerpt(text)}", f"{speaker}: {text}", time=time)
+
+
+def molt(
+    name: str, summary: str, time: float | None, before: int | None, after: int | None
+) -> Item:
+    """`name` is unique within a conversation, such as "molt 3"."""
+    shed = "" if before is None or after is None else f": {before:,} → {after:,}"
+    text = summary.strip() or "The runtime kept no summary of it."
+    return Item(name, name + shed, text, kind=ItemKind.MOLT, time=time)
 
 
 def conversation(
-    turns: Sequence[Item], reported: int | None, window: int | None = None, remark: str = ""
+    turns: Sequence[Item],
+    reported: int | None,
+    window: int | None = None,
+    remark: str = "",
+    molts: Sequence[Item] = (),
+    threshold: tuple[str, int] | None = None,
+    is_assumed: bool = False,
 ) -> Layer:
+    """Turns and molts come oldest first. `threshold` names the size at which a molt is due."""
     texts = tuple(item.text for item in turns)
-    in_window = reported is not None and window
+    caps = [("window", window), *([threshold] if threshold else [])]
     if turns and reported is not None:
         remark += " The figure is the provider's count for the last call, prompt included."
     return Layer(
@@ -36,8 +52,12 @@ def conversation(
         "\n\n".join(texts),
         wrapped=texts,
         stored=texts,
-        items=tuple(reversed(turns[-_SHOWN_TURNS:])),
-        limits=(Limit("window", reported or 0, window or 0, Unit.TOKENS),) if in_window else (),
+        items=(*reversed(turns[-_SHOWN_TURNS:]), *reversed(molts)),
+        limits=tuple(
+            Limit(name, reported, cap, Unit.TOKENS, exact=not is_assumed)
+            for name, cap in caps
+            if cap and reported is not None
+        ),
         reported_tokens=reported,
         remark=remark.strip(),
     )

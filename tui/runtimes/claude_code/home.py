@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ...places import Places
-from ..files import Disk, dig
+from ..disk import Disk
+from ..files import dig
 from ..reading import Reading
 from .limits import SLUG_CHARACTERS
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...model.snapshot import Item
+from ...model.telemetry import Visit
 from .. import turns
 from ..files import File, dig
+from ..logs import moment
 from ..reading import Reading
 from .home import Home
 
@@ -15,7 +17,7 @@ _USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_token
 @dataclass
 class Session:
     turns: list[Item] = field(default_factory=list)
-    visits: list[Item] = field(default_factory=list)
+    visits: list[Visit] = field(default_factory=list)
     context_tokens: int | None = None
 
 
@@ -47,16 +49,16 @@ def _session(file: File) -> Session:
             if used := sum(dig(record, "message", "usage", n, expect=int) or 0 for n in _USAGE):
                 session.context_tokens = used
             if isinstance(content, list):
-                session.visits += _visits(key, content)
+                session.visits += _visits(moment(record.get("timestamp")), content)
     return session
 
 
-def _visits(key: str, content: list[Any]) -> list[Item]:
+def _visits(time: float | None, content: list[Any]) -> list[Visit]:
     found = []
-    for number, block in enumerate(content):
+    for block in content:
         tool = dig(block, "name", expect=str)
         if tool == "WebFetch" and (url := dig(block, "input", "url", expect=str)):
-            found.append(Item(f"{key}:{number}", f"read: {url}", f"Read {url}"))
+            found.append(Visit(time, url=url))
         elif tool == "WebSearch" and (query := dig(block, "input", "query", expect=str)):
-            found.append(Item(f"{key}:{number}", f"search: {query}", f"Searched for: {query}"))
+            found.append(Visit(time, query=query))
     return found

@@ -1,9 +1,11 @@
 """Layers 0 and 6, from the chat history and the event log."""
 
 from ...model.snapshot import Item, Layer
+from ...model.telemetry import Visit
 from ...model.visible import counted
 from .. import turns
 from ..files import File, dig
+from ..logs import moment
 from ..reading import Reading
 from .layout import Layout
 
@@ -20,7 +22,7 @@ def conversation_layer(reading: Reading, layout: Layout, molts: int) -> Layer:
     )
 
 
-def visits(reading: Reading, layout: Layout) -> list[Item]:
+def visits(reading: Reading, layout: Layout) -> list[Visit]:
     events = reading.file(layout.events, tail=True)
     return events.derive(_visits) if events else []
 
@@ -34,18 +36,18 @@ def _turns(chat: File) -> list[Item]:
     return [item for item in found if item]
 
 
-def _visits(events: File) -> list[Item]:
+def _visits(events: File) -> list[Visit]:
     items = []
     for event in events.records(b'"web"', b'"web_search"', b'"web_read"'):
         if event.get("type") != "tool_result" or not str(event.get("tool_name")).startswith("web"):
             continue
         arguments = dig(event, "tool_args", "input", expect=dict) or event.get("tool_args")
-        key = f"{event.get('tool_call_id')}:{event.get('ts')}"
+        time = moment(event.get("ts"))
         if query := dig(arguments, "query", expect=str):
             hits = _hits(dig(event, "result", "results", expect=object))
-            items.append(Item(key, f"search: {query}", f"Searched for: {query}\n{hits}".strip()))
+            items.append(Visit(time, query=query, result=hits))
         elif url := dig(arguments, "url", expect=str):
-            items.append(Item(key, f"read: {url}", f"Read {url}"))
+            items.append(Visit(time, url=url))
     return items
 
 

@@ -12,8 +12,9 @@ from ...model.three_way import Merged
 from ...places import Places
 from ..assembly import Assembly
 from ..base import Memory, Rank, Shelf
+from ..disk import Disk
 from ..draft import Draft
-from ..files import Disk, File
+from ..files import File
 from ..notes import note_entries
 from ..reading import Reading
 from ..topic_folder import SHELVES
