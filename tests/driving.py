@@ -53,8 +53,8 @@ class Person:
 
 
 @contextlib.asynccontextmanager
-async def using(workspace, size=(80, 24), settle=True):
-    app = SevenfoldApp(workspace, workspace.states()[0].agent.key)
+async def using(workspace, size=(80, 24), settle=True, **options):
+    app = SevenfoldApp(workspace, workspace.states()[0].agent.key, **options)
     async with app.run_test(size=size) as pilot:
         person = Person(app, pilot)
         if settle:

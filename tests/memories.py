@@ -116,3 +116,20 @@ def budget(project, tokens):
 
 
 KINDS = (plain, claude, lingtai_old, lingtai_new)
+
+
+def log(path, *records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    append(path, "".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def say(pad, text, role="user"):
+    """Add a turn to a LingTai agent's conversation."""
+    turn = {"id": text[:20], "role": role, "content": [{"type": "text", "text": text}]}
+    log(pad.parents[1] / "history/chat_history.jsonl", turn | {"timestamp": time.time()})
+
+
+def age(path, days):
+    moment = time.time() - days * 86_400
+    os.utime(path, (moment, moment))

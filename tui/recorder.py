@@ -12,6 +12,7 @@ from .curate.state import MemoryState
 from .model.change import Change
 from .model.errors import RefusedError
 from .model.operation import Operation
+from .sampler import Sampler
 from .store.database import Database
 from .store.history import History
 from .store.ledger import SETTLED, Ledger, Standings
@@ -26,6 +27,7 @@ class Recorder:
         self.database = Database(folder)
         self.history = History(self.database)
         self.ledger = Ledger(self.database)
+        self.sampler = Sampler(self.database)
         self._writer = Writer(self.database)
         self._survey = survey
         self._recorded: dict[str, Mapping[Path, bytes]] = {}
@@ -38,9 +40,12 @@ class Recorder:
             yield
 
     def behind(self) -> list[str]:
-        """The agents whose files differ from those last recorded."""
-        states = self._survey.states.items()
-        return [key for key, state in states if state.snapshot.files != self._recorded.get(key)]
+        """The agents whose files or sizes differ from those last recorded."""
+        return [
+            key
+            for key, state in self._survey.states.items()
+            if state.snapshot.files != self._recorded.get(key) or self.sampler.is_due(state)
+        ]
 
     def record(self, agent: str) -> MemoryState:
         state = self._survey.states[agent]
@@ -51,6 +56,7 @@ class Recorder:
             change = catch_up(self.history, self.ledger, state.snapshot)
             if change.edits:
                 self.history.add(describe_outside(change, state), change.edits)
+            self.sampler.catch_up(state)
         self._recorded[agent] = state.snapshot.files
         return state
 

@@ -2,21 +2,27 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .curate.curator import Curator, in_sequence
 from .curate.editing import Passage, edited, passage_of
+from .curate.p6 import Classifier
 from .curate.proposal import Proposal, Queue, work_out
 from .curate.state import MemoryState
-from .model.blocks import Block
+from .curate.urgency import Summary, most_urgent_first
+from .model.blocks import Block, Kind
 from .model.errors import NoMemoryError, RefusedError, StaleError, UsageError
+from .model.growth import Growth
 from .model.meters import Tokenizer
 from .model.operation import Operation
+from .model.passages import passage
+from .model.snapshot import Problem
 from .places import Places
 from .settings import load_settings
+from .store.opened import remember
 from .survey import Survey
 from .tokens.counter import CounterSource
 from .watch.watcher import Listener, Watcher
@@ -36,31 +42,43 @@ class Workspace:
         budget: int | None = None,
         read_only: bool = False,
         deleted_too: bool = False,
+        everywhere: bool = False,
     ) -> None:
-        settings = load_settings(places)
-        budgets = settings.budgets
+        """With `everywhere`, it also covers the runtimes' own folders and those opened before."""
         self.places = places
         self.read_only = read_only
+        self.everywhere = everywhere
         self._counters = CounterSource(
-            tokenizer or settings.tokenizer, places.vocabularies, may_download=not places.offline
+            tokenizer or load_settings(places).tokenizer,
+            places.vocabularies,
+            may_download=not places.offline,
         )
-        self._survey = Survey(
-            places, replace(budgets, pad=budget, identity=budget) if budget else budgets
-        )
+        self._survey = Survey(places, budget, everywhere)
+        self._counted: dict[str, Curator] = {}
         self._recorder: Recorder | None = None
         self._watcher: Watcher | None = None
         self._lock = threading.RLock()
+        if everywhere:
+            with contextlib.suppress(RefusedError):
+                self._opened()  # An older history yields its places as it is migrated.
         self.refresh()
         if deleted_too and not self._survey.states:
             history = self._opened().history
             self._survey.include_deleted(lambda path: history.last_seen(path) is not None)
             self.refresh()
+        if not self._survey.states and everywhere:
+            raise NoMemoryError(
+                "No agent was found here, in a runtime's own folders, or in a place opened before.",
+                "Run `sevenfold` in a project once, and it is listed from then on.",
+            )
         if not self._survey.states:
             looked = "\n".join(f"  {place}" for place in dict.fromkeys(self._survey.looked))
             raise NoMemoryError(
                 f"No agent memory was found from {places.start}. Sevenfold looked for:\n{looked}",
                 "Run it in a project that an agent works in, or try `sevenfold demo`.",
             )
+        if any(memory.is_local for memory in self._survey.sites.here.memories):
+            remember(places.state, places.start)
 
     @property
     def tokenizer(self) -> Tokenizer:
@@ -69,6 +87,11 @@ class Workspace:
     @property
     def counting_method(self) -> str:
         return self._counters.method()
+
+    @property
+    def skipped(self) -> list[Problem]:
+        """The known places that could not be searched."""
+        return [Problem(*skipped) for skipped in self._survey.sites.skipped.items()]
 
     def states(self, name: str | None = None) -> list[MemoryState]:
         """Every agent, the main one first; or only the named one."""
@@ -113,17 +136,43 @@ class Workspace:
         self.record()
         with self._session() as recorder:
             state = self._survey.states[agent]
-            return Curator(state, recorder.ledger.decisions(agent, state.snapshot.notes))
+            notes, pad = state.snapshot.notes, state.memory.pads[0]
+            return Curator(state, recorder.ledger.decisions(agent, notes, pad))
 
     def curators(self, name: str | None = None) -> list[Curator]:
         return [self.curator(state.agent.key) for state in self.states(name)]
+
+    def growth(self, state: MemoryState) -> Growth:
+        """As far as it has been recorded, and then the present. Never waits for the lock."""
+        past = self._recorder.sampler.past(state) if self._recorder else []
+        return Growth.until(past, state.meters, time.time())
+
+    def summaries(self, name: str | None = None) -> list[Summary]:
+        """Every agent with its queues counted, the most urgent first."""
+        found = []
+        for curator in self.curators(name):
+            key = curator.state.agent.key
+            if key not in self._counted or self._counted[key].inputs != curator.inputs:
+                self._counted[key] = curator
+            growth = self.growth(curator.state)
+            found.append(Summary(curator.state, growth, self._counted[key].waiting))
+        return most_urgent_first(found)
+
+    def capture(self, agent: str, text: str) -> Block:
+        """Put a passage of the conversation in the P6 queue. It changes no memory file."""
+        with self._writing(agent) as (recorder, state):
+            block = passage(text, state.memory.pads[0])
+            recorder.ledger.add_passage(agent, block)
+            recorder.ledger.take_back(agent, [Classifier.subject(block)])
+            return block
 
     def approve(self, proposals: Sequence[Proposal]) -> Operation:
         """Apply proposals of one agent as one operation, if each is still what was shown."""
         with self._writing(proposals[0].state.agent.key) as (recorder, state):
             current = [work_out(proposal.idea, state) for proposal in proposals]
             for shown, now in zip(proposals, current, strict=True):
-                is_there = all(block.id in state.snapshot.notes for block in now.idea.blocks)
+                placed = (block for block in now.idea.blocks if block.kind is not Kind.PASSAGE)
+                is_there = all(block.id in state.snapshot.notes for block in placed)
                 if now.id != shown.id or not is_there:
                     raise StaleError(
                         "The memory has changed since this was proposed.", "Review the new diff."

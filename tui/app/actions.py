@@ -13,6 +13,9 @@ class Scope(StrEnum):
     MAIN = "Main screen"
     REVIEW = "Review queues"
     P6 = "P6 classification"
+    AGENTS = "Agents"
+    GROWTH = "Growth"
+    SEARCH = "Search"
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ _KEY_NAMES = {
     "exclamation_mark": "!",
     "left_square_bracket": "[",
     "right_square_bracket": "]",
+    "slash": "/",
     "up": "↑",
     "down": "↓",
     "left": "←",
@@ -83,11 +87,14 @@ ACTIONS = (
         ("queue('merge')", "m", "Merge", "Review codex merges, the marked entries first"),
         ("queue('trim')", "t", "Trim", "Review the plan that meets the budgets"),
         ("mark", "space", "Mark", "Mark a codex entry for merging"),
-        ("classify", "c", "Classify", "Give the selected block or entry a P6 verdict"),
+        ("classify", "c", "Classify", "Give a block, an entry or a turn's passage a P6 verdict"),
         ("edit_block", "e", "Edit", "Edit the selected block in $EDITOR; with none, its file"),
         ("edit_file", "E", "Edit file", "Edit its whole file in $EDITOR"),
         ("undo", "u", "Undo", "Undo Sevenfold's latest change to this agent"),
-        ("agents", "a", "Agents", "Pick an agent"),
+        ("agents", "a", "Agents", "The table of agents, the most urgent first"),
+        ("search", "slash", "Search", "Search the text of every layer"),
+        ("context", "i", "Context", "What a request is made of, and what is not yet loaded"),
+        ("growth", "o", "Growth", "Each layer over time"),
         ("turn_agent(1)", "right_square_bracket", "Next agent", "Next agent"),
         ("turn_agent(-1)", "left_square_bracket", "Previous agent", "Previous agent"),
         ("problems", "exclamation_mark", "Problems", "List files that can't be read or loaded"),
@@ -118,6 +125,28 @@ ACTIONS = (
         ("vault", "v", "Vault", "Forget it into the vault, where the agent can still read it"),
         ("other_way", "o", "Other way", "Another destination, winner or older note"),
     ),
+    *_scoped(
+        Scope.AGENTS,
+        ("go", "enter", "Open", "Go to the selected agent"),
+        ("search", "slash", "Search", "Search every agent"),
+        ("dismiss", "q,escape", "Back", "Go to the panes"),
+        ("help", "question_mark", "Help", "This help"),
+    ),
+    *_scoped(
+        Scope.GROWTH,
+        ("span", "r", "Range", "Chart another stretch of time"),
+        ("stored", "s", "Sent or stored", "Chart what the layers store, or what they send"),
+        ("dismiss", "q,escape", "Back", "Go to the panes"),
+        ("help", "question_mark", "Help", "This help"),
+    ),
+    *_scoped(
+        Scope.SEARCH,
+        ("pick", "enter", "Go there", "Go to the selected hit"),
+        ("move(1)", "down", "Next", "Next hit"),
+        ("move(-1)", "up", "Previous", "Previous hit"),
+        ("widen", "tab", "This agent or all", "Search this agent, or all of them"),
+        ("dismiss", "escape", "Back", "Close the search"),
+    ),
 )
 
 
@@ -125,5 +154,6 @@ def action(scope: Scope, action_id: str) -> Action:
     return next(found for found in ACTIONS if (found.scope, found.id) == (scope, action_id))
 
 
-def bindings(*scopes: Scope) -> list[BindingType]:
-    return [Binding(a.keys, a.id, a.label, show=False) for a in ACTIONS if a.scope in scopes]
+def bindings(*scopes: Scope, priority: bool = False) -> list[BindingType]:
+    own = (found for found in ACTIONS if found.scope in scopes)
+    return [Binding(a.keys, a.id, a.label, show=False, priority=priority) for a in own]

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import ClassVar, TypeVar, cast
 
 from rich.text import Text
 from textual import events
@@ -18,13 +18,16 @@ from textual.theme import Theme
 
 from ..curate.proposal import Proposal, Queue
 from ..curate.state import MemoryState
+from ..model.blocks import Block
 from ..model.errors import SevenfoldError
+from ..model.growth import Growth
 from ..model.operation import Operation
 from ..model.visible import excerpt, visible
 from ..workspace import Workspace
 from .desk import Desk
 from .key_press import KeyPress
 from .live import Live, Queues, View
+from .screens.agents import AgentsScreen
 from .screens.base import LiveScreen
 from .screens.main import MainScreen
 
@@ -44,7 +47,7 @@ class SevenfoldApp(App[None]):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False)]
 
-    def __init__(self, workspace: Workspace, agent: str) -> None:
+    def __init__(self, workspace: Workspace, agent: str, *, at_table: bool = False) -> None:
         super().__init__(css_path=[*sorted(_STYLES.glob("*.tcss"))])
         theme = Theme(**tomllib.loads((_STYLES / "theme.toml").read_text("utf-8")))
         self.register_theme(theme)
@@ -59,6 +62,8 @@ class SevenfoldApp(App[None]):
         self._desks: dict[tuple[str, Queue], Desk] = {}
         self._rejected: list[Proposal] = []
         """Rejections since the last change to a file, which undo takes back first."""
+        self._growths: dict[str, tuple[MemoryState, Growth]] = {}
+        self._at_table = at_table
         self.last_key = KeyPress()
 
     @property
@@ -76,10 +81,22 @@ class SevenfoldApp(App[None]):
         """Whether the queues reflect every decision made so far."""
         return not self._attempts and self.queues is not None and self.queues.ticket >= self._ticket
 
+    @property
+    def main(self) -> MainScreen:
+        return cast(MainScreen, self.screen_stack[0])
+
     def get_default_screen(self) -> MainScreen:
         return MainScreen()
 
+    def growth_of(self, state: MemoryState) -> Growth:
+        known = self._growths.get(state.agent.key)
+        if known is None or known[0] is not state:
+            known = self._growths[state.agent.key] = state, self.workspace.growth(state)
+        return known[1]
+
     def on_mount(self) -> None:
+        if self._at_table:
+            self.push_screen(AgentsScreen())
         self.call_after_refresh(self._live.start)
 
     def on_unmount(self) -> None:
@@ -98,6 +115,8 @@ class SevenfoldApp(App[None]):
         else:
             if message.news.trouble and message.news.trouble != self.view.trouble:
                 self.say(message.news.trouble, is_error=True)
+            if message.news.revision != self.view.revision:
+                self._growths.clear()
             self.view = message.news
         self._redraw()
 
@@ -131,6 +150,11 @@ class SevenfoldApp(App[None]):
             self._rejected.append(proposal)
             self.say("Rejected until its text changes. u takes that back.")
 
+    async def capture(self, text: str) -> None:
+        agent = self.state.agent.key
+        if isinstance(await self.attempt(lambda: self.workspace.capture(agent, text)), Block):
+            self.say(f"In the P6 queue, safe from a molt: “{excerpt(text, 30)}”. p opens it.")
+
     async def undo(self) -> None:
         agent = self.state.agent
         own = [proposal for proposal in self._rejected if proposal.state.agent.key == agent.key]
@@ -147,12 +171,14 @@ class SevenfoldApp(App[None]):
 
     def _announce(self, operation: Operation) -> None:
         told = operation.description
+        waits_for = self.state.waits_for(operation.paths)
+        effect = f"{told.token_change} tokens a turn" + f", but not until {waits_for}" * bool(
+            waits_for
+        )
         if told.undoes:
-            text = f"Undid {excerpt(told.summary, 45)}: {told.token_change} tokens a turn."
+            text = f"Undid {excerpt(told.summary, 45)}: {effect}."
         else:
-            is_pending = self.state.snapshot.alive and operation.paths
-            when = f", {self.state.memory.reloads}" if is_pending else ""
-            text = f"Done: {told.token_change} tokens a turn{when}. u undoes it."
+            text = f"Done: {effect}. u undoes it."
         self.say("\n".join([text, *operation.warnings]), is_error=bool(operation.warnings))
 
     def _redraw(self) -> None:

@@ -21,6 +21,8 @@ class View:
     operations: tuple[Operation, ...] = ()
     trouble: str = ""
     """Why the history or the memory can't be followed just now."""
+    revision: object = None
+    """Differs whenever the history does."""
 
     @classmethod
     def of(cls, workspace: Workspace) -> "View":
@@ -47,7 +49,6 @@ class Live:
         self._agent = agent
         self._deliver = deliver
         self._view = View.of(workspace)
-        self._revision: object = None
         self._lock = threading.Lock()
         self._suspects: set[Path] | None = None
         self._ticket = 0
@@ -113,16 +114,15 @@ class Live:
         workspace.record()
         revision = workspace.history_revision()
         is_asked = not self._job or self._job[1] != ticket
-        if moved or is_asked or revision != self._revision:
-            self._revision = revision
+        if moved or is_asked or revision != self._view.revision:
             operations = tuple(workspace.log(most=FEED_LENGTH))
-            self._show(replace(self._view, operations=operations, trouble=""))
+            self._show(replace(self._view, operations=operations, trouble="", revision=revision))
             self._queue_up(
                 workspace.curator(agent if agent in states else next(iter(states))), ticket
             )
 
     def _queue_up(self, curator: Curator, ticket: int) -> None:
-        if self._job and _inputs(self._job[0]) == _inputs(curator):
+        if self._job and self._job[0].inputs == curator.inputs:
             curator = self._job[0]
         if (curator, ticket) != self._job:
             self._job = curator, ticket
@@ -140,18 +140,3 @@ class Live:
         if view != self._view:
             self._view = view
             self._deliver(view)
-
-
-def _inputs(curator: Curator) -> tuple[object, ...]:
-    """What the queues depend on. A status file that changes every second is not among it."""
-    state, snapshot = curator.state, curator.state.snapshot
-    limits = [meter.limits for meter in state.meters[1:]]
-    return (
-        state.agent,
-        snapshot.files,
-        snapshot.alive,
-        limits,
-        state.tokenizer,
-        state.today,
-        curator.decisions,
-    )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..model.errors import NoMemoryError, UsageError
 from . import demo
-from .options import add_budget, open_workspace
+from .options import add_all, add_budget, open_workspace
 from .output import emit, warn
 from .terminal import has_terminal, run_app
 
@@ -22,6 +22,7 @@ class _Version(Action):
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("path", nargs="?", metavar="PATH", type=Path, help="the same as -C")
     parser.add_argument("--read-only", action="store_true", help="look, but decide nothing")
+    add_all(parser)
     add_budget(parser)
     parser.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS)
 

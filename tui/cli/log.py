@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
 from ..model.operation import Operation
+from ..model.times import iso
 from .options import add_json, open_workspace, positive
 from .output import emit, emit_json
 
@@ -24,7 +25,7 @@ def run(options: Namespace) -> int:
         told = operation.description
         agent = names.get(told.agent, "(elsewhere)")
         emit(
-            f"{operation.id:>4}  {_time(operation):%Y-%m-%d %H:%M}  {agent}"
+            f"{operation.id:>4}  {datetime.fromtimestamp(operation.time):%Y-%m-%d %H:%M}  {agent}"
             f"  {told.author:9}  {told.action}  {told.token_change}  {told.summary}"
             + ("  (undone)" if operation.undone else "")
         )
@@ -33,15 +34,11 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _time(operation: Operation) -> datetime:
-    return datetime.fromtimestamp(operation.time).astimezone()
-
-
 def _json(operation: Operation, agent: str | None) -> dict[str, object]:
     told = operation.description
     return {
         "id": str(operation.id),
-        "time": _time(operation).isoformat(timespec="seconds"),
+        "time": iso(operation.time),
         "author": told.author,
         "agent": agent,
         "action": told.action,

@@ -6,7 +6,21 @@ import sys
 from collections.abc import Sequence
 
 from ..model.errors import RefusedError, SevenfoldError
-from . import approve, demo, launch, log, reject, review, show, status, undo
+from . import (
+    approve,
+    capture,
+    contents,
+    demo,
+    growth,
+    launch,
+    log,
+    reject,
+    review,
+    search,
+    show,
+    status,
+    undo,
+)
 from .options import add_common
 from .output import emit_json, warn
 
@@ -14,6 +28,10 @@ COMMANDS = {
     "demo": demo,
     "status": status,
     "show": show,
+    "list": contents,
+    "search": search,
+    "growth": growth,
+    "capture": capture,
     "review": review,
     "approve": approve,
     "reject": reject,

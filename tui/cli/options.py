@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from ..model.layers import Level
 from ..places import Places
 from ..workspace import Workspace
 
@@ -19,6 +20,21 @@ def add_common(parser: ArgumentParser) -> None:
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON alone")
+
+
+def add_all(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--all",
+        dest="everywhere",
+        action="store_true",
+        help="every agent in the runtimes' own folders and in places opened before",
+    )
+
+
+def add_layer(parser: ArgumentParser, *, required: bool = True) -> None:
+    parser.add_argument(
+        "--layer", metavar="N", type=_level, required=required, help="0 to 6, or a name"
+    )
 
 
 def add_budget(parser: ArgumentParser) -> None:
@@ -43,4 +59,12 @@ def open_workspace(options: Namespace, *, deleted_too: bool = False) -> Workspac
         budget=getattr(options, "budget", None),
         read_only=getattr(options, "read_only", False),
         deleted_too=deleted_too,
+        everywhere=getattr(options, "everywhere", False),
     )
+
+
+def _level(text: str) -> Level:
+    for level in Level:
+        if text.lower() in (str(level.value), level.title.lower()):
+            return level
+    raise ArgumentTypeError(f"{text!r} is no layer; use 0 to 6, or a name such as pad")

@@ -2,8 +2,9 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TextIO
+from unicodedata import east_asian_width
 
 from ..curate.curator import Curator
 from ..model.operation import Operation
@@ -25,6 +26,18 @@ def emit_json(value: object) -> None:
     sys.stdout.write(INVISIBLE.sub(lambda found: json.dumps(found[0])[1:-1], text) + "\n")
 
 
+def emit_table(rows: Sequence[Sequence[str]]) -> None:
+    """The first row is the header. A column whose header opens with ">" is set to the right."""
+    to_right = [title.startswith(">") for title in rows[0]]
+    header = [title.removeprefix(">") for title in rows[0]]
+    table = [[visible(cell).replace("\n", " ") for cell in row] for row in (header, *rows[1:])]
+    widths = [max(map(_cells, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        gaps = (" " * (width - _cells(cell)) for cell, width in zip(row, widths, strict=True))
+        cells = zip(row, gaps, to_right, strict=True)
+        emit("  ".join(gap + c if right else c + gap for c, gap, right in cells).rstrip())
+
+
 def tokenizer_json(workspace: Workspace) -> dict[str, object]:
     return {"name": workspace.tokenizer.name, "exact": workspace.tokenizer.exact}
 
@@ -40,6 +53,8 @@ def report_operation(workspace: Workspace, operation: Operation | None, as_json:
             emit_json({"operation": None})
         return
     told = operation.description
+    owners = (state for state in workspace.states() if state.agent.key == told.agent)
+    waits_for = next((state.waits_for(operation.paths) for state in owners), "")
     warn(*operation.warnings)
     if as_json:
         emit_json(
@@ -48,14 +63,17 @@ def report_operation(workspace: Workspace, operation: Operation | None, as_json:
                 "summary": told.summary,
                 "paths": [str(path) for path in operation.paths],
                 "tokens_saved": -told.prompt_delta,
+                "waits_for": waits_for or None,
             }
         )
         return
     emit(f"Operation {operation.id}: {told.action} {told.summary}")
-    emit(f"{told.token_change} tokens a turn. `sevenfold undo {operation.id}` reverts it.")
-    for state in workspace.states():
-        if state.agent.key == told.agent and state.snapshot.alive and operation.paths:
-            emit(f"{state.agent.name} is running: this takes effect {state.memory.reloads}.")
+    when = f", but not until {waits_for}: the agent is running" if waits_for else ""
+    emit(f"{told.token_change} tokens a turn{when}. `sevenfold undo {operation.id}` reverts it.")
+
+
+def _cells(text: str) -> int:
+    return len(text) + sum(east_asian_width(char) in "WF" for char in text)
 
 
 def _write(stream: TextIO, text: str) -> None:

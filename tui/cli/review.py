@@ -41,6 +41,9 @@ def run(options: Namespace) -> int:
 def _print_details(proposal: Proposal) -> None:
     receipt = proposal.receipt
     lines = [proposal.idea.reason, proposal.effect]
+    lines += [f"The agent is running, so nothing is saved until {proposal.waits_for}."] * bool(
+        proposal.waits_for
+    )
     lines += [f"Can't be approved now: {proposal.blocked}"] if proposal.blocked else []
     lines += (f"Rule leaving the prompt: {rule}" for rule in receipt.rules_leaving)
     lines += (f"{loss.fate.capitalize()}: {loss.text}" for loss in receipt.losses)
@@ -65,6 +68,7 @@ def _json(proposal: Proposal) -> dict[str, object]:
         "lossless": receipt.lossless and not (proposal.blocked and not proposal.change.edits),
         "losses": [{"text": loss.text, "fate": loss.fate} for loss in receipt.losses],
         "rules_leaving": receipt.rules_leaving,
+        "waits_for": proposal.waits_for or None,
         "blocked": proposal.blocked or None,
         "diff": proposal.diff,
     }

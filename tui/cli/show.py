@@ -1,38 +1,36 @@
 """Print the memory text that a layer would send at the next load."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
-from ..model.layers import Level
-from .options import add_json, open_workspace
+from ..model.errors import UsageError
+from .options import add_json, add_layer, open_workspace
 from .output import emit, emit_json
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--layer", metavar="N", type=_level, required=True, help="0 to 6, or a name"
-    )
+    add_layer(parser)
     parser.add_argument(
         "--as-sent", action="store_true", help="with the runtime's own prefixes and warnings"
+    )
+    parser.add_argument(
+        "--loaded", action="store_true", help="what the running agent sends now instead, as sent"
     )
     add_json(parser)
 
 
 def run(options: Namespace) -> int:
     state = open_workspace(options).states(options.agent)[0]
-    layer = state.snapshot[options.layer]
-    text = "\n\n".join(filter(None, layer.sent)) if options.as_sent else layer.text
+    layer, meter = state.snapshot[options.layer], state.meters[options.layer]
+    pieces = layer.held if options.loaded else layer.sent if options.as_sent else (layer.text,)
+    if pieces is None:
+        why = "keeps no record of this layer" if state.snapshot.alive else "is not known to run"
+        raise UsageError(f"{state.agent.name} {why}, so there is no loaded text to show.")
+    text = "\n\n".join(filter(None, pieces))
     if options.json:
-        tokens = state.meters[layer.level].prompt_tokens
+        tokens = meter.paid_tokens if options.loaded else meter.prompt_tokens
         emit_json(
             {"agent": state.agent.name, "layer": layer.level, "prompt_tokens": tokens, "text": text}
         )
     elif text:
         emit(text.removesuffix("\n"))
     return 0
-
-
-def _level(text: str) -> Level:
-    for level in Level:
-        if text.lower() in (str(level.value), level.title.lower()):
-            return level
-    raise ArgumentTypeError(f"{text!r} is no layer; use 0 to 6, or a name such as pad")

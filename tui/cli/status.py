@@ -1,18 +1,27 @@
-"""Print the meters of every agent."""
+"""Print the meters of every agent; with --all, one table of all on this machine."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
 from ..curate.state import MemoryState
+from ..curate.urgency import Summary, most_urgent_first
+from ..model.errors import RefusedError
 from ..model.limits import Pressure
-from ..model.meters import Meter, figure, memory_tokens
+from ..model.meters import Meter, figure, memory_tokens, paid_tokens, rounded
 from ..model.paths import shown
-from .options import add_budget, add_json, open_workspace
-from .output import emit, emit_json, tokenizer_json
+from ..model.times import ago, short_age
+from ..model.visible import counted
+from ..workspace import Workspace
+from .options import add_all, add_budget, add_json, open_workspace
+from .output import emit, emit_json, emit_table, tokenizer_json, warn
+from .status_json import agent_json, summary_json
 
 _WARNINGS = {Pressure.OK: "", Pressure.NEAR: " (near)", Pressure.OVER: " (OVER)"}
+_LIFE = {True: ", running", False: ", not running", None: ""}
 
 
 def configure(parser: ArgumentParser) -> None:
+    add_all(parser)
     add_budget(parser)
     add_json(parser)
 
@@ -20,53 +29,65 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     workspace = open_workspace(options)
     states = workspace.states(options.agent)
-    problems = dict.fromkeys(problem for state in states for problem in state.snapshot.problems)
+    summaries = _summaries(workspace, options.agent) if options.everywhere else []
+    found = (problem for state in states for problem in state.snapshot.problems)
+    problems = dict.fromkeys((*found, *workspace.skipped))
     if options.json:
         emit_json(
             {
                 "tokenizer": tokenizer_json(workspace),
-                "agents": [_agent_json(state) for state in states],
+                "agents": [*map(summary_json, summaries)] or [*map(agent_json, states)],
                 "problems": [{"path": str(p.path), "message": p.message} for p in problems],
             }
         )
         return 0
-    for state in states:
-        _print_agent(state)
+    if summaries:
+        header = ("agent", "project", "runtime", ">tok/turn", ">tok/day", ">age", "needs a look")
+        emit_table([header, *map(_row, summaries)])
+        emit()
+    else:
+        for state in states:
+            _print_agent(state)
+    for notice in dict.fromkeys(filter(None, (s.snapshot.telemetry.notice for s in states))):
+        emit(f"Notice: {notice}")
     for problem in problems:
-        emit(f"Problem: {shown(problem.path, states[0].agent.project)}: {problem.message}")
+        where = problem.path if summaries else shown(problem.path, states[0].agent.project)
+        emit(f"Problem: {where}: {problem.message}")
     emit(workspace.counting_method)
     return 0
 
 
-def _agent_json(state: MemoryState) -> dict[str, object]:
-    return {
-        "name": state.agent.name,
-        "runtime": state.agent.runtime,
-        "path": str(state.agent.home),
-        "running": state.snapshot.alive,
-        "layers": [_meter_json(meter) for meter in state.meters],
-    }
+def _summaries(workspace: Workspace, name: str | None) -> list[Summary]:
+    try:
+        return workspace.summaries(name)
+    except RefusedError as error:
+        warn(f"Growth and reviews are left out. {error.message}")
+        states = workspace.states(name)
+        return most_urgent_first(Summary(s, workspace.growth(s), None) for s in states)
 
 
-def _meter_json(meter: Meter) -> dict[str, object]:
-    return {
-        "layer": meter.level.value,
-        "name": meter.level.title,
-        "prompt_tokens": meter.prompt_tokens,
-        "stored_tokens": meter.stored_tokens,
-        "cut_tokens": meter.cut_tokens,
-        "exact": meter.exact,
-        "limits": [
-            {"name": limit.name, "used": limit.used, "limit": limit.cap, "unit": limit.unit.value}
-            for limit in meter.limits
-        ],
-    }
+def _row(summary: Summary) -> tuple[str, ...]:
+    state = summary.state
+    written, daily = state.snapshot.last_written(), state.tokens_per_day
+    return (
+        state.agent.name + " ●" * bool(state.snapshot.alive),
+        state.agent.project.name,
+        state.agent.runtime,
+        figure(paid_tokens(state.meters), state.total_is_exact),
+        "" if daily is None else rounded(daily, exact=False),
+        short_age(written) if written else "",
+        summary.needs,
+    )
 
 
 def _print_agent(state: MemoryState) -> None:
-    life = {True: ", running", False: ", not running", None: ""}[state.snapshot.alive]
-    total = figure(memory_tokens(state.meters), state.total_is_exact)
-    emit(f"{state.agent.name} ({state.agent.runtime}{life}): memory costs {total} tokens a turn")
+    now, later = (
+        figure(f(state.meters), state.total_is_exact) for f in (paid_tokens, memory_tokens)
+    )
+    emit(
+        f"{state.agent.name} ({state.agent.runtime}{_LIFE[state.snapshot.alive]}): memory costs "
+        f"{now} tokens a turn" + (f", and {later} once it reloads" if now != later else "")
+    )
     emit(f"  {'':14}{'sent':>9}{'stored':>9}{'cut':>8}")
     for meter in state.meters:
         limits = ", ".join(f"{limit}{_WARNINGS[limit.pressure]}" for limit in meter.shown_limits)
@@ -74,4 +95,30 @@ def _print_agent(state: MemoryState) -> None:
         cut = state.figure(meter.cut_tokens) if meter.cut_tokens else ""
         name = f"{meter.level.value} {meter.level.title}"
         emit(f"  {name:14}{sent:>9}{stored:>9}{cut:>8}  {limits}".rstrip())
+        for remark in _remarks(state, meter):
+            emit(f"      {remark}")
+    for line in _totals(state):
+        emit(f"  {line}")
     emit()
+
+
+def _remarks(state: MemoryState, meter: Meter) -> Iterator[str]:
+    layer = state.snapshot[meter.level]
+    for document in layer.documents:
+        if document.cut:
+            yield f"{state.agent.label(document.path)}: {document.loss}"
+    if meter.held_tokens is not None:
+        held = state.figure(meter.held_tokens)
+        yield f"edited, not yet loaded: the agent holds {held} tokens until {layer.reloads}"
+    if hidden := sum(entry.is_hidden for entry in layer.entries):
+        listing = f"`sevenfold list --layer {meter.level.value}`"
+        yield f"{counted(hidden, 'entry', 'entries')} not listed to the agent: see {listing}"
+
+
+def _totals(state: MemoryState) -> Iterator[str]:
+    if state.context.fixed_parts:
+        yield f"Context: {state.context}"
+    if state.calls_per_day is not None:
+        yield f"Pace: {state.pace}"
+    if written := state.snapshot.last_written():
+        yield f"Last written {ago(written)}."

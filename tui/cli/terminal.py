@@ -16,6 +16,6 @@ def run_app(workspace: Workspace, agent: str | None) -> int:
         raise UsageError("The app needs a terminal.", "In a script, use `sevenfold status`.")
     from ..app.app import SevenfoldApp
 
-    app = SevenfoldApp(workspace, first.agent.key)
+    app = SevenfoldApp(workspace, first.agent.key, at_table=workspace.everywhere and not agent)
     app.run()
     return app.return_code or 0

@@ -31,6 +31,19 @@ class Curator:
             self._queues[queue] = [work_out(idea, self.state) for idea in ideas]
         return self._queues[queue]
 
+    @cached_property
+    def waiting(self) -> int:
+        """The length of all three queues, without working out their diffs."""
+        return sum(1 for queue in Queue for _ in islice(self._ideas(queue), LONGEST[queue]))
+
+    @property
+    def inputs(self) -> tuple[object, ...]:
+        """What the queues depend on. A status file that changes every second is not among it."""
+        state, snapshot = self.state, self.state.snapshot
+        limits = [meter.limits for meter in state.meters[Level.PAD :]]
+        facts = state.agent, snapshot.files, snapshot.alive, limits, state.tokenizer, state.today
+        return *facts, self.decisions
+
     @property
     def shortfall(self) -> str:
         """Why the trim queue is empty although a limit is broken, or ""."""

@@ -111,7 +111,8 @@ def promote(note: Block, home: Path) -> Recipe:
             entry = _entry(draft, note)
             text = as_bullet(entry.summary or entry.content.partition("\n\n")[0])
         else:
-            text = as_bullet(note.text) if note.kind is Kind.PARAGRAPH else note.text
+            is_prose = note.kind in (Kind.PARAGRAPH, Kind.PASSAGE)
+            text = as_bullet(note.text) if is_prose else note.text
             draft.replace({note: ""})
         _add_rule(draft, home, text)
 

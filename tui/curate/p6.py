@@ -8,10 +8,11 @@ from ..model.blocks import Block, Kind, digest, normalise
 from ..model.decisions import Decisions
 from ..model.layers import Level
 from ..model.links import is_pointer
-from ..model.snapshot import Entry
+from ..model.snapshot import Cut, Entry
 from ..model.statements import is_rules_heading
 from ..model.visible import excerpt
 from . import cues
+from .corrections import announces_correction, corrected
 from .proposal import Verdict
 from .state import MemoryState
 from .terms import Index, terms, words
@@ -38,11 +39,12 @@ class Classifier:
         notes = state.snapshot.notes.values()
         self._loaded = [n for n in notes if n.kind is not Kind.ENTRY and not is_pointer(n)]
         self._entries = [entry for entry in state.snapshot[Level.CODEX].entries if entry.curated]
-        everything = [*self._loaded, *(entry.block for entry in self._entries)]
+        everything = [*self._loaded, *(entry.block for entry in self._entries), *decisions.passages]
         self._notes = {note.id: note for note in everything}
         self._order = {note.id: number for number, note in enumerate(everything)}
 
-    def subject(self, note: Block) -> str:
+    @staticmethod
+    def subject(note: Block) -> str:
         return digest("p6", note.id)
 
     def waiting(self) -> Iterator[Suggestion]:
@@ -66,7 +68,8 @@ class Classifier:
             )
         if cues.is_rule(note.text):
             return Suggestion(note, Verdict.INVARIANT, "It reads as a standing instruction.")
-        if found := cues.PASSING.search(text):
+        # A person picked a passage in order to keep it.
+        if note.kind is not Kind.PASSAGE and (found := cues.PASSING.search(text)):
             reason = f"“{found[0].strip()}” suggests that it holds only for the moment."
             return Suggestion(note, Verdict.FORGET, reason)
         if found := cues.DATE.search(text) or cues.EVENT.search(text):
@@ -91,6 +94,8 @@ class Classifier:
     def where(self, block: Block) -> str:
         if block.kind is Kind.ENTRY:
             return f"the entry “{block.headings[-1]}”"
+        if block.kind is Kind.PASSAGE:
+            return "the conversation"
         return f"{self.state.agent.label(block.path)}:{block.line}"
 
     def is_anchored(self, note: Block) -> bool:
@@ -141,18 +146,36 @@ class Classifier:
 
     def _related(self, note: Block, *, strict: bool) -> Suggestion | None:
         for other in self.similar_notes(note):
-            if not self._is_older(other, note) or not self.can_be_joined(note, other):
-                continue
-            if strict and (
-                other.id in self._decisions.settled or not self._comparable(note, other)
+            if not self._may_pair(note, other, strict) or (
+                strict and not self._comparable(note, other)
             ):
                 continue
-            quoted = f"{self.where(other)}, “{excerpt(normalise(other.text), 60)}”"
             if self.is_safe_repeat(note, other) or self.is_safe_repeat(other, note):
-                return Suggestion(note, Verdict.DUPLICATE, f"It repeats {quoted}", other)
+                return self._paired(note, Verdict.DUPLICATE, "repeats", other)
             if clash := cues.contradiction(note.text, other.text, strict=strict):
-                return Suggestion(note, Verdict.UPDATE, f"It {clash} {quoted}", other)
+                return self._paired(note, Verdict.UPDATE, clash, other)
+        if note.kind is not Kind.ENTRY and announces_correction(note):
+            older = [other for other in self._loaded if self._may_pair(note, other, strict)]
+            if target := corrected(note, older):
+                return self._paired(note, Verdict.UPDATE, "reads as a correction of", target)
         return None
+
+    def _may_pair(self, note: Block, other: Block, strict: bool) -> bool:
+        is_settled = strict and other.id in self._decisions.settled
+        return not is_settled and self._is_older(other, note) and self.can_be_joined(note, other)
+
+    def _paired(self, note: Block, verdict: Verdict, relation: str, other: Block) -> Suggestion:
+        reason = f"It {relation} {self.where(other)}, “{excerpt(normalise(other.text), 60)}”"
+        if (cut := self._cut_of(note)) and not self._cut_of(other):
+            reason += (
+                f". Only the old one is loaded: “{excerpt(normalise(note.text), 60)}” is at line "
+                f"{note.line}, past the {cut.reason}."
+            )
+        return Suggestion(note, verdict, reason, other)
+
+    def _cut_of(self, block: Block) -> Cut | None:
+        document = self.state.snapshot.document_of(block)
+        return document.cut if document and not document.loads(block) else None
 
     def _is_older(self, other: Block, note: Block) -> bool:
         def age(block: Block) -> tuple[bool, int]:

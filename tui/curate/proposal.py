@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from ..model.blocks import Block, digest
+from ..model.blocks import Block, Kind, digest
 from ..model.change import Change, Edit
 from ..model.diff import split_lines, unified
 from ..model.errors import RefusedError
@@ -65,6 +65,10 @@ class Idea:
     fates: dict[str, Fate] = field(default_factory=dict)
     """By block id, the fate of statements that are not found again word for word."""
 
+    @property
+    def passages(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind is Kind.PASSAGE]
+
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
@@ -87,8 +91,7 @@ class Proposal:
 
     @property
     def sources(self) -> list[str]:
-        entries = ((block, self.state.snapshot.entry_of(block)) for block in self.idea.blocks)
-        return list(dict.fromkeys(entry.key if entry else str(b.path) for b, entry in entries))
+        return list(dict.fromkeys(map(self._source, self.idea.blocks)))
 
     @cached_property
     def receipt(self) -> Receipt:
@@ -96,7 +99,11 @@ class Proposal:
         return self.receipt_given(self.state.after(self.change))
 
     def receipt_given(self, after: MemoryState) -> Receipt:
-        return receipt_for(self.state, after, self.idea.fates, self.relinks)
+        return receipt_for(self.state, after, self.idea.fates, self.relinks, self.idea.passages)
+
+    @property
+    def waits_for(self) -> str:
+        return self.state.waits_for(self.change.paths)
 
     @property
     def edits(self) -> list[Edit]:
@@ -112,6 +119,11 @@ class Proposal:
     @property
     def diff(self) -> str:
         return "".join(unified(edit, self.label(edit)) for edit in self.edits)
+
+    def _source(self, block: Block) -> str:
+        if entry := self.state.snapshot.entry_of(block):
+            return entry.key
+        return "conversation" if block.kind is Kind.PASSAGE else str(block.path)
 
 
 def work_out(idea: Idea, state: MemoryState) -> Proposal:

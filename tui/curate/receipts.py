@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ..model.blocks import Block
 from ..model.layers import Level
 from ..model.receipt import Fate, Receipt, Statement
 from ..model.snapshot import Snapshot
@@ -23,9 +24,12 @@ def receipt_for(
     after: MemoryState,
     fates: Mapping[str, Fate],
     relinks: Sequence[Callable[[str], str]],
+    incoming: Iterable[Block] = (),
 ) -> Receipt:
+    """`incoming` is text that is in no file yet, and is dropped unless the change writes it."""
     old, new = Counter(_passages(before.snapshot)), Counter(_passages(after.snapshot))
     arrived = list(new - old)
+    leavers = [*(old - new), *(_Passage(block.text, False, block.id) for block in incoming)]
     now_loaded = _said(passage for passage in arrived if passage.loaded)
     now_stored = _said(passage for passage in arrived if not passage.loaded)
     texts = {passage.text for passage in new}
@@ -34,7 +38,7 @@ def receipt_for(
 
     fated: dict[str, Statement] = {}
     leaving: dict[str, None] = {}
-    for passage in old - new:
+    for passage in leavers:
         given = fates.get(passage.block_id)
         is_repeat = given is Fate.KEPT or (given is None and passage in new)
         for statement in statements(passage.text):

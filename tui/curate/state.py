@@ -1,14 +1,18 @@
 """One agent's memory at one moment, with the means to try a change on it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 
 from ..model.change import Change
+from ..model.context import PACE_DAYS, Context, calls_per_day, context_of
 from ..model.layers import Level
 from ..model.limits import Budgets
-from ..model.meters import Meter, Tokenizer, figure, measure
-from ..model.snapshot import Agent, Snapshot
+from ..model.meters import Meter, Tokenizer, figure, measure, paid_tokens, rounded
+from ..model.snapshot import Agent, Entry, Snapshot
+from ..model.times import ago
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from ..runtimes.reading import Overlay, Reading
@@ -35,6 +39,46 @@ class MemoryState:
     @property
     def total_is_exact(self) -> bool:
         return all(meter.exact for meter in self.meters if meter.level is not Level.CONVERSATION)
+
+    @cached_property
+    def context(self) -> Context:
+        return context_of(self.snapshot, self.meters, self.tokenizer)
+
+    @property
+    def calls_per_day(self) -> float | None:
+        return calls_per_day(self.snapshot.telemetry.calls, self.today)
+
+    @property
+    def tokens_per_day(self) -> int | None:
+        """What the memory costs at the pace of the runtime's own recent calls."""
+        calls = self.calls_per_day
+        return None if calls is None else round(calls * paid_tokens(self.meters))
+
+    @property
+    def pace(self) -> str:
+        if (calls := self.calls_per_day) is None:
+            return "the runtime has recorded no calls."
+        if not calls:
+            return f"no calls in the last {PACE_DAYS} days."
+        daily = rounded(self.tokens_per_day or 0, exact=False)
+        return f"{calls:,.{int(calls < 10)}f} calls a day, so memory costs {daily} tokens a day."
+
+    @property
+    def is_pending(self) -> bool:
+        return any(meter.held_tokens is not None for meter in self.meters)
+
+    def last_read(self, entry: Entry) -> str:
+        """In words. "" where the runtime keeps no record."""
+        if (reads := self.snapshot.telemetry.reads) is None:
+            return ""
+        return ago(reads[entry.key]) if entry.key in reads else "not on record"
+
+    def waits_for(self, paths: Iterable[Path]) -> str:
+        """What must happen before the running agent gets edits to `paths`. "" if none runs."""
+        if not self.snapshot.alive or not (levels := set(map(self.snapshot.level_of, paths))):
+            return ""
+        clauses = (layer.reloads for layer in self.snapshot.layers if layer.level in levels)
+        return " and ".join(dict.fromkeys(filter(None, clauses))) or "the agent reloads"
 
     def figure(self, tokens: int) -> str:
         return figure(tokens, self.tokenizer.exact)

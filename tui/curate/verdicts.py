@@ -14,6 +14,8 @@ from . import cues, moves
 from .p6 import Classifier, Suggestion
 from .proposal import Idea, Queue, Recipe, Verdict
 
+_COPIES = {Kind.ENTRY: "Copies its gist to", Kind.PASSAGE: "Copies it to"}
+
 
 @dataclass(frozen=True)
 class _Way:
@@ -43,7 +45,7 @@ def ideas_for(classifier: Classifier, suggestion: Suggestion, verdict: Verdict) 
 
 def _invariant(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Way]:
     note, state = suggestion.note, classifier.state
-    verb = "Copies its gist to" if note.kind is Kind.ENTRY else "Moves it to"
+    verb = _COPIES.get(note.kind, "Moves it to")
     if classifier.is_anchored(note):
         yield _Way("Keeps it where it is.", moves.keep)
         return
@@ -90,7 +92,10 @@ def _session_log(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Wa
 
 
 def _forget(classifier: Classifier, suggestion: Suggestion) -> Iterator[_Way]:
-    yield _Way("Removes it. It stays in Sevenfold's history.", moves.remove(suggestion.note))
+    if suggestion.note.kind is Kind.PASSAGE:
+        yield _Way("Writes it nowhere: it goes at the next molt.", moves.keep)
+    else:
+        yield _Way("Removes it. It stays in Sevenfold's history.", moves.remove(suggestion.note))
     recipe = moves.shelve(suggestion.note, Role.VAULT)
     yield _Way("Moves it word for word to the vault, {destination}.", recipe)
 
@@ -140,9 +145,9 @@ def _by_durability(classifier: Classifier, *pair: Block) -> list[Block]:
     """First the place with the most readers, then the one that a cut reaches last."""
     snapshot = classifier.state.snapshot
 
-    def durability(block: Block) -> tuple[int, bool, int]:
+    def durability(block: Block) -> tuple[bool, int, bool, int]:
         in_pad = snapshot.level_of(block.path) is Level.PAD
-        return -len(snapshot.readers_of(block)), in_pad, block.line
+        return block.kind is Kind.PASSAGE, -len(snapshot.readers_of(block)), in_pad, block.line
 
     return sorted(pair, key=durability)
 
@@ -154,7 +159,7 @@ def _supersede(classifier: Classifier, winner: Block, loser: Block, relation: st
         content = f"{won.content}\n\n## {remark.capitalize()}: {lost.title}\n\n{loser.text}"
         return moves.merge([won, lost], NewEntry(won.title, won.summary or won.hook, content))
     place, spare = _by_durability(classifier, winner, loser)
-    gap = " " if winner.kind in (Kind.BULLET, Kind.PARAGRAPH) else "\n\n"
+    gap = " " if winner.kind in (Kind.BULLET, Kind.PARAGRAPH, Kind.PASSAGE) else "\n\n"
     text = f"{winner.text}{gap}({remark}: “{normalise(loser.text)}”)"
     return moves.rewrite({place: moves.in_place_of(place, text), spare: ""})
 

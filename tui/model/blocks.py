@@ -29,6 +29,8 @@ class Kind(StrEnum):
     COMMENT = "comment"
     DIVIDER = "divider"
     ENTRY = "entry"
+    PASSAGE = "passage"
+    """Text from the conversation. It is in no file yet, and its path is the pad's."""
 
 
 _STRUCTURE = {Kind.FRONT_MATTER, Kind.HEADING, Kind.COMMENT, Kind.DIVIDER}

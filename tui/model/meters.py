@@ -67,6 +67,18 @@ def memory_tokens(meters: tuple[Meter, ...]) -> int:
     return sum(meter.prompt_tokens for meter in meters if meter.level is not Level.CONVERSATION)
 
 
+def paid_tokens(meters: tuple[Meter, ...]) -> int:
+    """The same for a running agent, which pays for what it holds until it reloads."""
+    return sum(meter.paid_tokens for meter in meters if meter.level is not Level.CONVERSATION)
+
+
+def rounded(tokens: float, exact: bool = True) -> str:
+    """To two or three digits, where room is short."""
+    scale, suffix = (1e6, "M") if tokens >= 999_500 else (1e3, "k") if tokens >= 1000 else (1, "")
+    number = f"{tokens / scale:.{int(tokens / scale < 10)}f}".removesuffix(".0")
+    return f"{'' if exact or not tokens else '≈'}{number}{suffix}"
+
+
 def figure(tokens: int, exact: bool) -> str:
     return f"{tokens:,}" if exact or not tokens else f"≈{tokens:,}"
 

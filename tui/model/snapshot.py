@@ -59,6 +59,17 @@ class Document:
     anchored: frozenset[str] = frozenset()
     """Blocks that must stay where they are, because something else is reached through them."""
 
+    @property
+    def loss(self) -> str:
+        """Which lines the cut drops, in words."""
+        if self.cut is None:
+            return ""
+        first, last = self.cut.last_line + 1, self.text.rstrip().count("\n") + 1
+        if first > last:
+            return f"the end of line {last} is not loaded ({self.cut.reason})"
+        lines = f"line {last} is" if first == last else f"lines {first}–{last} are"
+        return f"{lines} not loaded ({self.cut.reason})"
+
     def loads(self, block: Block) -> bool:
         return self.loaded and (self.cut is None or block.line <= self.cut.last_line)
 
@@ -104,6 +115,11 @@ class Entry:
     @property
     def curated(self) -> bool:
         return self.role is Role.TOPIC and not self.fixed
+
+    @property
+    def is_hidden(self) -> bool:
+        """Meant to be listed to the agent, and not. `remark` says why."""
+        return self.role in (Role.TOPIC, Role.SKILL) and bool(self.remark) and not self.index_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,6 +198,10 @@ class Layer:
         return sorted(filter(None, self.held)) != sorted(filter(None, self.sent))
 
     @property
+    def holders(self) -> tuple[Document | Entry, ...]:
+        return (*self.documents, *self.entries)
+
+    @property
     def topics(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.role is Role.TOPIC]
 
@@ -222,6 +242,12 @@ class Snapshot:
         blocks += (entry.block for entry in self[Level.CODEX].entries if entry.curated)
         return {block.id: block for block in blocks}
 
+    def last_written(self, level: Level | None = None) -> float | None:
+        """Of one layer's files, or of the pad's, the identity's and the codex's."""
+        layers = self.layers[Level.PAD : Level.LIBRARY] if level is None else [self[level]]
+        paths = (holder.path for layer in layers for holder in layer.holders)
+        return max(filter(None, map(self.modified.get, paths)), default=None)
+
     def document_of(self, block: Block) -> Document | None:
         return next((doc for _, doc in self.documents() if doc.path == block.path), None)
 
@@ -235,8 +261,5 @@ class Snapshot:
         return next((e for e in self[Level.CODEX].entries if e.block.id == block.id), None)
 
     def level_of(self, path: Path) -> Level | None:
-        for layer in self.layers:
-            holders: tuple[Document | Entry, ...] = (*layer.documents, *layer.entries)
-            if any(holder.path == path for holder in holders):
-                return layer.level
-        return None
+        held = (layer for layer in self.layers if any(h.path == path for h in layer.holders))
+        return next((layer.level for layer in held), None)

@@ -19,6 +19,8 @@ class Assembly:
     def __init__(self, agent: Agent, reading: Reading) -> None:
         self.agent = agent
         self.reading = reading
+        self.dead_links: list[Item] = []
+        """Index lines with no entry. They join the codex's items."""
         self._files: dict[Path, File] = {}
         self._borrowed: set[Path] = set()
 
@@ -41,6 +43,8 @@ class Assembly:
         telemetry: Telemetry | None = None,
     ) -> Snapshot:
         given = {level: Layer(level) for level in Level} | {layer.level: layer for layer in layers}
+        codex = given[Level.CODEX]
+        given[Level.CODEX] = replace(codex, items=(*codex.items, *self.dead_links))
         skills = {entry.path for entry in given[Level.LIBRARY].entries}
         citers = (file for path, file in self._files.items() if path not in skills)
         given[Level.WORLD] = world_layer(visits, citers)

@@ -70,6 +70,11 @@ class Memory(ABC):
         """False if moving text from `source` to the codex would hide it from someone."""
         return True
 
+    @property
+    def is_local(self) -> bool:
+        """False if it has only the user's own files, which every folder on the machine has."""
+        return True
+
     def is_alive(self) -> bool | None:
         """Read afresh on every call. None where the runtime gives no sign."""
         return None
@@ -97,3 +102,5 @@ class Search:
 
 
 Finder = Callable[[Search], Sequence[Memory]]
+#: The start folders that a runtime's own records lead to.
+Locator = Callable[[Places, Reading], Sequence[Path]]

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from ..model import splice
-from ..model.blocks import Block
+from ..model.blocks import Block, Kind
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError, StaleError
 from ..model.snapshot import Snapshot
@@ -54,10 +54,17 @@ class Draft:
         self.write(path, splice.insert_lines(self.text(path), offset, lines))
 
     def replace(self, replacements: Mapping[Block, str]) -> None:
-        """Replace or, with an empty text, remove blocks, wherever they have shifted to."""
-        for path in dict.fromkeys(block.path for block in replacements):
-            wanted = {old: new for old, new in replacements.items() if old.path == path}
+        """Replace or, with an empty text, remove blocks, wherever they have shifted to.
+
+        A passage has no place to give up, so what replaces it goes at the end of its file.
+        """
+        placed = {old: new for old, new in replacements.items() if old.kind is not Kind.PASSAGE}
+        for path in dict.fromkeys(block.path for block in placed):
+            wanted = {old: new for old, new in placed.items() if old.path == path}
             self.write(path, splice.replace_blocks(self.text(path), self._locate(path, wanted)))
+        for old, new in replacements.items():
+            if new and old not in placed:
+                self.append(old.path, new)
 
     def free_path(self, named: Callable[[str], Path], name: str) -> Path:
         """`named(name)`, numbered if it is taken. Case is ignored, as some file systems do."""

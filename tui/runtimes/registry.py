@@ -4,13 +4,20 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from ..places import Places
 from . import plain
-from .base import Finder, Memory, Search
+from .base import Finder, Locator, Memory, Search
 from .claude_code import discovery as claude_code
 from .lingtai import discovery as lingtai
+from .reading import Reading
 
 #: A pad belongs to the first that claims it, so the plain folder comes last.
 FINDERS: tuple[Finder, ...] = (lingtai.find, claude_code.find, plain.find)
+LOCATORS: tuple[Locator, ...] = ()
+
+
+def known_places(places: Places, reading: Reading) -> list[Path]:
+    return [folder for locate in LOCATORS for folder in locate(places, reading)]
 
 
 def discover(search: Search) -> list[Memory]:

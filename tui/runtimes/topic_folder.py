@@ -2,17 +2,16 @@
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..model.blocks import BULLET, Block, Kind
+from ..model.blocks import Block, Kind
 from ..model.layers import Level
-from ..model.links import WIKI_LINK, file_targets, is_pointer, split_pointer
-from ..model.paths import relative, resolve_link
-from ..model.snapshot import Document, Entry, Layer, Role
-from . import front_matter
+from ..model.links import split_pointer
+from ..model.paths import relative
+from ..model.snapshot import Document, Entry, Item, Layer, Role
+from . import front_matter, pad_links
 from .assembly import Assembly, anchor
 from .files import File
 from .reading import Reading
@@ -21,7 +20,6 @@ PAD_NAME = "MEMORY.md"
 FOLDER_NAME = "memory"
 SHELVES = {Role.SESSION_LOG: "session_log.md", Role.VAULT: "vault.md"}
 _ROLES = {name: role for role, name in SHELVES.items()}
-_FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
 _PROJECTS_OWN = re.compile(
     r"(?:readme|changelog|contributing|licen[cs]e|claude|agents|code_of_conduct)(?:\.[\w-]+)*\.md",
     re.IGNORECASE,
@@ -71,23 +69,23 @@ class TopicFolder:
 
     def read(self, assembly: Assembly, pad: Document | None) -> tuple[Document | None, list[Entry]]:
         """The entries, and the pad with the blocks that lead to them anchored."""
-        mentions = self.mentions(assembly.reading)
-        entries = []
-        for path in self._paths(assembly.reading):
+        reading, entries = assembly.reading, []
+        anchors: list[str] = []
+        for path in self._paths(reading):
             if file := assembly.take(path, borrowed=not path.is_relative_to(self.home)):
-                entries.append(self._entry(file, mentions.get(path, []), pad))
-        if pad is not None:
-            listed = (mentions[entry.path][0] for entry in entries if entry.path in mentions)
-            pad = anchor(pad, (block.id for block in listed))
-        return pad, entries
+                mentions = self.mentions(reading).get(path) or self._named_in(reading, file)
+                entries.append(self._entry(file, mentions, pad))
+                anchors += (block.id for block in mentions[:1])
+        assembly.dead_links += self._dead_links(assembly)
+        return pad and anchor(pad, anchors), entries
 
-    def mentions(self, reading: Reading) -> dict[Path, list[Block]]:
+    def mentions(self, reading: Reading) -> Mapping[Path, list[Block]]:
         """The pad's blocks that name each file, its index lines first."""
         pad = reading.file(self.pad)
-        return pad.derive(_mentions) if pad else {}
+        return pad.derive(pad_links.by_path) if pad else {}
 
     def index_lines(self, reading: Reading, path: Path) -> list[Block]:
-        return [b for b in self.mentions(reading).get(path, []) if _indexed_by(b) == path]
+        return [b for b in self.mentions(reading).get(path, []) if pad_links.indexed_by(b) == path]
 
     def link(self, path: Path, source: Path) -> str:
         inside = source.is_relative_to(self.pad.parent)
@@ -99,19 +97,44 @@ class TopicFolder:
             paths = reading.markdown(folder, deep=True)
         else:
             pad = reading.file(self.pad)
-            linked = pad.derive(_linked) if pad else []
+            linked = pad.derive(pad_links.linked) if pad else []
             paths = [path for path in linked if _real(path).is_relative_to(folder)]
+            if pad and pad.derive(pad_links.by_alias):
+                near = map(reading.file, reading.markdown(folder) + reading.markdown(self.home))
+                named = (file.path for file in near if file and self._named_in(reading, file))
+                paths = list(dict.fromkeys([*paths, *named]))
         return [path for path in paths if path != self.pad and not _is_alias(reading, path, paths)]
+
+    def _dead_links(self, assembly: Assembly) -> list[Item]:
+        """Index lines that lead nowhere. A `[[name]]` may be waiting for its entry, so is none."""
+        return [
+            assembly.broken(path, f"missing, but listed at {self.pad.name}:{blocks[0].line}")
+            for path, blocks in self.mentions(assembly.reading).items()
+            if path.is_relative_to(self.home)
+            and path.suffix == ".md"
+            and pad_links.indexed_by(blocks[0]) == path
+            and not assembly.reading.exists(path)
+        ]
+
+    def _named_in(self, reading: Reading, file: File) -> list[Block]:
+        """The pad's blocks with a `[[name]]` for a file: its front matter's name, or its own."""
+        pad = reading.file(self.pad)
+        blocks = pad.derive(pad_links.by_alias) if pad else {}
+        names = (file.derive(read_card).name, file.path.stem) if blocks else ()
+        return [block for name in names if name for block in blocks.get(pad_links.alias(name), [])]
 
     def _entry(self, file: File, mentions: list[Block], pad: Document | None) -> Entry:
         card = file.derive(read_card)
-        lines = [block for block in mentions if _indexed_by(block) == file.path]
+        lines = [block for block in mentions if pad_links.indexed_by(block) == file.path]
         label, _, hook = (split_pointer(lines[0].text) if lines else None) or ("", "", "")
         loaded = [block for block in lines if pad and pad.loads(block)]
         if not mentions:
             remark = f"not listed in {self.pad.name}"
+        elif pad and not any(map(pad.loads, lines or mentions)):
+            why = f"past the {pad.cut.reason}" if pad.cut else "not loaded"
+            remark = f"its index line, {self.pad.name}:{mentions[0].line}, is {why}"
         else:
-            remark = "its index line is not loaded" if lines and not loaded else ""
+            remark = ""
         return Entry(
             key=str(file.path),
             path=file.path,
@@ -140,34 +163,3 @@ def _real(path: Path) -> Path:
 def _is_alias(reading: Reading, path: Path, others: list[Path]) -> bool:
     file = reading.file(path)
     return file is not None and file.is_link and _real(path) in others
-
-
-def _indexed_by(block: Block) -> Path | None:
-    """The file for which a block is an index line."""
-    has_children = any(map(BULLET.match, block.text.split("\n")[1:]))
-    if is_pointer(block) and not has_children and len(targets := file_targets(block.text)) == 1:
-        return resolve_link(block.path.parent, targets[0])
-    return None
-
-
-def _link_targets(text: str) -> Iterator[str]:
-    yield from (target for target in file_targets(text) if "\0" not in target)
-    yield from (
-        link["name"].strip().removesuffix(".md") + ".md" for link in WIKI_LINK.finditer(text)
-    )
-
-
-def _linked(pad: File) -> list[Path]:
-    targets = (t for t in _link_targets(pad.text) if t.lower().endswith(".md") and "\0" not in t)
-    return list(dict.fromkeys(resolve_link(pad.path.parent, target) for target in targets))
-
-
-def _mentions(pad: File) -> dict[Path, list[Block]]:
-    found: dict[Path, list[Block]] = defaultdict(list)
-    for block in sorted(pad.blocks, key=lambda block: not is_pointer(block)):
-        if ".md" in block.text or "[[" in block.text:
-            for target in {*_link_targets(block.text), *_FILE_NAME.findall(block.text)}:
-                blocks = found[resolve_link(pad.path.parent, target)]
-                if block not in blocks[-1:]:
-                    blocks.append(block)
-    return dict(found)

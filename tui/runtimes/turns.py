@@ -10,8 +10,6 @@ from ..model.snapshot import Item, ItemKind, Layer
 from ..model.visible import excerpt
 from .files import dig
 
-_SHOWN_TURNS = 200
-
 
 def turn(key: str, role: str, content: object, time: float | None = None) -> Item | None:
     blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
@@ -52,7 +50,7 @@ def conversation(
         "\n\n".join(texts),
         wrapped=texts,
         stored=texts,
-        items=(*reversed(turns[-_SHOWN_TURNS:]), *reversed(molts)),
+        items=(*reversed(turns), *reversed(molts)),
         limits=tuple(
             Limit(name, reported, cap, Unit.TOKENS, exact=not is_assumed)
             for name, cap in caps

@@ -9,12 +9,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..model.errors import RefusedError
+from .opened import remember
 
-VERSION = 1
 _LOCK_SECONDS = 15
 # Paths are BLOBs, since a file's name need not be UTF-8.
-_SCHEMA = f"""
-BEGIN;
+_FORMAT_1 = """
 CREATE TABLE blobs (hash TEXT PRIMARY KEY, content BLOB NOT NULL);
 CREATE TABLE operations (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -29,7 +28,7 @@ CREATE TABLE operations (
     undoes INTEGER REFERENCES operations,
     unfinished TEXT,
     folders_made TEXT NOT NULL DEFAULT '[]',
-    notes TEXT NOT NULL DEFAULT '{{}}'
+    notes TEXT NOT NULL DEFAULT '{}'
 );
 CREATE INDEX operations_by_agent ON operations (agent);
 CREATE INDEX operations_by_undoes ON operations (undoes);
@@ -50,9 +49,22 @@ CREATE TABLE notes (block TEXT PRIMARY KEY, standing TEXT NOT NULL);
 CREATE TABLE rejections (
     agent BLOB NOT NULL, queue TEXT NOT NULL, subject TEXT NOT NULL, PRIMARY KEY (agent, subject)
 );
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
+_FORMAT_2 = """
+CREATE TABLE samples (
+    agent BLOB NOT NULL,
+    tokenizer TEXT NOT NULL,
+    time REAL NOT NULL,
+    operation INTEGER NOT NULL,
+    sent TEXT NOT NULL,
+    stored TEXT NOT NULL
+);
+CREATE INDEX samples_by_agent ON samples (agent, tokenizer);
+CREATE TABLE passages (agent BLOB NOT NULL, text TEXT NOT NULL, PRIMARY KEY (agent, text));
+"""
+#: Each leads from the format before it. A released step never changes.
+MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+VERSION = len(MIGRATIONS)
 
 
 class StateError(RefusedError):
@@ -95,9 +107,16 @@ class Database:
                     f"{self.path} was written by a newer Sevenfold (format {version}).",
                     "Upgrade Sevenfold.",
                 )
-            if version == 0:
-                self.sql.executescript(_SCHEMA)
+            if version == 1:
+                self._remember_places()
+            for number, step in enumerate(MIGRATIONS[version:], version + 1):
+                self.sql.executescript(f"BEGIN; {step} PRAGMA user_version = {number}; COMMIT;")
             self.sql.execute("PRAGMA foreign_keys = ON")
+
+    def _remember_places(self) -> None:
+        """Format 1 kept no places, but an agent's key ends in a path that lies in its place."""
+        for (key,) in self.sql.execute("SELECT agent FROM agents").fetchall():
+            remember(self.folder, Path(os.fsdecode(key).partition(":")[2]).parent)
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:

@@ -63,14 +63,16 @@ class History:
         query = "SELECT id, unfinished FROM operations WHERE unfinished IS NOT NULL"
         return self._sql.execute(query).fetchall()
 
-    def operations(self, agents: Collection[str], most: int | None = None) -> list[Operation]:
+    def operations(
+        self, agents: Collection[str], most: int | None = None, after: int = 0
+    ) -> list[Operation]:
         """Newest first."""
         keys = [os.fsencode(agent) for agent in agents]
         condition = _OF_AGENTS.format(marks=", ".join("?" * len(keys)))
         rows = self._sql.execute(
             f"SELECT {_COLUMNS} FROM operations WHERE unfinished IS NULL AND {condition}"
-            " ORDER BY id DESC LIMIT ?",
-            (*keys, *keys, -1 if most is None else most),
+            " AND id > ? ORDER BY id DESC LIMIT ?",
+            (*keys, *keys, after, -1 if most is None else most),
         )
         return [self._operation(row) for row in rows.fetchall()]
 

@@ -3,8 +3,11 @@
 import json
 import os
 from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
 
+from ..model.blocks import Block
 from ..model.decisions import Decisions
+from ..model.passages import passage
 from .database import Database
 
 BASELINE, SETTLED = "baseline", "settled"
@@ -17,14 +20,24 @@ class Ledger:
     def __init__(self, database: Database) -> None:
         self._sql = database.sql
 
-    def decisions(self, agent: str, notes: Collection[str]) -> Decisions:
-        standings = self._standings(notes)
+    def decisions(self, agent: str, notes: Collection[str], pad: Path) -> Decisions:
+        key = (os.fsencode(agent),)
+        texts = self._sql.execute("SELECT text FROM passages WHERE agent = ? ORDER BY rowid", key)
+        passages = {block.id: block for block in (passage(text, pad) for (text,) in texts)}
+        standings = self._standings([*notes, *passages])
         query = "SELECT subject FROM rejections WHERE agent = ?"
         return Decisions(
             frozenset(note for note, standing in standings.items() if standing == BASELINE),
             frozenset(note for note, standing in standings.items() if standing == SETTLED),
-            frozenset(subject for (subject,) in self._sql.execute(query, (os.fsencode(agent),))),
+            frozenset(subject for (subject,) in self._sql.execute(query, key)),
+            tuple(block for block in passages.values() if block.id not in standings),
         )
+
+    def add_passage(self, agent: str, block: Block) -> None:
+        """One that was decided before waits for a verdict again."""
+        row = os.fsencode(agent), block.text
+        self._sql.execute("INSERT OR IGNORE INTO passages VALUES (?, ?)", row)
+        self._sql.execute("DELETE FROM notes WHERE block = ?", (block.id,))
 
     def add_baseline(self, notes: Iterable[str]) -> None:
         rows = ((note, BASELINE) for note in notes)

@@ -1,31 +1,96 @@
-"""The list of agents, and the list of one agent's problems."""
+"""The table of agents, and the list of one agent's problems."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
 
 from ...curate.state import MemoryState
-from ...model.limits import Pressure
-from ...model.meters import figure, memory_tokens
+from ...curate.urgency import Summary, Urgency
+from ...model.meters import figure, paid_tokens, rounded
 from ...model.paths import shown
-from ..live import View
-from .rows import Row, Tone
+from ...model.times import ago, short_age
+from ...model.visible import counted, excerpt, visible
+from .items import life_mark
+from .rows import Row, Span, Tone
+
+_TONES = {
+    Urgency.CUT: Tone.BAD,
+    Urgency.OVER_BUDGET: Tone.BAD,
+    Urgency.GROWING: Tone.WARNING,
+    Urgency.REVIEWS_WAITING: Tone.PLAIN,
+    Urgency.NONE: Tone.QUIET,
+}
+_WIDE = 110
 
 
-def agent_rows(view: View) -> list[Row]:
+def agents_banner(summaries: Sequence[Summary], everywhere: bool) -> Row:
+    states = [summary.state for summary in summaries]
+    running = sum(bool(state.snapshot.alive) for state in states)
+    lead = (
+        (" All agents" if everywhere else " Agents here", Tone.ACCENT),
+        (f" · {counted(len(states), 'agent')}, {running} running", Tone.PLAIN),
+    )
+    daily = sum(state.tokens_per_day or 0 for state in states)
+    tail = f"memory costs {rounded(daily, exact=False)} tokens a day " if daily else ""
+    return Row(lead=lead, tail=((tail, Tone.QUIET),), wrap=False)
+
+
+def agent_table(summaries: Sequence[Summary], width: int) -> tuple[Row, list[Row]]:
+    """The header and the rows. A narrow table leaves out the runtime and the sparkline."""
+    is_wide = width >= _WIDE
+    names = [visible(_name(summary.state)) for summary in summaries]
+    name_width = min(max(map(cell_len, [*names, "agent"])), 40 if is_wide else 22)
+
+    def columns(name: str, runtime: str, cost: str, spark: str, daily: str, age: str) -> list[Span]:
+        fitted = name if cell_len(name) <= name_width else set_cell_size(name, name_width - 1) + "…"
+        return [
+            (set_cell_size(fitted, name_width), Tone.STRONG),
+            (f"  {runtime:11}" * is_wide, Tone.QUIET),
+            (f" {cost:>8}", Tone.PLAIN),
+            (f" {spark:8}" * is_wide, Tone.ACCENT),
+            (f" {daily:>7} {age:>4}  ", Tone.QUIET),
+        ]
+
+    titles = columns("agent", "runtime", "tok/turn", "", "tok/day", "age")
+    header = Row(
+        "    " + "".join(text for text, _ in titles) + "needs a look", Tone.QUIET, wrap=False
+    )
     rows = []
-    for key, state in view.states.items():
-        over = [m.level.title.lower() for m in state.meters if m.pressure is Pressure.OVER]
-        cost = figure(memory_tokens(state.meters), state.total_is_exact)
-        life = ("● ", Tone.GOOD) if state.snapshot.alive else ("○ ", Tone.QUIET)
-        tail = (
-            (f"{', '.join(over)} over  " if over else "", Tone.BAD),
-            (f"{state.agent.runtime:12}", Tone.QUIET),
-            (f"{cost:>8} tok/turn", Tone.PLAIN),
+    for name, summary in zip(names, summaries, strict=True):
+        state = summary.state
+        written, daily = state.snapshot.last_written(), state.tokens_per_day
+        cells = columns(
+            name,
+            state.agent.runtime,
+            figure(paid_tokens(state.meters), state.total_is_exact),
+            summary.growth.memory.sparkline(8),
+            "" if daily is None else rounded(daily, exact=False),
+            short_age(written) if written else "",
         )
-        rows.append(Row(state.agent.name, Tone.STRONG, key, (life,), tail, wrap=False))
-    return rows
+        lead = (life_mark(state.snapshot.alive), *cells)
+        tone = _TONES[summary.worst.urgency]
+        rows.append(Row(summary.needs or "–", tone, state.agent.key, lead, wrap=False))
+    return header, rows
+
+
+def agent_facts(summary: Summary) -> list[Row]:
+    state, written = summary.state, summary.state.snapshot.last_written()
+    trend = summary.growth.memory.trend(state.tokenizer.exact)
+    facts = (state.agent.runtime, f"written {ago(written)}" if written else "", trend)
+    lines = str(state.agent.home), " · ".join(filter(None, facts)), summary.needs
+    return [Row(f" {line}", Tone.QUIET, wrap=False) for line in lines]
 
 
 def problem_rows(state: MemoryState, trouble: str) -> list[Row]:
     rows = [Row(trouble, Tone.BAD)] if trouble else []
+    if notice := state.snapshot.telemetry.notice:
+        rows.append(Row(notice, Tone.WARNING))
     for problem in state.snapshot.problems:
         rows.append(Row(shown(problem.path, state.agent.project), Tone.STRONG))
         rows.append(Row(problem.message, Tone.WARNING, lead=(("  ", Tone.PLAIN),)))
     return rows or [Row("Every file of this agent can be read and loaded.")]
+
+
+def _name(state: MemoryState) -> str:
+    name, project = state.agent.name, excerpt(state.agent.project.name, 30)
+    return name if "/" in name or name == project else f"{project}/{name}"

@@ -1,32 +1,73 @@
-"""The top line: where you are, and what the memory costs."""
+"""The top lines: where you are, what the memory costs, and the whole against the window."""
 
 from ...curate.state import MemoryState
-from ...model.meters import figure, memory_tokens
+from ...model.context import Context
+from ...model.growth import Growth
+from ...model.meters import figure, memory_tokens, paid_tokens
 from ...model.visible import counted, excerpt
-from .rows import Row, Span, Tone
+from .rows import Row, Span, Tone, width_of
 
 _LIFE: dict[bool | None, Span] = {
     True: ("  ● running", Tone.GOOD),
     False: ("  ○ stopped", Tone.QUIET),
     None: ("", Tone.QUIET),
 }
+#: For the fixed cost, the memory and the conversation. They differ without colour too.
+SHADES: tuple[Span, ...] = (("░", Tone.QUIET), ("█", Tone.ACCENT), ("▒", Tone.HEADING))
+_WIDE = 110
 
 
-def banner(state: MemoryState, problems: int, read_only: bool, is_wide: bool) -> Row:
-    agent = state.agent
+def banner(state: MemoryState, growth: Growth, problems: int, read_only: bool, width: int) -> Row:
+    agent, is_wide = state.agent, width >= _WIDE
     project = agent.project.name
     lead: list[Span] = [(" sevenfold  ", Tone.ACCENT)] if is_wide else [(" ", Tone.PLAIN)]
-    if project != agent.name:
+    if project != agent.name.partition("/")[0]:
         lead.append((f"{excerpt(project, 30 if is_wide else 12)} › ", Tone.QUIET))
     lead += [(excerpt(agent.name, 30 if is_wide else 16), Tone.STRONG), _LIFE[state.snapshot.alive]]
-    if is_wide:
-        lead.append((f"  {agent.runtime}", Tone.QUIET))
-    tail: list[Span] = [(" read-only ", Tone.WARNING)] if read_only else []
+    warnings = ["read-only"] * read_only
     if problems:
-        tail.append((f" ! {counted(problems, 'problem')} ", Tone.WARNING))
-    tail += [
-        (" memory ", Tone.QUIET),
-        (figure(memory_tokens(state.meters), state.total_is_exact), Tone.STRONG),
-        (f" tok/turn · {state.tokenizer.name.removesuffix('_base')} ", Tone.QUIET),
-    ]
-    return Row(lead=tuple(lead), tail=tuple(tail), wrap=False)
+        warnings.append(f"! {counted(problems, 'problem')}" if is_wide else f"! {problems}")
+    if state.snapshot.telemetry.notice:
+        warnings.append("! unchecked version")
+    now, later = (
+        figure(f(state.meters), state.total_is_exact) for f in (paid_tokens, memory_tokens)
+    )
+    cost: list[Span] = [(f" {text} ", Tone.WARNING) for text in warnings]
+    cost += [(" memory ", Tone.QUIET), (now, Tone.STRONG), (" tok/turn ", Tone.QUIET)]
+    if now != later:
+        cost.append((f"↻ {later} on reload " if is_wide else f"↻ {later} ", Tone.WARNING))
+    spark, trend = growth.memory.sparkline(8), growth.memory.trend(state.tokenizer.exact)
+    tail: list[Span] = [(f"· {state.tokenizer.name.removesuffix('_base')} ", Tone.QUIET)]
+    # What is left of the width goes to these, the most useful first.
+    for spans, text, tone in (
+        (cost, f"{spark} ", Tone.ACCENT),
+        (cost, f"{trend} ", Tone.QUIET),
+        (lead, f"  {agent.runtime} ", Tone.QUIET),
+    ):
+        if text.strip() and width_of([*lead, *cost, *tail, (text, tone)]) <= width:
+            spans.append((text, tone))
+    if width_of([*lead, *cost, *tail]) > width:
+        tail = []
+    return Row(lead=tuple(lead), tail=(*cost, *tail), wrap=False)
+
+
+def context_line(context: Context, width: int) -> Row:
+    if not context.fixed_parts and context.window is None:
+        return Row(" No runtime has recorded a fixed cost or a context window.", Tone.QUIET)
+    legend: list[Span] = []
+    for part, (shade, tone) in zip(context.parts, SHADES, strict=True):
+        legend += [(f" {shade}", tone), (f" {part}", Tone.QUIET)]
+    legend.append((f"  {context.fill} ", Tone.STRONG))
+    bar = context_bar(context, width - width_of(legend) - 2)
+    return Row(lead=((" ", Tone.PLAIN), *bar), tail=tuple(legend), wrap=False)
+
+
+def context_bar(context: Context, width: int) -> tuple[Span, ...]:
+    """With no known window, the parts share the whole width."""
+    whole = max(
+        context.window.tokens if context.window else 0, sum(p.tokens for p in context.parts), 1
+    )
+    cells = [max(round(width * p.tokens / whole), p.tokens > 0) for p in context.parts]
+    cells[cells.index(max(cells))] -= max(sum(cells) - width, 0)
+    used = ((shade * number, tone) for number, (shade, tone) in zip(cells, SHADES, strict=True))
+    return *used, ("·" * (width - sum(cells)), Tone.FRAME)

@@ -6,8 +6,13 @@ from dataclasses import dataclass, field
 from ...curate.state import MemoryState
 from ...model.blocks import Block, Kind, parse
 from ...model.layers import Level
+from ...model.passages import spoken
 from ...model.paths import shown
 from ...model.snapshot import Document, Entry, Item
+from ...model.times import ago
+from ...model.visible import excerpt
+from .context import pending_notice
+from .items import States, item_facts
 from .outline import Subject, file_label
 from .rows import Row, Tone, divider
 
@@ -29,21 +34,45 @@ class Detail:
     rows: list[Row] = field(default_factory=list)
     blocks: dict[str, Block] = field(default_factory=dict)
     """The rows that stand for a block of a file, by key."""
+    passages: dict[str, str] = field(default_factory=dict)
+    """The rows that stand for a part of the conversation, by key."""
 
 
 def detail_of(
-    state: MemoryState, level: Level, subject: Subject | None, by_cost: bool, new: Container[str]
+    state: MemoryState,
+    states: States,
+    level: Level,
+    subject: Subject | None,
+    by_cost: bool,
+    new: Container[str],
 ) -> Detail:
     layer = state.snapshot[level]
     if isinstance(subject, Entry):
         detail = _entry(state, subject, by_cost)
     elif isinstance(subject, Item):
-        detail = Detail(level.title, [Row(subject.text[:_LONGEST_ITEM])])
+        detail = _item(state, states, level, subject)
     elif subject is not None:
         detail = _documents(state, level, by_cost, new)
     else:
         detail = Detail(level.title, [Row(_why_empty(state, level))])
+    if layer.is_pending:
+        notice = f"↻ {pending_notice(state, layer)} i shows how it differs."
+        detail.rows.insert(0, Row(notice, Tone.WARNING))
     detail.rows += [Row(), Row(f"{level.purpose} {layer.remark}".strip(), Tone.QUIET)]
+    return detail
+
+
+def _item(state: MemoryState, states: States, level: Level, item: Item) -> Detail:
+    if level is not Level.CONVERSATION:
+        rows = [Row(item.text[:_LONGEST_ITEM]), Row(), *item_facts(state, states, item)]
+        return Detail(f"{level.title} · {excerpt(item.label, 30)}", rows)
+    blocks = parse(spoken(item))
+    title = item.label.partition(":")[0] + (f" · {ago(item.time)}" if item.time else "")
+    detail = Detail(title, passages={block.id: block.text for block in blocks})
+    for number, block in enumerate(blocks):
+        if number and block.line > blocks[number - 1].last_line + 1:
+            detail.rows.append(Row())
+        detail.rows.append(_block_row(state, block, True, False, block.text[:_LONGEST_ITEM]))
     return detail
 
 
@@ -68,11 +97,13 @@ def _documents(state: MemoryState, level: Level, by_cost: bool, new: Container[s
     for document in documents:
         if len(documents) > 1:
             detail.rows.append(divider(file_label(state, document), Tone.ACCENT))
-        detail.rows += _in_file_order(state, document, new)
+        detail.rows += _in_file_order(state, level, document, new)
     return detail
 
 
-def _in_file_order(state: MemoryState, document: Document, new: Container[str]) -> Iterator[Row]:
+def _in_file_order(
+    state: MemoryState, level: Level, document: Document, new: Container[str]
+) -> Iterator[Row]:
     cut, previous = document.cut, None
     for block in document.blocks:
         if previous and block.line > previous.last_line + 1 and previous.kind is not Kind.HEADING:
@@ -86,6 +117,8 @@ def _in_file_order(state: MemoryState, document: Document, new: Container[str]) 
         if inside:
             yield _block_row(state, block, True, block.id in new, "\n".join(lines[:inside]))
         yield divider(f"not loaded below: {cut.reason}", Tone.BAD)
+        lost = state.figure(state.tokenizer.count(state.snapshot[level].cut))
+        yield Row(f"{document.loss.partition(' (')[0].capitalize()}: {lost} tokens.", Tone.BAD)
         cut = None
         if inside:
             yield Row("\n".join(lines[inside:]), Tone.QUIET, lead=(("  ", Tone.QUIET),))
@@ -104,6 +137,10 @@ def _entry(state: MemoryState, entry: Entry, by_cost: bool) -> Detail:
     detail.rows.append(Row(shown(entry.path, state.agent.home), Tone.QUIET))
     if entry.remark:
         detail.rows.append(Row(entry.remark[0].upper() + entry.remark[1:], Tone.WARNING))
+    if written := state.snapshot.modified.get(entry.path):
+        last_read = state.last_read(entry)
+        ages = f"Written {ago(written)}." + f" Last read: {last_read}." * bool(last_read)
+        detail.rows.append(Row(ages, Tone.QUIET))
     if entry.index_text:
         cost = ((f"{state.figure(state.tokenizer.count(entry.index_text)):>6}", Tone.ACCENT),)
         detail.rows += [

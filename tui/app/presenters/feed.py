@@ -1,10 +1,12 @@
 """The activity feed: one line for each operation, newest first."""
 
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 
 from rich.cells import cell_len, set_cell_size
 
-from ...model.meters import signed
+from ...curate.state import MemoryState
+from ...model.meters import memory_tokens, paid_tokens, signed
 from ...model.operation import Author, Operation
 from ..live import View
 from .rows import Row, Tone
@@ -16,13 +18,26 @@ def feed_rows(view: View) -> list[Row]:
         return [Row(text, Tone.BAD if view.trouble else Tone.QUIET)]
     names = {key: state.agent.name for key, state in view.states.items()}
     width = min(max(map(cell_len, names.values())), 14)
+    unloaded = {n for state in view.states.values() for n in _unloaded(state, view.operations)}
     return [
-        _row(operation, set_cell_size(names.get(operation.description.agent, ""), width))
-        for operation in view.operations
+        _row(op, set_cell_size(names.get(op.description.agent, ""), width), op.id in unloaded)
+        for op in view.operations
     ]
 
 
-def _row(operation: Operation, agent: str) -> Row:
+def _unloaded(state: MemoryState, operations: Sequence[Operation]) -> Iterator[int]:
+    """The latest operations on a pending layer, as far back as it takes to explain the gap."""
+    pending = [layer for layer in state.snapshot.layers if layer.is_pending]
+    paths = {holder.path for layer in pending for holder in layer.holders}
+    gap = memory_tokens(state.meters) - paid_tokens(state.meters)
+    for operation in operations if paths else ():
+        if not paths.isdisjoint(operation.paths):
+            yield operation.id
+            if not (gap := gap - operation.description.prompt_delta):
+                return
+
+
+def _row(operation: Operation, agent: str, is_unloaded: bool) -> Row:
     told, when = operation.description, datetime.fromtimestamp(operation.time)
     is_ours = told.author is Author.SEVENFOLD
     change, summary = told.token_change, told.summary
@@ -40,6 +55,8 @@ def _row(operation: Operation, agent: str) -> Row:
         (f"{change:>7}  ", tone),
     )
     tail = ((" undone", Tone.QUIET),) if operation.undone else ()
+    if is_unloaded and not operation.undone:
+        tail = ((" ↻ not yet loaded", Tone.QUIET),)
     return Row(
         summary, Tone.QUIET if operation.undone else Tone.PLAIN, lead=lead, tail=tail, wrap=False
     )

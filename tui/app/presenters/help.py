@@ -10,7 +10,9 @@ from .rows import Row, Tone, divider
 _SIGNS = (
     "A pane's figure is what the layer sends on every turn. Its bar fills against the tightest "
     "limit: ▲ is near it and ! is over. In the text, + marks a note that waits for a verdict. "
-    "A layer can send more than it stores, since the runtime wraps it in words of its own."
+    "A layer can send more than it stores, since the runtime wraps it in words of its own. "
+    "↻ means edited, and not yet loaded: the figure before it is what the running agent still "
+    "pays. The second line sets one whole request against the context window."
 )
 _VERDICT_KEYS = (
     "A verdict's key shows what it would do. Pressing it for the verdict on the screen approves."

@@ -3,14 +3,12 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from rich.cells import cell_len
-
 from ...curate.curator import LONGEST
 from ...curate.proposal import Queue, Verdict
 from ...model.layers import LOADED_WHOLE, Level
-from ..actions import Action, Scope, action
+from ..actions import ACTIONS, Action, Scope, action
 from ..live import Queues
-from .rows import Span, Tone
+from .rows import Span, Tone, width_of
 
 
 @dataclass(frozen=True)
@@ -26,20 +24,16 @@ class Hint:
 
     @property
     def width(self) -> int:
-        return sum(cell_len(text) for text, _ in self.spans)
+        return width_of(self.spans)
 
 
 def main_hints(queues: Queues | None, level: Level, is_reading: bool, agents: int) -> list[Hint]:
     ids = ["mark"] if level is Level.CODEX and not is_reading else []
-    if is_reading:
-        ids += (
-            ["edit_block", "classify", "back"]
-            if level in (*LOADED_WHOLE, Level.CODEX)
-            else ["back"]
-        )
-    else:
-        ids.append("open")
-    ids += ["undo", *["agents"] * (agents > 1), "app.quit", "sort", "edit_file", "cycle(1)", "help"]
+    ids += ["classify"] * (level is Level.CONVERSATION)
+    if is_reading and level in (*LOADED_WHOLE, Level.CODEX):
+        ids += ["edit_block", "classify"]
+    ids += ["back" if is_reading else "open", "undo", *["agents"] * (agents > 1), "search"]
+    ids += ["app.quit", "context", "growth", "sort", "edit_file", "cycle(1)", "help"]
     waiting = [_queue_hint(queues, queue) for queue in Queue]
     return waiting + [Hint(action(Scope.MAIN, name)) for name in ids]
 
@@ -55,6 +49,10 @@ def review_hints(queue: Queue, has_selection: bool, ways: int) -> list[Hint]:
     ids += [f"show_queue('{other}')" for other in Queue if other is not queue]
     found += (action(Scope.REVIEW, name) for name in (*ids, "help"))
     return [Hint(each) for each in found]
+
+
+def hints_of(scope: Scope) -> list[Hint]:
+    return [Hint(each) for each in ACTIONS if each.scope is scope]
 
 
 def verdict_hints(

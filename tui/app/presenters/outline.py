@@ -1,13 +1,17 @@
 """What a pane lists: a file's sections, a codex's entries, or a layer's items."""
 
+import time
 from collections.abc import Container
 from dataclasses import dataclass
 
 from ...curate.state import MemoryState
 from ...model.blocks import Block, Kind, normalise
 from ...model.layers import Level
-from ...model.snapshot import Document, Entry, Item, Role
+from ...model.meters import rounded
+from ...model.snapshot import Document, Entry, Item
+from ...model.times import short_age
 from ...model.visible import excerpt
+from .items import States, branches, item_row
 from .rows import Row, Span, Tone, bar
 
 Subject = Block | Entry | Item
@@ -26,29 +30,61 @@ def outline(state: MemoryState, level: Level, by_cost: bool) -> list[Line]:
     layer, count = state.snapshot[level], state.tokenizer.count
     lines = [line for document in layer.documents for line in _sections(state, level, document)]
     for entry in layer.entries:
-        is_hidden = entry.role is Role.TOPIC and entry.remark
-        tone = Tone.WARNING if is_hidden else Tone.PLAIN if entry.index_text else Tone.QUIET
+        tone = Tone.WARNING if entry.is_hidden else Tone.PLAIN if entry.index_text else Tone.QUIET
         lines.append(Line(entry.key, entry, entry.title, count(entry.block.text), tone))
     lines += (Line(item.key, item, item.label, count(item.text)) for item in layer.items)
-    return sorted(lines, key=lambda line: -line.tokens) if by_cost else lines
+    is_sorted = by_cost and level is not Level.NETWORK  # A tree keeps its shape.
+    return sorted(lines, key=lambda line: -line.tokens) if is_sorted else lines
 
 
-def outline_rows(state: MemoryState, lines: list[Line], marked: Container[str]) -> list[Row]:
+def outline_rows(
+    state: MemoryState, states: States, lines: list[Line], marked: Container[str]
+) -> list[Row]:
     most = max((line.tokens for line in lines), default=0) or 1
+    stems = branches([line.subject for line in lines if isinstance(line.subject, Item)])
     rows = []
     for line in lines:
-        tail: tuple[Span, ...] = ()
-        if not isinstance(line.subject, Item):
+        if isinstance(line.subject, Item):
+            rows.append(item_row(state, states, line.subject, stems.get(line.key, "")))
+            continue
+        lead: tuple[Span, ...] = (("● ", Tone.ACCENT),) if line.key in marked else ()
+        if isinstance(line.subject, Entry):
+            lead += (("! ", Tone.WARNING),) * line.subject.is_hidden
+            tail = _entry_figures(state, line.subject, line.tokens)
+        else:
             cost = f"{state.figure(line.tokens):>7} ", Tone.QUIET
             tail = (cost, *bar(line.tokens / most, 4, Tone.ACCENT))
-        lead = (("● ", Tone.ACCENT),) if line.key in marked else ()
         rows.append(Row(line.label.replace("\n", " "), line.tone, line.key, lead, tail, wrap=False))
+    if any(isinstance(line.subject, Entry) for line in lines):
+        header = " index stored" + " read" * (state.snapshot.telemetry.reads is not None)
+        rows.insert(0, Row(tail=((header, Tone.FRAME),), wrap=False))
     return rows
+
+
+def drawn_from(state: MemoryState, states: States, level: Level) -> tuple[object, ...]:
+    """All that a layer's outline and detail depend on. Ages move on once a minute."""
+    others = (
+        [(s.meters, s.snapshot.alive) for s in states.values()] if level is Level.NETWORK else []
+    )
+    snapshot = state.snapshot
+    return snapshot[level], snapshot.telemetry.reads, state.tokenizer, others, time.time() // 60
 
 
 def file_label(state: MemoryState, document: Document) -> str:
     name = state.agent.label(document.path)
     return f"{name} ({document.remark})" if document.remark else name
+
+
+def _entry_figures(state: MemoryState, entry: Entry, stored: int) -> tuple[Span, ...]:
+    exact, reads = state.tokenizer.exact, state.snapshot.telemetry.reads
+    index = rounded(state.tokenizer.count(entry.index_text), exact)
+    figures = (f" {index:>4}", Tone.ACCENT), (f" {rounded(stored, exact):>6}", Tone.QUIET)
+    if reads is None:
+        return figures
+    return *figures, (
+        f" {short_age(reads[entry.key]) if entry.key in reads else '–':>4}",
+        Tone.QUIET,
+    )
 
 
 def _sections(state: MemoryState, level: Level, document: Document) -> list[Line]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...curate.proposal import Proposal, Queue, Verdict
 from ...curate.state import MemoryState
+from ...model.change import Edit
 from ...model.diff import diff_lines
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.limits import Pressure
@@ -12,7 +13,7 @@ from ...model.meters import signed
 from ...model.receipt import Receipt
 from ...model.visible import counted, excerpt
 from .meters import PRESSURE_TONES, transition
-from .rows import Row, Span, Tone, divider
+from .rows import Row, Span, Tone, divider, labelled
 
 _DIFF_TONES = {"+": Tone.GOOD, "-": Tone.BAD, " ": Tone.QUIET}
 _LISTED_LOSSES = 12
@@ -55,25 +56,31 @@ def preview(proposal: Proposal, suggested: Verdict | None, ways: str, is_stale: 
         rows.append(Row("The memory changed as you looked. Read this afresh.", Tone.WARNING))
     if idea.verdict and suggested:
         rows.append(Row(excerpt(idea.blocks[0].text, 200), Tone.STRONG))
-        rows.append(_labelled("Why", f"Suggested: {suggested.label}. {idea.reason}"))
+        rows.append(labelled("Why", f"Suggested: {suggested.label}. {idea.reason}"))
     else:
-        rows += [Row(idea.title, Tone.STRONG), _labelled("Why", idea.reason)]
+        rows += [Row(idea.title, Tone.STRONG), labelled("Why", idea.reason)]
     if proposal.blocked:
-        rows.append(_labelled("Blocked", proposal.blocked, Tone.WARNING))
+        rows.append(labelled("Blocked", proposal.blocked, Tone.WARNING))
     if proposal.effect:
         verdict = f"{idea.verdict.label.capitalize()}{ways}. " if idea.verdict else ""
-        rows.append(_labelled("Does", verdict + proposal.effect))
+        rows.append(labelled("Does", verdict + proposal.effect))
         rows += _receipt_rows(proposal.receipt)
+    if waits_for := proposal.waits_for:
+        rows.append(labelled("Starts", f"Not until {waits_for}: it is running.", Tone.QUIET))
     for edit in proposal.edits:
         note = " (new)" if edit.before is None else " (removed)" if edit.after is None else ""
         rows.append(divider(proposal.label(edit) + note, Tone.HEADING))
-        for number, line in enumerate(diff_lines(edit)):
-            if line[0] != "@":
-                tone = _DIFF_TONES[line[0]]
-                rows.append(Row(line[1:], tone, lead=((line[0] + " ", tone),)))
-            elif number:
-                rows.append(Row("  ⋯", Tone.FRAME))
+        rows += diff_rows(edit)
     return rows
+
+
+def diff_rows(edit: Edit) -> Iterator[Row]:
+    for number, line in enumerate(diff_lines(edit)):
+        if line[0] != "@":
+            tone = _DIFF_TONES[line[0]]
+            yield Row(line[1:], tone, lead=((line[0] + " ", tone),))
+        elif number:
+            yield Row("  ⋯", Tone.FRAME)
 
 
 def bulk_rows(chosen: list[Proposal]) -> list[Row]:
@@ -90,7 +97,7 @@ def empty_queue(state: MemoryState, queue: Queue, shortfall: str) -> list[Row]:
         said = "No note is waiting for a verdict."
         more = (
             "Each note that the agent adds or changes comes here. "
-            "To judge an older one, select it and press c."
+            "To judge an older one, or a passage of the conversation, select it and press c."
         )
     elif queue is Queue.MERGE:
         said = "No entries look alike."
@@ -110,23 +117,18 @@ def _taken_out(receipt: Receipt) -> Span:
     return " " + signed(-tokens, receipt.exact), Tone.GOOD if tokens >= 0 else Tone.WARNING
 
 
-def _labelled(label: str, text: str, tone: Tone = Tone.PLAIN) -> Row:
-    lead: tuple[Span, ...] = ((f"{label:9}", Tone.QUIET),)
-    return Row(text, tone, lead=lead)
-
-
 def _receipt_rows(receipt: Receipt) -> Iterator[Row]:
     fates = Counter(statement.fate for statement in receipt.statements)
     tally = ", ".join(f"{number} {fate}" for fate, number in fates.items())
     text = str(receipt).capitalize() + (f". Statements: {tally}." if tally else ".")
-    yield _labelled("Receipt", text, Tone.GOOD if receipt.lossless else Tone.WARNING)
+    yield labelled("Receipt", text, Tone.GOOD if receipt.lossless else Tone.WARNING)
     leaving = receipt.rules_leaving
     losses = [("rule", f"would no longer be loaded: {rule}") for rule in leaving]
     losses += ((loss.fate.value, loss.text) for loss in receipt.losses if loss.text not in leaving)
     for fate, statement in losses[:_LISTED_LOSSES]:
         yield Row(statement, Tone.BAD, lead=((f"{fate:9}", Tone.BAD),))
     if len(losses) > _LISTED_LOSSES:
-        yield _labelled("", f"and {len(losses) - _LISTED_LOSSES} more, in the diff", Tone.BAD)
+        yield labelled("", f"and {len(losses) - _LISTED_LOSSES} more, in the diff", Tone.BAD)
     for before, after in zip(receipt.before, receipt.after, strict=True):
         if (before.prompt_tokens, before.limits) != (after.prompt_tokens, after.limits):
             yield transition(before, after)

@@ -1,7 +1,10 @@
 """The row: what presenters make and widgets draw."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+
+from rich.cells import cell_len
 
 
 class Tone(StrEnum):
@@ -42,3 +45,11 @@ def divider(text: str, tone: Tone = Tone.QUIET) -> Row:
 def bar(fill: float, width: int, tone: Tone) -> tuple[Span, ...]:
     cells = min(width, max(round(fill * width), fill > 0))
     return ("━" * cells, tone), ("─" * (width - cells), Tone.FRAME)
+
+
+def labelled(label: str, text: str, tone: Tone = Tone.PLAIN, width: int = 9) -> Row:
+    return Row(text, tone, lead=((label.ljust(width), Tone.QUIET),))
+
+
+def width_of(spans: Iterable[Span]) -> int:
+    return sum(cell_len(text) for text, _ in spans)

@@ -23,6 +23,9 @@ class LiveScreen(Screen[None], inherit_bindings=False):
     def redraw(self) -> None:
         """The memory, the history or the queues have changed. Must not move focus or selection."""
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.redraw)
+
     def open_help(self, *scopes: Scope) -> None:
         rows = help_rows((*scopes, Scope.MOVING), self.sevenfold.workspace.counting_method)
         self.app.push_screen(Sheet("Help", rows))

@@ -11,22 +11,30 @@ from ...curate.proposal import Queue
 from ...model.blocks import Block
 from ...model.layers import Level
 from ...model.links import is_pointer
+from ...model.passages import spoken
+from ...model.search import Hit
 from ...model.snapshot import Entry, Item
+from ...model.times import ago
 from ...model.visible import visible
 from ..actions import Scope, bindings
 from ..edit_flow import edit_in_editor
-from ..presenters.agents import agent_rows, problem_rows
-from ..presenters.banner import banner
+from ..presenters.agents import problem_rows
+from ..presenters.banner import banner, context_line
+from ..presenters.context import context_rows
 from ..presenters.detail import Detail, detail_of
 from ..presenters.feed import feed_rows
 from ..presenters.hints import main_hints, without_writing
+from ..presenters.outline import drawn_from
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.pane import LayerPane
 from ..widgets.row_list import RowList
+from .agents import AgentsScreen
 from .base import LiveScreen
 from .dialogs import Sheet
+from .growth import GrowthScreen
 from .review import ReviewScreen
+from .search import SearchScreen
 
 
 class MainScreen(LiveScreen):
@@ -41,6 +49,7 @@ class MainScreen(LiveScreen):
         self.feed = RowList(id="feed")
         self.feed.can_focus = False
         self._banner, self._keys = Lines(id="banner"), KeyBar()
+        self._agent = self._query = ""
         self._by_cost = False
         self._marked: tuple[str, ...] = ()
         self._detail = Detail("")
@@ -58,19 +67,24 @@ class MainScreen(LiveScreen):
         self.feed.border_title = "Activity"
         self.redraw()
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self.redraw)
-
     @property
     def pane(self) -> LayerPane:
         return self.panes[self.level]
 
     def redraw(self) -> None:
         app, state = self.sevenfold, self.sevenfold.state
+        if state.agent.key != self._agent:
+            self._agent, self._marked = state.agent.key, ()
         problems = len(state.snapshot.problems) + bool(app.view.trouble)
-        self._banner.show(banner(state, problems, app.workspace.read_only, self.has_class("-wide")))
+        growth, width = app.growth_of(state), app.size.width
+        self._banner.show(
+            banner(state, growth, problems, app.workspace.read_only, width),
+            context_line(state.context, width),
+        )
         for pane in self.panes:
-            pane.show(state, pane is self.pane, self._by_cost, self._marked)
+            pane.show(
+                state, app.view.states, growth, pane is self.pane, self._by_cost, self._marked
+            )
         self._show_detail()
         self.feed.show(feed_rows(app.view))
         is_reading = self.focused is self.text
@@ -104,7 +118,7 @@ class MainScreen(LiveScreen):
         if isinstance(subject, Item) and subject.agent in app.view.states.keys() - {
             app.state.agent.key
         }:
-            self._switch(subject.agent)
+            app.switch_agent(subject.agent)
         else:
             self.set_focus(self.text, scroll_visible=False)
 
@@ -138,8 +152,12 @@ class MainScreen(LiveScreen):
             self.redraw()
         self.app.push_screen(ReviewScreen(desk, picked=bool(group)))
 
-    def action_classify(self) -> None:
+    async def action_classify(self) -> None:
         app, subject = self.sevenfold, self.pane.subject
+        if self.level is Level.CONVERSATION and isinstance(subject, Item):
+            part = self._detail.passages.get(self.text.selected or "")
+            await app.capture(part if part and self.focused is self.text else spoken(subject))
+            return
         note = subject.block if isinstance(subject, Entry) else self._highlighted_block()
         if note is None or note.id not in app.state.snapshot.notes:
             app.say("Select a note of the pad or the identity (Enter goes in), or an entry.")
@@ -159,14 +177,31 @@ class MainScreen(LiveScreen):
         await self.sevenfold.undo()
 
     def action_agents(self) -> None:
+        self.app.push_screen(AgentsScreen(self.sevenfold.state.agent.key))
+
+    def action_search(self, everyone: bool = False) -> None:
         app = self.sevenfold
-        keys = "enter go there · esc close"
-        sheet = Sheet("Agents", agent_rows(app.view), keys, selected=app.state.agent.key)
-        app.push_screen(sheet, self._switch)
+        screen = SearchScreen(app.state, app.view.states, everyone, self._query)
+
+        def closed(hit: Hit | None) -> None:
+            self._query = screen.box.value
+            if hit is not None:
+                self._go_to(hit)
+
+        app.push_screen(screen, closed)
+
+    def action_context(self) -> None:
+        app = self.sevenfold
+        app.push_screen(Sheet("Context", context_rows(app.state, app.workspace.counting_method)))
+
+    def action_growth(self) -> None:
+        self.app.push_screen(GrowthScreen(self.level))
 
     def action_turn_agent(self, direction: int) -> None:
         keys = list(self.sevenfold.view.states)
-        self._switch(keys[(keys.index(self.sevenfold.state.agent.key) + direction) % len(keys)])
+        self.sevenfold.switch_agent(
+            keys[(keys.index(self.sevenfold.state.agent.key) + direction) % len(keys)]
+        )
 
     def action_problems(self) -> None:
         app = self.sevenfold
@@ -175,10 +210,18 @@ class MainScreen(LiveScreen):
     def action_help(self) -> None:
         self.open_help(Scope.MAIN)
 
-    def _switch(self, agent: str | None) -> None:
-        if agent:
-            self._marked = ()
-            self.sevenfold.switch_agent(agent)
+    def _go_to(self, hit: Hit) -> None:
+        if hit.agent != self.sevenfold.state.agent.key:
+            self.sevenfold.switch_agent(hit.agent)
+        self.action_layer(hit.level)
+        self.pane.select(hit.key, hit.path, hit.line)
+        self._show_detail()
+        holders = (
+            row.key for row in self.text.rows if hit.snippet[1] in " ".join(row.text.split())
+        )
+        if key := hit.key if hit.line else next(filter(None, holders), ""):
+            self.text.select(key, at_top=True)
+            self.set_focus(self.text, scroll_visible=False)
 
     def _highlighted_block(self) -> Block | None:
         """In a pane, a heading stands for its whole section, which is no one block."""
@@ -203,14 +246,17 @@ class MainScreen(LiveScreen):
         # A file's text is one view, whichever of its sections is selected.
         focus = subject.key if isinstance(subject, Entry | Item) else ""
         view = state.agent.key, self.level, focus, self._by_cost
-        inputs = view, state.snapshot[self.level], state.tokenizer, new
+        states = self.sevenfold.view.states
+        inputs = view, drawn_from(state, states, self.level), new
         if inputs == self._detail_inputs:
             return
         afresh = self._detail_inputs[:1] != (view,)
         self._detail_inputs = inputs
-        self._detail = detail_of(state, self.level, subject, self._by_cost, new)
+        self._detail = detail_of(state, states, self.level, subject, self._by_cost, new)
         self.text.border_title = Text(visible(self._detail.title).replace("\n", " "))
-        self.text.border_subtitle = "costliest first" if self._by_cost else ""
+        written = state.snapshot.last_written(self.level)
+        age = f"written {ago(written)}" if written and not isinstance(subject, Entry) else ""
+        self.text.border_subtitle = "costliest first" if self._by_cost else age
         self.text.show(self._detail.rows, afresh=afresh)
         if afresh:
             self._follow_outline()

@@ -7,7 +7,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 
 from ...model.blocks import BULLET
 from ...model.visible import visible
-from ..presenters.rows import Row, Span, Tone
+from ..presenters.rows import Row, Span, Tone, width_of
 
 # A line may break after a space, or on either side of a Chinese or Japanese character.
 _PIECE = re.compile(
@@ -19,17 +19,17 @@ Line = tuple[Span, ...]
 
 def lay_out(row: Row, width: int) -> list[Line]:
     lead, tail = _clean(row.lead), _clean(row.tail)
-    room = width - _width(lead) - _width(tail)
+    room = width - width_of(lead) - width_of(tail)
     if row.is_divider:
         label = _clip(visible(row.text).replace("\n", " "), width - 4)
         return [((f"── {label} " + "─" * (width - 4 - cell_len(label)), row.tone),)]
     if room < 0:
-        lead, room = _clip_spans(lead, max(width - _width(tail), 0)), 0
+        lead, room = _clip_spans(lead, max(width - width_of(tail), 0)), 0
     if row.wrap and room > 1:
         first, *rest = wrap(row.text, room)
     else:
         first, rest = _clip(_printable(row.text[: 4 * width + 4]).replace("\n", " "), room), []
-    margin = (" " * _width(lead), Tone.PLAIN)
+    margin = (" " * width_of(lead), Tone.PLAIN)
     return [(*lead, (set_cell_size(first, room), row.tone), *tail)] + [
         (margin, (line, row.tone)) for line in rest
     ]
@@ -38,7 +38,7 @@ def lay_out(row: Row, width: int) -> list[Line]:
 def height_of(row: Row, width: int) -> int:
     if row.is_divider or not row.wrap:
         return 1
-    room = width - _width(_clean(row.lead)) - _width(_clean(row.tail))
+    room = width - width_of(_clean(row.lead)) - width_of(_clean(row.tail))
     return len(wrap(row.text, room)) if room > 1 else 1
 
 
@@ -88,7 +88,3 @@ def _clip_spans(spans: Line, width: int) -> Line:
 
 def _clean(spans: Line) -> Line:
     return tuple((_printable(text).replace("\n", " "), tone) for text, tone in spans)
-
-
-def _width(spans: Line) -> int:
-    return sum(cell_len(text) for text, _ in spans)

@@ -1,0 +1,76 @@
+"""What one request is made of, and how what the agent holds differs from the disk."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...curate.state import MemoryState
+from ...model.change import Edit
+from ...model.context import Part
+from ...model.layers import Level
+from ...model.meters import figure
+from ...model.snapshot import Layer
+from .banner import SHADES
+from .proposals import diff_rows
+from .rows import Row, Span, Tone, divider
+
+_REPORTED = (
+    "The total is the provider's count for the last call. The conversation is what is left of it "
+    "once our counts of the rest are taken off."
+)
+_SUMMED = "The provider's count is not on record, so the total is the sum of ours."
+
+
+def context_rows(state: MemoryState, counting_method: str) -> list[Row]:
+    context, telemetry = state.context, state.snapshot.telemetry
+    rows = [Row(telemetry.notice, Tone.WARNING)] if telemetry.notice else []
+    for layer in state.snapshot.layers:
+        if layer.is_pending:
+            rows += _difference(state, layer)
+    rows += [
+        divider("One request", Tone.ACCENT),
+        _part(context.fixed, SHADES[0], "nobody can curate it"),
+    ]
+    rows += map(_part, context.fixed_parts)
+    rows.append(_part(context.memory, SHADES[1]))
+    for meter in state.meters[Level.PAD : Level.WORLD]:
+        later = f"{figure(meter.prompt_tokens, meter.exact)} once reloaded"
+        part = Part(meter.level.title.lower(), meter.paid_tokens, meter.exact)
+        rows.append(_part(part, remark="" if meter.held_tokens is None else later))
+    rows += [_part(context.conversation, SHADES[2]), _part(context.total, ("=", Tone.PLAIN))]
+    if window := context.window:
+        remark = f"{context.total.tokens / window.tokens:.0%} in use" + "; size assumed" * (
+            not window.exact
+        )
+        rows.append(_part(window, (" ", Tone.PLAIN), remark))
+    runtime = f"{state.agent.runtime} {telemetry.version or '(no version on record)'}"
+    return [
+        *rows,
+        divider("How it is counted", Tone.ACCENT),
+        Row(f"Pace: {state.pace}"),
+        Row(_REPORTED if context.is_reported else _SUMMED, Tone.QUIET),
+        Row(f"Runtime: {runtime}. {counting_method}", Tone.QUIET),
+    ]
+
+
+def pending_notice(state: MemoryState, layer: Layer) -> str:
+    meter = state.meters[layer.level]
+    held = figure(meter.paid_tokens, meter.exact)
+    return f"The agent still holds the old text, {held} tokens, until {layer.reloads}."
+
+
+def _difference(state: MemoryState, layer: Layer) -> Iterator[Row]:
+    held, sent = (
+        ("\n\n".join(filter(None, pieces)) + "\n").encode("utf-8", "replace")
+        for pieces in (layer.held or (), layer.sent)
+    )
+    yield divider(f"{layer.level.title}: edited, not yet loaded", Tone.WARNING)
+    yield Row(f"{pending_notice(state, layer)} Lines with - are only there; with +, only on disk.")
+    yield from diff_rows(Edit(Path(), held, sent))
+
+
+def _part(part: Part, mark: Span | None = None, remark: str = "") -> Row:
+    """One with no mark is a part of the one above."""
+    tone = Tone.STRONG if mark else Tone.PLAIN
+    name = f" {part.name.capitalize():32}" if mark else f"   {part.name:30}"
+    lead = mark or (" ", tone), (name, tone), (f"{figure(part.tokens, part.exact):>10}  ", tone)
+    return Row(remark, Tone.QUIET, lead=lead)

@@ -1,0 +1,71 @@
+"""How each layer has grown, with a chart of the selected one."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from ...model.layers import LOADED_WHOLE, Level
+from ..actions import Scope, bindings
+from ..presenters.growth import SPANS, chart, growth_rows, series_by_key
+from ..presenters.hints import hints_of
+from ..presenters.rows import Row, Tone
+from ..widgets.key_bar import KeyBar
+from ..widgets.lines import Lines
+from ..widgets.row_list import RowList
+from .base import LiveScreen
+
+_TOO_EARLY = "Nothing to chart yet. A line grows here as the history records changes."
+
+
+class GrowthScreen(LiveScreen):
+    BINDINGS = bindings(Scope.GROWTH)
+
+    def __init__(self, level: Level) -> None:
+        super().__init__()
+        self.table, self.chart = RowList(id="layers"), Lines(id="chart")
+        self._first_level: Level | None = level
+        self._banner, self._keys = Lines(id="banner"), KeyBar()
+        self._span = 0
+        self._stored = False
+
+    def compose(self) -> ComposeResult:
+        yield from (self._banner, self.table, self.chart, self._keys)
+
+    def on_mount(self) -> None:
+        self._keys.show(hints_of(Scope.GROWTH))
+        self.redraw()
+
+    def redraw(self) -> None:
+        state = self.sevenfold.state
+        series = series_by_key(self.sevenfold.growth_of(state), self._stored)
+        levels = dict(zip(list(series)[1:], Level, strict=True))
+        lead = (" Growth", Tone.ACCENT), (f" · {state.agent.name}  ", Tone.PLAIN)
+        self._banner.show(Row(lead=lead, tail=((f"{state.pace} ", Tone.QUIET),), wrap=False))
+        self.table.show(growth_rows(state, series, self.size.width))
+        if self._first_level is not None:
+            self.table.select(list(levels)[self._first_level])
+            self._first_level = None
+        key = self.table.selected or ""
+        name, span = list(SPANS.items())[self._span]
+        shown, level = series[key], levels.get(key)
+        has_budget = level in LOADED_WHOLE and not shown.is_stored
+        budget = state.budgets.tokens_for(level) if level and has_budget else None
+        what = f"{level.title if level is not None else 'All memory'}, tokens"
+        self.chart.border_title = Text(f"{what} {'stored' if shown.is_stored else 'sent'} · {name}")
+        if span is None and not shown.sparkline(2):
+            self.chart.show(Row(_TOO_EARLY, Tone.QUIET, wrap=False))
+        else:
+            self.chart.show(*chart(shown, span, budget, *self.chart.content_size))
+
+    def on_row_list_moved(self) -> None:
+        self.redraw()
+
+    def action_span(self) -> None:
+        self._span = (self._span + 1) % len(SPANS)
+        self.redraw()
+
+    def action_stored(self) -> None:
+        self._stored = not self._stored
+        self.redraw()
+
+    def action_help(self) -> None:
+        self.open_help(Scope.GROWTH)

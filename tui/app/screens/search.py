@@ -1,0 +1,81 @@
+"""Search as you type, through every layer. It closes with the hit that was picked."""
+
+import asyncio
+from itertools import islice
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.screen import Screen
+from textual.widgets import Input
+
+from ...curate.state import MemoryState
+from ...model.search import Hit, search
+from ...model.visible import counted, visible
+from ..actions import Scope, bindings
+from ..presenters.hints import hints_of
+from ..presenters.hits import hit_row
+from ..presenters.items import States
+from ..presenters.rows import Row, Tone
+from ..widgets.key_bar import KeyBar
+from ..widgets.row_list import RowList
+
+MOST_HITS = 500
+
+
+class SearchScreen(Screen[Hit | None], inherit_bindings=False):
+    BINDINGS = bindings(Scope.SEARCH, priority=True)
+
+    def __init__(self, state: MemoryState, states: States, everyone: bool, query: str) -> None:
+        super().__init__()
+        self.box = Input(query, placeholder="Words to find", compact=True, max_length=200)
+        self.results = RowList(id="results")
+        self.results.can_focus = False
+        self._state, self._states, self._everyone = state, states, everyone
+        self._hits: list[Hit] = []
+        self._searched: tuple[str, bool] | None = None
+        self._keys = KeyBar()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.box, self.results, self._keys)
+
+    def on_mount(self) -> None:
+        self._keys.show(hints_of(Scope.SEARCH))
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        self.run_worker(self._search(), exclusive=True)
+
+    def on_row_list_activated(self) -> None:
+        self._pick()
+
+    async def action_pick(self) -> None:
+        await self._search()  # A fast typist can be ahead of the list.
+        self._pick()
+
+    def action_move(self, direction: int) -> None:
+        self.results.action_step(direction)
+
+    def action_widen(self) -> None:
+        self._everyone = not self._everyone
+        self.on_input_changed()
+
+    def _pick(self) -> None:
+        if self.results.selected:
+            self.dismiss(self._hits[int(self.results.selected)])
+
+    async def _search(self) -> None:
+        wanted = query, everyone = self.box.value, self._everyone
+        if wanted == self._searched:
+            return
+        states = list(self._states.values()) if everyone else [self._state]
+        found = (hit for state in states for hit in search(state.snapshot, query))
+        self._hits = hits = await asyncio.to_thread(lambda: list(islice(found, MOST_HITS)))
+        self._searched = wanted
+        names = {state.agent.key: state.agent.name for state in states if len(states) > 1}
+        width = self.app.size.width
+        rows = [hit_row(str(n), h, names.get(h.agent, ""), width) for n, h in enumerate(hits)]
+        empty = "No layer holds all these words." if query.strip() else "Every layer is searched."
+        self.results.show(rows or [Row(empty, Tone.QUIET)], afresh=True)
+        number = f"the first {MOST_HITS}" if len(hits) == MOST_HITS else counted(len(hits), "hit")
+        scope = counted(len(states), "agent") if everyone else self._state.agent.name
+        self.results.border_title = Text(visible(f"{number} in {scope}"))

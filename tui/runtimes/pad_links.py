@@ -1,0 +1,62 @@
+"""Which files a pad names: by a link, by `[[name]]`, or by a bare file name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from ..model.blocks import BULLET, Block, Kind
+from ..model.links import WIKI_LINK, file_targets, is_pointer
+from ..model.paths import resolve_link
+from .files import File
+
+_FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
+_CODE_SPAN = re.compile(r"`[^`\n]*`")
+
+
+def alias(name: str) -> str:
+    """What `[[name]]` is matched by: agents write `a_b`, `a-b` and `A B` for one entry."""
+    return re.sub(r"[\W_]+", "-", name.strip().casefold().removesuffix(".md")).strip("-")
+
+
+def indexed_by(block: Block) -> Path | None:
+    """The file for which a block is an index line."""
+    has_children = any(map(BULLET.match, block.text.split("\n")[1:]))
+    if is_pointer(block) and not has_children and len(targets := file_targets(block.text)) == 1:
+        return resolve_link(block.path.parent, targets[0])
+    return None
+
+
+def linked(pad: File) -> list[Path]:
+    targets = (t for t in _link_targets(pad.text) if t.lower().endswith(".md") and "\0" not in t)
+    return list(dict.fromkeys(resolve_link(pad.path.parent, target) for target in targets))
+
+
+def by_path(pad: File) -> Mapping[Path, list[Block]]:
+    """The blocks that name each file, its index lines first."""
+    found: dict[Path, list[Block]] = defaultdict(list)
+    for block in sorted(pad.blocks, key=lambda block: not is_pointer(block)):
+        if ".md" in block.text or "[[" in block.text:
+            for target in {*_link_targets(block.text), *_FILE_NAME.findall(block.text)}:
+                blocks = found[resolve_link(pad.path.parent, target)]
+                if block not in blocks[-1:]:
+                    blocks.append(block)
+    return dict(found)
+
+
+def by_alias(pad: File) -> Mapping[str, list[Block]]:
+    """The blocks that hold each `[[name]]`. In code, such brackets are no link."""
+    found: dict[str, list[Block]] = defaultdict(list)
+    for block in pad.blocks:
+        if "[[" in block.text and block.is_note and block.kind is not Kind.FENCE:
+            links = WIKI_LINK.finditer(_CODE_SPAN.sub("", block.text))
+            for name in dict.fromkeys(alias(link["name"]) for link in links):
+                found[name].append(block)
+    return dict(found)
+
+
+def _link_targets(text: str) -> Iterator[str]:
+    yield from (target for target in file_targets(text) if "\0" not in target)
+    yield from (
+        link["name"].strip().removesuffix(".md") + ".md" for link in WIKI_LINK.finditer(text)
+    )
