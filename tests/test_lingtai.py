@@ -119,4 +119,4 @@ def test_conversation_and_world_come_from_the_agents_logs(cli, project, open_wor
     write(home / "logs/events.jsonl", json.dumps(search))
     assert cli.show(0) == "user: Hello."
     assert "900/1,000 tokens (near)" in cli("status").out
-    assert open_workspace().states()[0].snapshot[6].items[0].label == "search: frost"
+    assert open_workspace().states()[0].snapshot[6].items[0].label == "frost"

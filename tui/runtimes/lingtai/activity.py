@@ -1,58 +1,75 @@
-"""Layers 0 and 6, from the chat history and the event log."""
+"""Layer 0: the conversation, its size by the provider's count, and the molts behind it."""
+
+import re
+from dataclasses import replace
 
 from ...model.snapshot import Item, Layer
-from ...model.telemetry import Visit
 from ...model.visible import counted
-from .. import turns
+from .. import front_matter, turns
 from ..files import File, dig
 from ..logs import moment
 from ..reading import Reading
+from .chat import read_chat
+from .events import KEPT_MOLTS, Events, Molt
 from .layout import Layout
+from .profile import Profile
+
+_SUMMARY_NAME = re.compile(r"molt_(\d{1,9})_\d+\.md")
 
 
-def conversation_layer(reading: Reading, layout: Layout, molts: int) -> Layer:
-    chat, status = reading.file(layout.chat, tail=True), reading.file(layout.status)
-    tokens = dig(status.json, "tokens", expect=dict) if status else None
-    total = dig(tokens, "context", "total_tokens", expect=int)
+def conversation_layer(reading: Reading, layout: Layout, profile: Profile, events: Events) -> Layer:
+    file = reading.file(layout.chat, tail=True)
+    chat, usage = file.derive(read_chat) if file else None, read_usage(reading, layout)
+    total = dig(usage, "context", "total_tokens", expect=int)
+    size, is_assumed = window(reading, layout, profile)
+    release, own = profile.release, profile.settings.molt_pressure
+    share = own if own and release.molt_pressure_can_be_set else release.molt_pressure
+    molts = _molts(reading, layout, profile, events, chat.carried_summary if chat else "")
     return turns.conversation(
-        chat.derive(_turns) if chat else [],
-        reported=None if dig(tokens, "estimated", expect=bool) else total or None,
-        window=dig(tokens, "context", "window_size", expect=int),
-        remark=f"{counted(molts, 'molt')} so far.",
+        chat.turns if chat else [],
+        reported=None if dig(usage, "estimated", expect=bool) else total or None,
+        window=size,
+        remark=f"{counted(max(profile.settings.molts, len(molts)), 'molt')} so far.",
+        molts=molts,
+        threshold=("molt", round(size * share)),
+        is_assumed=is_assumed,
     )
 
 
-def visits(reading: Reading, layout: Layout) -> list[Visit]:
-    events = reading.file(layout.events, tail=True)
-    return events.derive(_visits) if events else []
+def read_usage(reading: Reading, layout: Layout) -> object:
+    status = reading.file(layout.status)
+    return dig(status.json, "tokens", expect=dict) if status else None
 
 
-def _turns(chat: File) -> list[Item]:
-    found = (
-        turns.turn(f"{line.get('id')}:{line.get('timestamp')}", line["role"], line.get("content"))
-        for line in chat.records()
-        if line.get("role") in ("user", "assistant")
-    )
-    return [item for item in found if item]
+def window(reading: Reading, layout: Layout, profile: Profile) -> tuple[int, bool]:
+    """Its size, and whether that is only the kernel's default."""
+    reported = dig(read_usage(reading, layout), "context", "window_size", expect=int)
+    sizes = (size for size in (reported, profile.settings.window) if size and 0 < size < 2**40)
+    return (known, False) if (known := next(sizes, 0)) else (profile.release.default_window, True)
 
 
-def _visits(events: File) -> list[Visit]:
-    items = []
-    for event in events.records(b'"web"', b'"web_search"', b'"web_read"'):
-        if event.get("type") != "tool_result" or not str(event.get("tool_name")).startswith("web"):
-            continue
-        arguments = dig(event, "tool_args", "input", expect=dict) or event.get("tool_args")
-        time = moment(event.get("ts"))
-        if query := dig(arguments, "query", expect=str):
-            hits = _hits(dig(event, "result", "results", expect=object))
-            items.append(Visit(time, query=query, result=hits))
-        elif url := dig(arguments, "url", expect=str):
-            items.append(Visit(time, url=url))
-    return items
+def _molts(
+    reading: Reading, layout: Layout, profile: Profile, events: Events, carried: str
+) -> list[Item]:
+    """The log, the saved summaries and the conversation's opening each know a part."""
+    molts = dict(events.molts)
+    names = filter(None, map(_SUMMARY_NAME.fullmatch, reading.listing(layout.molt_summaries)))
+    for number, name in sorted((int(found[1]), found[0]) for found in names)[-KEPT_MOLTS:]:
+        if file := reading.file(layout.molt_summaries / name):
+            saved = file.derive(_saved_molt)
+            molts[number] = replace(molts.get(number, saved), summary=saved.summary)
+    if carried:
+        last = max(profile.settings.molts, *molts, 1)
+        molts[last] = replace(molts.get(last, Molt()), summary=carried)
+    return [
+        turns.molt(f"molt {number}", molt.summary, molt.time, molt.before, molt.after)
+        for number, molt in sorted(molts.items())
+    ]
 
 
-def _hits(results: object) -> str:
-    if isinstance(results, list):
-        hits = (hit for hit in results if isinstance(hit, dict))
-        return "\n".join(f"{hit.get('title')} {hit.get('url')}" for hit in hits)
-    return results if isinstance(results, str) else ""
+def _saved_molt(file: File) -> Molt:
+    header, summary = front_matter.split(file.lf_text)
+    fields = front_matter.key_values(header)
+    counts = (fields.get(f"{end}_tokens", "") for end in ("before", "after"))
+    before, after = (int(text) if re.fullmatch(r"\d{1,12}", text) else None for text in counts)
+    return Molt(moment(fields.get("created_at")), before, after, summary)

@@ -1,113 +1,163 @@
-"""Catalogs of skills and knowledge: what the kernel lists, and how it words the list."""
+"""A catalog of skills or knowledge: which entries the kernel lists, and how it words the list."""
 
-import re
-from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...model.layers import Level
-from ...model.snapshot import Entry, Layer, Role
-from .. import front_matter
+from ...model.snapshot import Entry, Item, Layer, Role
 from ..assembly import Assembly
 from ..files import File
-from ..reading import Reading
+from .cards import Card, read_card
+from .layout import KNOWLEDGE_MARKER, SKILL_MARKER, Layout
+from .limits import Style, in_language
 from .profile import Profile
+from .scan import nested, scan
+from .text import encodable
 
-# Stricter than ours: no byte-order mark, and a newline after the closing fence.
-_KERNEL_HEADER = re.compile(r"---\s*\n(.*?\n)---\s*\n", re.DOTALL)
-_XML = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"})
-#: Rough tokens in each section's preamble, for when the prompt mirror does not show it.
-_PREAMBLE_TOKENS = {"library": 90, "skills": 115, "knowledge": 130}
-
-
-def scan(reading: Reading, root: Path, marker: str) -> Iterator[Path]:
-    """The marker file of each entry, in the kernel's order."""
-    entered: set[str] = set()
-
-    def descend(folder: Path, depth: int) -> Iterator[Path]:
-        for child in reading.folders(folder):
-            names = reading.listing(child)
-            if names.get(marker) is False:
-                yield child / marker
-            elif any(not is_dir and not name.startswith(".") for name, is_dir in names.items()):
-                reading.report(child, f"hidden from the agent: it has files but no {marker}")
-            elif reading.may_enter(child, entered, depth):
-                yield from descend(child, depth + 1)
-
-    return descend(root, 1)
+_ANGLES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_ESCAPES = {
+    Style.XML: str.maketrans(_ANGLES | {'"': "&quot;", "'": "&apos;"}),
+    Style.TAGGED: str.maketrans(_ANGLES),
+    Style.YAML: {},
+}
+_ENTRY = {
+    Style.XML: "  <{tag}>\n    <name>{name}</name>\n    <description>{description}</description>\n"
+    "    <location>{location}</location>\n  </{tag}>",
+    Style.TAGGED: "\n  <{tag}>\n    name: {name}\n    location: {location}\n"
+    "    description:\n      {description}\n  </{tag}>",
+    Style.YAML: "- name: {name}\n  location: {location}\n  description: |\n    {description}",
+}
+_LIST = {
+    Style.XML: "<{tag}>\n{entries}\n</{tag}>",
+    Style.TAGGED: "<{tag}>\n{entries}\n\n</{tag}>",
+    Style.YAML: "{entries}",
+}
 
 
-def read_entry(assembly: Assembly, file: File, profile: Profile, role: Role) -> Entry:
-    fields = file.derive(_line_fields if profile.has_codex else _yaml_fields)
-    name, description = fields.get("name", ""), fields.get("description", "")
-    flaw = "" if name and description else f"hidden from the agent: {_flaw(file, fields)}"
-    if flaw:
-        assembly.reading.report(file.path, flaw)
-    render = _xml_entry if profile.xml_catalogs else _yaml_entry
+@dataclass(frozen=True)
+class Kind:
+    level: Level
+    marker: str
+    role: Role
+    nested_role: Role
+    list_tag: str
+    entry_tag: str
+
+
+KNOWLEDGE = Kind(Level.CODEX, KNOWLEDGE_MARKER, Role.TOPIC, Role.NOTE, "knowledge", "entry")
+SKILLS = Kind(Level.LIBRARY, SKILL_MARKER, Role.SKILL, Role.SKILL, "available_skills", "skill")
+
+
+class Catalog:
+    """Collects entries in the kernel's order, and then makes the layer of them."""
+
+    def __init__(self, kind: Kind, assembly: Assembly, layout: Layout, profile: Profile) -> None:
+        self._kind, self._assembly, self._layout, self._profile = kind, assembly, layout, profile
+        self.section = profile.release.skills_section if kind is SKILLS else "knowledge"
+        self.entries: list[Entry] = []
+        self._broken: list[Item] = []
+        self._is_on = profile.has(self.section)
+        self._obstacle = "" if self._is_on else f"it has no {self.section} capability"
+
+    @property
+    def is_sent(self) -> bool:
+        return not self._obstacle
+
+    def add_folder(self, root: Path) -> None:
+        assembly, walk = self._assembly, scan(self._assembly.reading, root, self._kind.marker)
+        if self._is_on:
+            self._broken += (assembly.broken(path, cause) for path, cause in walk.strays)
+        for found in walk.found:
+            file = assembly.reading.file(found.path) if found.is_echo else self._take(found.path)
+            if file is not None:
+                self.add(file, self._layout.as_sent(file.path), fixed=found.is_linked)
+                if not found.is_echo:
+                    self._add_nested(file.path)
+
+    def add(self, file: File, location: Path, *, fixed: bool = False, remark: str = "") -> None:
+        card, style = read_card(file, self._profile.release), self._profile.release.style
+        entry = _entry(file, card, self._kind.role)
+        if card.flaw:
+            self.entries.append(replace(entry, remark=self._hide(file.path, card)))
+            return
+        values = {"name": card.name, "description": card.description, "location": str(location)}
+        escaped = {key: encodable(text).translate(_ESCAPES[style]) for key, text in values.items()}
+        line = _ENTRY[style].format(tag=self._kind.entry_tag, **escaped)
+        fixed = fixed or file.is_link or not file.is_utf8
+        self.entries.append(
+            replace(entry, index_text=line, hook=card.description, fixed=fixed, remark=remark)
+        )
+
+    def give_up(self, path: Path, flaw: str) -> str:
+        culprit = self._assembly.agent.label(path)
+        self._obstacle = self._obstacle or f"the kernel gives up at {culprit}"
+        return self._report(path, f"{flaw}, which makes the kernel drop the whole catalog")
+
+    def layer(self, preamble: str, reloads: str) -> Layer:
+        """`preamble` is empty if no prompt on disk shows it."""
+        release, entries, remark = self._profile.release, self.entries, ""
+        if self._obstacle and entries:
+            cause = f"hidden from the agent: {self._obstacle}"
+            remark = f"The whole catalog is {cause}."
+            entries = [
+                replace(e, index_text="", hook="", remark=e.remark or cause) for e in entries
+            ]
+        text, guessed = "\n".join(entry.index_text for entry in entries if entry.index_text), 0
+        if text:
+            text = preamble + _LIST[release.style].format(tag=self._kind.list_tag, entries=text)
+            if not preamble:
+                guessed = self.preamble_tokens
+                remark = (
+                    "The kernel's preamble is estimated until the agent has loaded this catalog."
+                )
+        return Layer(
+            self._kind.level,
+            text,
+            stored=tuple(part for entry in entries for part in (entry.summary, entry.content)),
+            entries=tuple(entries),
+            items=tuple(self._broken),
+            guessed_tokens=guessed,
+            remark=remark,
+            reloads=reloads,
+        )
+
+    @property
+    def preamble_tokens(self) -> int:
+        counts = self._profile.release.preamble_tokens[self._kind.marker]
+        return in_language(counts, self._profile.settings.language)
+
+    def _take(self, path: Path) -> File | None:
+        return self._assembly.take(path, borrowed=not path.is_relative_to(self._layout.home.parent))
+
+    def _add_nested(self, upper: Path) -> None:
+        remark = f"not in the catalog: the agent reaches it through {upper.parent.name}"
+        for path in nested(self._assembly.reading, upper):
+            if file := self._take(path):
+                card = read_card(file, self._profile.release)
+                entry = _entry(file, card, self._kind.nested_role)
+                self.entries.append(replace(entry, remark=remark))
+
+    def _hide(self, path: Path, card: Card) -> str:
+        if card.breaks_catalog:
+            return self.give_up(path, card.flaw)
+        return self._report(path, card.flaw)
+
+    def _report(self, path: Path, flaw: str) -> str:
+        cause = f"hidden from the agent: {flaw}"
+        if self._is_on:
+            self._assembly.reading.report(path, cause)
+        return cause
+
+
+def _entry(file: File, card: Card, role: Role) -> Entry:
+    title = card.name or file.path.parent.name
     return Entry(
-        key=str(file.path),
-        path=file.path,
-        title=name or file.path.parent.name,
-        summary=description,
-        content=file.derive(_body),
-        role=role,
-        index_text="" if flaw else render(name, description, file.path),
-        hook="" if flaw else description,
-        labels=front_matter.labels(_header(file)),
-        remark=flaw,
-        fixed=bool(flaw) or file.is_link or not file.is_utf8,
+        str(file.path),
+        file.path,
+        title,
+        card.description,
+        card.body,
+        role,
+        labels=card.labels,
+        fixed=True,
     )
-
-
-def catalog_layer(level: Level, entries: Sequence[Entry], profile: Profile) -> Layer:
-    skills = "library" if profile.has_codex else "skills"
-    section = "knowledge" if level is Level.CODEX else skills
-    text, guessed, remark = "\n".join(e.index_text for e in entries if e.index_text), 0, ""
-    if text:
-        if profile.xml_catalogs:
-            tag = "knowledge" if level is Level.CODEX else "available_skills"
-            text = f"<{tag}>\n{text}\n</{tag}>"
-        opening = rf"^## {section}\n([^\n]+\n\n)(?:- name: |<\w+>\n)"
-        if preamble := re.search(opening, profile.mirror, re.MULTILINE):
-            text = preamble[1] + text
-        else:
-            guessed = _PREAMBLE_TOKENS[section]
-            remark = "The kernel's preamble is estimated until the agent has loaded this catalog."
-    stored = tuple(part for entry in entries for part in (entry.summary, entry.content))
-    return Layer(
-        level, text, stored=stored, entries=tuple(entries), guessed_tokens=guessed, remark=remark
-    )
-
-
-def _header(file: File) -> str:
-    found = _KERNEL_HEADER.match(file.lf_text)
-    return found[1] if found else ""
-
-
-def _line_fields(file: File) -> dict[str, str]:
-    return front_matter.key_values(_header(file))
-
-
-def _yaml_fields(file: File) -> dict[str, str]:
-    return front_matter.yaml_values(_header(file)) or {}
-
-
-def _body(file: File) -> str:
-    return front_matter.split(file.lf_text)[1].strip("\n")
-
-
-def _flaw(file: File, fields: dict[str, str]) -> str:
-    if not _header(file):
-        return "front matter must open at its very first byte"
-    if not fields:
-        return "its front matter is not valid YAML"
-    return f"its front matter has no {'description' if fields.get('name') else 'name'}"
-
-
-def _xml_entry(name: str, description: str, path: Path) -> str:
-    fields = {"name": name, "description": description, "location": str(path)}
-    lines = (f"    <{tag}>{value.translate(_XML)}</{tag}>\n" for tag, value in fields.items())
-    return f"  <skill>\n{''.join(lines)}  </skill>"
-
-
-def _yaml_entry(name: str, description: str, path: Path) -> str:
-    return f"- name: {name}\n  location: {path}\n  description: |\n    {description}"

@@ -5,9 +5,11 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ...model.blocks import BOM
 from ...model.errors import RefusedError, StaleError
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
@@ -20,15 +22,12 @@ from ..files import File
 from ..relink import follow_links
 from .codex_json import EMPTY, CodexText
 from .layout import Layout
+from .limits import CODEX_OPENING
 from .profile import Profile
+from .text import STOPS_START, encodable, is_decodable
 
 Record = dict[str, Any]
 _TEXT_FIELDS = ("summary", "content", "supplementary")
-# The kernel ends the index with this line, so the meter has to count it.
-_INDEX_FOOTER = (
-    "Use codex(view, ids=[...]) to read full content. "
-    "Use codex(export, ids=[...]) to freeze and import into pad."
-)
 
 
 class Codex:
@@ -38,17 +37,26 @@ class Codex:
     def read(self, assembly: Assembly, profile: Profile) -> Layer:
         file = assembly.take(self.path)
         entries, flaws = file.derive(read_entries) if file else ([], [])
-        for flaw in flaws:
-            assembly.reading.report(self.path, flaw)
-        index = "\n".join(entry.index_text for entry in entries)
-        opening = f"Your codex has {len(entries)}/{profile.codex_cap} entries:"
+        broken = tuple(assembly.broken(self.path, flaw) for flaw in flaws)
+        remarks = [f"{self.path.name}: {flaw}." for flaw in flaws]
+        footer = profile.release.codex_footer
+        if entries and not (footer and profile.has("codex")):
+            cause = "hidden from the agent: it has no codex capability" if footer else ""
+            entries = [replace(entry, index_text="", hook="", remark=cause) for entry in entries]
+            remarks.append(f"The index is {cause}." if cause else "This release sends no index.")
+            if cause:
+                assembly.reading.report(self.path, cause)
+        index = "\n".join(entry.index_text for entry in entries if entry.index_text)
+        opening = f"{CODEX_OPENING}{len(entries)}/{profile.codex_cap} entries:"
         return Layer(
             Level.CODEX,
-            f"{opening}\n\n{index}\n\n{_INDEX_FOOTER}" if entries else "",
+            f"{opening}\n\n{index}\n\n{footer}" if index else "",
             stored=tuple(text for entry in entries for text in (entry.title, entry.block.text)),
             entries=tuple(entries),
+            items=broken,
             limits=(Limit("cap", len(entries), profile.codex_cap, Unit.ENTRIES),),
-            remark=" ".join(f"codex.json: {flaw}." for flaw in flaws),
+            remark=" ".join(remarks),
+            reloads=profile.release.codex_reloads,
         )
 
     def add(self, draft: Draft, new: NewEntry) -> str:
@@ -134,29 +142,52 @@ def _field(record: Record, name: str) -> str:
 
 
 def read_entries(file: File) -> tuple[list[Entry], list[str]]:
+    if not is_decodable(file):
+        return [], ["not UTF-8 text, so the agent starts with no codex at all"]
     try:
         records = [json.loads(text) for text in CodexText.parse(file.text).records]
     except ValueError as error:
-        return [], [f"damaged ({error}); the agent loads no entries and will overwrite it"]
+        listed = file.json.get("entries", []) if isinstance(file.json, dict) else None
+        if file.json is None or file.text.startswith(BOM) or listed in ([], {}, ""):
+            return [], [f"damaged ({error}); the agent loads no entries and will overwrite it"]
+        return [], [f"damaged ({error}), {STOPS_START}"]
     ids = Counter(_field(record, "id") for record in records)
     entries = [_entry(file.path, r, ids[_field(r, "id")] > 1) for r in records]
-    return entries, [] if all(ids) else ["an entry has no id, which stops the agent from starting"]
+    flaws = dict.fromkeys(filter(None, map(_flaw, records)))
+    return entries, [f"an entry {flaw}, {STOPS_START}" for flaw in flaws]
+
+
+def _indexed(record: Record) -> tuple[str, str]:
+    """The title and the summary. The kernel prints whatever is there, a null included."""
+    if "title" in record:
+        return str(record["title"]), str(record.get("summary", ""))
+    content = _field(record, "content")
+    return content[:50] or "Untitled", content[:200]
+
+
+def _flaw(record: Record) -> str:
+    if "id" not in record:
+        return "has no id"
+    if "title" in record and "summary" not in record:
+        return "has no summary"
+    if "title" not in record and not isinstance(record.get("content", ""), str):
+        return "has neither a title nor any text"
+    line = "".join((str(record["id"]), *_indexed(record)))
+    return "spells half a character" if encodable(line) != line else ""
 
 
 def _entry(path: Path, record: Record, shares_id: bool) -> Entry:
-    key, content = _field(record, "id"), _field(record, "content")
-    if "title" in record:
-        title, summary = _field(record, "title"), _field(record, "summary")
-    else:
-        title, summary = content[:50] or "Untitled", content[:200]
+    key, flaw = _field(record, "id"), _flaw(record)
+    title, summary = map(encodable, _indexed(record))
     return Entry(
-        key=key,
+        key=encodable(key),
         path=path,
         title=title,
         summary=summary,
-        content=content,
-        index_text=f"- [{key}] {title}: {summary}",
+        content=encodable(_field(record, "content")),
+        index_text=encodable(f"- [{record.get('id', '')}] {title}: {summary}"),
         hook=summary,
-        supplementary=_field(record, "supplementary"),
+        supplementary=encodable(_field(record, "supplementary")),
+        remark=f"it {flaw}, {STOPS_START}" if flaw else "",
         fixed=shares_id or not key,
     )

@@ -2,10 +2,18 @@
 
 from pathlib import Path
 
+from ...places import Places
 from ..base import Search
+from ..files import dig
+from ..reading import Reading
 from .layout import NETWORK_NAME, Layout
 from .memory import LingTaiMemory
-from .network import is_agent, members
+from .network import Network
+from .roster import is_agent, members
+from .settings import is_path
+
+#: Where LingTai's own terminal app lists the projects that it has opened.
+_REGISTRY = ".lingtai-tui/registry.jsonl"
 
 
 def find(search: Search) -> list[LingTaiMemory]:
@@ -20,10 +28,21 @@ def find(search: Search) -> list[LingTaiMemory]:
         networks.append(start.parent)
     elif any(is_agent(reading, child, started=True) for child in _children(start)):
         networks.append(start)
+    found = (Network(members(reading, folder)) for folder in dict.fromkeys(networks))
     return [
-        LingTaiMemory(member.home, search.places)
-        for network in dict.fromkeys(networks)
-        for member in members(reading, network)
+        LingTaiMemory(home, search.places, network) for network in found for home in network.homes
+    ]
+
+
+def known_places(places: Places, reading: Reading) -> list[Path]:
+    """The projects that LingTai has on record, and the home folder, if they hold a network."""
+    registry = reading.file(places.home / _REGISTRY)
+    listed = (dig(line, "path", expect=str) for line in (registry.records() if registry else ()))
+    projects = [*(Path(path) for path in listed if path and is_path(path)), places.home]
+    return [
+        project
+        for project in dict.fromkeys(projects)
+        if project.is_absolute() and reading.folders(project / NETWORK_NAME)
     ]
 
 

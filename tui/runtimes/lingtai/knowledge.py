@@ -6,18 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...model.errors import RefusedError
-from ...model.layers import Level
 from ...model.links import pointer
 from ...model.paths import relative, slug
-from ...model.snapshot import Entry, Layer, NewEntry, Role
+from ...model.snapshot import Entry, Layer, NewEntry
 from .. import front_matter
 from ..assembly import Assembly
 from ..draft import Draft
 from ..reading import MAX_DEPTH
 from ..relink import follow_links
-from . import catalog
+from . import migration
+from .catalog import KNOWLEDGE, Catalog
+from .kernel_text import KernelText
 from .layout import KNOWLEDGE_MARKER, Layout
+from .limits import RESTART
 from .profile import Profile
+from .text import is_decodable
 
 # The kernel needs a journal entry there before it lets the agent molt.
 _JOURNAL = "session-journal"
@@ -28,18 +31,37 @@ class Knowledge:
         self.layout = layout
         self.path = layout.knowledge
 
-    def read(self, assembly: Assembly, profile: Profile) -> Layer:
-        entries = []
-        for path in catalog.scan(assembly.reading, self.path, KNOWLEDGE_MARKER):
-            if file := assembly.take(path):
-                entry = catalog.read_entry(assembly, file, profile, Role.TOPIC)
-                is_journal = path.is_relative_to(self.path / _JOURNAL)
-                entries.append(replace(entry, fixed=True) if is_journal else entry)
-        if not profile.has_codex and assembly.reading.exists(self.layout.codex):
-            assembly.reading.report(
-                self.layout.codex, "becomes knowledge at the agent's next start"
-            )
-        return catalog.catalog_layer(Level.CODEX, entries, profile)
+    def read(self, assembly: Assembly, profile: Profile, kernel: KernelText) -> Layer:
+        catalog, journal = Catalog(KNOWLEDGE, assembly, self.layout, profile), self.path / _JOURNAL
+        catalog.add_folder(self.path)
+        catalog.entries = [
+            replace(entry, fixed=True) if entry.path.is_relative_to(journal) else entry
+            for entry in catalog.entries
+        ]
+        is_on = profile.has(catalog.section)
+        if not is_on and catalog.entries:
+            assembly.reading.report(self.path, "hidden from the agent: knowledge is switched off")
+        migrates = is_on and self._add_migrated(assembly, catalog)
+        preamble = kernel.preamble(catalog.section) if catalog.entries and catalog.is_sent else ""
+        return catalog.layer(preamble, RESTART if migrates else profile.release.codex_reloads)
+
+    def _add_migrated(self, assembly: Assembly, catalog: Catalog) -> bool:
+        """Lists them where the next start will. True if there are any."""
+        reading, listed = assembly.reading, len(catalog.entries)
+        stores = [file for path in migration.stores(self.layout) if (file := assembly.take(path))]
+        for store in stores:
+            if not is_decodable(store):
+                catalog.give_up(store.path, "it is not UTF-8 text")
+                return False
+        for file, store in migration.migrated(reading, self.layout, stores):
+            reading.report(store.path, "becomes knowledge at the agent's next start")
+            remark = f"in {store.path.name} until the agent's next start"
+            catalog.add(file, self.layout.as_sent(file.path), fixed=True, remark=remark)
+            catalog.entries[-1] = replace(catalog.entries[-1], path=store.path)
+        if len(catalog.entries) == listed:
+            return False
+        catalog.entries.sort(key=lambda entry: Path(entry.key).parent.parts)
+        return True
 
     def add(self, draft: Draft, new: NewEntry) -> str:
         name = slug(new.title)

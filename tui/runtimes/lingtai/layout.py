@@ -1,6 +1,8 @@
 """Where a LingTai agent keeps each thing."""
 
+import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 NETWORK_NAME = ".lingtai"
@@ -11,9 +13,28 @@ SKILL_MARKER = "SKILL.md"
 @dataclass(frozen=True)
 class Layout:
     home: Path
+    has_early_names: bool = False
+    """Before 0.5.20 the pad was called memory, and the codex library."""
+
+    @classmethod
+    def found_at(cls, home: Path) -> "Layout":
+        def has_memory(layout: Layout) -> bool:
+            return os.path.lexists(layout.pad) or os.path.lexists(layout.codex)
+
+        return cls(home, not has_memory(cls(home)) and has_memory(cls(home, True)))
 
     def __truediv__(self, name: str) -> Path:
         return self.home / name
+
+    @cached_property
+    def real_home(self) -> Path:
+        """As the kernel spells it, in catalogs and in logs."""
+        return Path(os.path.realpath(self.home))
+
+    def as_sent(self, path: Path) -> Path:
+        if self.real_home == self.home or not path.is_relative_to(self.home):
+            return path
+        return self.real_home / path.relative_to(self.home)
 
     @property
     def manifest(self) -> Path:
@@ -34,11 +55,11 @@ class Layout:
 
     @property
     def pad(self) -> Path:
-        return self / "system/pad.md"
+        return self / ("system/memory.md" if self.has_early_names else "system/pad.md")
 
     @property
     def pins(self) -> Path:
-        return self / "system/pad_append.json"
+        return self.pad.with_name(f"{self.pad.stem}_append.json")
 
     @property
     def identity(self) -> Path:
@@ -50,7 +71,7 @@ class Layout:
 
     @property
     def codex(self) -> Path:
-        return self / "codex/codex.json"
+        return self / ("library/library.json" if self.has_early_names else "codex/codex.json")
 
     @property
     def knowledge(self) -> Path:
@@ -65,8 +86,8 @@ class Layout:
         return self / ".library"
 
     @property
-    def network_library(self) -> Path:
-        return self.home.parent / ".library"
+    def built_in_skills(self) -> Path:
+        return self.own_library / "intrinsic"
 
     @property
     def chat(self) -> Path:
@@ -85,5 +106,26 @@ class Layout:
         return self / "mailbox/contacts.json"
 
     @property
-    def inbox(self) -> Path:
-        return self / "mailbox/inbox"
+    def mailbox(self) -> Path:
+        return self / "mailbox"
+
+    @property
+    def covenant(self) -> Path:
+        return self / "system/covenant.md"
+
+    @property
+    def rules(self) -> Path:
+        return self / "system/rules.md"
+
+    @property
+    def molt_summaries(self) -> Path:
+        return self / "system/summaries"
+
+    @property
+    def token_ledger(self) -> Path:
+        return self / "logs/token_ledger.jsonl"
+
+    @property
+    def agent_record(self) -> Path:
+        """Only kernels newer than those checked write it."""
+        return self / "system/agent_record.json"

@@ -1,80 +1,138 @@
-"""Layers 1, 2 and 4: the pad with its pinned files, the identity, and the skills."""
+"""Layers 1 and 2: the pad with its pinned files, and the identity."""
 
 import os
 from dataclasses import replace
 from pathlib import Path
 
+from ...model.blocks import BOM
 from ...model.layers import Level
 from ...model.paths import resolve_link
-from ...model.snapshot import Layer, Role
-from ...places import Places
+from ...model.snapshot import Layer
 from ..assembly import Assembly, document
-from . import catalog
-from .layout import SKILL_MARKER, Layout
-from .profile import Profile
+from ..files import File
+from .layout import Layout
+from .limits import PINS_OPENING
+from .profile import Profile, is_same_file
+from .settings import is_path
+from .text import STOPS_START, is_decodable
 
-_PINS_OPENING = "\n\n---\n# 📎 Reference (read-only)\n\n"
+_NO_PSYCHE = "the agent has no psyche capability"
+_BYTES_PER_TOKEN = 4
 
 
-def pad_layer(assembly: Assembly, layout: Layout) -> Layer:
-    pad = assembly.take(layout.pad)
-    text = pad.lf_text if pad and pad.text.strip() else ""
-    documents, stored, quoted = [document(pad)] if pad else [], [text], []
-    for listed in _pins(assembly, layout):
-        path = resolve_link(layout.home, listed)
-        if (file := assembly.take(path, borrowed=path != layout.pad)) is None:
-            assembly.reading.report(path, "pinned to the pad, but missing")
+def pad_layer(assembly: Assembly, layout: Layout, profile: Profile) -> Layer:
+    reading, pad = assembly.reading, assembly.take(layout.pad)
+    if pad and not is_decodable(pad):
+        reading.report(pad.path, f"not UTF-8 text, {STOPS_START}")
+    text = _unless_blank(pad.lf_text if pad else "")
+    quoted, guessed, pinned = [], 0, dict[Path, File]()
+    for listed in _pins(assembly, layout, profile):
+        path = _pinned_path(layout, listed)
+        if is_same_file(path, layout.launch_settings):
+            reading.report(path, "pinned to the pad, so any key in it goes to the model")
+            guessed += reading.size(path) // _BYTES_PER_TOKEN
             continue
-        quoted.append(f"[append: {listed}]\n{file.lf_text}")
-        if all(path != known.path for known in documents):
-            documents.append(replace(document(file), curated=False, remark="pinned"))
-            stored.append(file.lf_text)
-    if quoted:
-        text += _PINS_OPENING + "\n\n".join(quoted)
-    return Layer(Level.PAD, text, stored=tuple(stored), documents=tuple(documents))
-
-
-def identity_layer(assembly: Assembly, layout: Layout, profile: Profile) -> Layer:
-    file = assembly.take(layout.identity)
-    on_disk = file.lf_text if file and file.text.strip() else ""
-    overridden = bool(profile.identity_override)
-    own = [document(file)] if file else []
+        file = assembly.take(path, borrowed=path not in (layout.pad, layout.identity))
+        if file is not None and path != layout.pad:
+            pinned[path] = file
+        if (content := _content(file, path, layout, profile)) is None:
+            reading.report(path, "pinned to the pad, but missing")
+        else:
+            quoted.append(f"[append: {listed}]\n{content}")
+    obstacle = _obstacle_to_pins(assembly, layout, profile, list(pinned.values()))
+    if quoted and obstacle:
+        reading.report(layout.pins, f"no pinned file is loaded: {obstacle}")
+    elif quoted:
+        text += PINS_OPENING + "\n\n".join(quoted)
+    documents = [document(pad)] if pad else []
+    documents += (
+        replace(document(file), curated=False, loaded=not obstacle, remark="pinned")
+        for file in pinned.values()
+    )
     return Layer(
-        Level.IDENTITY,
-        profile.identity_override or on_disk,
-        stored=(on_disk,),
-        documents=tuple(replace(doc, curated=doc.curated and not overridden) for doc in own),
-        remark="init.json sets it, and overwrites this file at each reload." if overridden else "",
+        Level.PAD,
+        text,
+        stored=(_unless_blank(pad.lf_text if pad else ""), *(f.lf_text for f in pinned.values())),
+        documents=tuple(documents),
+        guessed_tokens=0 if obstacle else guessed,
+        reloads=profile.release.pad_reloads,
     )
 
 
-def library_layer(assembly: Assembly, layout: Layout, profile: Profile, places: Places) -> Layer:
-    built_in = layout.own_library / "intrinsic"
-    if profile.own_library:
-        extra = (places.expand(path) for path in profile.skill_paths)
-        roots = [built_in, layout.own_library / "custom"]
-        roots += (p if p.is_absolute() else Path(os.path.realpath(layout.home / p)) for p in extra)
-    else:
-        roots = [layout.network_library]
-    entries = []
-    for root in roots:
-        for path in catalog.scan(assembly.reading, root, SKILL_MARKER):
-            # The kernel rebuilds its own skills at every start: they are not memory to follow.
-            if root == built_in:
-                file = assembly.reading.file(path)
-            else:
-                file = assembly.take(path, borrowed=not path.is_relative_to(layout.home.parent))
-            if file is not None:
-                entry = catalog.read_entry(assembly, file, profile, Role.SKILL)
-                entries.append(replace(entry, remark="built in") if root == built_in else entry)
-    return catalog.catalog_layer(Level.LIBRARY, entries, profile)
+def identity_layer(assembly: Assembly, layout: Layout, profile: Profile) -> Layer:
+    file, override = assembly.take(layout.identity), profile.identity_override
+    on_disk = _unless_blank(file.lf_text if file else "")
+    obstacle = "" if profile.loads_identity_and_pins else _NO_PSYCHE
+    if file and not obstacle and not override and not is_decodable(file):
+        if profile.release.needs_psyche:
+            obstacle = "it is not UTF-8 text"
+        else:
+            assembly.reading.report(file.path, f"not UTF-8 text, {STOPS_START}")
+    remark = "init.json sets it, and overwrites this file at each reload." if override else ""
+    if obstacle and on_disk:
+        assembly.reading.report(layout.identity, f"not loaded: {obstacle}")
+        remark = f"Not loaded: {obstacle}."
+    own = [document(file)] if file else []
+    return Layer(
+        Level.IDENTITY,
+        "" if obstacle else _unless_blank(override or on_disk),
+        stored=(on_disk,),
+        documents=tuple(
+            replace(doc, curated=doc.curated and not override, loaded=not obstacle) for doc in own
+        ),
+        remark=remark,
+        reloads=profile.release.identity_reloads,
+    )
 
 
-def _pins(assembly: Assembly, layout: Layout) -> list[str]:
+def _unless_blank(text: str) -> str:
+    return text if text.strip() else ""
+
+
+def _pins(assembly: Assembly, layout: Layout, profile: Profile) -> list[str]:
     file = assembly.take(layout.pins)
     if file is None:
         return []
-    if not isinstance(file.json, list) or not all(isinstance(pin, str) for pin in file.json):
-        assembly.reading.report(layout.pins, "not a JSON list of paths, so nothing is pinned")
-        return []
-    return [pin for pin in file.json if "\0" not in pin]
+    if not is_decodable(file):
+        outcome = "so nothing is pinned" if profile.release.needs_psyche else STOPS_START
+        assembly.reading.report(file.path, f"not UTF-8 text, {outcome}")
+    elif file.text.startswith(BOM):
+        assembly.reading.report(file.path, "opens with a byte-order mark, so nothing is pinned")
+    elif not isinstance(file.json, list):
+        assembly.reading.report(file.path, "not a JSON list of paths, so nothing is pinned")
+    else:
+        return [listed for listed in map(str, file.json) if is_path(listed)]
+    return []
+
+
+def _pinned_path(layout: Layout, listed: str) -> Path:
+    """After a link or a missing folder, `..` does not lead where its spelling says."""
+    joined, tidy = layout.home / listed, resolve_link(layout.home, listed)
+    if ".." not in joined.parts or not os.path.exists(joined.parent):
+        return joined
+    if is_same_file(joined.parent, tidy.parent):
+        return tidy
+    return Path(os.path.realpath(joined.parent), joined.name)
+
+
+def _content(file: File | None, path: Path, layout: Layout, profile: Profile) -> str | None:
+    """The kernel creates the pad, and applies the launch settings, before it reads a pin."""
+    if path == layout.identity and profile.identity_override:
+        return profile.identity_override
+    return file.lf_text if file else "" if path == layout.pad else None
+
+
+def _obstacle_to_pins(
+    assembly: Assembly, layout: Layout, profile: Profile, pinned: list[File]
+) -> str:
+    if not profile.loads_identity_and_pins:
+        return _NO_PSYCHE
+    if not profile.release.needs_psyche:
+        for file in pinned:
+            if not is_decodable(file):
+                assembly.reading.report(file.path, f"pinned and not UTF-8 text, {STOPS_START}")
+        return ""
+    # The capability loads the identity and then the pins, and gives up at the first failure.
+    files = (assembly.reading.file(layout.identity), *pinned)
+    culprit = next((file for file in files if file and not is_decodable(file)), None)
+    return f"{assembly.agent.label(culprit.path)} is not UTF-8 text" if culprit else ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ...model.layers import Level
@@ -18,49 +19,58 @@ from ..files import File
 from ..notes import note_entries
 from ..reading import Reading
 from ..topic_folder import SHELVES
-from . import activity, loaded
+from . import activity, loaded, skills, telemetry
 from .codex import Codex, read_entries
 from .codex_json import merge_codex
+from .events import EventDigest
+from .held import held_text, last_prompt
+from .kernel_text import KernelText
 from .knowledge import Knowledge
 from .layout import NETWORK_NAME, Layout
-from .network import RUNTIME, agent_key, network_layer
+from .network import Network
 from .profile import Profile, is_alive, read_profile
+from .roster import RUNTIME, agent_key
 
 
 class LingTaiMemory(Memory):
     rank = Rank.LINGTAI
 
-    def __init__(self, home: Path, places: Places) -> None:
-        network = home.parent
-        project = network.parent if network.name == NETWORK_NAME else network
+    def __init__(self, home: Path, places: Places, network: Network) -> None:
+        project = home.parents[1] if home.parent.name == NETWORK_NAME else home.parent
         self.agent = Agent(agent_key(home), home.name, RUNTIME, home, project)
-        self.layout = Layout(home)
+        self.layout = Layout.found_at(home)
         self.pads = (self.layout.pad,)
         self._places = places
+        self._network = network
         self._settings = Disk()
 
     def read(self, reading: Reading) -> Snapshot:
-        assembly, layout = Assembly(self.agent, reading), self.layout
-        profile, alive = read_profile(reading, layout), self.is_alive()
-        pad = loaded.pad_layer(assembly, layout)
-        codex = self._codex(profile).read(assembly, profile)
-        if profile.has_codex and alive and not codex.remark:
-            codex = replace(codex, remark="Read-only while the agent runs; trims go to notes/.")
+        assembly, layout, alive = Assembly(self.agent, reading), self.layout, self.is_alive()
+        profile, events = self._profile(reading, layout), reading.follow(layout.events, EventDigest)
+        memory = self._memory_layers(assembly, profile, alive)
+        prompt = last_prompt(reading, layout, profile)
+        held = held_text(reading, layout, profile, prompt, memory) if prompt else {}
+        # Text that is only guessed at can't be compared, unless the agent has none of it.
+        for level, text in held.items() if alive else ():
+            if not (text and memory[level].guessed_tokens):
+                memory[level] = replace(memory[level], held=(text,))
         layers = [
-            activity.conversation_layer(reading, layout, profile.molts),
-            pad,
-            loaded.identity_layer(assembly, layout, profile),
-            self._with_notes(assembly, codex, pad),
-            loaded.library_layer(assembly, layout, profile, self._places),
-            network_layer(reading, layout),
+            activity.conversation_layer(reading, layout, profile, events),
+            *memory.values(),
+            self._network.layer(reading, layout),
         ]
-        return assembly.snapshot(layers, activity.visits(reading, layout), alive)
+        fixed = telemetry.fixed_prompt(profile, prompt, held)
+        reads = telemetry.last_reads(layout, self._places, events, memory.values())
+        recorded = telemetry.read_telemetry(reading, layout, profile, fixed, reads)
+        return assembly.snapshot(layers, events.visits, alive, recorded)
 
     def add_entry(self, draft: Draft, new: NewEntry, source: Path) -> str:
-        profile = read_profile(draft.reading, self.layout)
+        profile = self._profile(draft.reading, self.layout)
         topics = draft.snapshot[Level.CODEX].topics
         if not profile.has_codex:
             obstacle = ""
+        elif not profile.release.codex_footer or not profile.has("codex"):
+            obstacle = "the agent is sent no codex index"
         elif draft.snapshot.alive:
             obstacle = "the running agent would overwrite its codex"
         elif any(problem.path == self.layout.codex for problem in draft.snapshot.problems):
@@ -104,7 +114,8 @@ class LingTaiMemory(Memory):
         name, layout = self.agent.name, self.layout
         if path not in (layout.codex, layout.pad, layout.identity):
             return ""
-        profile = read_profile(Reading(self._settings), layout)
+        # The signs on disk settle these questions, with no need to read the event log.
+        profile = read_profile(Reading(self._settings), layout, self._places, "", self.is_alive())
         if path == layout.codex and profile.has_codex and self.is_alive():
             return (
                 f"{name} is running, and its kernel would silently overwrite an outside edit "
@@ -129,11 +140,34 @@ class LingTaiMemory(Memory):
             return merge_codex(base, ours, theirs)
         return super().merge(path, base, ours, theirs)
 
+    def _profile(self, reading: Reading, layout: Layout) -> Profile:
+        stamped = reading.follow(layout.events, EventDigest).version
+        return read_profile(reading, layout, self._places, stamped, is_alive(layout))
+
+    def _memory_layers(
+        self, assembly: Assembly, profile: Profile, alive: bool
+    ) -> dict[Level, Layer]:
+        reading, layout = assembly.reading, self.layout
+        neighbours = self._network.homes
+        kernel = KernelText(reading, layout, profile, neighbours, partial(self._profile, reading))
+        pad = loaded.pad_layer(assembly, layout, profile)
+        if not profile.has_codex:
+            codex = Knowledge(layout).read(assembly, profile, kernel)
+        elif not (codex := Codex(layout).read(assembly, profile)).remark and alive:
+            codex = replace(codex, remark="Read-only while the agent runs; trims go to notes/.")
+        layers = (
+            pad,
+            loaded.identity_layer(assembly, layout, profile),
+            self._with_notes(assembly, codex, pad),
+            skills.library_layer(assembly, layout, profile, self._places, kernel),
+        )
+        return {layer.level: layer for layer in layers}
+
     def _codex(self, profile: Profile) -> Codex | Knowledge:
         return Codex(self.layout) if profile.has_codex else Knowledge(self.layout)
 
     def _codex_of(self, draft: Draft) -> Codex | Knowledge:
-        return self._codex(read_profile(draft.reading, self.layout))
+        return self._codex(self._profile(draft.reading, self.layout))
 
     def _with_notes(self, assembly: Assembly, codex: Layer, pad: Layer) -> Layer:
         pinned = {document.path for document in pad.documents}

@@ -1,67 +1,74 @@
-"""How one agent is set up. Generations mix, so each layer's is detected by itself."""
+"""How one agent is set up, and by which release's rules it loads its memory."""
 
-import re
+import os
 import time
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
+from ...places import Places
 from ..files import dig
 from ..reading import Reading
 from .layout import Layout
-
-CODEX_CAP = 20
-# The kernel's own limit is 2 s. A longer one errs towards refusing a write that would be lost.
-ALIVE_SECONDS = 10
-_XML_CATALOG = re.compile(r"^## (?:library|skills)\n.*\n\n<available_skills>$", re.MULTILINE)
+from .limits import ALIVE_SECONDS, Release
+from .prompt import Prompt, parse, read_mirror
+from .settings import Settings, skill_paths
+from .version import Kernel, identify
 
 
 @dataclass(frozen=True)
 class Profile:
-    has_codex: bool
-    """`codex.json` as opposed to `knowledge/`."""
-    codex_cap: int
-    xml_catalogs: bool
-    own_library: bool
-    skill_paths: tuple[str, ...]
-    pad_is_written_back: bool
+    settings: Settings
+    kernel: Kernel
+    mirror: Prompt
     identity_override: str
     """Text in the launch settings that overwrites the identity at each reload."""
-    molts: int
-    mirror: str
+
+    @property
+    def release(self) -> Release:
+        return self.kernel.release
+
+    @property
+    def has_codex(self) -> bool:
+        return self.release.has_codex
+
+    @property
+    def codex_cap(self) -> int:
+        own = dig(self.settings.capabilities, "codex", "codex_limit", expect=int)
+        return self.release.codex_cap if own is None else own
+
+    @property
+    def skill_paths(self) -> list[str]:
+        is_declared = self.settings.next_capabilities is not None
+        names = [self.release.skills_section] if is_declared else ["skills", "library"]
+        return [path for name in names for path in skill_paths(self.settings.capabilities, name)]
+
+    @property
+    def loads_identity_and_pins(self) -> bool:
+        return not self.release.needs_psyche or self.has("psyche")
+
+    @property
+    def pad_is_written_back(self) -> bool:
+        running = self.settings.running_capabilities or self.settings.next_capabilities
+        return self.release.needs_psyche and running is not None and "psyche" not in running
+
+    def has(self, capability: str) -> bool:
+        """At the next start. Without launch settings to say, every layer counts as loaded."""
+        declared = self.settings.next_capabilities
+        if self.release.catalogs_on_by_default:
+            is_off = (declared or {}).get(capability, {}) is None
+            return not is_off and capability not in self.settings.disabled
+        return declared is None or capability in declared
 
 
-def read_profile(reading: Reading, layout: Layout) -> Profile:
-    manifest, launch = (
-        read_json(reading, layout.manifest),
-        read_json(reading, layout.launch_settings),
-    )
-    capabilities = _capabilities(manifest, launch)
-    mirror = file.lf_text if (file := reading.file(layout.prompt_mirror)) else ""
-    if "knowledge" in capabilities:
-        has_codex = False
-    elif reading.exists(layout.codex):
-        has_codex = True
-    else:
-        has_codex = "codex" in capabilities and not reading.exists(layout.knowledge)
-    paths = [
-        path
-        for name in ("skills", "library")
-        for path in dig(capabilities, name, "paths", expect=list) or []
-        if isinstance(path, str) and "\0" not in path
-    ]
-    is_old = has_codex and bool(capabilities)
-    return Profile(
-        has_codex=has_codex,
-        codex_cap=dig(capabilities, "codex", "codex_limit", expect=int) or CODEX_CAP,
-        xml_catalogs=has_codex or bool(_XML_CATALOG.search(mirror)),
-        own_library=not has_codex or reading.exists(layout.own_library),
-        skill_paths=tuple(paths),
-        pad_is_written_back=is_old and "psyche" not in capabilities,
-        identity_override="" if has_codex else _identity_override(reading, layout, launch),
-        molts=dig(manifest, "molt_count", expect=int) or 0,
-        mirror=mirror,
-    )
+def read_profile(
+    reading: Reading, layout: Layout, places: Places, stamped: str, alive: bool
+) -> Profile:
+    settings = Settings.read(reading, layout)
+    file = reading.file(layout.prompt_mirror)
+    mirror = file.derive(read_mirror) if file else parse("")
+    kernel = identify(reading, layout, places, settings, mirror, stamped, alive)
+    can_be_set = kernel.release.identity_can_be_set_at_launch
+    override = _identity_override(reading, layout, places, settings) if can_be_set else ""
+    return Profile(settings, kernel, mirror, override)
 
 
 def is_alive(layout: Layout) -> bool:
@@ -77,21 +84,14 @@ def is_alive(layout: Layout) -> bool:
     return time.time() - beat < ALIVE_SECONDS
 
 
-def read_json(reading: Reading, path: Path) -> Any:
-    file = reading.file(path)
-    if file is not None and file.json is None:
-        reading.report(path, "not valid JSON, so it is ignored")
-    return file.json if file else None
+def is_same_file(one: os.PathLike[str], other: os.PathLike[str]) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
-def _capabilities(manifest: object, launch: object) -> dict[str, Any]:
-    pairs = dig(manifest, "capabilities", expect=list) or []
-    started = {str(pair[0]): pair[1] for pair in pairs if isinstance(pair, list) and len(pair) == 2}
-    return started | (dig(launch, "manifest", "capabilities", expect=dict) or {})
-
-
-def _identity_override(reading: Reading, layout: Layout, launch: object) -> str:
-    named = dig(launch, "lingtai_file", expect=str)
-    if named and layout / named != layout.identity and (file := reading.file(layout / named)):
-        return file.lf_text
-    return dig(launch, "lingtai", expect=str) or ""
+def _identity_override(reading: Reading, layout: Layout, places: Places, settings: Settings) -> str:
+    named = settings.path("lingtai_file", layout, places)
+    if named is None or is_same_file(named, layout.launch_settings):
+        return settings.inline("lingtai")
+    if (file := reading.file(named)) is None:
+        return settings.inline("lingtai")
+    return "" if is_same_file(named, layout.identity) else file.lf_text

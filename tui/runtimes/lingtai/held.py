@@ -1,0 +1,119 @@
+"""What a running agent still sends, whatever has been edited since it loaded it."""
+
+from collections.abc import Mapping
+
+from ...model.layers import Level
+from ...model.snapshot import Layer
+from ..reading import Reading
+from .chat import read_chat
+from .layout import Layout
+from .profile import Profile
+from .prompt import TOOLS_OPENING, Prompt, heading
+
+#: The text of each layer that a prompt shows, without its heading.
+Held = dict[Level, str]
+
+
+def last_prompt(reading: Reading, layout: Layout, profile: Profile) -> Prompt | None:
+    """The mirror, unless the chat history knows better.
+
+    The mirror is written in place, so it can be caught half-written. And before the identity
+    had a section of its own, a molt could change the prompt without writing the mirror.
+    """
+    mirror, chat = profile.mirror, reading.file(layout.chat, tail=True)
+    sent = chat.derive(read_chat).prompt if chat else None
+    if sent is None or not sent.is_whole:
+        return mirror if mirror.is_whole else None
+    if not mirror.is_whole:
+        return sent
+    if reading.modified(layout.chat) >= reading.modified(layout.prompt_mirror):
+        return sent if profile.release.identity_in_covenant else mirror
+    return sent if _stops_short(reading, layout, mirror, sent) else mirror
+
+
+def held_text(
+    reading: Reading,
+    layout: Layout,
+    profile: Profile,
+    prompt: Prompt,
+    layers: Mapping[Level, Layer],
+) -> Held:
+    """A layer that can't be told from the fixed text around it is left out."""
+    release, held = profile.release, Held()
+    pad, identity = layers[Level.PAD].text, layers[Level.IDENTITY].text
+    rest, pad_heading = prompt.tail, heading(release.pad_section)
+    if release.after_pad and (release.after_pad != "comment" or _has_comment(profile)):
+        own = "".join(layers[level].text for level in (Level.IDENTITY, Level.PAD))
+        rest = _before_closing_section(rest, heading(release.after_pad), own)
+    if rest.startswith(heading("character")):
+        rest = rest.removeprefix(heading("character"))
+        held[Level.IDENTITY], held[Level.PAD] = _split(rest, pad_heading, identity, pad)
+    else:
+        held[Level.PAD] = rest.removeprefix(pad_heading) if rest.startswith(pad_heading) else ""
+        if not release.identity_in_covenant:
+            held[Level.IDENTITY] = ""
+        elif (found := _after_covenant(reading, layout, prompt, identity)) is not None:
+            held[Level.IDENTITY] = found
+    for level, section in catalog_sections(profile).items():
+        if section in prompt.catalogs or TOOLS_OPENING in prompt.head:
+            held[level] = prompt.catalogs.get(section, "")
+    return held
+
+
+def catalog_sections(profile: Profile) -> dict[Level, str]:
+    codex = "codex" if profile.has_codex else "knowledge"
+    return {Level.CODEX: codex, Level.LIBRARY: profile.release.skills_section}
+
+
+def _stops_short(reading: Reading, layout: Layout, mirror: Prompt, sent: Prompt) -> bool:
+    """A pad that was trimmed at its end and then loaded also leaves a prefix, but a true one."""
+    if not sent.text.startswith(mirror.text.rstrip("\ufffd")):
+        return False
+    edited = max(map(reading.modified, (layout.pad, layout.pins, layout.identity)))
+    return edited <= reading.modified(layout.chat)
+
+
+def _has_comment(profile: Profile) -> bool:
+    settings = profile.settings
+    return settings.launch is None or settings.sets("comment")
+
+
+def _before_closing_section(text: str, closing: str, memory: str) -> str:
+    """As many such headings as the memory has are its own. The next is the kernel's."""
+    parts = text.split(closing)
+    return closing.join(parts[: max(1, min(memory.count(closing) + 1, len(parts) - 1))])
+
+
+def _split(text: str, between: str, identity: str, pad: str) -> tuple[str, str]:
+    """Either side may hold the heading that parts them, so the files on disk decide."""
+    if text == identity or text.startswith(identity + between):
+        return identity, text[len(identity) + len(between) :]
+    if pad and text.endswith(between + pad):
+        return text.removesuffix(between + pad), pad
+    parts = text.split(between)
+    own = min(identity.count(between) + 1, max(1, len(parts) - 1) if pad else len(parts))
+    return between.join(parts[:own]), between.join(parts[own:])
+
+
+def _after_covenant(reading: Reading, layout: Layout, prompt: Prompt, identity: str) -> str | None:
+    before, found, _ = prompt.head.rpartition(TOOLS_OPENING)
+    if not found:
+        return None
+    covenant, rules = (
+        file.lf_text if (file := reading.file(path)) else ""
+        for path in (layout.covenant, layout.rules)
+    )
+    before = before.removesuffix(heading("rules") + rules.strip())
+    if heading("covenant") not in before:
+        return ""
+    section = before.partition(heading("covenant"))[2]
+    if section.replace("\r\n", "\n") == covenant:
+        return ""
+    opening = covenant + "\n\n" if covenant.strip() else ""
+    if identity and section.endswith(f"\n\n{identity}") and not section.startswith(opening):
+        return identity
+    if not section.startswith(opening):
+        return None
+    own = section.removeprefix(opening)
+    # Rules that were edited since are still in there, and are no part of the identity.
+    return identity if identity and own.startswith(identity + heading("rules")) else own

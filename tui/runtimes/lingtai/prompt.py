@@ -1,0 +1,82 @@
+"""A system prompt as the kernel assembled it.
+
+Memory has headings of its own, so a prompt can't be split on them. It is read outward from the
+kernel's `identity` section: the catalogs lie just before it, and the pad after it.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..files import File
+from .limits import CODEX_OPENING, EXPORT_FOOTER, SUPPLEMENT_FOOTER, Style
+
+TOOLS_OPENING = "\n\n## tools\n### "
+_ANY_HEADING = "\n\n## "
+_IDENTITY = re.compile(r'\n\n## identity\n(?:\{\n  "agent_id"|You are \*\*)')
+_AFTER_IDENTITY = re.compile(r"\n\n## (?:character|pad|memory|comment|meta_guidance)\n")
+_CATALOG = re.compile(r"(skills|library|knowledge)\n((?:[^\n]+\n\n(?:- name: |<\w+>\n).*)?)", re.S)
+
+
+def heading(section: str) -> str:
+    return f"{_ANY_HEADING}{section}\n"
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    head: str
+    """All that comes before the catalogs."""
+    catalogs: Mapping[str, str]
+    """The content of each, the codex index included, by the name of its section."""
+    tail: str
+    """From the first heading after the kernel's `identity` section."""
+    is_whole: bool
+    """False for one that stops short of that section, such as a half-written mirror."""
+
+    def preamble(self, section: str) -> str:
+        content = self.catalogs.get(section)
+        return content.partition("\n\n")[0] + "\n\n" if content else ""
+
+    @property
+    def style(self) -> Style | None:
+        lists = (text.partition("\n\n")[2] for n, text in self.catalogs.items() if n != "codex")
+        if not (entries := next(filter(None, lists), "")):
+            return None
+        if entries.startswith("-"):
+            return Style.YAML
+        return Style.TAGGED if entries.partition("\n")[2].startswith("\n") else Style.XML
+
+
+def parse(text: str) -> Prompt:
+    padded = "\n\n" + text
+    tools = padded.find(TOOLS_OPENING)
+    identity = _IDENTITY.search(padded, max(tools, 0))
+    after = _AFTER_IDENTITY.search(padded, identity.end() if identity else 0)
+    if identity is None and tools >= 0:
+        after = None
+    tail_start = after.start() if after else len(padded)
+    head, catalogs = padded[: identity.start() if identity else tail_start], {}
+    while (last := _last_catalog(head)) and last[0] not in catalogs:
+        name, content = last
+        catalogs[name] = content
+        head = head.removesuffix(heading(name) + content)
+    return Prompt(text, head, catalogs, padded[tail_start:], bool(identity or after))
+
+
+def read_mirror(file: File) -> Prompt:
+    # A carriage return can be part of the prompt, unless the file was written on Windows.
+    is_crlf = file.text.count("\n") == file.text.count("\r\n")
+    return parse(file.text.replace("\r\n", "\n") if is_crlf else file.text)
+
+
+def _last_catalog(head: str) -> tuple[str, str] | None:
+    if head.endswith(heading("codex")):
+        return "codex", ""
+    if head.endswith((EXPORT_FOOTER, SUPPLEMENT_FOOTER)):
+        # Titles and summaries can run over several lines, and hold headings.
+        _, found, index = head.rpartition(heading("codex") + CODEX_OPENING)
+        if found:
+            return "codex", CODEX_OPENING + index
+    listed = _CATALOG.fullmatch(head.rpartition(_ANY_HEADING)[2])
+    return (listed[1], listed[2]) if listed else None

@@ -1,0 +1,62 @@
+"""Layer 4: the skills that the kernel ships, the agent's own, and those that it shares."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from ...model.snapshot import Layer
+from ...places import Places
+from ..assembly import Assembly
+from .catalog import SKILLS, Catalog
+from .kernel_text import KernelText
+from .layout import SKILL_MARKER, Layout
+from .profile import Profile
+from .scan import scan
+
+
+def library_layer(
+    assembly: Assembly, layout: Layout, profile: Profile, places: Places, kernel: KernelText
+) -> Layer:
+    release, catalog = profile.release, Catalog(SKILLS, assembly, layout, profile)
+    built_in = None if release.network_skills else kernel.built_in_skills()
+    # The kernel rebuilds its own skills at every start: they are not memory to follow.
+    for found in scan(assembly.reading, built_in, SKILL_MARKER).found if built_in else ():
+        if built_in and (file := assembly.reading.file(found.path)):
+            location = layout.built_in_skills / found.path.relative_to(built_in)
+            catalog.add(file, layout.as_sent(location), fixed=True, remark="built in")
+    for root in _roots(layout, profile, places):
+        catalog.add_folder(root)
+    preamble = kernel.preamble(catalog.section) if catalog.entries and catalog.is_sent else ""
+    layer = catalog.layer(preamble, release.skills_reloads)
+    can_start = profile.settings.next_capabilities is not None
+    if release.built_in_skills and not built_in and catalog.is_sent and can_start:
+        return _with_unseen_built_ins(layer, layout, profile, catalog)
+    return layer
+
+
+def _roots(layout: Layout, profile: Profile, places: Places) -> list[Path]:
+    if shared := profile.release.network_skills:
+        return [layout.real_home.parent / shared]
+    extra = (places.expand(path) for path in profile.skill_paths)
+    return [
+        layout.own_library / "custom",
+        *(
+            path if path.is_absolute() else Path(os.path.realpath(layout.home / path))
+            for path in extra
+        ),
+    ]
+
+
+def _with_unseen_built_ins(
+    layer: Layer, layout: Layout, profile: Profile, catalog: Catalog
+) -> Layer:
+    """Each one's location repeats the agent's path, so that part is counted and not guessed."""
+    release = profile.release
+    line = f"  location: {layout.as_sent(layout.built_in_skills)}"
+    has_preamble = bool(layer.text) and not layer.guessed_tokens
+    return replace(
+        layer,
+        wrapped=("\n".join([line] * release.built_in_skills), layer.text),
+        guessed_tokens=release.built_in_tokens + (0 if has_preamble else catalog.preamble_tokens),
+        remark="The kernel's own skills are estimated until it installs them, at the next start.",
+    )
