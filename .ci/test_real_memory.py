@@ -19,6 +19,8 @@ FOLDERS = sorted(pad.parent for pad in REFERENCE.glob("corpus/*/MEMORY.md"))
 
 def oracle(version, *arguments):
     python = KERNELS / version / "bin/python"
+    if not python.exists():
+        pytest.skip(f"ORACLE UNAVAILABLE: lingtai {version} is not installed")
     command = [python, REFERENCE / "tools/lingtai_oracle.py", *arguments]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 

@@ -30,7 +30,7 @@ MAY_IMPORT = {
     "sampler": {"model", "curate", "store"},
     "recorder": {"model", "curate", "store", "survey", "sampler"},
     "workspace": CORE | {"recorder"},
-    "demo": {"places", "settings", "runtimes"},
+    "demo": {"model", "places", "settings", "runtimes"},
     "app": {"model", "curate", "workspace"},
     "cli": {"model", "curate", "places", "workspace", "app", "demo"},
     "__main__": {"cli"},

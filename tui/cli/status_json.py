@@ -43,7 +43,7 @@ def summary_json(summary: Summary) -> dict[str, object]:
 def _context_json(context: Context) -> dict[str, object]:
     return {
         **{f"{part.name}_tokens": part.tokens for part in (*context.parts, context.total)},
-        "reported": context.is_reported,
+        "reported": context.total.exact,
         "window": context.window and context.window.tokens,
         "window_assumed": context.window and not context.window.exact,
         "fixed": [

@@ -13,6 +13,8 @@ from . import story
 from .network import Network
 
 _STORY_PAUSE_SECONDS, _ROUTINE_PAUSE_SECONDS = 4, 20
+#: Long enough to see that an edit is not yet loaded.
+_RELOAD_SECONDS = 15
 
 
 class Stage:
@@ -49,9 +51,11 @@ class Stage:
             yield _ROUTINE_PAUSE_SECONDS
 
     def _play(self) -> None:
-        countdown = 2
+        countdown, seconds = 2, itertools.count(1)
         while not self._stopped.wait(1):
             self.network.beat()
+            if not next(seconds) % _RELOAD_SECONDS:
+                self.network.reload()
             countdown -= 1
             if not countdown:
                 countdown = next(self.script)

@@ -114,6 +114,30 @@ AVATARS = (
     ),
 )
 
+CALLS_PER_DAY = {"lead": 140, "scout": 60, "scribe": 9}
+#: Days ago, and the summary.
+MOLTS = (
+    (9.0, "The import job runs, and the north pier is loaded.\n\nNext: the harmonic fit."),
+    (2.0, "The fit is within 6 cm.\n\nThe harbour office wants surge events first in the report."),
+)
+#: An entry of the lead's, and how many days ago it was last read.
+READS = (("harmonic-fit", 2), ("gauge-api-limits", 0.2), ("report-layout", 5))
+SEARCHES = (
+    ("gauge API field list", "https://example.org/gauges/fields"),
+    ("harbour tide tables December", "https://example.org/tides"),
+)
+MAIL = (
+    ("lead", "scout", "Watch the outer buoy"),
+    ("scout", "lead", "Buoy is back"),
+    ("scout", "lead", "South pier reads low"),
+    ("lead", "scribe", "Figures for week 50"),
+)
+TURNS = (
+    ("lead", "user", "Carry on with the survey.\n\nAlways give the pilots times in local time."),
+    ("lead", "assistant", "I will compare the north pier gauge with the tables first."),
+    ("scout", "user", "Watch the outer buoy."),
+)
+
 #: Agent, then the note that it adds to its pad.
 NOTES = (
     ("lead", "12 Dec: retried the import twice, and it is fine now."),

@@ -24,17 +24,13 @@ class Part:
 @dataclass(frozen=True, slots=True)
 class Context:
     fixed_parts: tuple[Part, ...]
+    fixed: Part
+    """Their sum, or less if the provider's total leaves no room for that."""
     memory: Part
     conversation: Part
     total: Part
-    is_reported: bool
-    """Whether the total is the provider's own count. The conversation is then what is left."""
+    """Exact if it is the provider's own count. The conversation is then what is left."""
     window: Part | None
-
-    @property
-    def fixed(self) -> Part:
-        parts = self.fixed_parts
-        return Part("fixed", sum(part.tokens for part in parts), all(part.exact for part in parts))
 
     @property
     def parts(self) -> tuple[Part, Part, Part]:
@@ -46,7 +42,7 @@ class Context:
         return rounded(self.total.tokens, self.total.exact) + window
 
     def __str__(self) -> str:
-        counted = ", by the provider's count" if self.is_reported else ""
+        counted = ", by the provider's count" if self.total.exact else ""
         return f"{self.fill}{counted} ({', '.join(map(str, self.parts))})."
 
 
@@ -61,17 +57,20 @@ def context_of(snapshot: Snapshot, meters: tuple[Meter, ...], tokenizer: Tokeniz
         for part in telemetry.fixed
     )
     memory = Part("memory", paid_tokens(meters), all(m.exact for m in meters if m is not talk))
-    base = memory.tokens + sum(part.tokens for part in fixed)
-    is_reported = snapshot[Level.CONVERSATION].reported_tokens is not None
-    total = talk.prompt_tokens + (0 if is_reported else base)
+    listed, turns = sum(part.tokens for part in fixed), talk.stored_tokens
+    reported = snapshot[Level.CONVERSATION].reported_tokens
+    total = listed + memory.tokens + turns if reported is None else reported
+    rest = max(total - memory.tokens, 0)
+    # Two tokenizers meet here, so the conversation is never exact.
+    conversation = max(rest - listed, min(turns, rest))
+    fits = rest - conversation == listed
     window = telemetry.window
     return Context(
         fixed,
+        Part("fixed", rest - conversation, fits and all(part.exact for part in fixed)),
         memory,
-        # Either the provider's tokens less ours, or our count of turns without their wrapping.
-        Part("conversation", max(total - base, 0), exact=False),
-        Part("total", total, exact=is_reported),
-        is_reported,
+        Part("conversation", conversation, exact=False),
+        Part("total", total, exact=reported is not None),
         Part("window", window, not telemetry.window_is_assumed) if window else None,
     )
 

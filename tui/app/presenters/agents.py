@@ -38,7 +38,8 @@ def agents_banner(summaries: Sequence[Summary], everywhere: bool) -> Row:
 def agent_table(summaries: Sequence[Summary], width: int) -> tuple[Row, list[Row]]:
     """The header and the rows. A narrow table leaves out the runtime and the sparkline."""
     is_wide = width >= _WIDE
-    names = [visible(_name(summary.state)) for summary in summaries]
+    is_one_project = len({summary.state.agent.project for summary in summaries}) == 1
+    names = [visible(_name(summary.state, is_one_project)) for summary in summaries]
     name_width = min(max(map(cell_len, [*names, "agent"])), 40 if is_wide else 22)
 
     def columns(name: str, runtime: str, cost: str, spark: str, daily: str, age: str) -> list[Span]:
@@ -91,6 +92,6 @@ def problem_rows(state: MemoryState, trouble: str) -> list[Row]:
     return rows or [Row("Every file of this agent can be read and loaded.")]
 
 
-def _name(state: MemoryState) -> str:
+def _name(state: MemoryState, is_one_project: bool) -> str:
     name, project = state.agent.name, excerpt(state.agent.project.name, 30)
-    return name if "/" in name or name == project else f"{project}/{name}"
+    return name if is_one_project or "/" in name or name == project else f"{project}/{name}"

@@ -44,7 +44,7 @@ def banner(state: MemoryState, growth: Growth, problems: int, read_only: bool, w
         (cost, f"{trend} ", Tone.QUIET),
         (lead, f"  {agent.runtime} ", Tone.QUIET),
     ):
-        if text.strip() and width_of([*lead, *cost, *tail, (text, tone)]) <= width:
+        if text.strip() and width_of([*lead, *cost, *tail, (text, tone)]) < width:
             spans.append((text, tone))
     if width_of([*lead, *cost, *tail]) > width:
         tail = []

@@ -22,13 +22,15 @@ _SUMMED = "The provider's count is not on record, so the total is the sum of our
 
 def context_rows(state: MemoryState, counting_method: str) -> list[Row]:
     context, telemetry = state.context, state.snapshot.telemetry
+    is_capped = context.fixed.tokens < sum(part.tokens for part in context.fixed_parts)
+    about_fixed = "capped to fit the total" if is_capped else "nobody can curate it"
     rows = [Row(telemetry.notice, Tone.WARNING)] if telemetry.notice else []
     for layer in state.snapshot.layers:
         if layer.is_pending:
             rows += _difference(state, layer)
     rows += [
         divider("One request", Tone.ACCENT),
-        _part(context.fixed, SHADES[0], "nobody can curate it"),
+        _part(context.fixed, SHADES[0], about_fixed),
     ]
     rows += map(_part, context.fixed_parts)
     rows.append(_part(context.memory, SHADES[1]))
@@ -47,15 +49,9 @@ def context_rows(state: MemoryState, counting_method: str) -> list[Row]:
         *rows,
         divider("How it is counted", Tone.ACCENT),
         Row(f"Pace: {state.pace}"),
-        Row(_REPORTED if context.is_reported else _SUMMED, Tone.QUIET),
+        Row(_REPORTED if context.total.exact else _SUMMED, Tone.QUIET),
         Row(f"Runtime: {runtime}. {counting_method}", Tone.QUIET),
     ]
-
-
-def pending_notice(state: MemoryState, layer: Layer) -> str:
-    meter = state.meters[layer.level]
-    held = figure(meter.paid_tokens, meter.exact)
-    return f"The agent still holds the old text, {held} tokens, until {layer.reloads}."
 
 
 def _difference(state: MemoryState, layer: Layer) -> Iterator[Row]:
@@ -64,7 +60,8 @@ def _difference(state: MemoryState, layer: Layer) -> Iterator[Row]:
         for pieces in (layer.held or (), layer.sent)
     )
     yield divider(f"{layer.level.title}: edited, not yet loaded", Tone.WARNING)
-    yield Row(f"{pending_notice(state, layer)} Lines with - are only there; with +, only on disk.")
+    yield Row(f"The old text stays loaded until {layer.reloads}.")
+    yield Row("The agent still has the lines with -, and lacks those with +.", Tone.QUIET)
     yield from diff_rows(Edit(Path(), held, sent))
 
 

@@ -11,7 +11,6 @@ from ...model.paths import shown
 from ...model.snapshot import Document, Entry, Item
 from ...model.times import ago
 from ...model.visible import excerpt
-from .context import pending_notice
 from .items import States, item_facts
 from .outline import Subject, file_label
 from .rows import Row, Tone, divider
@@ -55,9 +54,6 @@ def detail_of(
         detail = _documents(state, level, by_cost, new)
     else:
         detail = Detail(level.title, [Row(_why_empty(state, level))])
-    if layer.is_pending:
-        notice = f"↻ {pending_notice(state, layer)} i shows how it differs."
-        detail.rows.insert(0, Row(notice, Tone.WARNING))
     detail.rows += [Row(), Row(f"{level.purpose} {layer.remark}".strip(), Tone.QUIET)]
     return detail
 
@@ -137,10 +133,10 @@ def _entry(state: MemoryState, entry: Entry, by_cost: bool) -> Detail:
     detail.rows.append(Row(shown(entry.path, state.agent.home), Tone.QUIET))
     if entry.remark:
         detail.rows.append(Row(entry.remark[0].upper() + entry.remark[1:], Tone.WARNING))
-    if written := state.snapshot.modified.get(entry.path):
-        last_read = state.last_read(entry)
-        ages = f"Written {ago(written)}." + f" Last read: {last_read}." * bool(last_read)
-        detail.rows.append(Row(ages, Tone.QUIET))
+    if file and (written := state.snapshot.modified.get(entry.path)):
+        detail.rows.append(Row(f"Written {ago(written)}", Tone.QUIET))
+    if last_read := state.last_read(entry):
+        detail.rows.append(Row(f"Last read: {last_read}", Tone.QUIET))
     if entry.index_text:
         cost = ((f"{state.figure(state.tokenizer.count(entry.index_text)):>6}", Tone.ACCENT),)
         detail.rows += [

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from rich.cells import cell_len, set_cell_size
 
 from ...curate.state import MemoryState
+from ...model.layers import Level
 from ...model.meters import memory_tokens, paid_tokens, signed
 from ...model.operation import Author, Operation
 from ..live import View
@@ -23,6 +24,12 @@ def feed_rows(view: View) -> list[Row]:
         _row(op, set_cell_size(names.get(op.description.agent, ""), width), op.id in unloaded)
         for op in view.operations
     ]
+
+
+def pending_note(state: MemoryState, level: Level) -> str:
+    """What will make the agent reload: this layer if it is pending, else the first that is."""
+    layers = (state.snapshot[level], *state.snapshot.layers)
+    return next((f"↻ not loaded until {each.reloads}" for each in layers if each.is_pending), "")
 
 
 def _unloaded(state: MemoryState, operations: Sequence[Operation]) -> Iterator[int]:

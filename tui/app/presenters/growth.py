@@ -1,5 +1,6 @@
 """Growth: a line for each layer, and a chart of one of them against time."""
 
+import math
 from datetime import datetime
 
 from ...curate.state import MemoryState
@@ -7,7 +8,7 @@ from ...model.growth import BLOCKS, Growth, Series
 from ...model.layers import Level
 from ...model.meters import rounded
 from ...model.times import DAY
-from .rows import Row, Tone
+from .rows import Row, Span, Tone
 
 MEMORY = "memory"
 #: The stretches of time that the chart can show, in seconds. None is the whole record.
@@ -21,17 +22,17 @@ def series_by_key(growth: Growth, stored: bool) -> dict[str, Series]:
 
 
 def growth_rows(state: MemoryState, series: dict[str, Series], width: int) -> list[Row]:
-    room = min(max(width - 58, 8), 60)
+    room = max(width - 60, 8)
     return [
         Row(
-            each.trend(state.tokenizer.exact) or "no change",
-            Tone.PLAIN if each.recent[1] else Tone.QUIET,
+            each.sparkline(room),
+            Tone.ACCENT,
             key,
             lead=(
                 (f"{'All memory' if key == MEMORY else key:15}", Tone.STRONG),
                 (f"{state.figure(each.last):>8} ", Tone.PLAIN),
                 (f"{'stored' if each.is_stored else 'sent':7}", Tone.QUIET),
-                (f"{each.sparkline(room) or '·':{room}}  ", Tone.ACCENT),
+                (f" {each.trend(state.tokenizer.exact) or 'no change':22}", Tone.QUIET),
             ),
             wrap=False,
         )
@@ -46,18 +47,22 @@ def chart(
     end = series.points[-1][0]
     start = series.points[0][0] if span is None else end - span
     columns, lines = max(width - _AXIS_WIDTH - 1, 1), max(height - 1, 1)
-    values = series.peaks(start, end, columns)
-    peak = max((value or 0 for value in values), default=0)
+    values = [value or 0 for value in series.peaks(start, end, columns)]
+    peak = max(values)
     # A budget far above the line would flatten it.
     budget = budget if budget and budget <= 2 * peak else None
     top = max(peak, budget or 0, 1)
     budget_line = min(budget * lines // top, lines - 1) if budget else None
+    levels = [
+        (math.ceil(value * lines * 8 / top), Tone.BAD if value > (budget or top) else Tone.HEADING)
+        for value in values
+    ]
     rows = []
     for line in reversed(range(lines)):
         is_budget = line == budget_line
         label = budget if is_budget else top if line == lines - 1 else 0 if line == 0 else None
         axis = f"{'' if label is None else rounded(label):>{_AXIS_WIDTH - 2}} │"
-        cells = [_cell(value, top, line, lines, budget, is_budget) for value in values]
+        cells = [_cell(level - line * 8, is_budget, tone) for level, tone in levels]
         rows.append(
             Row(lead=((axis, Tone.WARNING if is_budget else Tone.QUIET), *cells), wrap=False)
         )
@@ -69,13 +74,10 @@ def chart(
     ]
 
 
-def _cell(
-    value: int | None, top: int, line: int, lines: int, budget: int | None, is_budget: bool
-) -> tuple[str, Tone]:
-    eighths = min(round((value or 0) / top * lines * 8) - line * 8, 8)
-    if value and not line:
-        eighths = max(eighths, 1)
-    if eighths <= 0:
-        return ("┄", Tone.WARNING) if is_budget else (" ", Tone.PLAIN)
-    is_over = budget is not None and (value or 0) > budget and (line + 1) * top > budget * lines
-    return BLOCKS[eighths - 1], Tone.BAD if is_over else Tone.HEADING
+def _cell(eighths: int, is_budget: bool, tone: Tone) -> Span:
+    """`eighths` is how far the value reaches above the foot of this line."""
+    if 0 < eighths <= 8:
+        return BLOCKS[eighths - 1], tone
+    if is_budget:
+        return "┄", Tone.WARNING
+    return ("░" if eighths > 0 else " "), tone

@@ -9,13 +9,13 @@ from .rows import Row, Tone
 
 def hit_row(key: str, hit: Hit, agent: str, width: int) -> Row:
     """`agent` is empty when only one is searched."""
-    room = min(width // 4, 28)
+    room = min(width // 5, 28)
     place = visible(" ".join(hit.place.split()))
     place = place if len(place) < room else "…" + place[2 - room :]
     before, match, after = hit.snippet
     lead = (
         (set_cell_size(visible(excerpt(agent, 13)), 14) if agent else "", Tone.STRONG),
-        (f"{excerpt(hit.level.title, 8):9}", Tone.HEADING),
+        (f"{hit.level.title:13}", Tone.HEADING),
         (set_cell_size(place, room), Tone.QUIET),
         (before if width > 100 or len(before) < 12 else "…" + before[-10:], Tone.PLAIN),
         (match, Tone.CHOSEN),

@@ -88,7 +88,8 @@ def transition(before: Meter, after: Meter) -> Row:
 
 def _against(limit: Limit, level: Level) -> str:
     if level is Level.CONVERSATION and limit.used <= limit.cap:
-        return f"{rounded(limit.cap - limit.used, limit.exact)} tokens short of {limit.name}"
+        where = "in the window" if limit.name == "window" else f"before {limit.name}"
+        return f"{rounded(limit.cap - limit.used, limit.exact)} tokens left {where}"
     return f"{limit}: {_WORDS[limit.pressure]}{limit.name}"
 
 

@@ -55,10 +55,14 @@ def outline_rows(
             cost = f"{state.figure(line.tokens):>7} ", Tone.QUIET
             tail = (cost, *bar(line.tokens / most, 4, Tone.ACCENT))
         rows.append(Row(line.label.replace("\n", " "), line.tone, line.key, lead, tail, wrap=False))
-    if any(isinstance(line.subject, Entry) for line in lines):
-        header = " index stored" + " read" * (state.snapshot.telemetry.reads is not None)
-        rows.insert(0, Row(tail=((header, Tone.FRAME),), wrap=False))
     return rows
+
+
+def entries_header(state: MemoryState, level: Level) -> list[Row]:
+    if not state.snapshot[level].entries:
+        return []
+    header = "index stored" + " read" * (state.snapshot.telemetry.reads is not None)
+    return [Row(tail=((f"{header}  ", Tone.QUIET),), wrap=False)]
 
 
 def drawn_from(state: MemoryState, states: States, level: Level) -> tuple[object, ...]:

@@ -22,7 +22,7 @@ from ..presenters.agents import problem_rows
 from ..presenters.banner import banner, context_line
 from ..presenters.context import context_rows
 from ..presenters.detail import Detail, detail_of
-from ..presenters.feed import feed_rows
+from ..presenters.feed import feed_rows, pending_note
 from ..presenters.hints import main_hints, without_writing
 from ..presenters.outline import drawn_from
 from ..widgets.key_bar import KeyBar
@@ -87,6 +87,7 @@ class MainScreen(LiveScreen):
             )
         self._show_detail()
         self.feed.show(feed_rows(app.view))
+        self.feed.border_subtitle = Text(pending_note(state, self.level))
         is_reading = self.focused is self.text
         self.set_class(is_reading, "-reading")
         hints = main_hints(app.queues, self.level, is_reading, len(app.view.states))

@@ -14,7 +14,7 @@ from ...model.growth import Growth
 from ...model.layers import Level
 from ..presenters.items import States
 from ..presenters.meters import facts, gauge, reading
-from ..presenters.outline import Line, Subject, drawn_from, outline, outline_rows
+from ..presenters.outline import Line, Subject, drawn_from, entries_header, outline, outline_rows
 from ..presenters.rows import Span, Tone, width_of
 from .lines import Lines
 from .row_list import RowList
@@ -84,7 +84,8 @@ class LayerPane(Vertical):
         self.set_class(is_current, "-current")
         self.meter.state, self.meter.is_current, self.meter.sparkline = state, is_current, sparkline
         self.meter.refresh()
-        self.facts.show(*facts(state, self.level, sparkline)[: None if is_current else 1])
+        above = [*facts(state, self.level, sparkline), *entries_header(state, self.level)]
+        self.facts.show(*above[: None if is_current else 1])
         shown = (state.agent.key, by_cost, marked, drawn_from(state, states, self.level))
         if shown != self._shown:
             self._lines = outline(state, self.level, by_cost)
