@@ -1,40 +1,60 @@
 """Finding Claude Code's main agent for a project, and its subagents with memory."""
 
+import os
+from itertools import islice
+from pathlib import Path
+
+from ...places import Places
 from ..base import Memory, Search
+from ..reading import Reading
 from ..topic_folder import PAD_NAME
-from . import listings
-from .home import PROJECT_FOLDER, locate
+from .definitions import memory_roots
+from .home import AGENT_MEMORY, PROJECT_FOLDER, Home, config_folder, home_of, locate
 from .instructions import find_instructions
 from .memory import ClaudeCodeMemory
+from .projects import start_folders
 from .subagent import SubagentMemory
 
 
 def find(search: Search) -> list[Memory]:
-    reading, start = search.reading, search.places.start
+    reading = search.reading
     home = locate(search.places, reading)
     search.looked += [
         f"Claude Code: {home.memory}",
-        f"Claude Code: CLAUDE.md and {PROJECT_FOLDER}/ in {start} and above",
+        f"Claude Code: CLAUDE.md and {PROJECT_FOLDER}/ in {home.places.start} and above",
     ]
-    memories: list[Memory] = []
+    folders = (folder for root in memory_roots(home) for folder in reading.folders(root))
+    subagents = (SubagentMemory(home, folder) for folder in folders if reading.markdown(folder))
+    return [*_main_agent(search, home), *subagents]
+
+
+def known_places(places: Places, reading: Reading) -> list[Path]:
+    """Start folders from which `find` yields every agent in the client's own folders."""
+    config = config_folder(places)
+    starts = []
+    for folder in reading.folders(config / "projects"):
+        home = home_of(folder, places, reading)
+        if home.has_project or reading.markdown(home.memory):
+            starts.append(home.places.start)
+        if not home.has_project:
+            # The project may live on, with its memory moved elsewhere.
+            starts += islice(start_folders(reading, folder), 1)
+    # A repository's root comes before its subfolders and worktrees, which share its agent.
+    starts.sort(key=lambda start: not os.path.isdir(start / ".git"))
+    own = (folder for folder in reading.folders(config / AGENT_MEMORY) if reading.markdown(folder))
+    return list(dict.fromkeys(Path(os.path.realpath(start)) for start in (*own, *starts)))
+
+
+def _main_agent(search: Search, home: Home) -> list[Memory]:
+    reading = search.reading
+    if not home.has_project and home.memory != home.places.start:
+        return []  # A subagent's folder, which belongs to no project.
     instructions = find_instructions(reading, home)
-    has_auto_memory = bool(reading.markdown(home.memory)) or search.once_held(
-        home.memory / PAD_NAME
-    )
-    own_folders = (
-        scope / name for scope in home.scopes[1:] for name in ("skills", "commands", "agents")
-    )
-    if has_auto_memory or instructions or any(map(reading.listing, own_folders)):
-        imported = [instruction.file.path for instruction in instructions if instruction.is_pad]
-        memories.append(ClaudeCodeMemory(home, has_auto_memory, imported))
-    roots = [
-        root
-        for scope in reversed(home.scopes)
-        for root in listings.memory_roots(home, scope).values()
-    ]
-    folders = [folder for root in dict.fromkeys(roots) for folder in reading.folders(root)]
-    if start.parent.name in {root.name for root in roots} and len(start.parents) > 2:
-        folders.insert(0, start)
-    return memories + [
-        SubagentMemory(home, f) for f in dict.fromkeys(folders) if reading.markdown(f)
-    ]
+    pad = home.memory / PAD_NAME
+    has_auto_memory = bool(reading.markdown(home.memory, deep=True)) or search.once_held(pad)
+    kinds = ("skills", "commands", "agents")
+    own_folders = (folder for kind in kinds for folder in home.folders_of(kind, reading))
+    if not (has_auto_memory or instructions or any(map(reading.listing, own_folders))):
+        return []
+    imported = [instruction.file.path for instruction in instructions if instruction.is_pad]
+    return [ClaudeCodeMemory(home, has_auto_memory, imported)]

@@ -1,19 +1,24 @@
 """Where Claude Code keeps a project's things, and the settings that move them."""
 
 import os
-import struct
 import sys
-from dataclasses import dataclass
+import unicodedata
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from ...places import Places
-from ..disk import Disk
-from ..files import dig
 from ..reading import Reading
-from .limits import SLUG_CHARACTERS
+from .projects import as_folder, repository, slug, start_folders
+from .settings import Settings, read_settings
 
+RUNTIME = "claude-code"
 PROJECT_FOLDER = ".claude"
+MEMORY_FOLDER = "memory"
+AGENT_MEMORY = "agent-memory"
+LOCAL_AGENT_MEMORY = "agent-memory-local"
 _MANAGED = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
@@ -23,109 +28,116 @@ _MANAGED = {
 @dataclass(frozen=True)
 class Home:
     places: Places
+    """Its start folder is where the client is taken to start."""
     config: Path
     managed: Path
+    repository: Path
+    own_folder: Path
+    """The project's folder in `projects/`."""
     memory: Path
-    memory_is_on: bool
-    transcripts: tuple[Path, ...]
+    settings: Settings
+    early_settings: Settings
+    """The settings in force before the client applies a project's `env`."""
+    has_project: bool = True
+    """False for a memory that was opened by itself, and whose project is gone or unknown."""
 
-    @property
-    def scopes(self) -> list[Path]:
-        """The `.claude` folders that hold skills and subagents: the user's, then the project's."""
-        own = (folder / PROJECT_FOLDER for folder in reversed(self.places.upward))
-        return list(dict.fromkeys([self.config, *own]))
+    @cached_property
+    def ancestry(self) -> list[Path]:
+        """Every folder from the root down to the start folder."""
+        start = self.places.start
+        return [*reversed(start.parents), start] if self.has_project else []
 
-    def has_session(self) -> bool:
-        """Whether a client is running in this project."""
-        reading, sessions = Reading(Disk()), self.config / "sessions"
-        for name in reading.listing(sessions):
-            # The folder also holds keys, which are never opened.
-            if name.endswith(".json") and (file := reading.file(sessions / name)):
-                cwd = dig(file.json, "cwd", expect=str)
-                if cwd and Path(cwd).is_relative_to(self.places.project) and _runs(file.path.stem):
-                    return True
-        return False
+    @cached_property
+    def project_scopes(self) -> list[Path]:
+        """The project's `.claude` folders, nearest first, up to the git root or the home folder."""
+        upward = self.places.upward if self.places.git_root else reversed(self.ancestry)
+        below_home = takewhile(lambda folder: folder != self.places.home, upward)
+        return [folder / PROJECT_FOLDER for folder in below_home if self.has_project]
+
+    def folders_of(self, kind: str, reading: Reading) -> list[Path]:
+        """The project's folders of skills, commands or agents. A worktree borrows missing ones."""
+        folders = [scope / kind for scope in self.project_scopes if scope != self.config]
+        own = self.places.project / PROJECT_FOLDER / kind
+        if self.has_project and self.repository != self.places.project and not reading.exists(own):
+            folders.append(self.repository / PROJECT_FOLDER / kind)
+        return folders
+
+    def records(self, reading: Reading) -> Any:
+        """The client's own records. They change all the time, so ask only when it matters."""
+        folder = self.config if self.places.variable("CLAUDE_CONFIG_DIR") else self.places.home
+        file = reading.file(folder / ".claude.json")
+        return file.json if file else None
+
+
+def agent_key(memory: Path) -> str:
+    return f"{RUNTIME}:{memory}"
+
+
+def config_folder(places: Places) -> Path:
+    return places.variable("CLAUDE_CONFIG_DIR") or places.home / PROJECT_FOLDER
 
 
 def locate(places: Places, reading: Reading) -> Home:
-    chosen = places.variable("CLAUDE_CONFIG_DIR")
-    config = chosen or places.home / PROJECT_FOLDER
+    """Someone who opens a memory's own folder gets the project that it belongs to."""
+    start, config = places.start, config_folder(places)
+    real_config = Path(os.path.realpath(config))
+    holder = start.parent if start.name == MEMORY_FOLDER else start
+    if holder.parent == real_config / "projects":
+        return home_of(config / "projects" / holder.name, places, reading)
+    if start.parent == real_config / AGENT_MEMORY:
+        return home_at(places, reading, has_project=False)
+    if start.parent.name in (AGENT_MEMORY, LOCAL_AGENT_MEMORY) and len(start.parents) > 2:
+        places = replace(places, start=start.parents[2])
+    return home_at(places, reading)
+
+
+def home_of(own_folder: Path, places: Places, reading: Reading) -> Home:
+    """The home whose memory lies in a folder of `projects/`."""
+    memory = own_folder / MEMORY_FOLDER
+    for start in start_folders(reading, own_folder):
+        home = home_at(replace(places, start=start), reading)
+        if home.memory == memory or not reading.listing(memory):
+            return home
+    alone = home_at(replace(places, start=memory), reading, has_project=False)
+    return replace(alone, own_folder=own_folder, memory=memory)
+
+
+def home_at(places: Places, reading: Reading, has_project: bool = True) -> Home:
+    config = config_folder(places)
     managed = places.variable("SEVENFOLD_CLAUDE_MANAGED_DIR")
-    named = places.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME") if chosen else None
-    projects = config / "projects"
-    settings = _settings(places, reading, config)
-    memory = projects / (named or slug(_repository(places, reading))) / "memory"
-    if (
-        moved := places.expand(dig(settings, "autoMemoryDirectory", expect=str) or "")
-    ).is_absolute():
-        memory = moved
-    transcripts = [projects / (named or slug(folder)) for folder in places.upward]
-    for folder in (places.start, places.start / "memory"):
-        if folder.name == "memory" and folder.parent.parent == Path(os.path.realpath(projects)):
-            memory, transcripts = folder, [folder.parent]
-    switch = places.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "").lower()
-    enabled = settings.get("autoMemoryEnabled") is not False
+    managed = managed or Path(_MANAGED.get(sys.platform, "/etc/claude-code"))
+    root = repository(places, reading) if has_project else places.start
+    user = config / "settings.json"
+    # Shared settings count only in the start folder. Local ones follow the repository.
+    shared = places.start / PROJECT_FOLDER / "settings.json"
+    local = [folder / PROJECT_FOLDER / "settings.local.json" for folder in (places.start, root)]
+    own = [path for path in dict.fromkeys((shared, *local)) if has_project and path != user]
+    paths = [user, *own, *_managed_settings(managed, reading)]
+    settings = read_settings(reading, paths, places.environ)
+    is_named = places.variable("CLAUDE_CONFIG_DIR")
+    name = places.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME") if is_named else None
+    own_folder = config / "projects" / (name or slug(root))
     return Home(
         places,
         config,
-        managed or Path(_MANAGED.get(sys.platform, "/etc/claude-code")),
-        memory,
-        switch in ("0", "false") if switch else enabled,
-        tuple(dict.fromkeys(transcripts)),
+        managed,
+        root,
+        own_folder,
+        _moved_memory(places, settings) or own_folder / MEMORY_FOLDER,
+        settings,
+        read_settings(reading, paths, places.environ, no_env=own),
+        has_project,
     )
 
 
-def slug(folder: Path) -> str:
-    """The client's name for a project: a dash for each UTF-16 unit that is no letter or digit."""
-    encoded = str(folder).encode("utf-16-le", "surrogatepass")
-    units = [unit for (unit,) in struct.iter_unpack("<H", encoded)]
-    name = "".join(c if c.isascii() and c.isalnum() else "-" for c in map(chr, units))
-    if len(name) <= SLUG_CHARACTERS:
-        return name
-    checksum = 0
-    for unit in units:
-        checksum = (checksum * 31 + unit) & 0xFFFFFFFF
-    return f"{name[:SLUG_CHARACTERS]}-{_base36(min(checksum, 2**32 - checksum))}"
+def _managed_settings(managed: Path, reading: Reading) -> list[Path]:
+    parts = managed / "managed-settings.d"
+    names = (name for name in reading.listing(parts) if not name.startswith("."))
+    return [managed / "managed-settings.json", *(parts / n for n in names if n.endswith(".json"))]
 
 
-def _base36(number: int) -> str:
-    rest, digit = divmod(number, 36)
-    return (_base36(rest) if rest else "") + "0123456789abcdefghijklmnopqrstuvwxyz"[digit]
-
-
-def _repository(places: Places, reading: Reading) -> Path:
-    """Linked worktrees share the memory of the repository that they belong to."""
-    root = places.project
-    marker = reading.file(root / ".git") if (root / ".git").is_file() else None
-    if marker is None:
-        return root
-    git_folder = root / marker.text.removeprefix("gitdir:").strip()
-    if (common := reading.file(git_folder / "commondir")) is None:
-        return root
-    shared = Path(os.path.realpath(git_folder / common.text.strip()))
-    return shared.parent if shared.name == ".git" else shared
-
-
-def _settings(places: Places, reading: Reading, config: Path) -> dict[str, Any]:
-    folders = [folder / PROJECT_FOLDER for folder in dict.fromkeys((places.project, places.start))]
-    names = ("settings.json", "settings.local.json")
-    merged: dict[str, Any] = {}
-    for path in (config / names[0], *(folder / name for name in names for folder in folders)):
-        if file := reading.file(path):
-            if isinstance(file.json, dict):
-                merged |= file.json
-            else:
-                reading.report(path, "not a JSON object, so its settings are ignored")
-    return merged
-
-
-def _runs(pid: str) -> bool:
-    if os.name != "posix":  # There, signal 0 is no mere probe.
-        return True
-    try:
-        os.kill(int(pid), 0)
-    except PermissionError:
-        return True
-    except (OSError, ValueError, OverflowError):
-        return False
-    return True
+def _moved_memory(places: Places, settings: Settings) -> Path | None:
+    wanted = settings.get("autoMemoryDirectory", expect=str) or ""
+    folder = as_folder(unicodedata.normalize("NFC", os.path.normpath(places.expand(wanted))))
+    is_too_wide = folder is None or not folder.name or (wanted[0] == "~" and folder == places.home)
+    return None if is_too_wide else folder

@@ -1,29 +1,27 @@
-"""Layer 2: the `CLAUDE.md` family, its imports and its rules, in the order sent."""
+"""Finding the `CLAUDE.md` family, its imports and its rules, in the order sent."""
 
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...model.blocks import Kind
-from ...model.layers import Level
 from ...model.paths import resolve_link
-from ...model.snapshot import Document, Layer
-from .. import front_matter
-from ..assembly import Assembly, anchor, document
-from ..files import File
+from ..files import File, dig
 from ..reading import Reading
-from ..topic_folder import PAD_NAME, belongs_to_project
+from ..topic_folder import PAD_NAME
+from . import markup
+from .folders import markdown_as_found
+from .globs import matches_any
+from .header import read_header
 from .home import PROJECT_FOLDER, Home
-from .limits import IMPORT_HOPS, INSTRUCTION_FILE_BYTES
-from .loading import instructions_text
+from .limits import IMPORT_HOPS, IMPORT_SUFFIXES, INSTRUCTION_FILE_BYTES
+from .loading import body_lines, instructions_text
 
+SHARED_NAME = "CLAUDE.md"
 LOCAL_NAME = "CLAUDE.local.md"
+AGENTS_NAME = "AGENTS.md"
 RULES_FOLDER = "rules"
-_IMPORT = re.compile(r"(?:^|(?<=[\s*]))@((?:\\ |[^\s\\*])+)")
-_CODE_SPAN = re.compile(r"`[^`\n]*`")
-_BINARY = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".zip"}
+ON_DEMAND = "loads only when a matching file is read"
 
 
 @dataclass(frozen=True)
@@ -31,113 +29,115 @@ class Instruction:
     file: File
     scope: str
     imported: bool = False
-    conditional: bool = False
+    unsent: str = ""
+    """Why a session does not start with it."""
 
     @property
     def is_pad(self) -> bool:
-        return self.imported and self.file.path.name == PAD_NAME
+        return self.imported and not self.unsent and self.file.path.name == PAD_NAME
+
+    @property
+    def sent(self) -> str:
+        return "" if self.unsent else self.file.derive(instructions_text)
 
 
 def find_instructions(reading: Reading, home: Home) -> list[Instruction]:
-    found: dict[str, Instruction] = {}
+    found = _Gathering(reading, home).gather(with_agents=False)
+    if not any(i.scope == "project" and i.sent and _is_claude_file(i) for i in found):
+        found = _Gathering(reading, home).gather(with_agents=True)
+    if home.settings.loads_files:
+        return found
+    return [replace(i, unsent="not loaded: CLAUDE_CODE_DISABLE_CLAUDE_MDS is set") for i in found]
 
-    def add(path: Path, scope: str, hops: int) -> None:
-        file = reading.file(path)
-        if file is None or (real := os.path.realpath(path)) in found:
+
+def import_targets(file: File) -> list[str]:
+    return markup.imports(body_lines(file))
+
+
+class _Gathering:
+    def __init__(self, reading: Reading, home: Home) -> None:
+        self._reading = reading
+        self._home = home
+        self._excludes = home.settings.get("claudeMdExcludes", expect=list) or []
+        self._found: dict[Path, Instruction] = {}
+        self._excluded: dict[Path, Instruction] = {}
+
+    def gather(self, with_agents: bool) -> list[Instruction]:
+        home = self._home
+        self._add(home.managed / SHARED_NAME, "managed")
+        self._add_rules(home.managed / PROJECT_FOLDER, "managed")
+        self._add(home.config / SHARED_NAME, "user")
+        self._add_rules(home.config, "user")
+        for folder in home.ancestry:
+            own = folder / PROJECT_FOLDER
+            # A worktree inside its repository has its own copies of what is checked in.
+            if not self._is_around_worktree(folder):
+                self._add(folder / SHARED_NAME, "project")
+                self._add(own / SHARED_NAME, "project")
+                self._add_rules(own, "project")
+                for holder in (folder, own) if with_agents else ():
+                    self._add(holder / AGENTS_NAME, "project")
+            self._add(folder / LOCAL_NAME, "project")
+        excluded = (i for real, i in self._excluded.items() if real not in self._found)
+        return [*self._found.values(), *excluded]
+
+    def _is_around_worktree(self, folder: Path) -> bool:
+        repository = self._home.repository
+        if not folder.is_relative_to(repository):
+            return False
+        return not folder.is_relative_to(self._home.places.project)
+
+    def _add_rules(self, holder: Path, scope: str) -> None:
+        for path in markdown_as_found(self._reading, holder / RULES_FOLDER):
+            if _real(path) == path or self._may_leave(scope, _real(path)):
+                self._add(path, scope, is_rule=True)
+            else:
+                self._reading.report(path, "not counted: it links outside, and loads once approved")
+
+    def _add(self, path: Path, scope: str, hops: int = 0, is_rule: bool = False) -> None:
+        file = self._reading.file(path)
+        if file is None or (real := _real(path)) in self._found:
             return
         if len(file.data) > INSTRUCTION_FILE_BYTES:
-            reading.report(path, "Claude Code skips an instruction file over 4 MiB")
+            most = INSTRUCTION_FILE_BYTES >> 20
+            self._reading.report(path, f"Claude Code skips an instruction file over {most} MiB")
             return
-        conditional = not hops and RULES_FOLDER in path.parent.parts and file.derive(_has_paths)
-        found[real] = Instruction(file, scope, imported=hops > 0, conditional=conditional)
-        if conditional or hops == IMPORT_HOPS:
+        instruction = Instruction(file, scope, imported=hops > 0)
+        if scope != "managed" and any(matches_any(p, self._excludes) for p in {path, real}):
+            self._excluded[real] = replace(instruction, unsent="not loaded: see claudeMdExcludes")
             return
-        for _, target in file.derive(_imports):
-            if imported := _resolve_import(reading, home, path, target):
-                if scope == "project" and not imported.is_relative_to(home.places.start):
-                    reading.report(path, f"@{target} is not counted: it loads only once approved")
-                else:
-                    add(imported, scope, hops + 1)
+        if is_rule and file.derive(read_header).is_conditional:
+            instruction = replace(instruction, unsent=ON_DEMAND)
+        self._found[real] = instruction
+        if hops < IMPORT_HOPS:
+            for imported in self._imports(file, real.parent, scope):
+                self._add(imported, scope, hops + 1, is_rule)
 
-    for path, scope in _candidates(reading, home):
-        add(path, scope, 0)
-    return list(found.values())
+    def _imports(self, file: File, folder: Path, scope: str) -> Iterator[Path]:
+        for target in file.derive(import_targets):
+            path = resolve_link(folder, str(self._home.places.expand(target)))
+            if not self._reading.exists(path) or os.path.isdir(path):
+                continue
+            if path.suffix and path.suffix[1:].lower() not in IMPORT_SUFFIXES:
+                continue
+            if all(self._may_leave(scope, place) for place in (path, _real(path))):
+                yield path
+            elif _real(path) not in self._found:
+                message = f"@{target} is not counted: it loads only once approved"
+                self._reading.report(file.path, message)
 
-
-def instruction_document(assembly: Assembly, home: Home, instruction: Instruction) -> Document:
-    file, path = instruction.file, instruction.file.path
-    own_folders = (home.config, home.places.project / PROJECT_FOLDER)
-    is_own = path.parent == home.places.project or any(map(path.is_relative_to, own_folders))
-    assembly.take(path, borrowed=instruction.imported or path.name == "AGENTS.md" or not is_own)
-    if instruction.imported:
-        reachable = any(map(path.is_relative_to, (home.config, home.places.project)))
-        curated = reachable and path.suffix == ".md" and not belongs_to_project(path)
-    else:
-        curated = instruction.scope != "managed" and not instruction.conditional
-    remark = "imported" if instruction.imported else instruction.scope
-    anchors = [block_id for block_id, _ in file.derive(_imports)]
-    if any(path.is_relative_to(scope / RULES_FOLDER) for scope in home.scopes):
-        anchors = [block.id for block in file.blocks]  # All of a rules file is rules.
-    is_private = path.name == LOCAL_NAME
-    return replace(
-        anchor(document(file), anchors),
-        readers=frozenset() if is_private else frozenset([instruction.scope]),
-        remark="loads only when a matching file is read" if instruction.conditional else remark,
-        loaded=not instruction.conditional,
-        curated=curated and file.is_utf8,
-    )
+    def _may_leave(self, scope: str, path: Path) -> bool:
+        """A project reaches outside the start folder only with the person's approval."""
+        home = self._home
+        if scope != "project" or path.is_relative_to(home.places.start):
+            return True
+        project = dig(home.records(self._reading), "projects", str(home.repository), expect=dict)
+        return bool(dig(project, "hasClaudeMdExternalIncludesApproved", expect=bool))
 
 
-def identity_layer(assembly: Assembly, home: Home, instructions: list[Instruction]) -> Layer:
-    own = [instruction for instruction in instructions if not instruction.is_pad]
-    sent = [i.file.derive(instructions_text) for i in own if not i.conditional]
-    return Layer(
-        Level.IDENTITY,
-        "\n\n".join(filter(None, sent)),
-        wrapped=tuple(sent),
-        stored=tuple(instruction.file.lf_text for instruction in own),
-        documents=tuple(instruction_document(assembly, home, instruction) for instruction in own),
-    )
+def _is_claude_file(instruction: Instruction) -> bool:
+    return not instruction.imported and instruction.file.path.name in (SHARED_NAME, LOCAL_NAME)
 
 
-def _candidates(reading: Reading, home: Home) -> Iterator[tuple[Path, str]]:
-    yield home.managed / "CLAUDE.md", "managed"
-    yield home.config / "CLAUDE.md", "user"
-    yield from ((path, "user") for path in reading.markdown(home.config / RULES_FOLDER, deep=True))
-    start = home.places.start
-    folders = [*reversed(start.parents), start]
-
-    def named(folder: Path, name: str) -> list[Path]:
-        paths = [folder / name, folder / PROJECT_FOLDER / name]
-        return [path for path in paths if path.parent != home.config]
-
-    own = (path for f in folders for path in (*named(f, "CLAUDE.md"), f / LOCAL_NAME))
-    has_own = any((file := reading.file(path)) and file.text.strip() for path in own)
-    for folder in folders:
-        paths = named(folder, "CLAUDE.md") + ([] if has_own else named(folder, "AGENTS.md"))
-        paths += reading.markdown(folder / PROJECT_FOLDER / RULES_FOLDER, deep=True)
-        yield from ((path, "project") for path in (*paths, folder / LOCAL_NAME))
-
-
-def _has_paths(file: File) -> bool:
-    paths = front_matter.values(front_matter.split(file.lf_text)[0]).get("paths", "")
-    return paths.strip("\"'") not in ("", "**")
-
-
-def _imports(file: File) -> list[tuple[str, str]]:
-    """Each import, with the id of the block that makes it."""
-    prose = (b for b in file.blocks if b.kind not in (Kind.FENCE, Kind.COMMENT, Kind.FRONT_MATTER))
-    return [
-        (block.id, target.replace("\\ ", " ").partition("#")[0])
-        for block in prose
-        if "@" in block.text and not block.text.startswith(("    ", "\t"))
-        for target in _IMPORT.findall(_CODE_SPAN.sub("x", block.text))
-    ]
-
-
-def _resolve_import(reading: Reading, home: Home, importer: Path, target: str) -> Path | None:
-    for spelling in dict.fromkeys((target, target.rstrip(".,;:!?"))):
-        path = resolve_link(importer.parent, str(home.places.expand(spelling)))
-        if path.suffix.lower() not in _BINARY and reading.exists(path) and not os.path.isdir(path):
-            return path
-    return None
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))

@@ -1,50 +1,45 @@
 """Claude Code's main agent in one project."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
-from ...model.layers import Level
 from ...model.links import short_pointer
 from ...model.paths import relative, shown
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
 from .. import turns
-from ..assembly import Assembly, document
+from ..assembly import Assembly
 from ..base import Rank, Shelf
+from ..disk import Disk
 from ..draft import Draft
-from ..files import File
 from ..notes import note_entries
 from ..reading import Reading
 from ..topic_folder import PAD_NAME, SHELVES, TopicFolder, codex_layer
 from ..topic_memory import TopicMemory
-from . import listings, loading
-from .home import Home
-from .instructions import (
-    LOCAL_NAME,
-    RULES_FOLDER,
-    Instruction,
-    find_instructions,
+from .clients import running_clients
+from .definitions import find_subagents
+from .held import Holdings, built_in_lines
+from .home import RUNTIME, Home, agent_key
+from .identity import (
+    below,
     identity_layer,
     instruction_document,
+    rules_folder,
+    subfolder_instructions,
 )
-from .transcript import newest_session
+from .instructions import LOCAL_NAME, Instruction, find_instructions
+from .library import library_layer
+from .limits import BUILT_IN_SKILLS
+from .models import compaction_threshold
+from .network import MAIN_NAME, network_layer
+from .pad import main_pad
+from .plugins import PLUGINS_FOLDER
+from .sessions import Sessions
+from .telemetry import main_fixed, telemetry
 
 NOTES_FOLDER = "claude-notes"
-
-
-def read_pad(
-    assembly: Assembly, folder: TopicFolder, load: Callable[[File], loading.LoadedPad]
-) -> tuple[Layer, list[Entry]]:
-    """A `MEMORY.md` that the client loads by itself, and so cuts."""
-    file = assembly.take(folder.pad)
-    if file is None:
-        return Layer(Level.PAD, limits=loading.pad_limits()), folder.read(assembly, None)[1]
-    pad = file.derive(load)
-    own, entries = folder.read(assembly, replace(document(file), cut=pad.cut))
-    documents = (own,) if own else ()
-    layer = Layer(Level.PAD, pad.text, (pad.sent,), (file.lf_text,), pad.lost, documents)
-    return replace(layer, limits=pad.limits), entries
 
 
 class ClaudeCodeMemory(TopicMemory):
@@ -58,28 +53,42 @@ class ClaudeCodeMemory(TopicMemory):
         self.folders = (self._auto, *imported) if has_auto_memory else (*imported, self._auto)
         self.pads = tuple(folder.pad for folder in self.folders)
         self.rank = Rank.AUTO_MEMORY if has_auto_memory or imported else Rank.INSTRUCTIONS_ONLY
-        key, project = listings.agent_key(home.memory), home.places.project
-        self.agent = Agent(key, "claude", listings.RUNTIME, self.pads[0].parent, project)
+        key, project = (
+            agent_key(home.memory),
+            home.places.project if home.has_project else home.own_folder,
+        )
+        self.agent = Agent(key, MAIN_NAME, RUNTIME, self.pads[0].parent, project)
 
     def read(self, reading: Reading) -> Snapshot:
         assembly, home = Assembly(self.agent, reading), self.home
+        for problem in home.settings.problems:
+            reading.report(problem.path, problem.message)
+        sessions = Sessions(reading, home)
+        context = sessions.current.context
         instructions = find_instructions(reading, home)
+        seen = (copy.path for copy in context.nested if copy.path.is_relative_to(home.places.start))
+        instructions += below(reading, (*self._in_subfolders, *seen), instructions)
         pad, entries = self._pad(assembly, instructions)
         identity = identity_layer(assembly, home, instructions)
         quoted = {document.path for document in identity.documents}
         entries = [entry for entry in entries if entry.path not in quoted]
         for folder in dict.fromkeys(self._notes_beside(i.file.path) for i in instructions):
             entries += note_entries(assembly, folder, quoted)
-        session = newest_session(reading, home)
+        more = {s.name: s.line for s in built_in_lines(context) if s.name not in BUILT_IN_SKILLS}
+        library = library_layer(assembly, home, sessions.next_model, more)
+        network = network_layer(assembly, home, sessions, *find_subagents(assembly, home))
+        holdings = Holdings(reading, home, sessions, instructions)
         layers = [
-            turns.conversation(session.turns, session.context_tokens),
-            pad,
-            identity,
+            self._conversation(sessions),
             codex_layer(entries),
-            listings.library_layer(assembly, home),
-            listings.network_layer(assembly, home),
+            *map(holdings.marked, (pad, identity, library, network)),
         ]
-        return assembly.snapshot(layers, session.visits, self.is_alive())
+        files = sum(map(bool, (*pad.sent, *identity.sent)))
+        fixed = main_fixed(
+            home, sessions, files, {e.title for e in library.entries if e.index_text}
+        )
+        facts = telemetry(sessions, sessions.activity, layers, fixed)
+        return assembly.snapshot(layers, sessions.activity.visits, bool(sessions.clients), facts)
 
     def shares_readers_with_codex(self, source: Path) -> bool:
         if source.name == LOCAL_NAME:
@@ -101,34 +110,49 @@ class ClaudeCodeMemory(TopicMemory):
         return Shelf(path, source, self._link(path, source))
 
     def is_alive(self) -> bool:
-        return self.home.has_session()
+        return bool(running_clients(Reading(Disk()), self.home))
 
     def refusal(self, path: Path) -> str:
-        is_managed = path.is_relative_to(self.home.managed)
-        return f"{path} is managed by this machine's administrator." if is_managed else ""
+        if path.is_relative_to(self.home.managed):
+            return f"{path} is managed by this machine's administrator."
+        if path.is_relative_to(self.home.config / PLUGINS_FOLDER):
+            return f"{path} belongs to a plugin, and its next update would replace it."
+        return ""
+
+    @cached_property
+    def _in_subfolders(self) -> list[Path]:
+        return subfolder_instructions(self.home.places.start) if self.home.has_project else []
+
+    def _conversation(self, sessions: Sessions) -> Layer:
+        session, model = sessions.current, sessions.model
+        threshold = compaction_threshold(model, self.home.settings)
+        is_past = session.turns and not sessions.client
+        return turns.conversation(
+            session.turns,
+            session.context_tokens,
+            model.window,
+            "This is the last session, which has ended." if is_past else "",
+            session.molts,
+            ("auto-compaction", threshold) if threshold else None,
+            model.is_assumed,
+        )
 
     def _pad(
         self, assembly: Assembly, instructions: list[Instruction]
     ) -> tuple[Layer, list[Entry]]:
-        pad, entries = read_pad(assembly, self._auto, loading.auto_memory)
-        if not self.home.memory_is_on:
-            documents = tuple(replace(doc, loaded=False, cut=None) for doc in pad.documents)
-            remark = "Auto memory is switched off, so its MEMORY.md is not loaded."
-            pad = Layer(Level.PAD, stored=pad.stored, documents=documents, remark=remark)
+        pad, entries = main_pad(assembly, self.home, self._auto)
+        limits = pad.limits if pad.documents or pad.text else ()
         for instruction in (i for i in instructions if i.is_pad):
             file = instruction.file
             whole = instruction_document(assembly, self.home, instruction)
             own, more = TopicFolder.beside(file.path).read(assembly, whole)
-            text = file.derive(loading.instructions_text)
             entries += more
             pad = replace(
                 pad,
-                text="\n\n".join(filter(None, (pad.text, text))),
-                wrapped=(*pad.sent, text),
+                text="\n\n".join(filter(None, (pad.text, instruction.sent))),
+                wrapped=(*pad.sent, instruction.sent),
                 stored=(*pad.stored, file.lf_text),
-                limits=pad.limits
-                if any(doc.path == self._auto.pad for doc in pad.documents)
-                else (),
+                limits=limits,
                 documents=(*pad.documents, own or whole),
             )
         return pad, entries
@@ -136,8 +160,7 @@ class ClaudeCodeMemory(TopicMemory):
     def _notes_beside(self, source: Path) -> Path:
         source = self._real(source)
         # Anything under rules/ would be loaded again.
-        rules = (scope / RULES_FOLDER for scope in self.home.scopes)
-        return next((f for f in rules if source.is_relative_to(f)), source).parent / NOTES_FOLDER
+        return (rules_folder(self.home, source) or source).parent / NOTES_FOLDER
 
     def _link(self, path: Path, source: Path) -> str:
         """The user's own instructions are read from every project, so they link in full."""

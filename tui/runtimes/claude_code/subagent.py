@@ -4,59 +4,77 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...model.layers import Level
-from ...model.snapshot import Agent, Document, Item, Layer, Snapshot
+from ...model.snapshot import Agent, Entry, Layer, Snapshot
 from ..assembly import Assembly, document
 from ..base import Rank
 from ..reading import Reading
 from ..topic_folder import PAD_NAME, TopicFolder, codex_layer
 from ..topic_memory import TopicMemory
-from . import listings, loading
-from .home import Home
-from .instructions import find_instructions, identity_layer
-from .memory import read_pad
+from . import loading
+from .definitions import Subagent, find_subagents, folder_name
+from .home import RUNTIME, Home, agent_key
+from .identity import identity_layer
+from .instructions import find_instructions
+from .network import tree
+from .pad import SWITCHED_OFF, read_pad, sent_pad, unloaded
+from .sessions import Sessions
+from .telemetry import subagent_fixed, telemetry
+
+_RELOADS = "its next run"
 
 
 class SubagentMemory(TopicMemory):
     rank = Rank.SUBAGENT
     uses_front_matter = True
+    reloads = "on its next run"
 
     def __init__(self, home: Home, folder: Path) -> None:
         self.home = home
         self.folders = (TopicFolder(folder / PAD_NAME, dedicated=True),)
         self.pads = (folder / PAD_NAME,)
-        inside = home.places.project.is_relative_to(folder)
-        project = folder.parents[2] if inside else home.places.project
-        self.agent = Agent(
-            listings.agent_key(folder), folder.name, listings.RUNTIME, folder, project
-        )
+        project = home.places.project if home.has_project else home.config
+        self.agent = Agent(agent_key(folder), folder.name, RUNTIME, folder, project)
 
     def read(self, reading: Reading) -> Snapshot:
-        assembly = Assembly(self.agent, reading)
-        pad, entries = read_pad(assembly, self.folders[0], loading.subagent_memory)
-        key = listings.agent_key(self.home.memory)
-        parent = Item(key, "claude", "claude: the main agent, which starts this one", key)
+        assembly, home = Assembly(self.agent, reading), self.home
+        sessions = Sessions(reading, home)
+        subagents = find_subagents(assembly, home)[0]
+        own = next((s for s in subagents if folder_name(s.name) == self.agent.home.name), None)
+        pad, entries = self._pad(assembly, own)
+        identity = self._identity(assembly, own)
         layers = [
             Layer(Level.CONVERSATION, remark="A subagent starts each task with no history."),
-            replace(pad, remark="It is also sent the main agent's pad, which is counted there."),
-            self._identity(assembly),
+            replace(pad, reloads=_RELOADS),
+            replace(identity, reloads=_RELOADS),
             codex_layer(entries),
-            Layer(Level.NETWORK, items=(parent,)),
+            Layer(Level.LIBRARY, remark="It is sent the main agent's skills, counted there."),
+            Layer(Level.NETWORK, items=tuple(tree(assembly, home, sessions, subagents))),
         ]
-        return assembly.snapshot(layers)
+        activity = sessions.activity_of(own.name if own else self.agent.home.name)
+        fixed = subagent_fixed(home, sessions, len(identity.sent), sent_pad(reading, home))
+        facts = telemetry(sessions, activity, layers, fixed)
+        return assembly.snapshot(layers, activity.visits, telemetry=facts)
 
-    def _identity(self, assembly: Assembly) -> Layer:
+    def _pad(self, assembly: Assembly, own: Subagent | None) -> tuple[Layer, list[Entry]]:
+        pad, entries = read_pad(assembly, self.folders[0], loading.subagent_memory)
+        if not self.home.settings.memory_is_on:
+            return unloaded(pad, entries, SWITCHED_OFF)
+        if own and own.memory != self.agent.home and self.home.has_project:
+            why = f"The memory field of {own.file.path.name} does not lead here, so none is loaded."
+            return unloaded(pad, entries, why)
+        remark = "It is also sent the main agent's pad, which is counted in its fixed cost."
+        return replace(pad, remark=remark), entries
+
+    def _identity(self, assembly: Assembly, own: Subagent | None) -> Layer:
         """Its definition, then the project's instructions, which the main agent curates."""
-        reading = assembly.reading
-        layer = identity_layer(assembly, self.home, find_instructions(reading, self.home))
-        documents: list[Document] = list(layer.documents)
-        for own in listings.subagents(reading, self.home):
-            if own.name == self.agent.home.name:
-                assembly.take(own.file.path)
-                documents.insert(0, replace(document(own.file), remark="definition"))
-                layer = replace(
-                    layer,
-                    text="\n\n".join(filter(None, (own.body, layer.text))),
-                    wrapped=(own.body, *layer.sent),
-                    stored=(own.file.lf_text, *layer.stored),
-                )
-        return replace(layer, documents=tuple(replace(doc, curated=False) for doc in documents))
+        layer = identity_layer(assembly, self.home, find_instructions(assembly.reading, self.home))
+        if own:
+            assembly.take(own.file.path, borrowed=own.is_plugins)
+            layer = replace(
+                layer,
+                text="\n\n".join(filter(None, (own.body, layer.text))),
+                wrapped=(own.body, *layer.sent),
+                stored=(own.file.lf_text, *layer.stored),
+                documents=(replace(document(own.file), remark="definition"), *layer.documents),
+            )
+        return replace(layer, documents=tuple(replace(d, curated=False) for d in layer.documents))

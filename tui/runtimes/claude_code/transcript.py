@@ -1,64 +1,119 @@
-"""Layers 0 and 6, from the end of a project's newest transcript."""
+"""One session as it stands now: its turns, its compactions and what it has been sent."""
 
-from dataclasses import dataclass, field
+import re
+from collections import deque
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...model.snapshot import Item
-from ...model.telemetry import Visit
 from .. import turns
-from ..files import File, dig
-from ..logs import moment
-from ..reading import Reading
-from .home import Home
+from ..files import dig
+from ..logs import Digest, moment
+from .context import Context
 
+KEPT_TURNS = 200
+KEPT_COMPACTIONS = 50
+_TURN_CHARACTERS = 20_000
+_SUMMARY_CHARACTERS = 60_000
 _USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_NOT_TYPED = ("<command-", "<local-command-", "<system-reminder>", "<task-notification>")
+_PREAMBLE = re.compile(
+    r"\AThis session is being continued[^\n]*\s*(?:<system-reminder>.*?</system-reminder>)?", re.S
+)
+_POSTSCRIPT = "\n\nIf you need specific details from before compaction"
 
 
-@dataclass
+@dataclass(frozen=True)
 class Session:
-    turns: list[Item] = field(default_factory=list)
-    visits: list[Visit] = field(default_factory=list)
+    turns: tuple[Item, ...] = ()
+    molts: tuple[Item, ...] = ()
     context_tokens: int | None = None
+    model: str = ""
+    """As the provider named it, which does not tell the size of the window."""
+    version: str = ""
+    context: Context = field(default_factory=Context)
 
 
-def newest_session(reading: Reading, home: Home) -> Session:
-    paths = [
-        folder / name
-        for folder in home.transcripts
-        for name in reading.listing(folder)
-        if name.endswith(".jsonl")
+class SessionDigest(Digest[Session]):
+    marks = (b'"user"', b'"assistant"', b'"attachment"', b'"compact_boundary"')
+    landmarks = (b'"attachment"', b'"compact_boundary"', b'"isCompactSummary"')
+
+    def __init__(self) -> None:
+        self._turns: deque[Item] = deque(maxlen=KEPT_TURNS)
+        self._molts: deque[Item] = deque(maxlen=KEPT_COMPACTIONS)
+        self._records = self._compactions = 0
+        self._tokens: int | None = None
+        self._model = self._version = ""
+        self._context = Context()
+
+    def add(self, record: dict[str, Any]) -> None:
+        if record.get("isSidechain"):
+            return
+        self._records += 1
+        self._version = dig(record, "version", expect=str) or self._version
+        match record.get("type"):
+            case "attachment":
+                self._context = self._context.after(record)
+            case "system" if record.get("subtype") == "compact_boundary":
+                self._compact(record)
+            case "user" if record.get("isCompactSummary"):
+                self._summarise(text_of(dig(record, "message", "content", expect=object)))
+            case "user" | "assistant" if not record.get("isMeta"):
+                self._turn(record)
+
+    def result(self) -> Session:
+        recent, molts = tuple(self._turns), tuple(self._molts)
+        return Session(recent, molts, self._tokens, self._model, self._version, self._context)
+
+    def _turn(self, record: dict[str, Any]) -> None:
+        if used := sum(token_count(record, "message", "usage", name) or 0 for name in _USAGE):
+            self._tokens = used
+            self._model = dig(record, "message", "model", expect=str) or self._model
+        content = dig(record, "message", "content", expect=object)
+        if record["type"] == "user":
+            content = _typed(content)
+        key = dig(record, "uuid", expect=str) or str(self._records)
+        if item := turns.turn(key, record["type"], content, moment(record.get("timestamp"))):
+            self._turns.append(replace(item, text=clipped(item.text, _TURN_CHARACTERS)))
+
+    def _compact(self, record: dict[str, Any]) -> None:
+        facts = record.get("compactMetadata")
+        preserved = dig(facts, "preservedMessages", "uuids", expect=list) or ()
+        self._turns = deque((turn for turn in self._turns if turn.key in preserved), KEPT_TURNS)
+        self._tokens = token_count(facts, "postTokens")
+        self._context = self._context.compacted()
+        self._compactions += 1
+        name, time = f"compaction {self._compactions}", moment(record.get("timestamp"))
+        self._molts.append(
+            turns.molt(name, "", time, token_count(facts, "preTokens"), self._tokens)
+        )
+
+    def _summarise(self, text: str) -> None:
+        summary = _PREAMBLE.sub("", text).partition(_POSTSCRIPT)[0].strip()
+        if self._molts and summary:
+            self._molts[-1] = replace(self._molts[-1], text=clipped(summary, _SUMMARY_CHARACTERS))
+
+
+def token_count(value: object, *keys: str) -> int | None:
+    count = dig(value, *keys, expect=int)
+    return count if count is not None and 0 <= count < 2**40 else None
+
+
+def text_of(content: object) -> str:
+    if isinstance(content, list):
+        return "\n".join(filter(None, (dig(block, "text", expect=str) for block in content)))
+    return content if isinstance(content, str) else ""
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length] + "…"
+
+
+def _typed(content: object) -> list[Any]:
+    """A user's message without what the client put into it. A tool's result keeps its text."""
+    blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
+    return [
+        {**block, "content": text_of(block.get("content"))}
+        for block in blocks
+        if isinstance(block, dict) and not text_of([block]).lstrip().startswith(_NOT_TYPED)
     ]
-    file = reading.file(max(paths, key=reading.modified), tail=True) if paths else None
-    return file.derive(_session) if file else Session()
-
-
-def _session(file: File) -> Session:
-    session = Session()
-    for number, record in enumerate(file.records(b'"user"', b'"assistant"', b"compact_boundary")):
-        kind = record.get("type")
-        if record.get("isSidechain") or record.get("isMeta"):
-            continue
-        if kind == "system" and record.get("subtype") == "compact_boundary":
-            session.turns.clear()
-            session.context_tokens = dig(record, "compactMetadata", "postTokens", expect=int)
-        elif kind in ("user", "assistant"):
-            key = str(record.get("uuid", number))
-            content = dig(record, "message", "content", expect=object)
-            if item := turns.turn(key, kind, content):
-                session.turns.append(item)
-            if used := sum(dig(record, "message", "usage", n, expect=int) or 0 for n in _USAGE):
-                session.context_tokens = used
-            if isinstance(content, list):
-                session.visits += _visits(moment(record.get("timestamp")), content)
-    return session
-
-
-def _visits(time: float | None, content: list[Any]) -> list[Visit]:
-    found = []
-    for block in content:
-        tool = dig(block, "name", expect=str)
-        if tool == "WebFetch" and (url := dig(block, "input", "url", expect=str)):
-            found.append(Visit(time, url=url))
-        elif tool == "WebSearch" and (query := dig(block, "input", "query", expect=str)):
-            found.append(Visit(time, query=query))
-    return found

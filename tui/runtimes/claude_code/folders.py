@@ -1,0 +1,27 @@
+"""Walking folders as the client does: hidden names too, in the file system's own order."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..reading import Reading
+
+
+def markdown_as_found(reading: Reading, folder: Path) -> list[Path]:
+    """Every `.md` file below a folder, depth first. The suffix must be in lower case."""
+    return list(_walk(reading, folder, set(), 0)) if reading.listing(folder) else []
+
+
+def _walk(reading: Reading, folder: Path, entered: set[str], depth: int) -> Iterator[Path]:
+    if not reading.may_enter(folder, entered, depth):
+        return
+    listing = reading.listing(folder)
+    try:
+        places = {name: place for place, name in enumerate(os.listdir(folder))}
+    except OSError:
+        places = {}
+    for name in sorted(listing, key=lambda name: places.get(name, len(places))):
+        if listing[name] and name != ".git":
+            yield from _walk(reading, folder / name, entered, depth + 1)
+        elif name.endswith(".md"):
+            yield folder / name

@@ -1,0 +1,129 @@
+"""Front matter as the client reads it: fences found loosely, then YAML 1.2 with one repair."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ...model.blocks import BOM
+from ..files import File
+from .strings import SPACE, trim
+
+#: What a field can hold. A mapping is of no use to any field read here, so it counts as absent.
+Value = str | bool | float | list[str] | None
+
+_OPENING = re.compile(f"---[{SPACE}]*\n")
+_FIELD = re.compile(r"([a-zA-Z_-]+):\s+(.+)")
+_NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
+_NUMBER = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+_WORDS: dict[str, Value] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+# PyYAML refuses these or ends a line at them, so they pass through it as private characters.
+_AWKWARD = re.compile(
+    "[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff]|(?<=[^\\s:])\t(?=\\S)"
+)
+_DISGUISED = re.compile("[\U000f0000-\U000fffff]")
+_DISGUISE = 0xF0000
+_LONGEST_YAML = 100_000
+
+
+@dataclass(frozen=True)
+class Header:
+    fields: dict[str, Value]
+    body: str
+    is_broken: bool = False
+
+    def string(self, name: str) -> str:
+        value = self.fields.get(name)
+        return value if isinstance(value, str) else ""
+
+    def text(self, name: str) -> str:
+        """Any value, as JavaScript would print it."""
+        match value := self.fields.get(name):
+            case bool():
+                return str(value).lower()
+            case float():
+                return repr(value).removesuffix(".0")
+            case list():
+                return ",".join(value)
+        return value or ""
+
+    def strings(self, name: str) -> list[str]:
+        value = self.fields.get(name)
+        return value if isinstance(value, list) else [value] if isinstance(value, str) else []
+
+    def is_on(self, name: str) -> bool:
+        return trim(self.text(name)).lower() in ("true", "yes", "on", "1")
+
+    @property
+    def is_conditional(self) -> bool:
+        """Whether `paths` names some files, and not simply all."""
+        parts = (part for text in self.strings("paths") for part in text.split(","))
+        return any(trim(part).removesuffix("/**") not in ("", "**") for part in parts)
+
+
+def split(text: str) -> tuple[str, str]:
+    """The header and the body. Any three dashes close the header, even inside a line."""
+    text = text.removeprefix(BOM)
+    opening = _OPENING.match(text)
+    end = text.find("---", opening.end()) if opening else -1
+    if opening is None or end < 0:
+        return "", text
+    return text[opening.end() : end], text[end + 3 :].lstrip(SPACE)
+
+
+def read_header(file: File) -> Header:
+    source, body = split(file.text)
+    if not source:
+        return Header({}, body)
+    fields = _fields(source)
+    if fields is None:
+        fields = _fields("\n".join(_repaired(source)))
+    return Header(fields or {}, body, is_broken=fields is None)
+
+
+def _repaired(source: str) -> Iterator[str]:
+    for line in source.split("\n"):
+        field = None if "\r" in line else _FIELD.fullmatch(line)
+        if field and _NEEDS_QUOTES.search(value := field[2]):
+            is_quoted = value[0] in "'\"" and value[-1] == value[0]
+            is_list = value[0] == "[" and _fields(line) is not None
+            if not is_quoted and not is_list:
+                line = f"{field[1]}: {json.dumps(value, ensure_ascii=False)}"
+        yield line
+
+
+def _fields(source: str) -> dict[str, Value] | None:
+    """None if it is not YAML. Only nodes are built, so that tags and aliases can do no harm."""
+    if len(source) > _LONGEST_YAML:
+        return None
+    import yaml
+
+    disguised = _AWKWARD.sub(lambda found: chr(_DISGUISE + ord(found[0])), source)
+    try:
+        root = yaml.compose(disguised, yaml.BaseLoader)
+    except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
+        return None
+    if not isinstance(root, yaml.MappingNode):
+        return {}
+    return {key.value: _value(node) for key, node in root.value if key.id == "scalar"}
+
+
+def _value(node: Any) -> Value:
+    if node.id == "sequence":
+        return [item for child in node.value if isinstance(item := _scalar(child), str)]
+    return _scalar(node)
+
+
+def _scalar(node: Any) -> Value:
+    if node.id != "scalar":
+        return None
+    text = _DISGUISED.sub(lambda found: chr(ord(found[0]) - _DISGUISE), node.value)
+    if node.style:
+        # An escape can spell a surrogate, paired or not.
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return float(text) if _NUMBER.fullmatch(text) else _WORDS.get(text, text)

@@ -1,0 +1,117 @@
+"""The two things for which the client parses Markdown: comments to drop and imports to follow."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from .strings import SPACE, trim
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.token import Token
+
+#: Each line, with its number on disk.
+Lines = list[tuple[int, str]]
+
+_IMPORT = re.compile(rf"(?<![^{SPACE}])@((?:[^{SPACE}\\]|\\ )+)")
+_MIGHT_IMPORT = re.compile(r"(?<![A-Za-z0-9])@[A-Za-z0-9._~/-]")
+_PATH_START = re.compile(r"~/|/.|[A-Za-z0-9._-]")
+_PUNCTUATED = re.compile(r"(.*\.md)[.,;:!?)\]}]+", re.IGNORECASE)
+
+
+def without_comments(lines: Lines) -> Lines:
+    """Drop the comments that open a top-level block. If one goes, so does every CR."""
+    if not any("<!--" in line for _, line in lines):
+        return lines
+    plain = _without_returns(lines)
+    comments = [token for token in _blocks(plain) if token.level == 0 and _is_comment(token)]
+    kept: Lines = []
+    done = 0
+    for comment in comments:
+        first, stop = comment.map or (0, 0)
+        kept += plain[done:first]
+        done = stop
+        if trim(rest := _uncommented(comment.content.removesuffix("\n"))):
+            kept += ((plain[stop - 1][0], line) for line in rest.split("\n"))
+        else:
+            while done < len(plain) and not plain[done][1]:
+                done += 1
+    return kept + plain[done:] if comments else lines
+
+
+def imports(lines: Lines) -> list[str]:
+    """Each path that the text imports, as it is spelled."""
+    if not any(_MIGHT_IMPORT.search(line) for _, line in lines):
+        return []
+    found: list[str] = []
+    parents: list[str] = []
+    for token in _blocks(_without_returns(lines)):
+        if token.nesting:
+            parents = [*parents, token.type] if token.nesting > 0 else parents[:-1]
+        elif "@" in token.content:
+            is_item = parents[-2:] == ["list_item_open", "paragraph_open"]
+            found += (path for text in _prose(token, is_item) for path in _paths(text))
+    return list(dict.fromkeys(found))
+
+
+def _prose(token: "Token", is_list_item: bool) -> Iterator[str]:
+    if _is_comment(token):
+        yield _uncommented(token.content)
+    elif token.type == "inline":
+        if is_list_item:  # The client reads these raw as well, code spans and all.
+            yield token.content
+        parser, text = _parser(), ""
+        for child in parser.inline.parse(token.content, parser, {}, []):
+            if child.type == "text" or child.info == "entity":
+                text += child.markup if child.info else child.content
+            elif child.content == "\\ ":
+                text += child.content
+            else:
+                text += "\n"
+        yield text
+
+
+def _paths(text: str) -> Iterator[str]:
+    for spelled in _IMPORT.findall(text):
+        path = spelled.partition("#")[0].replace("\\ ", " ")
+        if _PATH_START.match(path) and "\0" not in path:
+            yield bare[1] if (bare := _PUNCTUATED.fullmatch(path)) else path
+
+
+def _is_comment(token: "Token") -> bool:
+    text = token.content
+    return token.type == "html_block" and text.lstrip().startswith("<!--") and "-->" in text
+
+
+def _uncommented(text: str) -> str:
+    rest, done = "", 0
+    while (start := text.find("<!--", done)) >= 0 and (end := text.find("-->", start + 4)) >= 0:
+        rest, done = rest + text[done:start], end + 3
+    return rest + text[done:]
+
+
+def _without_returns(lines: Lines) -> Lines:
+    return [(n, part) for n, line in lines for part in line.removesuffix("\r").split("\r")]
+
+
+def _blocks(lines: Lines) -> list["Token"]:
+    parser = _parser()
+    return parser.block.parse("\n".join(line for _, line in lines), parser, {}, []) or []
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_block import html_block
+
+    def html_at_margin(state: "StateBlock", line: int, end: int, is_probe: bool) -> bool:
+        """Unlike CommonMark, the client lets no indented HTML interrupt a paragraph."""
+        interrupts = is_probe and state.parentType == "paragraph" and state.level == 0
+        return not (interrupts and state.sCount[line]) and html_block(state, line, end, is_probe)
+
+    parser = MarkdownIt("commonmark")
+    interrupted = ["paragraph", "reference", "blockquote"]
+    parser.block.ruler.at("html_block", html_at_margin, {"alt": interrupted})
+    return parser

@@ -1,0 +1,153 @@
+"""Which transcripts belong to a memory, which of them is current, and how much of them is read."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from ..files import dig
+from ..logs import RECENT_BYTES
+from ..reading import Reading
+from .activity import Activity, ActivityDigest, SubagentActivityDigest, combined
+from .clients import Client, running_clients, shares_memory
+from .home import Home
+from .limits import SLUG_CHARACTERS
+from .models import Model, chosen_model, model_named
+from .projects import checkouts, dashed, slug, started_in, transcripts_in
+from .transcript import Session, SessionDigest
+
+MOST_TRANSCRIPTS = 40
+MOST_BYTES = 3 * RECENT_BYTES
+MOST_RUNS = 100
+_SILENT_RUN_SECONDS = 900
+"""A run that is cut short is never marked as finished."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """One task given to a subagent."""
+
+    agent: str
+    task: str
+    transcript: Path
+    time: float
+    is_under_way: bool
+
+
+class Sessions:
+    def __init__(self, reading: Reading, home: Home) -> None:
+        self._reading = reading
+        self._home = home
+        self._starts: dict[Path, bool] = {}
+        self.clients = running_clients(reading, home)
+        self._transcripts = list(islice(self._newest_first(), MOST_TRANSCRIPTS))
+        path, self.client = self._current()
+        self.current: Session = reading.follow(path, SessionDigest) if path else Session()
+        self.started_here = path is not None and started_in(path) in (None, home.places.start)
+        """Whether the current session saw the same instructions and skills as we do."""
+
+    @property
+    def version(self) -> str:
+        clients = [self.client] if self.client else self.clients
+        return next((client.version for client in clients if client.version), self.current.version)
+
+    @cached_property
+    def model(self) -> Model:
+        """That of the current session."""
+        session, settings = self.current, self._home.settings
+        chosen = chosen_model(settings)
+        if name := session.context.model or (chosen if session.model in chosen else ""):
+            return model_named(name, settings, session.context_tokens)
+        return model_named(session.model, settings, session.context_tokens, is_whole_name=False)
+
+    @cached_property
+    def next_model(self) -> Model:
+        """That of the next load. A running client keeps its model when it reloads."""
+        chosen = chosen_model(self._home.settings)
+        return (
+            model_named(chosen, self._home.settings) if chosen and not self.client else self.model
+        )
+
+    @cached_property
+    def activity(self) -> Activity:
+        paths = self._within_budget(self._transcripts)
+        return combined(tuple(self._reading.follow(path, ActivityDigest) for path in paths))
+
+    def activity_of(self, agent: str) -> Activity:
+        paths = self._within_budget(run.transcript for run in self.runs if run.agent == agent)
+        return combined(tuple(self._reading.follow(path, SubagentActivityDigest) for path in paths))
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        """Newest first."""
+        runs = (run for path in self._transcripts for run in self._runs_of(path))
+        return sorted(islice(runs, MOST_RUNS), key=lambda run: run.time, reverse=True)
+
+    @property
+    def has_transcripts(self) -> bool:
+        return bool(self._transcripts)
+
+    def _newest_first(self) -> Iterator[Path]:
+        """A folder's name is not enough: `/w/app/ui` and `/w/app-ui` get the same one."""
+        reading, home = self._reading, self._home
+        paths = [path for folder in self._folders() for path in transcripts_in(reading, folder)]
+        for path in sorted(paths, key=reading.modified, reverse=True):
+            if path.parent == home.own_folder or self._is_ours(path):
+                yield path
+
+    def _folders(self) -> Iterable[Path]:
+        reading, home = self._reading, self._home
+        if not home.places.git_root or not home.has_project:
+            return [home.own_folder]
+        roots = (home.places.project, *checkouts(home.repository, reading))
+        starts = tuple(f"{dashed(str(root))}-"[:SLUG_CHARACTERS] for root in roots)
+        projects = home.own_folder.parent
+        names = (name for name in reading.listing(projects) if f"{name}-".startswith(starts))
+        return dict.fromkeys([home.own_folder, *(projects / name for name in names)])
+
+    def _is_ours(self, transcript: Path) -> bool:
+        home = self._home
+        if (start := started_in(transcript)) is None:
+            folder = transcript.parent
+            return folder == home.own_folder or folder.name in map(slug, home.places.upward)
+        if start not in self._starts:
+            self._starts[start] = shares_memory(start, home, self._reading)
+        return self._starts[start]
+
+    def _current(self) -> tuple[Path | None, Client | None]:
+        """A running client's transcript, one started here if possible. Otherwise the newest."""
+        start = self._home.places.start
+        by_id = {client.session_id: client for client in self.clients}
+        if running := [path for path in self._transcripts if path.stem in by_id]:
+            path = min(running, key=lambda path: by_id[path.stem].start != start)
+            return path, by_id[path.stem]
+        # Two projects with one slug share a memory, but not their conversations.
+        own = (p for p in self._transcripts if not self._home.has_project or self._is_ours(p))
+        return next(own, None), by_id.get("")
+
+    def _within_budget(self, paths: Iterable[Path]) -> Iterator[Path]:
+        spent = 0
+        for path in paths:
+            spent += min(self._reading.size(path), RECENT_BYTES)
+            if spent > MOST_BYTES:
+                return
+            yield path
+
+    def _runs_of(self, session: Path) -> Iterator[Run]:
+        reading, folder = self._reading, session.with_suffix("") / "subagents"
+        if session.stem not in reading.listing(session.parent):
+            return
+        is_live = any(client.session_id == session.stem for client in self.clients)
+        names = (name for name in reading.listing(folder) if name.endswith(".meta.json"))
+        paths = [folder / f"{name.removesuffix('.meta.json')}.jsonl" for name in names]
+        for path in sorted(paths, key=reading.modified, reverse=True):
+            card = reading.file(path.with_suffix(".meta.json"))
+            if card and (agent := dig(card.json, "agentType", expect=str)):
+                last = (reading.modified(path) or reading.modified(card.path)) / 1e9
+                is_open = is_live and not dig(card.json, "finished", expect=bool)
+                task = dig(card.json, "description", expect=str) or ""
+                yield Run(
+                    agent, task, path, last, is_open and time.time() - last < _SILENT_RUN_SECONDS
+                )

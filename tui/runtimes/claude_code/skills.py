@@ -1,0 +1,179 @@
+"""Finding skills and commands, and the line that each asks for in the client's list."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...model.limits import utf16_length
+from ...model.snapshot import Item
+from ..assembly import Assembly
+from ..files import File
+from ..reading import Reading
+from .folders import markdown_as_found
+from .header import read_header
+from .home import PROJECT_FOLDER, Home
+from .limits import BUILT_IN_SKILLS, SKILL_FIRST_LINE_UNITS
+from .plugins import Plugin, enabled_plugins
+from .strings import alphabetical, head, on_one_line, trim
+
+SKILL_NAME = "SKILL.md"
+UNTIL_READ = "not listed until a matching file is read"
+_HEADING = re.compile(r"#+\s+(.+)")
+_UNFIT_FOLDER = re.compile(r"[<>\x00-\x1f]")
+_FIT_ALIAS = re.compile(r"[\w.:-]+")
+_OWN_COMMANDS = frozenset(
+    "agents clear compact config context cost doctor exit help hooks mcp memory model "
+    "permissions plugin resume skills status".split()
+)
+
+
+@dataclass(frozen=True)
+class Skill:
+    name: str
+    file: File
+    is_command: bool
+    plugin: str = ""
+    alias: str = ""
+    hidden: str = ""
+    """Why it is not in the list."""
+
+    @property
+    def text(self) -> str:
+        """What follows its name in the list, before any cut."""
+        return self.file.derive(_text) or ("Custom command" if self.is_command else "Skill")
+
+
+def find_skills(assembly: Assembly, home: Home) -> tuple[list[Skill], list[Item]]:
+    """Every skill and command in the order listed, and what was meant as one and is none."""
+    finding = _Finding(assembly)
+    reading = assembly.reading
+
+    def folders(kind: str) -> list[Path]:
+        shared = (home.managed / PROJECT_FOLDER / kind, home.config / kind)
+        return [*shared, *home.folders_of(kind, reading)]
+
+    skills = [skill for folder in folders("skills") for skill in finding.skills(folder)]
+    commands = (command for folder in folders("commands") for command in finding.commands(folder))
+    skills += sorted(commands, key=lambda command: alphabetical(command.name))
+    plugins = enabled_plugins(reading, home)
+    skills += (c for p in plugins for c in finding.commands(p.folder / "commands", p))
+    skills += (s for p in plugins for s in finding.skills(p.folder / "skills", p))
+    return _with_aliases(_with_causes(skills, home, assembly)), finding.broken
+
+
+class _Finding:
+    def __init__(self, assembly: Assembly) -> None:
+        self._assembly = assembly
+        self.broken: list[Item] = []
+
+    def skills(self, folder: Path, plugin: Plugin | None = None) -> Iterator[Skill]:
+        reading = self._assembly.reading
+        listing = reading.listing(folder)
+        for name in sorted(listing, key=alphabetical):
+            path = folder / name
+            if listing[name] and SKILL_NAME in reading.listing(path):
+                if _UNFIT_FOLDER.search(name):
+                    self._break(path, "not a skill: its name holds <, > or a control character")
+                else:
+                    yield from self._take(name, path / SKILL_NAME, plugin, is_command=False)
+            elif not plugin and (cause := _misplaced(reading, path, listing[name])):
+                self._break(path, f"not a skill: {cause}")
+
+    def commands(self, folder: Path, plugin: Plugin | None = None) -> Iterator[Skill]:
+        paths = markdown_as_found(self._assembly.reading, folder)
+        skill_folders = {path.parent for path in paths if path.name.lower() == SKILL_NAME.lower()}
+        for path in sorted(paths, key=lambda path: alphabetical(str(path))) if plugin else paths:
+            named = path.with_name(path.name.removesuffix(".md") or path.name)
+            if path.parent in skill_folders:
+                if path.name.lower() != SKILL_NAME.lower():
+                    continue
+                named = path.parent
+            name = ":".join(named.relative_to(folder).parts) or folder.name
+            yield from self._take(name, path, plugin, is_command=True)
+
+    def _take(
+        self, name: str, path: Path, plugin: Plugin | None, is_command: bool
+    ) -> Iterator[Skill]:
+        if file := self._assembly.take(path, borrowed=plugin is not None):
+            owner = plugin.name if plugin else ""
+            yield Skill(f"{owner}:{name}" if owner else name, file, is_command, owner)
+        elif self._assembly.reading.exists(path):
+            self._break(path, "not a skill: its file can't be read")
+
+    def _break(self, path: Path, cause: str) -> None:
+        self.broken.append(self._assembly.broken(path, cause))
+
+
+def _misplaced(reading: Reading, path: Path, is_folder: bool) -> str:
+    """Why something in a folder of skills that looks like one is passed over."""
+    if path.name.startswith("."):
+        return ""
+    if not is_folder:
+        is_loose = path.suffix == ".md" and path.stem.lower() != "readme"
+        return f"it must be a folder that holds {SKILL_NAME}" if is_loose else ""
+    names = reading.listing(path)
+    if any(name.lower() == SKILL_NAME.lower() for name in names):
+        return f"its file must be named {SKILL_NAME}, in that case"
+    if any(reading.exists(inner / SKILL_NAME) for inner in reading.folders(path)):
+        return f"{SKILL_NAME} must lie directly in it, and is a folder deeper"
+    return f"it holds no {SKILL_NAME}" if any(name.endswith(".md") for name in names) else ""
+
+
+def _with_causes(skills: list[Skill], home: Home, assembly: Assembly) -> list[Skill]:
+    """The first listed skill of a name keeps it, and a file is listed once."""
+    by_name: dict[str, Skill] = {}
+    by_file: dict[str, Skill] = {}
+    result = []
+    for skill in skills:
+        cause = _hidden(skill, home)
+        if (twin := by_file.setdefault(os.path.realpath(skill.file.path), skill)) is not skill:
+            cause = f"not listed: the same file as {twin.name}"
+        elif not cause and (winner := by_name.setdefault(skill.name, skill)) is not skill:
+            cause = f"not listed: shadowed by {assembly.agent.label(winner.file.path)}"
+        result.append(replace(skill, hidden=cause) if cause else skill)
+    return result
+
+
+def _hidden(skill: Skill, home: Home) -> str:
+    header = skill.file.derive(read_header)
+    if header.is_on("disable-model-invocation"):
+        return "not listed: only a person can invoke it"
+    if skill.plugin:
+        is_described = header.text("description") or header.text("when_to_use")
+        return "" if is_described else "not listed: a plugin's skill needs a description"
+    override = home.settings.get("skillOverrides", skill.name, expect=str)
+    if override in ("off", "user-invocable-only"):
+        return f"not listed: skillOverrides sets it to {override}"
+    return UNTIL_READ if header.is_conditional and not skill.is_command else ""
+
+
+def _with_aliases(skills: list[Skill]) -> list[Skill]:
+    """A skill's own `name` is shown if it could be typed as a command, and is free."""
+    taken = {*_OWN_COMMANDS, *BUILT_IN_SKILLS, *(skill.name for skill in skills)}
+    result = []
+    for skill in skills:
+        name = "" if skill.is_command else skill.file.derive(read_header).text("name")
+        alias = f"{skill.plugin}:{name}" if skill.plugin else name
+        if _FIT_ALIAS.fullmatch(name) and alias not in taken and not skill.hidden:
+            taken.add(alias)
+            skill = replace(skill, alias=alias)
+        result.append(skill)
+    return result
+
+
+def _text(file: File) -> str:
+    header = file.derive(read_header)
+    is_list = isinstance(header.fields.get("description"), list)
+    description = "" if is_list else trim(header.text("description"))
+    parts = (description or _first_line(header.body), header.text("when_to_use"))
+    return on_one_line(" - ".join(filter(None, parts))).replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _first_line(body: str) -> str:
+    line = trim(trim(body).partition("\n")[0])
+    line = heading[1] if (heading := _HEADING.fullmatch(line)) else line
+    if utf16_length(line) <= SKILL_FIRST_LINE_UNITS:
+        return line
+    return head(line, SKILL_FIRST_LINE_UNITS - 3, "replace") + "..."

@@ -1,0 +1,91 @@
+"""Trimming, cutting, measuring and sorting text as the client does. It is written in JavaScript."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from ...model.limits import utf16_length
+
+#: JavaScript's white space, which is not quite Python's.
+SPACE = (
+    "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000\ufeff"
+)
+_PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+_UNUSUAL = re.compile("[^\t\n -~]")
+_BLANK_LETTERS = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\uffa0\U000e0000-\U000e0fff]"
+)
+# Emoji and ideographs that are newer than Python's tables would pass for unassigned.
+_STILL_GROWING = re.compile("[\U0001f000-\U0001faff\U00020000-\U0003fffd]")
+_JOINERS = "\u200c\u200d"
+_SKIN_TONE = re.compile("(?<=[\u261d-\u270d\U0001f385-\U0001faf8])[\U0001f3fb-\U0001f3ff]")
+_EMOJI_STYLE = re.compile("(.)\ufe0f")
+
+
+def trim(text: str) -> str:
+    return text.strip(SPACE)
+
+
+def head(text: str, units: int, half_a_pair: str = "ignore") -> str:
+    """The first UTF-16 units. `half_a_pair` is the error handler for an emoji cut in two."""
+    encoded = text[:units].encode("utf-16-le", "surrogatepass")
+    return encoded[: 2 * units].decode("utf-16-le", half_a_pair)
+
+
+def shorten(text: str, units: int) -> str:
+    """Cut with an ellipsis, between words unless that loses over half."""
+    if utf16_length(text) <= units:
+        return text
+    start = head(text, units - 1)
+    words = start[: max(map(start.rfind, SPACE)) + 1].rstrip(SPACE)
+    return (words if utf16_length(words) > units / 2 else start) + "…"
+
+
+def without_invisibles(text: str) -> str:
+    """What is left of a memory index: LF line ends, and nothing that can't be seen."""
+    return _UNUSUAL.sub(lambda found: _shown(found[0]), text.replace("\r\n", "\n"))
+
+
+def on_one_line(text: str) -> str:
+    """Each run of control and format characters becomes a space."""
+    if text.isprintable():
+        return text
+    is_control = ("Cc", "Cf", "Zl", "Zp")
+    marked = "".join("\0" if unicodedata.category(c) in is_control else c for c in text)
+    return re.sub("\0+", " ", marked)
+
+
+@lru_cache(maxsize=4096)
+def columns(text: str) -> int:
+    """The width on a terminal, in which the client measures its list of skills."""
+    if text.isascii():
+        return len(text) - text.count("\n")
+    widened = sum(_columns(c) == 1 and not c.isalnum() for c in _EMOJI_STYLE.findall(text))
+    return sum(map(_columns, _SKIN_TONE.sub("", text))) + widened
+
+
+@lru_cache(maxsize=4096)
+def alphabetical(name: str) -> tuple[object, ...]:
+    """A sort key close to Unicode's default order: letters, then accents, then case."""
+    plain = unicodedata.normalize("NFD", name)
+    letters = [c for c in plain.lower() if not unicodedata.combining(c)]
+    ranks = [(c.isalnum(), _PUNCTUATION_ORDER.find(c) % 100, c) for c in letters]
+    accents = [c if unicodedata.combining(c) else "" for c in plain]
+    return ranks, accents, [c.isupper() for c in plain]
+
+
+@lru_cache(maxsize=8192)
+def _shown(character: str) -> str:
+    if character in "\r\u2028\u2029":
+        return "\n"
+    if character in _JOINERS or _STILL_GROWING.match(character):
+        return character
+    is_hidden = unicodedata.category(character)[0] == "C" or _BLANK_LETTERS.match(character)
+    return "" if is_hidden else character
+
+
+def _columns(character: str) -> int:
+    if unicodedata.category(character) in ("Cc", "Cf", "Mn", "Me"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
