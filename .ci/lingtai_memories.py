@@ -57,6 +57,7 @@ class RandomAgent:
     def write(self, damage):
         """Replaces the whole memory, and leaves what the kernel wrote."""
         self.damage = damage
+        self.home.mkdir(parents=True, exist_ok=True)
         for folder in (
             "knowledge",
             "codex",
@@ -68,7 +69,6 @@ class RandomAgent:
             shutil.rmtree(self.home / folder, ignore_errors=True)
         for folder in (self.outside, self.user / "skills", self.home.parent / ".library_shared"):
             shutil.rmtree(folder, ignore_errors=True)
-        self.home.mkdir(parents=True, exist_ok=True)
         pad = "memory" if self.release < (0, 5, 20) else "pad"
         for name in (f"{pad}.md", "lingtai.md", f"{pad}_append.json"):
             (self.home / "system" / name).unlink(missing_ok=True)

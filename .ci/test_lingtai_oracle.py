@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import time
 from pathlib import Path
 from random import Random
 
@@ -21,7 +22,7 @@ SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("SEVENFOLD_ROUNDS", "6
 VERSIONS = sorted({*ORACLE_VERSIONS, *(venv.name for venv in KERNELS.glob("0.*"))}, key=numbers)
 OLD, NEW = ORACLE_VERSIONS
 BUILT_IN = re.compile(r"/\.library/intrinsic/")
-ENTRY = re.compile(r"\n?  <skill>\n.*?</skill>\n|- name: (?:[^\n]*\n){4}", re.DOTALL)
+ENTRY = re.compile(r"(?:(?<=\n)\n)?  <skill>\n.*?</skill>\n|- name: (?:[^\n]*\n){4}", re.DOTALL)
 
 
 class CrashError(Exception):
@@ -106,7 +107,9 @@ def without_the_kernels_text(catalog, shown):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("kernel", VERSIONS, indirect=True)
-def test_a_random_memory(cli, project, count, monkeypatch, record_property, kernel, seed):
+def test_a_random_memory(
+    cli, project, open_workspace, count, monkeypatch, record_property, kernel, seed
+):
     random, is_oracle = Random(f"{kernel.version} {seed}"), kernel.version in ORACLE_VERSIONS
     venv = KERNELS.resolve() / kernel.version if not is_oracle or random.random() < 0.2 else None
     agent = RandomAgent(random, kernel.version, project, venv)
@@ -142,6 +145,10 @@ def test_a_random_memory(cli, project, count, monkeypatch, record_property, kern
         # Built-in skills change with nearly every release, and only these two were measured.
         if is_oracle:
             assert meter["prompt_tokens"] == pytest.approx(count(theirs), rel=0.01)
+    # The kernel has now left its mirror. With a heartbeat, that is what a running agent holds.
+    write(agent.home / ".agent.heartbeat", str(time.time() + 60))
+    layers = open_workspace(agent.project).states(agent.home.name)[0].snapshot.layers[1:5]
+    assert [(layer.held, layer.is_pending) for layer in layers] == [((t,), False) for t in sent]
 
 
 @pytest.mark.parametrize("kernel", ORACLE_VERSIONS, indirect=True)

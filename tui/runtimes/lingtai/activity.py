@@ -19,15 +19,15 @@ _SUMMARY_NAME = re.compile(r"molt_(\d{1,9})_\d+\.md")
 
 def conversation_layer(reading: Reading, layout: Layout, profile: Profile, events: Events) -> Layer:
     file = reading.file(layout.chat, tail=True)
-    chat, usage = file.derive(read_chat) if file else None, read_usage(reading, layout)
-    total = dig(usage, "context", "total_tokens", expect=int)
+    chat = file.derive(read_chat) if file else None
+    is_estimate = dig(_usage(reading, layout), "estimated", expect=bool)
     size, is_assumed = window(reading, layout, profile)
     release, own = profile.release, profile.settings.molt_pressure
     share = own if own and release.molt_pressure_can_be_set else release.molt_pressure
     molts = _molts(reading, layout, profile, events, chat.carried_summary if chat else "")
     return turns.conversation(
         chat.turns if chat else [],
-        reported=None if dig(usage, "estimated", expect=bool) else total or None,
+        reported=None if is_estimate else context_figure(reading, layout, "total_tokens"),
         window=size,
         remark=f"{counted(max(profile.settings.molts, len(molts)), 'molt')} so far.",
         molts=molts,
@@ -36,16 +36,23 @@ def conversation_layer(reading: Reading, layout: Layout, profile: Profile, event
     )
 
 
-def read_usage(reading: Reading, layout: Layout) -> object:
-    status = reading.file(layout.status)
-    return dig(status.json, "tokens", expect=dict) if status else None
+def context_figure(reading: Reading, layout: Layout, name: str) -> int | None:
+    return _plausible(dig(_usage(reading, layout), "context", name, expect=int))
 
 
 def window(reading: Reading, layout: Layout, profile: Profile) -> tuple[int, bool]:
     """Its size, and whether that is only the kernel's default."""
-    reported = dig(read_usage(reading, layout), "context", "window_size", expect=int)
-    sizes = (size for size in (reported, profile.settings.window) if size and 0 < size < 2**40)
-    return (known, False) if (known := next(sizes, 0)) else (profile.release.default_window, True)
+    known = context_figure(reading, layout, "window_size") or _plausible(profile.settings.window)
+    return known or profile.release.default_window, known is None
+
+
+def _usage(reading: Reading, layout: Layout) -> object:
+    status = reading.file(layout.status)
+    return dig(status.json, "tokens", expect=dict) if status else None
+
+
+def _plausible(tokens: int | None) -> int | None:
+    return tokens if tokens and 0 < tokens < 2**40 else None
 
 
 def _molts(

@@ -4,6 +4,7 @@ import re
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...model.blocks import BOM
 from ...model.visible import excerpt
@@ -79,6 +80,7 @@ def _header(file: File) -> str:
     raise _FlawError("its front matter must close with a --- line that ends in a newline")
 
 
+@lru_cache(maxsize=256)  # Every agent has its own copy of the same built-in skills.
 def _yaml_fields(header: str) -> dict[str, str]:
     if len(header) > _LONGEST_YAML:
         raise _FlawError(f"its front matter is over {_LONGEST_YAML:,} characters, so is not read")

@@ -39,13 +39,12 @@ class Kind:
     level: Level
     marker: str
     role: Role
-    nested_role: Role
     list_tag: str
     entry_tag: str
 
 
-KNOWLEDGE = Kind(Level.CODEX, KNOWLEDGE_MARKER, Role.TOPIC, Role.NOTE, "knowledge", "entry")
-SKILLS = Kind(Level.LIBRARY, SKILL_MARKER, Role.SKILL, Role.SKILL, "available_skills", "skill")
+KNOWLEDGE = Kind(Level.CODEX, KNOWLEDGE_MARKER, Role.TOPIC, "knowledge", "entry")
+SKILLS = Kind(Level.LIBRARY, SKILL_MARKER, Role.SKILL, "available_skills", "skill")
 
 
 class Catalog:
@@ -64,7 +63,8 @@ class Catalog:
         return not self._obstacle
 
     def add_folder(self, root: Path) -> None:
-        assembly, walk = self._assembly, scan(self._assembly.reading, root, self._kind.marker)
+        assembly, has_groups = self._assembly, self._profile.release.catalogs_have_groups
+        walk = scan(assembly.reading, root, self._kind.marker, has_groups)
         if self._is_on:
             self._broken += (assembly.broken(path, cause) for path, cause in walk.strays)
         for found in walk.found:
@@ -134,7 +134,7 @@ class Catalog:
         for path in nested(self._assembly.reading, upper):
             if file := self._take(path):
                 card = read_card(file, self._profile.release)
-                entry = _entry(file, card, self._kind.nested_role)
+                entry = _entry(file, card, Role.NOTE)
                 self.entries.append(replace(entry, remark=remark))
 
     def _hide(self, path: Path, card: Card) -> str:

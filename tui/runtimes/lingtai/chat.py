@@ -16,14 +16,15 @@ _CARRIED_FORWARD = ("[Carried forward]\n", "[去芜存菁]\n", "[前尘往事]\n
 class Chat:
     turns: list[Item]
     prompt: Prompt | None
+    prompt_time: float | None
     carried_summary: str
 
 
 def read_chat(file: File) -> Chat:
-    items, system, summary = [], None, ""
+    items, system, summary = [], dict[str, object](), ""
     for line in file.records():
         if (role := line.get("role")) == "system":
-            system = dig(line, "system", expect=str) or system
+            system = line
         elif role in ("user", "assistant"):
             key, time = f"{line.get('id')}:{line.get('timestamp')}", moment(line.get("timestamp"))
             if item := turns.turn(key, role, line.get("content"), time):
@@ -31,4 +32,5 @@ def read_chat(file: File) -> Chat:
     opening = items[0].text.removeprefix("user: ") if items else ""
     if opening.startswith(_CARRIED_FORWARD):
         summary = opening.partition("\n")[2]
-    return Chat(items, parse(system) if system else None, summary)
+    text = dig(system, "system", expect=str)
+    return Chat(items, parse(text) if text else None, moment(system.get("timestamp")), summary)

@@ -20,15 +20,15 @@ def last_prompt(reading: Reading, layout: Layout, profile: Profile) -> Prompt | 
     The mirror is written in place, so it can be caught half-written. And before the identity
     had a section of its own, a molt could change the prompt without writing the mirror.
     """
-    mirror, chat = profile.mirror, reading.file(layout.chat, tail=True)
-    sent = chat.derive(read_chat).prompt if chat else None
-    if sent is None or not sent.is_whole:
+    mirror, file = profile.mirror, reading.file(layout.chat, tail=True)
+    chat = file.derive(read_chat) if file else None
+    if chat is None or chat.prompt is None or not chat.prompt.is_whole:
         return mirror if mirror.is_whole else None
-    if not mirror.is_whole:
-        return sent
-    if reading.modified(layout.chat) >= reading.modified(layout.prompt_mirror):
-        return sent if profile.release.identity_in_covenant else mirror
-    return sent if _stops_short(reading, layout, mirror, sent) else mirror
+    mirrored = reading.modified(layout.prompt_mirror) / 1e9
+    is_later = profile.release.identity_in_covenant and (chat.prompt_time or 0) >= mirrored
+    if is_later or not mirror.is_whole or _stops_short(reading, layout, mirror, chat.prompt):
+        return chat.prompt
+    return mirror
 
 
 def held_text(

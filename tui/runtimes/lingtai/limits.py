@@ -59,6 +59,8 @@ class Release:
     network_skills: str = ".skills"
     """The one folder of skills, beside the agents. Empty where each agent has its own."""
     catalogs_on_by_default: bool = False
+    catalogs_have_groups: bool = False
+    """Whether the kernel looks for entries inside a folder that is not one."""
     reads_yaml: bool = False
     style: Style = Style.XML
     molt_pressure: float = 0.8
@@ -84,7 +86,7 @@ def _rows() -> Iterator[Release]:
     yield (row := Release())
     yield (row := replace(
         row, since=(0, 5, 20), pad_section="pad", codex_footer=EXPORT_FOOTER,
-        skills_section="library", network_skills=".library",
+        skills_section="library", network_skills=".library", catalogs_have_groups=True,
     ))
     yield (row := replace(
         row, since=(0, 6, 0), after_pad="", network_skills="", skills_reloads=RESTART,

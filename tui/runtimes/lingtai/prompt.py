@@ -31,6 +31,8 @@ class Prompt:
     """The content of each, the codex index included, by the name of its section."""
     tail: str
     """From the first heading after the kernel's `identity` section."""
+    identity_is_prose: bool
+    """Earlier kernels write their `identity` section as JSON."""
     is_whole: bool
     """False for one that stops short of that section, such as a half-written mirror."""
 
@@ -61,7 +63,8 @@ def parse(text: str) -> Prompt:
         name, content = last
         catalogs[name] = content
         head = head.removesuffix(heading(name) + content)
-    return Prompt(text, head, catalogs, padded[tail_start:], bool(identity or after))
+    is_prose = identity is not None and identity[0].endswith("**")
+    return Prompt(text, head, catalogs, padded[tail_start:], is_prose, bool(identity or after))
 
 
 def read_mirror(file: File) -> Prompt:

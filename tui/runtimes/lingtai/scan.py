@@ -36,7 +36,7 @@ class _Step:
     is_echo: bool = False
 
 
-def scan(reading: Reading, root: Path, marker: str) -> Scan:
+def scan(reading: Reading, root: Path, marker: str, has_groups: bool = True) -> Scan:
     """The marker file of each entry, in the kernel's order."""
     result, linked = Scan(strays=list(_loose_notes(reading, root, marker))), 0
     top = (os.path.realpath(root),)
@@ -54,6 +54,8 @@ def scan(reading: Reading, root: Path, marker: str) -> Scan:
         elif files := [name for name, is_dir in names.items() if not is_dir and name[0] != "."]:
             if not step.is_echo:
                 result.strays.append((folder, _corruption(files, marker, reading.folders(folder))))
+        elif not has_groups:
+            result.strays.append((folder, f"hidden from the agent: it has no {marker}"))
         elif len(set(step.real_parents)) > MAX_DEPTH:
             reading.report(folder, f"skipped: more than {MAX_DEPTH} folders deep")
         else:

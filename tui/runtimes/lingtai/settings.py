@@ -9,7 +9,7 @@ from ...places import Places
 from ..files import File, dig, json_or_none
 from ..reading import Reading
 from .layout import Layout
-from .text import encodable
+from .text import STOPS_START, encodable
 
 Capabilities = dict[str, Any]
 _STRING = r'"(?:[^"\\]|\\.)*+(?:"|\Z)'
@@ -28,7 +28,7 @@ class Settings:
     def read(cls, reading: Reading, layout: Layout) -> "Settings":
         launch = reading.file(layout.launch_settings)
         if launch is not None and launch.derive(launch_json) is None:
-            reading.report(launch.path, "not valid JSON, so it is ignored")
+            reading.report(launch.path, f"not valid JSON, {STOPS_START}")
         return cls(launch and launch.derive(launch_json), read_json(reading, layout.manifest))
 
     def __repr__(self) -> str:

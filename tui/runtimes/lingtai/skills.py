@@ -7,9 +7,12 @@ from pathlib import Path
 from ...model.snapshot import Layer
 from ...places import Places
 from ..assembly import Assembly
+from ..reading import Reading
+from .cards import read_card
 from .catalog import SKILLS, Catalog
 from .kernel_text import KernelText
 from .layout import SKILL_MARKER, Layout
+from .limits import Release
 from .profile import Profile
 from .scan import scan
 
@@ -19,11 +22,8 @@ def library_layer(
 ) -> Layer:
     release, catalog = profile.release, Catalog(SKILLS, assembly, layout, profile)
     built_in = None if release.network_skills else kernel.built_in_skills()
-    # The kernel rebuilds its own skills at every start: they are not memory to follow.
-    for found in scan(assembly.reading, built_in, SKILL_MARKER).found if built_in else ():
-        if built_in and (file := assembly.reading.file(found.path)):
-            location = layout.built_in_skills / found.path.relative_to(built_in)
-            catalog.add(file, layout.as_sent(location), fixed=True, remark="built in")
+    if built_in:
+        _add_built_ins(catalog, assembly.reading, layout, release, built_in)
     for root in _roots(layout, profile, places):
         catalog.add_folder(root)
     preamble = kernel.preamble(catalog.section) if catalog.entries and catalog.is_sent else ""
@@ -32,6 +32,16 @@ def library_layer(
     if release.built_in_skills and not built_in and catalog.is_sent and can_start:
         return _with_unseen_built_ins(layer, layout, profile, catalog)
     return layer
+
+
+def _add_built_ins(
+    catalog: Catalog, reading: Reading, layout: Layout, release: Release, folder: Path
+) -> None:
+    """The kernel rebuilds them at every start: they and their flaws are not the agent's own."""
+    for found in scan(reading, folder, SKILL_MARKER).found:
+        if (file := reading.file(found.path)) and not read_card(file, release).flaw:
+            location = layout.built_in_skills / found.path.relative_to(folder)
+            catalog.add(file, layout.as_sent(location), fixed=True, remark="built in")
 
 
 def _roots(layout: Layout, profile: Profile, places: Places) -> list[Path]:

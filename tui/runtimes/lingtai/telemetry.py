@@ -10,10 +10,9 @@ from ...model.layers import Level
 from ...model.snapshot import Layer
 from ...model.telemetry import Fixed, Telemetry
 from ...places import Places
-from ..files import dig
 from ..logs import Digest, moment
 from ..reading import Reading
-from .activity import read_usage, window
+from .activity import context_figure, window
 from .events import Events
 from .held import Held, catalog_sections
 from .layout import Layout
@@ -48,12 +47,11 @@ def read_telemetry(
     reads: Mapping[str, float],
 ) -> Telemetry:
     size, is_assumed = window(reading, layout, profile)
-    tools = dig(read_usage(reading, layout), "context", "tools_tokens", expect=int) or 0
-    schemas = Fixed("Tool definitions", guessed_tokens=max(tools, 0) or profile.release.tool_tokens)
+    tools = context_figure(reading, layout, "tools_tokens") or profile.release.tool_tokens
     return Telemetry(
         version=profile.kernel.version,
         notice=profile.kernel.notice,
-        fixed=(fixed_prompt, schemas),
+        fixed=(fixed_prompt, Fixed("Tool definitions", guessed_tokens=tools)),
         window=size,
         window_is_assumed=is_assumed,
         reads=reads if reading.exists(layout.events) else None,

@@ -96,7 +96,7 @@ def _by_signs(
     if not _has_codex(reading, layout, settings, mirror, alive):
         return _knowledge_release(reading, layout, mirror)
     index = mirror.catalogs.get("codex", "")
-    if index.endswith(SUPPLEMENT_FOOTER) or heading("identity") + "You are **" in mirror.text:
+    if index.endswith(SUPPLEMENT_FOOTER) or mirror.identity_is_prose:
         return (0, 9, 2) if index.partition("\n")[0].endswith("/50 entries:") else (0, 7, 5)
     return (0, 6, 0) if reading.exists(layout.own_library) else (0, 5, 21)
 
