@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,9 +12,10 @@ from .strings import SPACE, trim
 #: What a field can hold. A mapping is of no use to any field read here, so it counts as absent.
 Value = str | bool | float | list[str] | None
 
-_OPENING = re.compile(f"---[{SPACE}]*\n")
+_OPENING = re.compile(f"{BOM}?---[{SPACE}]*\n")
 _FIELD = re.compile(r"([a-zA-Z_-]+):\s+(.+)")
 _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
+_MIGHT_BE_SYNTAX = re.compile(r"""^[&"'!|>#]|[ \t]#|^\[.*[^\]]$""")
 _NUMBER = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _WORDS: dict[str, Value] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -23,9 +23,8 @@ _WORDS: dict[str, Value] = {
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
 # PyYAML refuses these or ends a line at them, so they pass through it as private characters.
-_AWKWARD = re.compile(
-    "[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff]|(?<=[^\\s:])\t(?=\\S)"
-)
+_AWKWARD = re.compile("[\x01-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
+_SPACING_TABS = re.compile(r"(?m)^([\w-]+:)[ \t]+|(?<![ \t])[ \t]++(?=\r?$)")
 _DISGUISED = re.compile("[\U000f0000-\U000fffff]")
 _DISGUISE = 0xF0000
 _LONGEST_YAML = 100_000
@@ -68,7 +67,6 @@ class Header:
 
 def split(text: str) -> tuple[str, str]:
     """The header and the body. Any three dashes close the header, even inside a line."""
-    text = text.removeprefix(BOM)
     opening = _OPENING.match(text)
     end = text.find("---", opening.end()) if opening else -1
     if opening is None or end < 0:
@@ -82,19 +80,24 @@ def read_header(file: File) -> Header:
         return Header({}, body)
     fields = _fields(source)
     if fields is None:
-        fields = _fields("\n".join(_repaired(source)))
+        fields = _fields(_repaired(source))
     return Header(fields or {}, body, is_broken=fields is None)
 
 
-def _repaired(source: str) -> Iterator[str]:
+def _repaired(source: str) -> str:
+    """Quote the values that YAML would take for syntax. With CRLF, only if none is in doubt."""
+    lines = []
     for line in source.split("\n"):
-        field = None if "\r" in line else _FIELD.fullmatch(line)
+        field = _FIELD.fullmatch(line.removesuffix("\r"))
         if field and _NEEDS_QUOTES.search(value := field[2]):
             is_quoted = value[0] in "'\"" and value[-1] == value[0]
             is_list = value[0] == "[" and _fields(line) is not None
             if not is_quoted and not is_list:
+                if line.endswith("\r") and _MIGHT_BE_SYNTAX.search(value):
+                    return source
                 line = f"{field[1]}: {json.dumps(value, ensure_ascii=False)}"
-        yield line
+        lines.append(line)
+    return "\n".join(lines)
 
 
 def _fields(source: str) -> dict[str, Value] | None:
@@ -103,6 +106,10 @@ def _fields(source: str) -> dict[str, Value] | None:
         return None
     import yaml
 
+    if "\t" in source:
+        if re.search(r"(?m)^\t+\S", source):
+            return None
+        source = _SPACING_TABS.sub(r"\1 ", source)
     disguised = _AWKWARD.sub(lambda found: chr(_DISGUISE + ord(found[0])), source)
     try:
         root = yaml.compose(disguised, yaml.BaseLoader)

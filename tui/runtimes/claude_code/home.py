@@ -110,7 +110,8 @@ def home_at(places: Places, reading: Reading, has_project: bool = True) -> Home:
     user = config / "settings.json"
     # Shared settings count only in the start folder. Local ones follow the repository.
     shared = places.start / PROJECT_FOLDER / "settings.json"
-    local = [folder / PROJECT_FOLDER / "settings.local.json" for folder in (places.start, root)]
+    holders = (places.start, root) if os.path.exists(root / ".git") else (places.start,)
+    local = [folder / PROJECT_FOLDER / "settings.local.json" for folder in holders]
     own = [path for path in dict.fromkeys((shared, *local)) if has_project and path != user]
     paths = [user, *own, *_managed_settings(managed, reading)]
     settings = read_settings(reading, paths, places.environ)

@@ -41,14 +41,15 @@ def library_layer(
 ) -> Layer:
     """`more_built_in` holds the lines that a session was sent beyond the known built-in skills."""
     skills, broken = find_skills(assembly, home)
-    lines = {skill.name: _line(skill, home) for skill in skills if not skill.hidden}
-    own = [_Row(name, columns(line) + 1, columns(name) + 3) for name, line in lines.items()]
+    listed = [skill for skill in skills if not skill.hidden]
+    lines = {skill.name: _line(skill, home) for skill in listed}
+    own = [_Row(s.name, columns(lines[s.name]) + 1, columns(s.bare_line) + 1) for s in listed]
     built_in = [*_built_in_rows(home, lines)]
     reserved = sum(columns(line) + 1 for name, line in more_built_in.items() if name not in lines)
     room = _budget(home, model) + 1 - reserved
     shortened = _shortened(own + built_in, room, assembly, home)
     entries = tuple(_entry(skill, lines.get(skill.name, ""), shortened, home) for skill in skills)
-    lost = (line.removeprefix(f"- {name}") for name, line in lines.items() if name in shortened)
+    lost = (lines[s.name].removeprefix(f"{s.bare_line}: ") for s in listed if s.name in shortened)
     share = max(room - sum(row.bare for row in built_in), 0)
     used = sum(row.full for row in own)
     remark = "Built-in skills share the list's budget, and are counted in the fixed cost."
@@ -58,7 +59,7 @@ def library_layer(
         Level.LIBRARY,
         "\n".join(entry.index_text for entry in entries if entry.index_text),
         stored=tuple(text for entry in entries for text in (entry.summary, entry.content)),
-        cut="\n".join(text.removeprefix(":").lstrip() for text in lost),
+        cut="\n".join(lost),
         entries=entries,
         items=tuple(broken),
         limits=(Limit("list budget", used, share, Unit.UTF16, not model.is_assumed),)
@@ -127,11 +128,11 @@ def _is_name_only(skill: Skill, home: Home) -> bool:
 
 def _line(skill: Skill, home: Home) -> str:
     if _is_name_only(skill, home):
-        return f"- {skill.name}"
+        return skill.bare_line
     text, longest = skill.text, _longest_text(home)
     if utf16_length(text) > longest:
         text = head(text, longest - 1, "replace") + "…"
-    return f"- {skill.name}{f' ({skill.alias})' if skill.alias else ''}: {text}"
+    return f"{skill.bare_line}: {text}"
 
 
 def _entry(skill: Skill, line: str, shortened: set[str], home: Home) -> Entry:
@@ -140,7 +141,7 @@ def _entry(skill: Skill, line: str, shortened: set[str], home: Home) -> Entry:
     if skill.hidden:
         line, remark = "", skill.hidden
     elif skill.name in shortened:
-        line, remark = f"- {skill.name}", "listed by name only: the list is over its budget"
+        line, remark = skill.bare_line, "listed by name only: the list is over its budget"
     elif _is_name_only(skill, home):
         remark = "listed by name only: skillOverrides says so"
     elif header.is_broken:

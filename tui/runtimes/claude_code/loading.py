@@ -87,7 +87,7 @@ def _cut(lines: Lines, is_main: bool) -> LoadedPad:
             f"{PAD_LINES}-line limit" if kept == PAD_LINES else f"{PAD_UNITS:,}-unit size limit"
         )
         cut = Cut(lines[max(kept, 1) - 1][0], reason)
-        warning = f"\n\n> WARNING: {_warning(lines, kept, utf16_length(whole), is_main)}"
+        warning = f"\n\n> WARNING: {_warning(lines, kept, utf16_length(whole))}"
     text = without_invisibles(start.removesuffix("\r"))
     sent = without_invisibles(start + warning)
     return LoadedPad(
@@ -99,7 +99,7 @@ def _cut(lines: Lines, is_main: bool) -> LoadedPad:
     )
 
 
-def _warning(lines: Lines, kept: int, units: int, with_preview: bool) -> str:
+def _warning(lines: Lines, kept: int, units: int) -> str:
     total = len(lines)
     if units <= PAD_UNITS:
         excess = f"{total} lines (limit: {PAD_LINES})"
@@ -109,7 +109,7 @@ def _warning(lines: Lines, kept: int, units: int, with_preview: bool) -> str:
         excess = f"{total} lines and {_size(units)}"
     if kept:
         loss = f"{total - kept} of {total} lines were cut off, starting at line {kept + 1}"
-        if with_preview and (start := trim(lines[kept][1])):
+        if start := trim(lines[kept][1]):
             loss += f' ("{shorten(start, PAD_PREVIEW_UNITS)}")'
     else:
         loss = f"everything after the first {PAD_UNITS} characters of line 1 was cut off"

@@ -16,7 +16,7 @@ from .limits import (
     REBUILT_SKIPS,
     REBUILT_UNITS,
 )
-from .strings import on_one_line, shorten
+from .strings import shorten, without_invisibles
 
 _BREAKS_A_LINK = re.compile(r"[()\[\]\x00-\x1f]")
 
@@ -50,4 +50,5 @@ def _is_skipped(link: Path) -> bool:
 
 def _description(file: File) -> str:
     start = b"\n".join(file.data.split(b"\n", REBUILT_HEADER_LINES)[:REBUILT_HEADER_LINES])
-    return " ".join(on_one_line(read_header(File(file.path, start)).string("description")).split())
+    description = read_header(File(file.path, start)).string("description")
+    return " ".join(without_invisibles(description).split())

@@ -22,6 +22,7 @@ SKILL_NAME = "SKILL.md"
 UNTIL_READ = "not listed until a matching file is read"
 _HEADING = re.compile(r"#+\s+(.+)")
 _UNFIT_FOLDER = re.compile(r"[<>\x00-\x1f]")
+_UNFIT_IN_PLUGIN = re.compile(r"[^A-Za-z0-9_-]")
 _FIT_ALIAS = re.compile(r"[\w.:-]+")
 _OWN_COMMANDS = frozenset(
     "agents clear compact config context cost doctor exit help hooks mcp memory model "
@@ -38,6 +39,10 @@ class Skill:
     alias: str = ""
     hidden: str = ""
     """Why it is not in the list."""
+
+    @property
+    def bare_line(self) -> str:
+        return f"- {self.name} ({self.alias})" if self.alias else f"- {self.name}"
 
     @property
     def text(self) -> str:
@@ -71,13 +76,14 @@ class _Finding:
     def skills(self, folder: Path, plugin: Plugin | None = None) -> Iterator[Skill]:
         reading = self._assembly.reading
         listing = reading.listing(folder)
-        for name in sorted(listing, key=alphabetical):
+        names = {name: _UNFIT_IN_PLUGIN.sub("-", name) if plugin else name for name in listing}
+        for name in sorted(listing, key=lambda name: alphabetical(names[name])):
             path = folder / name
             if listing[name] and SKILL_NAME in reading.listing(path):
                 if _UNFIT_FOLDER.search(name):
                     self._break(path, "not a skill: its name holds <, > or a control character")
                 else:
-                    yield from self._take(name, path / SKILL_NAME, plugin, is_command=False)
+                    yield from self._take(names[name], path / SKILL_NAME, plugin, is_command=False)
             elif not plugin and (cause := _misplaced(reading, path, listing[name])):
                 self._break(path, f"not a skill: {cause}")
 
@@ -176,4 +182,4 @@ def _first_line(body: str) -> str:
     line = heading[1] if (heading := _HEADING.fullmatch(line)) else line
     if utf16_length(line) <= SKILL_FIRST_LINE_UNITS:
         return line
-    return head(line, SKILL_FIRST_LINE_UNITS - 3, "replace") + "..."
+    return head(line, SKILL_FIRST_LINE_UNITS - 3, "surrogatepass") + "..."

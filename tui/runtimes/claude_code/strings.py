@@ -18,8 +18,21 @@ _BLANK_LETTERS = re.compile(
 )
 # Emoji and ideographs that are newer than Python's tables would pass for unassigned.
 _STILL_GROWING = re.compile("[\U0001f000-\U0001faff\U00020000-\U0003fffd]")
-_JOINERS = "\u200c\u200d"
-_SKIN_TONE = re.compile("(?<=[\u261d-\u270d\U0001f385-\U0001faf8])[\U0001f3fb-\U0001f3ff]")
+_TERMINAL_CODE = re.compile("\x1b(?:\\[[^@-~]*+.?|[\\]PX^_][^\x07\x1b]*+\x07?|[ -/]?[ -~])")
+_SHAPING = re.compile("[\u200c\u200d\ufe00-\ufe0f]")
+_EMOJI = "\u2190-\u2bff\U0001f000-\U0001faff"
+_ADULT = "[\U0001f468\U0001f469]"
+_CURSIVE = "[\u0600-\u0dff]"
+#: Joiners inside an emoji (two adults alone are none) or a word, and an emoji's choice of style.
+_NEEDED = re.compile(
+    f"(?<=[{_EMOJI}\ufe0f])(?!(?<={_ADULT})\u200d{_ADULT}(?!\u200d))"
+    f"\u200d(?=[{_EMOJI}])"
+    f"|(?<={_CURSIVE})[\u200c\u200d](?={_CURSIVE})"
+    f"|(?<=[{_EMOJI}©®‼⁉™ℹ〰〽㊗㊙])[\ufe0e\ufe0f]|\ufe0f(?=\u20e3)"
+)
+_JOINED_EMOJI = re.compile(
+    f"(?<=[{_EMOJI}\ufe0f])(?:\u200d[{_EMOJI}]\ufe0f?|[\U0001f3fb-\U0001f3ff])"
+)
 _EMOJI_STYLE = re.compile("(.)\ufe0f")
 
 
@@ -48,12 +61,16 @@ def without_invisibles(text: str) -> str:
 
 
 def on_one_line(text: str) -> str:
-    """Each run of control and format characters becomes a space."""
-    if text.isprintable():
-        return text
-    is_control = ("Cc", "Cf", "Zl", "Zp")
-    marked = "".join("\0" if unicodedata.category(c) in is_control else c for c in text)
-    return re.sub("\0+", " ", marked)
+    """Terminal codes go, and each run of unseen characters becomes a space unless it is needed."""
+    text = _TERMINAL_CODE.sub("", text)
+    spared = {found.start() for found in _NEEDED.finditer(text)} if not text.isascii() else ()
+
+    def mark(found: re.Match[str]) -> str:
+        character = found[0]
+        is_seen = _shown(character) == character and not _SHAPING.match(character)
+        return character if is_seen or found.start() in spared else "\0"
+
+    return re.sub("[\0\t\n]+", " ", _UNUSUAL.sub(mark, text))
 
 
 @lru_cache(maxsize=4096)
@@ -61,8 +78,9 @@ def columns(text: str) -> int:
     """The width on a terminal, in which the client measures its list of skills."""
     if text.isascii():
         return len(text) - text.count("\n")
-    widened = sum(_columns(c) == 1 and not c.isalnum() for c in _EMOJI_STYLE.findall(text))
-    return sum(map(_columns, _SKIN_TONE.sub("", text))) + widened
+    # What stands before a closing ellipsis as U+FFFD was half an emoji, which has no width.
+    text = _JOINED_EMOJI.sub("", text).replace("\ufffd…", "…")
+    return sum(map(_columns, text)) + sum(_columns(c) == 1 for c in _EMOJI_STYLE.findall(text))
 
 
 @lru_cache(maxsize=4096)
@@ -79,7 +97,7 @@ def alphabetical(name: str) -> tuple[object, ...]:
 def _shown(character: str) -> str:
     if character in "\r\u2028\u2029":
         return "\n"
-    if character in _JOINERS or _STILL_GROWING.match(character):
+    if _SHAPING.match(character) or _STILL_GROWING.match(character):
         return character
     is_hidden = unicodedata.category(character)[0] == "C" or _BLANK_LETTERS.match(character)
     return "" if is_hidden else character
