@@ -14,7 +14,9 @@ from .prompt import TOOLS_OPENING, Prompt, heading
 Held = dict[Level, str]
 
 
-def last_prompt(reading: Reading, layout: Layout, profile: Profile) -> Prompt | None:
+def last_prompt(
+    reading: Reading, layout: Layout, profile: Profile, layers: Mapping[Level, Layer]
+) -> Prompt | None:
     """The mirror, unless the chat history knows better.
 
     The mirror is written in place, so it can be caught half-written. And before the identity
@@ -26,7 +28,7 @@ def last_prompt(reading: Reading, layout: Layout, profile: Profile) -> Prompt | 
         return mirror if mirror.is_whole else None
     mirrored = reading.modified(layout.prompt_mirror) / 1e9
     is_later = profile.release.identity_in_covenant and (chat.prompt_time or 0) >= mirrored
-    if is_later or not mirror.is_whole or _stops_short(reading, layout, mirror, chat.prompt):
+    if is_later or not mirror.is_whole or _stops_short(mirror, chat.prompt, layers):
         return chat.prompt
     return mirror
 
@@ -41,10 +43,8 @@ def held_text(
     """A layer that can't be told from the fixed text around it is left out."""
     release, held = profile.release, Held()
     pad, identity = layers[Level.PAD].text, layers[Level.IDENTITY].text
-    rest, pad_heading = prompt.tail, heading(release.pad_section)
-    if release.after_pad and (release.after_pad != "comment" or _has_comment(profile)):
-        own = "".join(layers[level].text for level in (Level.IDENTITY, Level.PAD))
-        rest = _before_closing_section(rest, heading(release.after_pad), own)
+    pad_heading = heading(release.pad_section)
+    rest = _without_closing_section(prompt.tail, profile, pad_heading + pad)
     if rest.startswith(heading("character")):
         rest = rest.removeprefix(heading("character"))
         held[Level.IDENTITY], held[Level.PAD] = _split(rest, pad_heading, identity, pad)
@@ -65,23 +65,23 @@ def catalog_sections(profile: Profile) -> dict[Level, str]:
     return {Level.CODEX: codex, Level.LIBRARY: profile.release.skills_section}
 
 
-def _stops_short(reading: Reading, layout: Layout, mirror: Prompt, sent: Prompt) -> bool:
-    """A pad that was trimmed at its end and then loaded also leaves a prefix, but a true one."""
-    if not sent.text.startswith(mirror.text.rstrip("\ufffd")):
-        return False
-    edited = max(map(reading.modified, (layout.pad, layout.pins, layout.identity)))
-    return edited <= reading.modified(layout.chat)
+def _stops_short(mirror: Prompt, sent: Prompt, layers: Mapping[Level, Layer]) -> bool:
+    """Memory that was trimmed at its end and then loaded also leaves a prefix, but a true one."""
+    last = layers[Level.PAD].text or layers[Level.IDENTITY].text
+    is_loaded = mirror.tail.endswith(last) if last else not mirror.tail
+    return not is_loaded and sent.text.startswith(mirror.text.rstrip("\ufffd"))
 
 
-def _has_comment(profile: Profile) -> bool:
-    settings = profile.settings
-    return settings.launch is None or settings.sets("comment")
-
-
-def _before_closing_section(text: str, closing: str, memory: str) -> str:
-    """As many such headings as the memory has are its own. The next is the kernel's."""
-    parts = text.split(closing)
-    return closing.join(parts[: max(1, min(memory.count(closing) + 1, len(parts) - 1))])
+def _without_closing_section(tail: str, profile: Profile, pad_on_disk: str) -> str:
+    section, settings = profile.release.after_pad, profile.settings
+    is_optional, closing = section == "comment", heading(section)
+    if not section or (is_optional and settings.launch and not settings.sets(section)):
+        return tail
+    if is_optional and tail.endswith(known := closing + settings.inline(section)):
+        return tail.removesuffix(known)
+    if tail.endswith(pad_on_disk) or closing not in tail:
+        return tail
+    return tail.rpartition(closing)[0]
 
 
 def _split(text: str, between: str, identity: str, pad: str) -> tuple[str, str]:

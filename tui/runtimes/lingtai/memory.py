@@ -48,7 +48,7 @@ class LingTaiMemory(Memory):
         assembly, layout, alive = Assembly(self.agent, reading), self.layout, self.is_alive()
         profile, events = self._profile(reading, layout), reading.follow(layout.events, EventDigest)
         memory = self._memory_layers(assembly, profile, alive)
-        prompt = last_prompt(reading, layout, profile)
+        prompt = last_prompt(reading, layout, profile, memory)
         held = held_text(reading, layout, profile, prompt, memory) if prompt else {}
         # Text that is only guessed at can't be compared, unless the agent has none of it.
         for level, text in held.items() if alive else ():

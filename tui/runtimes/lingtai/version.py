@@ -16,8 +16,8 @@ from .limits import (
     Version,
     release_of,
 )
-from .prompt import Prompt, heading
-from .settings import Capabilities, Settings
+from .prompt import TOOLS_OPENING, Prompt, heading
+from .settings import Capabilities, Settings, skill_paths
 
 _NUMBERS = re.compile(r"(\d{1,6})\.(\d{1,6})(?:\.(\d{1,6}))?")
 _INSTALLED = re.compile(r"lingtai-(\d.*)\.dist-info")
@@ -95,10 +95,19 @@ def _by_signs(
         return OLDEST_CHECKED
     if not _has_codex(reading, layout, settings, mirror, alive):
         return _knowledge_release(reading, layout, mirror)
+    return _codex_release(reading, layout, settings, mirror)
+
+
+def _codex_release(reading: Reading, layout: Layout, settings: Settings, mirror: Prompt) -> Version:
     index = mirror.catalogs.get("codex", "")
     if index.endswith(SUPPLEMENT_FOOTER) or mirror.identity_is_prose:
         return (0, 9, 2) if index.partition("\n")[0].endswith("/50 entries:") else (0, 7, 5)
-    return (0, 6, 0) if reading.exists(layout.own_library) else (0, 5, 21)
+    if reading.exists(layout.built_in_skills / "capabilities/lingtai-kernel-anatomy"):
+        return (0, 7, 4)
+    if reading.exists(layout.built_in_skills) or skill_paths(settings.capabilities, "library"):
+        return (0, 6, 0)
+    is_shared = reading.exists(layout.home.with_name(layout.own_library.name))
+    return (0, 6, 0) if reading.exists(layout.own_library) and not is_shared else (0, 5, 21)
 
 
 def _has_codex(
@@ -128,12 +137,16 @@ def _knowledge_release(reading: Reading, layout: Layout, mirror: Prompt) -> Vers
         return NEWEST_CHECKED
     if mirror.style in (Style.XML, Style.TAGGED):
         return (0, 9, 7) if mirror.style is Style.XML else (0, 10, 2)
-    if heading("tools") not in mirror.head or heading("meta_guidance") in mirror.head:
+    if not mirror.is_whole or TOOLS_OPENING not in mirror.head:
         return NEWEST_CHECKED
-    if heading("meta_guidance") in mirror.tail:
+    if heading("meta_guidance") in mirror.head.rpartition(TOOLS_OPENING)[2]:
+        return NEWEST_CHECKED
+    if heading("meta_guidance") + "Resident kernel guidance" in mirror.tail:
         return (0, 15, 0)
+    if mirror.tail.startswith(heading("character")):
+        return (0, 11, 0)
+    if "skills" not in mirror.catalogs:
+        return (0, 9, 7)  # From 0.10.2 the catalogs are on by default.
     identity = reading.file(layout.identity)
     own = identity.lf_text if identity and identity.text.strip() else None
-    if mirror.tail.startswith(heading("character")) or own is None:
-        return (0, 11, 0) if mirror.is_whole else NEWEST_CHECKED
-    return (0, 10, 6) if own + heading("tools") in mirror.head else (0, 11, 0)
+    return (0, 10, 6) if own and own + TOOLS_OPENING in mirror.head else (0, 11, 0)
