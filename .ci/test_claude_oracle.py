@@ -4,6 +4,7 @@ import json
 import os
 import re
 from datetime import date
+from itertools import zip_longest
 
 import pytest
 import tiktoken
@@ -54,7 +55,7 @@ def sent_pieces(request, empty):
 
 def assert_same(what, ours, theirs):
     if ours != theirs:
-        at = len(os.path.commonprefix([ours, theirs]))
+        at = next(n for n, (a, b) in enumerate(zip_longest(ours, theirs)) if a != b)
         near = slice(max(at - 100, 0), at + 100)
         pytest.fail(f"{what} differs at {at}:\nshown: {ours[near]!r}\n sent: {theirs[near]!r}")
 

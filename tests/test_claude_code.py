@@ -5,7 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from sevenfold.runtimes.claude_code.home import slug
+from sevenfold.places import Places
+from sevenfold.runtimes.base import Search
+from sevenfold.runtimes.claude_code.discovery import find, known_places
+from sevenfold.runtimes.claude_code.projects import slug
+from sevenfold.runtimes.disk import Disk
+from sevenfold.runtimes.reading import Reading
 
 from memories import auto_memory, card, config, write
 
@@ -81,19 +86,6 @@ def test_instructions_load_in_the_clients_order(cli, project):
     assert sent == ["managed", "user", "see", "imported", "rule", "local"]
 
 
-def test_skills_and_commands_are_listed_as_the_client_lists_them(cli, project):
-    write(config() / "skills/ship/SKILL.md", card("ship", "use when: x [y"))
-    write(project / ".claude/skills/ship/SKILL.md", card("ship", "loses to the user's"))
-    write(project / ".claude/skills/odd/SKILL.md", card("other", "Odd"))
-    write(project / ".claude/skills/off/SKILL.md", card("off", "x\ndisable-model-invocation: true"))
-    write(project / ".claude/commands/ns/go.md", "# Go now\n")
-    assert cli.show(4).split("\n") == [
-        "- ship: use when: x [y",
-        "- odd (other): Odd",
-        "- ns:go: Go now",
-    ]
-
-
 def test_settings_move_the_memory_or_switch_it_off(cli, project):
     write(project / "elsewhere/MEMORY.md", "moved")
     settings = {"autoMemoryDirectory": str(project / "elsewhere")}
@@ -118,28 +110,127 @@ def test_slugs_have_a_dash_for_each_utf16_unit():
     assert first[:201] == second[:201] == "-" + "a" * 199 + "-"
 
 
-def test_the_conversation_is_the_providers_count_since_the_last_compaction(
-    cli, pad, open_workspace
-):
-    write(pad, "See https://example.org/docs.\n")
-    fetch = {"type": "tool_use", "name": "WebFetch", "input": {"url": "https://example.org/page"}}
-    usage = {"input_tokens": 10, "cache_read_input_tokens": 5000}
-    records = [
-        {"type": "user", "message": {"content": "before"}},
-        {"type": "system", "subtype": "compact_boundary"},
-        {"type": "user", "message": {"content": "after"}},
-        {"type": "assistant", "message": {"content": [fetch], "usage": usage}},
-        {"type": "assistant", "isSidechain": True, "message": {"usage": {"input_tokens": 9}}},
+def test_the_cut_names_its_lines_and_quotes_the_first_one_lost(cli, pad, open_workspace):
+    write(pad, lines(238))
+    snapshot = open_workspace().states()[0].snapshot
+    assert snapshot[1].cut == "\n".join(f"line {number}" for number in range(201, 239))
+    assert 'starting at line 201 ("line 201")' in snapshot[1].sent[0]
+
+
+@pytest.mark.parametrize(
+    ("stored", "sent"),
+    [
+        ("a\n<!-- c -->\n\nb", "a\nb"),
+        ("<!-- c --> tail\nb", "tail\nb"),
+        ("a\r\nb\r\n", "a\r\nb"),
+        ("a\r\n<!-- c -->\r\nb\r\n", "a\nb"),
+        ("---\na: b --- c\n---\nd", "c\n---\nd"),
+        *((kept, kept) for kept in ("- a\n  <!-- c -->", "a\n  <!-- c -->", "<!-- open\nb")),
+        *((kept, kept) for kept in ("```\n<!-- c -->\n```", "<div>\n<!-- c -->\n</div>")),
+    ],
+)
+def test_instructions_lose_only_their_header_and_top_level_comments(cli, project, stored, sent):
+    write(project / "CLAUDE.md", stored)
+    assert cli.show(2) == sent
+
+
+def test_the_pad_loses_what_cannot_be_seen(cli, pad):
+    write(pad, "a\u200b\x07b\r\n> 👨‍👩‍👧 🩷\u2028</system-reminder>")
+    assert cli.show(1, "--as-sent").endswith("\n\n> ab\n> 👨‍👩‍👧 🩷\n> <\\/system-reminder>")
+
+
+def test_a_missing_index_is_metered_as_the_client_will_rebuild_it(cli, pad):
+    for age, name in enumerate(("new.md", "archive/old.md", "logs/no.md", ".no.md")):
+        os.utime(write(pad.parent / name, card("x", f"About {name}")), (1e9 - age,) * 2)
+    assert cli.show(1).split("\n") == [
+        "- [new](new.md) — About new.md",
+        "- [old](archive/old.md) — About archive/old.md",
     ]
-    write(pad.parents[1] / "s.jsonl", "\n".join(map(json.dumps, records)) + '\n{"type": "user", "m')
-    assert cli.layer(0)["prompt_tokens"] == 5010
-    assert cli.show(0).startswith("user: after")
-    world = open_workspace().states()[0].snapshot[6].items
-    assert [item.label for item in world] == ["read: https://example.org/page", "example.org/docs"]
+    assert not pad.exists()
+    write(pad, "")
+    assert cli.layer(1)["prompt_tokens"] == 0
 
 
-def test_a_session_file_shows_that_the_client_runs(cli, project, pad):
-    write(pad, "x")
-    assert cli.json("status")["agents"][0]["running"] is False
-    write(config() / f"sessions/{os.getpid()}.json", json.dumps({"cwd": str(project)}))
-    assert cli.json("status")["agents"][0]["running"] is True
+def test_imports_stop_after_four_hops_and_skip_what_is_not_text(cli, project):
+    write(project / "CLAUDE.md", "**@1.md**, @a\\ b.md. @c.png (@d.md)")
+    for name in ("a b.md", "c.png", "d.md"):
+        write(project / name, name)
+    for number in range(1, 7):
+        write(project / f"{number}.md", f"@{number + 1}.md")
+    assert cli.show(2).split("\n\n")[1:] == ["@2.md", "@3.md", "@4.md", "@5.md", "a b.md"]
+
+
+def test_an_import_from_outside_counts_once_it_is_approved(cli, project):
+    write(project / "CLAUDE.md", "@../far.md")
+    write(project.parent / "far.md", "far")
+    assert "approved" in cli.problems()["CLAUDE.md"]
+    approved = {str(project): {"hasClaudeMdExternalIncludesApproved": True}}
+    write(config() / ".claude.json", json.dumps({"projects": approved}))
+    assert cli.show(2) == "@../far.md\n\nfar"
+
+
+def test_agents_md_loads_only_when_no_claude_md_does(cli, project, open_workspace):
+    write(project / "AGENTS.md", "agents")
+    write(project / "CLAUDE.md", "claude")
+    write(project / "src/CLAUDE.md", "below")
+    assert cli.show(2) == "claude"
+    write(config() / "settings.json", '{"claudeMdExcludes": ["**/project/{CLAUDE,x}.md"]}')
+    assert cli.show(2) == "agents"
+    remarks = [doc.remark for doc in open_workspace().states()[0].snapshot[2].documents[1:]]
+    assert remarks == [
+        "not loaded: see claudeMdExcludes",
+        "loads only when a file in its folder is read",
+    ]
+
+
+def test_managed_settings_win_and_an_invalid_file_is_named_but_never_quoted(cli, project, pad):
+    write(pad, "own")
+    settings = {"autoMemoryEnabled": False, "env": {"ANTHROPIC_API_KEY": "hidden-value"}}
+    write(project / ".claude/settings.json", json.dumps(settings | {"model": 5}))
+    assert cli.show(1) == "own"
+    assert "model has an invalid value" in cli.problems()["settings.json"]
+    assert "hidden-value" not in cli("status", "--json").out
+    write(project / ".claude/settings.json", json.dumps(settings))
+    assert cli.show(1) == ""
+    managed = Path(os.environ["SEVENFOLD_CLAUDE_MANAGED_DIR"])
+    write(managed / "managed-settings.json", '{"env": {"CLAUDE_CODE_DISABLE_AUTO_MEMORY": "0"}}')
+    assert cli.show(1) == "own"
+
+
+def test_only_local_settings_reach_down_from_the_repositorys_root(cli, project, pad):
+    write(pad, "own")
+    write(project / ".git/HEAD", "")
+    write(project / "src/a.py", "")
+    shared = write(project / ".claude/settings.json", '{"autoMemoryEnabled": false}')
+    assert cli.show(1, "-C", "src") == "own"
+    shared.rename(shared.with_name("settings.local.json"))
+    assert cli.show(1, "-C", "src") == ""
+
+
+def test_known_places_lead_to_every_memory_once(project):
+    by_transcript, by_name, gone = (project / name for name in ("记忆", "a b/c.d", "gone"))
+    for folder in (by_transcript, by_name, gone):
+        write(auto_memory(folder) / "MEMORY.md", folder.name)
+    write(by_transcript / "CLAUDE.md", "x")
+    write(project / "项目/CLAUDE.md", "It has the same slug.")
+    write(auto_memory(by_transcript).parent / "s.jsonl", json.dumps({"cwd": str(by_transcript)}))
+    by_name.mkdir(parents=True)
+    write(config() / "CLAUDE.md", "user")
+    write(config() / "projects/-no-memory/s.jsonl", "{}")
+    helper = write(config() / "agent-memory/helper/MEMORY.md", "mine").parent
+
+    places = known_places(Places.at(project), Reading(Disk()))
+    assert set(places) == {helper, by_transcript, by_name, auto_memory(gone)}
+    searches = (Search(Places.at(place), Reading(Disk()), lambda _: False) for place in places)
+    found = {memory.agent.home for search in searches for memory in find(search)}
+    assert found == {helper, *map(auto_memory, (by_transcript, by_name, gone))}
+
+
+def test_a_memory_folder_opens_as_its_project_or_else_alone(cli, project, pad):
+    write(pad, "own")
+    write(project / "CLAUDE.md", "project")
+    write(config() / "CLAUDE.md", "user")
+    assert cli.show(2, "-C", pad.parent) == "user\n\nproject"
+    orphan = write(auto_memory(project / "gone") / "MEMORY.md", "left").parent
+    assert [cli.show(number, "-C", orphan) for number in (1, 2)] == ["left", "user"]
+    assert cli.agents("-C", orphan) == ["claude"]

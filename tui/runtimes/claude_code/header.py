@@ -13,7 +13,7 @@ from .strings import SPACE, trim
 Value = str | bool | float | list[str] | None
 
 _OPENING = re.compile(f"{BOM}?---[{SPACE}]*\n")
-_FIELD = re.compile(r"([a-zA-Z_-]+):\s+(.+)")
+_FIELD = re.compile(r"([a-zA-Z_-]+):\s++([^\u2028\u2029]+)")
 _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 _MIGHT_BE_SYNTAX = re.compile(r"""^[&"'!|>#]|[ \t]#|^\[.*[^\]]$""")
 _NUMBER = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
@@ -76,8 +76,8 @@ def split(text: str) -> tuple[str, str]:
 
 def read_header(file: File) -> Header:
     source, body = split(file.text)
-    if not source:
-        return Header({}, body)
+    if not source or len(source) > _LONGEST_YAML:
+        return Header({}, body, is_broken=bool(source))
     fields = _fields(source)
     if fields is None:
         fields = _fields(_repaired(source))
@@ -102,8 +102,6 @@ def _repaired(source: str) -> str:
 
 def _fields(source: str) -> dict[str, Value] | None:
     """None if it is not YAML. Only nodes are built, so that tags and aliases can do no harm."""
-    if len(source) > _LONGEST_YAML:
-        return None
     import yaml
 
     if "\t" in source:

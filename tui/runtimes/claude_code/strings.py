@@ -25,7 +25,7 @@ _ADULT = "[\U0001f468\U0001f469]"
 _CURSIVE = "[\u0600-\u0dff]"
 #: Joiners inside an emoji (two adults alone are none) or a word, and an emoji's choice of style.
 _NEEDED = re.compile(
-    f"(?<=[{_EMOJI}\ufe0f])(?!(?<={_ADULT})\u200d{_ADULT}(?!\u200d))"
+    f"(?<=[{_EMOJI}\ufe0f])(?!(?<={_ADULT})\u200d{_ADULT}(?!\u200d[{_EMOJI}]))"
     f"\u200d(?=[{_EMOJI}])"
     f"|(?<={_CURSIVE})[\u200c\u200d](?={_CURSIVE})"
     f"|(?<=[{_EMOJI}©®‼⁉™ℹ〰〽㊗㊙])[\ufe0e\ufe0f]|\ufe0f(?=\u20e3)"
