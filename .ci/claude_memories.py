@@ -52,6 +52,8 @@ class RandomMemory:
             self._subagents(scope)
         if self.chance(0.5):
             self._instruction(self.config / "CLAUDE.md")
+        if self.chance(0.25):
+            self._links(root / "dotfiles")
         self._settings(self._plugin() if self.chance(0.2) else {})
         self._records()
 
@@ -119,6 +121,16 @@ class RandomMemory:
         text = self.prose.markdown(self.choice((0, 3, 10, 40)), 60, mentions)
         write(path, self.prose.encoded(header + text if header else self.prose.headed(text)))
 
+    def _links(self, dotfiles):
+        """Rules and a skill that are kept elsewhere, and linked from one or two places."""
+        self._instruction(dotfiles / "rules/shared.md")
+        write(dotfiles / "tidy/SKILL.md", self.prose.card({"description": self._text((60,))}))
+        links = {"rules/linked": "rules", "rules/one.md": "rules/shared.md", "skills/tidy": "tidy"}
+        for scope in (self.config, self.start / ".claude"):
+            for link, target in self._some(links, 0.5).items():
+                (scope / link).parent.mkdir(parents=True, exist_ok=True)
+                (scope / link).symlink_to(dotfiles / target)
+
     def _rules(self, scope):
         for number in range(self.choice((0, 0, 0, 2, 5))):
             name = self.choice(("r", "r", "deep/r", ".r")) + str(number)
@@ -163,8 +175,9 @@ class RandomMemory:
         plugins = self.config / "plugins"
         folder, market = plugins / "cache/shop/kit/1.0.0", plugins / "marketplaces/shop"
         source = {"source": "github", "repo": "example/shop"}
+        moved = {"skills": ["./more/skills"], "commands": "./more/commands"}
         records = {
-            folder / ".claude-plugin/plugin.json": {"name": "kit", "version": "1.0.0"},
+            folder / ".claude-plugin/plugin.json": {"name": "kit"} | self._some(moved, 0.2),
             market / ".claude-plugin/marketplace.json": {
                 "name": "shop",
                 "owner": {"name": "shop"},
@@ -181,6 +194,9 @@ class RandomMemory:
         for path, record in records.items():
             write(path, json.dumps(record))
         self._skills(folder, 5)
+        self._skills(folder / "more", 4)
+        for place in ("more/skills", "more/commands"):
+            (folder / place).mkdir(parents=True, exist_ok=True)
         self._subagents(folder)
         return {"enabledPlugins": {"kit@shop": self.chance(0.85)}}
 

@@ -8,13 +8,14 @@ from pathlib import Path
 from ...model.snapshot import Item
 from ..assembly import Assembly
 from ..files import File
-from .folders import markdown_as_found
+from .folders import markdown_as_found, markdown_at
 from .header import Header, read_header
 from .home import AGENT_MEMORY, LOCAL_AGENT_MEMORY, PROJECT_FOLDER, Home
 from .plugins import enabled_plugins
-from .strings import alphabetical, trim
+from .strings import alphabetical, trim, without_invisibles, without_terminal_codes
 
 _TOOL = re.compile(r"(?:[^, (]|\([^)]*\)?)+")
+_TAG_START = re.compile(r"<(?=[\s/]*[A-Za-z])")
 _MEMORY_TOOLS = ("Write", "Edit", "Read")
 _PROJECT_MEMORY = {"project": AGENT_MEMORY, "local": LOCAL_AGENT_MEMORY}
 
@@ -67,14 +68,20 @@ def folder_name(subagent: str) -> str:
 
 
 def _of_plugins(assembly: Assembly, home: Home) -> Iterator[Subagent]:
-    for plugin in enabled_plugins(assembly.reading, home):
-        folder = plugin.folder / "agents"
-        for path in markdown_as_found(assembly.reading, folder):
-            if file := assembly.reading.file(path):
-                header = file.derive(read_header)
-                parts = (*path.relative_to(folder).parts[:-1], header.text("name") or path.stem)
-                about = trim(header.text("description")) or f"Agent from {plugin.name} plugin"
-                yield _subagent(":".join((plugin.name, *parts)), about, file, assembly, home, True)
+    reading = assembly.reading
+    for plugin in enabled_plugins(reading, home):
+        for folder, paths in (markdown_at(reading, place) for place in plugin.agents):
+            for file in filter(None, map(reading.file, paths)):
+                header, inner = file.derive(read_header), file.path.relative_to(folder)
+                name = ":".join((plugin.name, *inner.parts[:-1], header.text("name") or inner.stem))
+                about = _harmless(header.text("description") or header.text("when_to_use"))
+                about = about or f"Agent from {plugin.name} plugin"
+                yield _subagent(name, about, file, assembly, home, is_plugins=True)
+
+
+def _harmless(description: str) -> str:
+    """The client trusts a plugin's words less than the person's."""
+    return _TAG_START.sub("&lt;", without_invisibles(without_terminal_codes(trim(description))))
 
 
 def _flaw(header: Header) -> str:
@@ -83,7 +90,8 @@ def _flaw(header: Header) -> str:
         return "its front matter is not valid YAML"
     if not name or not header.string("description"):
         return "it needs a name and a description"
-    return "its name may not hold a colon or start with a dash" * (":" in name or name[0] == "-")
+    is_unfit = ":" in name or name.startswith("-")
+    return "its name may not hold a colon or start with a dash" if is_unfit else ""
 
 
 def _subagent(

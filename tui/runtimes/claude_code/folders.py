@@ -12,6 +12,13 @@ def markdown_as_found(reading: Reading, folder: Path) -> list[Path]:
     return list(_walk(reading, folder, set(), 0)) if reading.listing(folder) else []
 
 
+def markdown_at(reading: Reading, place: Path) -> tuple[Path, list[Path]]:
+    """The same for a place that may be a single file, with the folder that names start from."""
+    if place.suffix == ".md" and not reading.listing(place):
+        return place.parent, [place]
+    return place, markdown_as_found(reading, place)
+
+
 def _walk(reading: Reading, folder: Path, entered: set[str], depth: int) -> Iterator[Path]:
     if not reading.may_enter(folder, entered, depth):
         return

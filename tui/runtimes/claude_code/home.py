@@ -2,7 +2,6 @@
 
 import os
 import sys
-import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
@@ -139,6 +138,6 @@ def _managed_settings(managed: Path, reading: Reading) -> list[Path]:
 
 def _moved_memory(places: Places, settings: Settings) -> Path | None:
     wanted = settings.get("autoMemoryDirectory", expect=str) or ""
-    folder = as_folder(unicodedata.normalize("NFC", os.path.normpath(places.expand(wanted))))
+    folder = as_folder(os.path.normpath(places.expand(wanted)))
     is_too_wide = folder is None or not folder.name or (wanted[0] == "~" and folder == places.home)
     return None if is_too_wide else folder

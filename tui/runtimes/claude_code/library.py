@@ -21,7 +21,7 @@ from .limits import (
     BuiltInSkill,
 )
 from .models import Model
-from .skills import Skill, find_skills
+from .skills import Skill, find_skills, is_name_only
 from .strings import columns, head, trim
 
 _DAY_MS = 86_400_000
@@ -121,13 +121,8 @@ def _longest_text(home: Home) -> int:
     return home.settings.get("skillListingMaxDescChars", expect=int) or SKILL_TEXT_UNITS
 
 
-def _is_name_only(skill: Skill, home: Home) -> bool:
-    override = home.settings.get("skillOverrides", skill.name, expect=str)
-    return override == "name-only" and not skill.plugin
-
-
 def _line(skill: Skill, home: Home) -> str:
-    if _is_name_only(skill, home):
+    if is_name_only(skill, home):
         return skill.bare_line
     text, longest = skill.text, _longest_text(home)
     if utf16_length(text) > longest:
@@ -142,7 +137,7 @@ def _entry(skill: Skill, line: str, shortened: set[str], home: Home) -> Entry:
         line, remark = "", skill.hidden
     elif skill.name in shortened:
         line, remark = skill.bare_line, "listed by name only: the list is over its budget"
-    elif _is_name_only(skill, home):
+    elif is_name_only(skill, home):
         remark = "listed by name only: skillOverrides says so"
     elif header.is_broken:
         remark = "its front matter is not valid YAML, so its first line stands in"

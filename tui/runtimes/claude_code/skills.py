@@ -11,7 +11,7 @@ from ...model.snapshot import Item
 from ..assembly import Assembly
 from ..files import File
 from ..reading import Reading
-from .folders import markdown_as_found
+from .folders import markdown_at
 from .header import read_header
 from .home import PROJECT_FOLDER, Home
 from .limits import BUILT_IN_SKILLS, SKILL_FIRST_LINE_UNITS
@@ -63,9 +63,14 @@ def find_skills(assembly: Assembly, home: Home) -> tuple[list[Skill], list[Item]
     commands = (command for folder in folders("commands") for command in finding.commands(folder))
     skills += sorted(commands, key=lambda command: alphabetical(command.name))
     plugins = enabled_plugins(reading, home)
-    skills += (c for p in plugins for c in finding.commands(p.folder / "commands", p))
-    skills += (s for p in plugins for s in finding.skills(p.folder / "skills", p))
-    return _with_aliases(_with_causes(skills, home, assembly)), finding.broken
+    skills += (c for p in plugins for place in p.commands for c in finding.commands(place, p))
+    skills += (s for p in plugins for place in p.skills for s in finding.skills(place, p))
+    return _with_aliases(_with_causes(skills, home, assembly), home), finding.broken
+
+
+def is_name_only(skill: Skill, home: Home) -> bool:
+    override = home.settings.get("skillOverrides", skill.name, expect=str)
+    return override == "name-only" and not skill.plugin
 
 
 class _Finding:
@@ -76,6 +81,8 @@ class _Finding:
     def skills(self, folder: Path, plugin: Plugin | None = None) -> Iterator[Skill]:
         reading = self._assembly.reading
         listing = reading.listing(folder)
+        if plugin and SKILL_NAME in listing:
+            folder, listing = folder.parent, {folder.name: True}
         names = {name: _UNFIT_IN_PLUGIN.sub("-", name) if plugin else name for name in listing}
         for name in sorted(listing, key=lambda name: alphabetical(names[name])):
             path = folder / name
@@ -87,8 +94,8 @@ class _Finding:
             elif not plugin and (cause := _misplaced(reading, path, listing[name])):
                 self._break(path, f"not a skill: {cause}")
 
-    def commands(self, folder: Path, plugin: Plugin | None = None) -> Iterator[Skill]:
-        paths = markdown_as_found(self._assembly.reading, folder)
+    def commands(self, place: Path, plugin: Plugin | None = None) -> Iterator[Skill]:
+        folder, paths = markdown_at(self._assembly.reading, place)
         skill_folders = {path.parent for path in paths if path.name.lower() == SKILL_NAME.lower()}
         for path in sorted(paths, key=lambda path: alphabetical(str(path))) if plugin else paths:
             named = path.with_name(path.name.removesuffix(".md") or path.name)
@@ -155,7 +162,7 @@ def _hidden(skill: Skill, home: Home) -> str:
     return UNTIL_READ if header.is_conditional and not skill.is_command else ""
 
 
-def _with_aliases(skills: list[Skill]) -> list[Skill]:
+def _with_aliases(skills: list[Skill], home: Home) -> list[Skill]:
     """A skill's own `name` is shown if it could be typed as a command, and is free."""
     taken = {*_OWN_COMMANDS, *BUILT_IN_SKILLS, *(skill.name for skill in skills)}
     result = []
@@ -164,7 +171,7 @@ def _with_aliases(skills: list[Skill]) -> list[Skill]:
         alias = f"{skill.plugin}:{name}" if skill.plugin else name
         if _FIT_ALIAS.fullmatch(name) and alias not in taken and not skill.hidden:
             taken.add(alias)
-            skill = replace(skill, alias=alias)
+            skill = skill if is_name_only(skill, home) else replace(skill, alias=alias)
         result.append(skill)
     return result
 

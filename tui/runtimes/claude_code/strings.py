@@ -18,7 +18,7 @@ _BLANK_LETTERS = re.compile(
 )
 # Emoji and ideographs that are newer than Python's tables would pass for unassigned.
 _STILL_GROWING = re.compile("[\U0001f000-\U0001faff\U00020000-\U0003fffd]")
-_TERMINAL_CODE = re.compile("\x1b(?:\\[[^@-~]*+.?|[\\]PX^_][^\x07\x1b]*+\x07?|[ -/]?[ -~])")
+_TERMINAL_CODE = re.compile("\x1b(?:\\[[^@-~]*+.?|[\\]PX^_][^\x07\x1b]*+\x07?|[ -/].?|[0-~])?")
 _SHAPING = re.compile("[\u200c\u200d\ufe00-\ufe0f]")
 _EMOJI = "\u2190-\u2bff\U0001f000-\U0001faff"
 _ADULT = "[\U0001f468\U0001f469]"
@@ -60,9 +60,13 @@ def without_invisibles(text: str) -> str:
     return _UNUSUAL.sub(lambda found: _shown(found[0]), text.replace("\r\n", "\n"))
 
 
+def without_terminal_codes(text: str) -> str:
+    return _TERMINAL_CODE.sub("", text)
+
+
 def on_one_line(text: str) -> str:
     """Terminal codes go, and each run of unseen characters becomes a space unless it is needed."""
-    text = _TERMINAL_CODE.sub("", text)
+    text = without_terminal_codes(text)
     spared = {found.start() for found in _NEEDED.finditer(text)} if not text.isascii() else ()
 
     def mark(found: re.Match[str]) -> str:
