@@ -134,7 +134,7 @@ def test_a_random_memory(
         return
     meters = status["agents"][0]["layers"][1:5]
     record_property("outcome", "exact" if all(m["exact"] for m in meters) else "estimated")
-    assert not [p for p in status["problems"] if "from starting" in p["message"] and is_oracle]
+    assert not [p for p in status["problems"] if "from starting" in p["message"]]
     for ours, theirs, meter in zip(shown, sent, meters, strict=True):
         if meter["exact"]:
             assert (ours, meter["prompt_tokens"]) == (theirs, count(theirs))
@@ -142,9 +142,7 @@ def test_a_random_memory(
         assert meter["layer"] in (3, 4)
         assert ours == without_the_kernels_text(theirs, ours)
         record_property("error", abs(meter["prompt_tokens"] / count(theirs) - 1))
-        # Built-in skills change with nearly every release, and only these two were measured.
-        if is_oracle:
-            assert meter["prompt_tokens"] == pytest.approx(count(theirs), rel=0.01)
+        assert meter["prompt_tokens"] == pytest.approx(count(theirs), rel=0.01)
     # The kernel has now left its mirror. With a heartbeat, that is what a running agent holds.
     write(agent.home / ".agent.heartbeat", str(time.time() + 60))
     layers = open_workspace(agent.project).states(agent.home.name)[0].snapshot.layers[1:5]

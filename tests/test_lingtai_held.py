@@ -108,5 +108,6 @@ def test_a_half_written_mirror_is_not_a_pending_edit(cli, project, home, snapsho
         write(mirror, whole[:length])
         assert pending(snapshot()) == []
         assert snapshot()[1].held == ("潮位 " * 50,)
+    mirror.unlink()
     run_new(project, cli, "潮位 " * 20)
     assert (pending(snapshot()), snapshot()[1].held) == ([], ("潮位 " * 20,))

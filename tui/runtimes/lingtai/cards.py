@@ -16,6 +16,7 @@ from .text import STOPS_START, encodable, is_decodable
 _HEADER = re.compile(r"---(?>\s*\n)(.*?\n)---\s*\n", re.DOTALL)
 # As in the kernel, a key with no value takes the whole of the next line.
 _FIELD = re.compile(r"^(\w[\w-]*+)\s*+:\s*(.+)$", re.MULTILINE)
+HALF_A_CHARACTER = f"its front matter spells half a character, {STOPS_START}"
 _LONGEST_YAML = 100_000
 _MOST_VALUES = 10_000
 
@@ -59,7 +60,7 @@ def _card(file: File, read_fields: Callable[[str], dict[str, str]]) -> Card:
                 raise _FlawError(f"its front matter has no {key}")
         name, description = fields["name"], fields["description"]
         if encodable(name + description) != name + description:
-            raise _FlawError(f"its front matter spells half a character, {STOPS_START}")
+            raise _FlawError(HALF_A_CHARACTER)
     except _FlawError as flaw:
         meant = front_matter.key_values(loose_header)
         name, description = meant.get("name", ""), meant.get("description", "")

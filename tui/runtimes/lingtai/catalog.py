@@ -7,12 +7,12 @@ from ...model.layers import Level
 from ...model.snapshot import Entry, Item, Layer, Role
 from ..assembly import Assembly
 from ..files import File
-from .cards import Card, read_card
+from .cards import HALF_A_CHARACTER, Card, read_card
 from .layout import KNOWLEDGE_MARKER, SKILL_MARKER, Layout
 from .limits import Style, in_language
 from .profile import Profile
 from .scan import nested, scan
-from .text import encodable
+from .text import as_harmless, encodable
 
 _ANGLES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _ESCAPES = {
@@ -55,6 +55,7 @@ class Catalog:
         self.section = profile.release.skills_section if kind is SKILLS else "knowledge"
         self.entries: list[Entry] = []
         self._broken: list[Item] = []
+        self._causes: list[tuple[Path, str]] = []
         self._is_on = profile.has(self.section)
         self._obstacle = "" if self._is_on else f"it has no {self.section} capability"
 
@@ -96,6 +97,10 @@ class Catalog:
     def layer(self, preamble: str, reloads: str) -> Layer:
         """`preamble` is empty if no prompt on disk shows it."""
         release, entries, remark = self._profile.release, self.entries, ""
+        for path, cause in self._causes:
+            # That flaw only strikes once the catalog is written out.
+            is_moot = self._obstacle and cause.endswith(HALF_A_CHARACTER)
+            self._assembly.reading.report(path, as_harmless(cause) if is_moot else cause)
         if self._obstacle and entries:
             cause = f"hidden from the agent: {self._obstacle}"
             remark = f"The whole catalog is {cause}."
@@ -140,12 +145,12 @@ class Catalog:
     def _hide(self, path: Path, card: Card) -> str:
         if card.breaks_catalog:
             return self.give_up(path, card.flaw)
-        return self._report(path, card.flaw)
+        return self._report(path, as_harmless(card.flaw) if self._obstacle else card.flaw)
 
     def _report(self, path: Path, flaw: str) -> str:
         cause = f"hidden from the agent: {flaw}"
         if self._is_on:
-            self._assembly.reading.report(path, cause)
+            self._causes.append((path, cause))
         return cause
 
 

@@ -24,7 +24,7 @@ from .codex_json import EMPTY, CodexText
 from .layout import Layout
 from .limits import CODEX_OPENING
 from .profile import Profile
-from .text import STOPS_START, encodable, is_decodable
+from .text import STOPS_START, as_harmless, encodable, is_decodable
 
 Record = dict[str, Any]
 _TEXT_FIELDS = ("summary", "content", "supplementary")
@@ -37,10 +37,12 @@ class Codex:
     def read(self, assembly: Assembly, profile: Profile) -> Layer:
         file = assembly.take(self.path)
         entries, flaws = file.derive(read_entries) if file else ([], [])
+        footer = profile.release.codex_footer
+        is_sent = bool(footer) and profile.has("codex")
+        flaws = flaws if is_sent else list(map(as_harmless, flaws))
         broken = tuple(assembly.broken(self.path, flaw) for flaw in flaws)
         remarks = [f"{self.path.name}: {flaw}." for flaw in flaws]
-        footer = profile.release.codex_footer
-        if entries and not (footer and profile.has("codex")):
+        if entries and not is_sent:
             cause = "hidden from the agent: it has no codex capability" if footer else ""
             entries = [replace(entry, index_text="", hook="", remark=cause) for entry in entries]
             remarks.append(f"The index is {cause}." if cause else "This release sends no index.")

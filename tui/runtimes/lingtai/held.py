@@ -103,7 +103,8 @@ def _after_covenant(reading: Reading, layout: Layout, prompt: Prompt, identity: 
         file.lf_text if (file := reading.file(path)) else ""
         for path in (layout.covenant, layout.rules)
     )
-    before = before.removesuffix(heading("rules") + rules.strip())
+    if rules.strip():
+        before = before.removesuffix(heading("rules") + rules.strip())
     if heading("covenant") not in before:
         return ""
     section = before.partition(heading("covenant"))[2]

@@ -73,9 +73,6 @@ class Release:
     preamble_tokens: Mapping[str, ByLanguage] = field(
         default_factory=lambda: {"SKILL.md": (88, 91, 90)}
     )
-    built_in_skills: int = 0
-    built_in_tokens: int = 0
-    """Their catalog entries, less the path of the folder that holds them."""
     prompt_tokens: ByLanguage = (1_750, 1_940, 1_950)
     """The fixed prompt of an agent with few capabilities and no covenant."""
     tool_tokens: int = 4_000
@@ -90,41 +87,37 @@ def _rows() -> Iterator[Release]:
     ))
     yield (row := replace(
         row, since=(0, 6, 0), after_pad="", network_skills="", skills_reloads=RESTART,
-        preamble_tokens={"SKILL.md": (111, 120, 101)}, built_in_skills=24, built_in_tokens=1_547,
+        preamble_tokens={"SKILL.md": (111, 120, 101)},
         prompt_tokens=(2_030, 2_210, 2_170), tool_tokens=4_800,
     ))
     yield (row := replace(
-        row, since=(0, 7, 4), reads_yaml=True, built_in_skills=4, built_in_tokens=2_574,
+        row, since=(0, 7, 4), reads_yaml=True,
     ))
     yield (row := replace(
         row, since=(0, 7, 5), needs_psyche=False, codex_footer=SUPPLEMENT_FOOTER,
         prompt_tokens=(2_620, 3_000, 2_980), tool_tokens=8_300,
     ))
     yield (row := replace(
-        row, since=(0, 9, 2), codex_cap=50, built_in_skills=5, built_in_tokens=2_485,
+        row, since=(0, 9, 2), codex_cap=50,
         prompt_tokens=(3_690, 3_730, 3_750), tool_tokens=5_500,
     ))
     yield (row := replace(
         row, since=(0, 9, 7), has_codex=False, skills_section="skills",
         preamble_tokens={"SKILL.md": (111, 120, 101), "KNOWLEDGE.md": (129, 139, 126)},
-        built_in_skills=6, built_in_tokens=2_602,
     ))
     yield (row := replace(
         row, since=(0, 10, 2), style=Style.TAGGED, catalogs_on_by_default=True,
-        built_in_skills=7, built_in_tokens=2_768,
         prompt_tokens=(10_860, 11_250, 11_280), tool_tokens=8_600,
     ))
     yield (row := replace(
-        row, since=(0, 10, 6), style=Style.YAML, built_in_skills=10, built_in_tokens=3_099,
+        row, since=(0, 10, 6), style=Style.YAML,
         prompt_tokens=(7_550, 7_730, 7_740), tool_tokens=7_400,
     ))
     yield (row := replace(
-        row, since=(0, 11, 0), identity_in_covenant=False,
-        built_in_skills=12, built_in_tokens=3_350, tool_tokens=14_000,
+        row, since=(0, 11, 0), identity_in_covenant=False, tool_tokens=14_000,
     ))
     yield (row := replace(
         row, since=(0, 14, 0), molt_pressure=0.7, molt_pressure_can_be_set=False,
-        built_in_skills=14, built_in_tokens=3_078,
         prompt_tokens=(3_990, 4_230, 4_220), tool_tokens=9_500,
     ))
     yield (row := replace(row, since=(0, 15, 0), after_pad="meta_guidance"))
@@ -134,7 +127,7 @@ def _rows() -> Iterator[Release]:
         molt_pressure=0.75, prompt_tokens=(7_500, 7_740, 7_750),
     ))
     yield (row := replace(
-        row, since=(0, 17, 0), molt_pressure=0.85, built_in_skills=18, built_in_tokens=3_106,
+        row, since=(0, 17, 0), molt_pressure=0.85,
         prompt_tokens=(11_540, 15_190, 15_130), tool_tokens=12_400,
     ))
     yield replace(
@@ -142,9 +135,23 @@ def _rows() -> Iterator[Release]:
         pad_reloads=_REBUILD, identity_reloads=_REBUILD,
         codex_reloads=_REBUILD, skills_reloads=_REBUILD,
         preamble_tokens={"SKILL.md": (108, 112, 100), "KNOWLEDGE.md": (126, 135, 125)},
-        built_in_skills=21, built_in_tokens=2_833,
         prompt_tokens=(12_010, 15_350, 15_370), tool_tokens=29_100,
     )
+
+
+#: How many skills a release ships, and the tokens in their entries less the path of their folder.
+_BUILT_IN_SKILLS: Mapping[Version, tuple[int, int]] = {
+    (0, 6, 0): (24, 1_547), (0, 7, 3): (15, 995), (0, 7, 4): (4, 2_574),
+    (0, 8, 0): (4, 1_920), (0, 8, 1): (5, 2_485), (0, 9, 3): (6, 2_808),
+    (0, 9, 5): (5, 2_485), (0, 9, 7): (6, 2_602), (0, 9, 8): (7, 2_925),
+    (0, 10, 2): (7, 2_768), (0, 10, 6): (10, 3_099), (0, 10, 10): (11, 3_222),
+    (0, 11, 0): (12, 3_350), (0, 11, 1): (14, 3_605), (0, 11, 2): (13, 2_878),
+    (0, 11, 3): (13, 2_937), (0, 12, 0): (13, 2_881), (0, 12, 2): (13, 2_898),
+    (0, 13, 0): (14, 3_001), (0, 13, 1): (14, 3_034), (0, 15, 0): (14, 3_078),
+    (0, 16, 0): (14, 2_957), (0, 16, 1): (15, 3_060), (0, 16, 2): (15, 3_074),
+    (0, 16, 3): (15, 3_088), (0, 17, 1): (18, 3_106), (0, 18, 0): (18, 2_518),
+    (0, 18, 2): (18, 2_528), (0, 19, 0): (21, 2_833),
+}
 # fmt: on
 
 
@@ -153,6 +160,11 @@ RELEASES = tuple(_rows())
 
 def release_of(version: Version) -> Release:
     return next((row for row in reversed(RELEASES) if row.since <= version), RELEASES[0])
+
+
+def built_in_skills(version: Version) -> tuple[int, int]:
+    shipped = (size for since, size in reversed([*_BUILT_IN_SKILLS.items()]) if since <= version)
+    return next(shipped, (0, 0))
 
 
 def in_language(counts: ByLanguage, language: str) -> int:

@@ -12,7 +12,7 @@ from .cards import read_card
 from .catalog import SKILLS, Catalog
 from .kernel_text import KernelText
 from .layout import SKILL_MARKER, Layout
-from .limits import Release
+from .limits import Release, built_in_skills
 from .profile import Profile
 from .scan import scan
 
@@ -29,7 +29,7 @@ def library_layer(
     preamble = kernel.preamble(catalog.section) if catalog.entries and catalog.is_sent else ""
     layer = catalog.layer(preamble, release.skills_reloads)
     can_start = profile.settings.next_capabilities is not None
-    if release.built_in_skills and not built_in and catalog.is_sent and can_start:
+    if not release.network_skills and not built_in and catalog.is_sent and can_start:
         return _with_unseen_built_ins(layer, layout, profile, catalog)
     return layer
 
@@ -61,12 +61,12 @@ def _with_unseen_built_ins(
     layer: Layer, layout: Layout, profile: Profile, catalog: Catalog
 ) -> Layer:
     """Each one's location repeats the agent's path, so that part is counted and not guessed."""
-    release = profile.release
+    count, tokens = built_in_skills(profile.kernel.number)
     line = f"  location: {layout.as_sent(layout.built_in_skills)}"
     has_preamble = bool(layer.text) and not layer.guessed_tokens
     return replace(
         layer,
-        wrapped=("\n".join([line] * release.built_in_skills), layer.text),
-        guessed_tokens=release.built_in_tokens + (0 if has_preamble else catalog.preamble_tokens),
+        wrapped=("\n".join([line] * count), layer.text),
+        guessed_tokens=tokens + (0 if has_preamble else catalog.preamble_tokens),
         remark="The kernel's own skills are estimated until it installs them, at the next start.",
     )

@@ -27,6 +27,8 @@ _UNCHECKED = "so it may load memory in another way and its figures are estimates
 @dataclass(frozen=True)
 class Kernel:
     release: Release
+    number: Version
+    """As near as is known."""
     version: str
     notice: str
     is_upgraded: bool
@@ -53,7 +55,8 @@ def identify(
     was_codex = bool({"codex", "library"} & mirror.catalogs.keys())
     is_upgraded = bool(installed and stamped and installed != stamped)
     is_upgraded |= was_codex and not release.has_codex
-    return Kernel(release, version, _notice(reading, layout, version), is_upgraded)
+    number = _numbers(version) or release.since
+    return Kernel(release, number, version, _notice(reading, layout, version), is_upgraded)
 
 
 def _numbers(version: str) -> Version | None:
