@@ -42,9 +42,7 @@ class Instruction:
 
 
 def find_instructions(reading: Reading, home: Home) -> list[Instruction]:
-    found = _Gathering(reading, home).gather(with_agents=False)
-    if not any(i.scope == "project" and i.sent and _is_claude_file(i) for i in found):
-        found = _Gathering(reading, home).gather(with_agents=True)
+    found = _Gathering(reading, home).gather()
     if home.settings.loads_files:
         return found
     return [replace(i, unsent="not loaded: CLAUDE_CODE_DISABLE_CLAUDE_MDS is set") for i in found]
@@ -62,24 +60,43 @@ class _Gathering:
         self._found: dict[Path, Instruction] = {}
         self._excluded: dict[Path, Instruction] = {}
 
-    def gather(self, with_agents: bool) -> list[Instruction]:
+    def gather(self) -> list[Instruction]:
         home = self._home
         self._add(home.managed / SHARED_NAME, "managed")
         self._add_rules(home.managed / PROJECT_FOLDER, "managed")
         self._add(home.config / SHARED_NAME, "user")
         self._add_rules(home.config, "user")
+        ordered = self._newly_found(0)
+        # A worktree inside its repository has its own copies of what is checked in.
+        checked_in = [folder for folder in home.ancestry if not self._is_around_worktree(folder)]
+        by_folder: dict[Path, list[Instruction]] = {}
         for folder in home.ancestry:
-            own = folder / PROJECT_FOLDER
-            # A worktree inside its repository has its own copies of what is checked in.
-            if not self._is_around_worktree(folder):
+            known = len(self._found)
+            if folder in checked_in:
                 self._add(folder / SHARED_NAME, "project")
-                self._add(own / SHARED_NAME, "project")
-                self._add_rules(own, "project")
-                for holder in (folder, own) if with_agents else ():
-                    self._add(holder / AGENTS_NAME, "project")
+                self._add(folder / PROJECT_FOLDER / SHARED_NAME, "project")
+                self._add_rules(folder / PROJECT_FOLDER, "project")
             self._add(folder / LOCAL_NAME, "project")
-        excluded = (i for real, i in self._excluded.items() if real not in self._found)
-        return [*self._found.values(), *excluded]
+            by_folder[folder] = self._newly_found(known)
+        own = [instruction for found in by_folder.values() for instruction in found]
+        if not any(instruction.sent and _is_claude_file(instruction) for instruction in own):
+            said = {instruction.sent for instruction in own if instruction.sent}
+            for folder in checked_in:
+                for path in (folder / AGENTS_NAME, folder / PROJECT_FOLDER / AGENTS_NAME):
+                    by_folder[_owner(path)] += self._agents_file(path, said)
+        ordered += (instruction for found in by_folder.values() for instruction in found)
+        return ordered + [i for real, i in self._excluded.items() if real not in self._found]
+
+    def _newly_found(self, known: int) -> list[Instruction]:
+        return list(self._found.values())[known:]
+
+    def _agents_file(self, path: Path, said: set[str]) -> list[Instruction]:
+        known = len(self._found)
+        self._add(path, "project")
+        repeated = "not loaded: a rule has the same text"
+        return [
+            replace(i, unsent=repeated) if i.sent in said else i for i in self._newly_found(known)
+        ]
 
     def _is_around_worktree(self, folder: Path) -> bool:
         repository = self._home.repository
@@ -133,6 +150,11 @@ class _Gathering:
             return True
         project = dig(home.records(self._reading), "projects", str(home.repository), expect=dict)
         return bool(dig(project, "hasClaudeMdExternalIncludesApproved", expect=bool))
+
+
+def _owner(path: Path) -> Path:
+    """The folder among whose files the client places an `AGENTS.md`."""
+    return next((f.parent for f in path.parents if f.name == PROJECT_FOLDER), path.parent)
 
 
 def _is_claude_file(instruction: Instruction) -> bool:

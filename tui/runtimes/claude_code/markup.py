@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import TYPE_CHECKING
 
 from .strings import SPACE, trim
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.rules_block import StateBlock
     from markdown_it.token import Token
 
 #: Each line, with its number on disk.
@@ -19,10 +16,6 @@ _IMPORT = re.compile(rf"(?<![^{SPACE}])@((?:[^{SPACE}\\]|\\ )+)")
 _MIGHT_IMPORT = re.compile(r"(?<![A-Za-z0-9])@[A-Za-z0-9._~/-]")
 _PATH_START = re.compile(r"~/|/.|[A-Za-z0-9._-]")
 _PUNCTUATED = re.compile(r"(.*\.md)[.,;:!?)\]}]+", re.IGNORECASE)
-_LEADING_COMMENT = re.compile(r"^ *<!--.*?-->", re.MULTILINE)
-_UNDERLINE = re.compile(r" {0,3}(?:=+|-+) *")
-_ENDS_HEADING = re.compile(r"\s*$|(?:[*+-]|\d+[.)]) | {4}| {0,3}(?:[\t>#]|```|~~~|<[^>]+>$)")
-_LONGEST_HEADING = 100
 
 
 def without_comments(lines: Lines) -> Lines:
@@ -61,13 +54,15 @@ def imports(lines: Lines) -> list[str]:
 
 
 def _prose(token: "Token", is_list_item: bool) -> Iterator[str]:
+    from .dialect import LEADING_COMMENT, PARSER
+
     if _is_comment(token):
         yield _uncommented(token.content)
     elif token.type == "inline":
         if is_list_item:  # The client reads these raw as well, code spans and all.
-            yield _LEADING_COMMENT.sub("", token.content)
-        parser, text = _parser(), ""
-        for child in parser.inline.parse(token.content, parser, {}, []):
+            yield LEADING_COMMENT.sub("", token.content)
+        text = ""
+        for child in PARSER.inline.parse(token.content, PARSER, {}, []):
             escapes_nothing = child.info == "escape" and child.content == child.markup
             if child.type == "text":
                 text += child.content
@@ -100,47 +95,6 @@ def _without_returns(lines: Lines) -> Lines:
 
 
 def _blocks(lines: Lines) -> list["Token"]:
-    parser = _parser()
-    return parser.block.parse("\n".join(line for _, line in lines), parser, {}, []) or []
+    from .dialect import PARSER  # Slow to import, and most files never need it.
 
-
-@cache
-def _parser() -> "MarkdownIt":
-    """CommonMark, but for what the client does not let interrupt a paragraph."""
-    from markdown_it import MarkdownIt
-    from markdown_it.rules_block import blockquote, html_block
-
-    def html(state: "StateBlock", line: int, end: int, is_probe: bool) -> bool:
-        interrupts = is_probe and state.parentType == "paragraph" and state.level == 0
-        # In a list item a comment is text, so that an unindented line can carry the item on.
-        in_item = 0 < state.blkIndent <= state.sCount[line]
-        if in_item and _LEADING_COMMENT.match(_line(state, line)):
-            return False
-        if not html_block(state, line, end, is_probe):
-            return False
-        return not (interrupts and (state.sCount[line] or _is_underlined(state, line, end)))
-
-    def quote(state: "StateBlock", line: int, end: int, is_probe: bool) -> bool:
-        ends_list_item = is_probe and state.sCount[line] < state.blkIndent
-        return not ends_list_item and blockquote(state, line, end, is_probe)
-
-    parser = MarkdownIt("commonmark")
-    interrupted = ["paragraph", "reference", "blockquote"]
-    parser.block.ruler.at("html_block", html, {"alt": interrupted})
-    parser.block.ruler.at("blockquote", quote, {"alt": [*interrupted, "list"]})
-    return parser
-
-
-def _is_underlined(state: "StateBlock", first: int, end: int) -> bool:
-    """Whether a line belongs to a heading of several lines, which may hold HTML."""
-    for number in range(first, min(end, first + _LONGEST_HEADING)):
-        line = _line(state, number)
-        if _ENDS_HEADING.match(line):
-            break
-        if _UNDERLINE.fullmatch(line):
-            return True
-    return False
-
-
-def _line(state: "StateBlock", number: int) -> str:
-    return state.src[state.bMarks[number] : state.eMarks[number]]
+    return PARSER.block.parse("\n".join(line for _, line in lines), PARSER, {}, []) or []

@@ -44,7 +44,6 @@ NOTES_FOLDER = "claude-notes"
 
 class ClaudeCodeMemory(TopicMemory):
     uses_front_matter = True
-    reloads = "after /compact or a new session"
 
     def __init__(self, home: Home, has_auto_memory: bool, imported_pads: Sequence[Path]) -> None:
         self.home = home

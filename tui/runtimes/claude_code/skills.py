@@ -167,8 +167,9 @@ def _with_aliases(skills: list[Skill], home: Home) -> list[Skill]:
     taken = {*_OWN_COMMANDS, *BUILT_IN_SKILLS, *(skill.name for skill in skills)}
     result = []
     for skill in skills:
-        name = "" if skill.is_command else skill.file.derive(read_header).text("name")
-        alias = f"{skill.plugin}:{name}" if skill.plugin else name
+        may_have_one = skill.plugin or not skill.is_command
+        name = skill.file.derive(read_header).text("name") if may_have_one else ""
+        alias = f"{skill.name.rpartition(':')[0]}:{name}" if skill.plugin else name
         if _FIT_ALIAS.fullmatch(name) and alias not in taken and not skill.hidden:
             taken.add(alias)
             skill = skill if is_name_only(skill, home) else replace(skill, alias=alias)
@@ -181,7 +182,9 @@ def _text(file: File) -> str:
     is_list = isinstance(header.fields.get("description"), list)
     description = "" if is_list else trim(header.text("description"))
     parts = (description or _first_line(header.body), header.text("when_to_use"))
-    return on_one_line(" - ".join(filter(None, parts))).replace("<", "&lt;").replace(">", "&gt;")
+    return (
+        " - ".join(map(on_one_line, filter(None, parts))).replace("<", "&lt;").replace(">", "&gt;")
+    )
 
 
 def _first_line(body: str) -> str:

@@ -26,7 +26,6 @@ _RELOADS = "its next run"
 class SubagentMemory(TopicMemory):
     rank = Rank.SUBAGENT
     uses_front_matter = True
-    reloads = "on its next run"
 
     def __init__(self, home: Home, folder: Path) -> None:
         self.home = home
