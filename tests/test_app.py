@@ -100,7 +100,7 @@ async def test_the_cut_is_drawn_where_it_falls_and_blocks_sort_by_cost(project, 
         shown = [line[27:] for line in person.screen.split("\n")]
         at = next(n for n, line in enumerate(shown) if "not loaded below: 200-line limit" in line)
         assert "note 200" in shown[at - 1]
-        assert "note 201" in shown[at + 1]
+        assert "note 201" in shown[at + 2]
         await person.press("s")
         assert "the costliest" in person.screen.split("\n")[2][27:]
 

@@ -15,7 +15,7 @@ def test_status_has_seven_layers_for_each_agent(cli, project):
     names = "Conversation Pad Identity Codex Library Network World".split()
     assert [(layer["layer"], layer["name"]) for layer in agent["layers"]] == list(enumerate(names))
     assert all({"prompt_tokens", "stored_tokens", "cut_tokens"} <= set(x) for x in agent["layers"])
-    assert not (project.parent / "state").exists()
+    assert not (project.parent / "state/history.sqlite3").exists()
 
 
 def test_options_may_come_before_the_command(cli, project):

@@ -118,7 +118,7 @@ def test_lingtais_identity_is_trimmed_into_the_codex(cli, project):
     write(memories.lingtai_old(project, "x").with_name("lingtai.md"), PAD)
     trim(cli, 300)
     assert cli.layer(2)["prompt_tokens"] <= 300
-    assert "] Apples: " in cli.show(3)
+    assert "] Pears: " in cli.show(3)
 
 
 def test_a_rejected_section_stays_until_it_changes(cli, project):

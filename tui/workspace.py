@@ -241,7 +241,7 @@ class Workspace:
             raise RefusedError("Sevenfold was started with --read-only.")
 
     def _opened(self) -> "Recorder":
-        # Imported here so that `status` and `show` neither pay for the store nor create it.
+        # Imported here so that `status` and `show` neither pay for the history nor create it.
         from .recorder import Recorder
 
         self._recorder = self._recorder or Recorder(self.places.state, self._survey)

@@ -13,7 +13,7 @@ from .reading import Reading
 
 #: A pad belongs to the first that claims it, so the plain folder comes last.
 FINDERS: tuple[Finder, ...] = (lingtai.find, claude_code.find, plain.find)
-LOCATORS: tuple[Locator, ...] = ()
+LOCATORS: tuple[Locator, ...] = (lingtai.known_places, claude_code.known_places)
 
 
 def known_places(places: Places, reading: Reading) -> list[Path]:

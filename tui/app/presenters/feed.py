@@ -13,15 +13,16 @@ from ..live import View
 from .rows import Row, Tone
 
 
-def feed_rows(view: View) -> list[Row]:
+def feed_rows(view: View, is_wide: bool) -> list[Row]:
     if not view.operations:
         text = view.trouble or "Watching. An agent's edits appear here as they happen."
         return [Row(text, Tone.BAD if view.trouble else Tone.QUIET)]
     names = {key: state.agent.name for key, state in view.states.items()}
     width = min(max(map(cell_len, names.values())), 14)
-    unloaded = {n for state in view.states.values() for n in _unloaded(state, view.operations)}
+    unloaded = (n for state in view.states.values() for n in _unloaded(state, view.operations))
+    marks = dict.fromkeys(unloaded, " ↻ not yet loaded" if is_wide else " ↻")
     return [
-        _row(op, set_cell_size(names.get(op.description.agent, ""), width), op.id in unloaded)
+        _row(op, set_cell_size(names.get(op.description.agent, ""), width), marks.get(op.id, ""))
         for op in view.operations
     ]
 
@@ -44,7 +45,7 @@ def _unloaded(state: MemoryState, operations: Sequence[Operation]) -> Iterator[i
                 return
 
 
-def _row(operation: Operation, agent: str, is_unloaded: bool) -> Row:
+def _row(operation: Operation, agent: str, mark: str) -> Row:
     told, when = operation.description, datetime.fromtimestamp(operation.time)
     is_ours = told.author is Author.SEVENFOLD
     change, summary = told.token_change, told.summary
@@ -61,9 +62,7 @@ def _row(operation: Operation, agent: str, is_unloaded: bool) -> Row:
         (f"{'you: ' * is_ours + told.action:10}", Tone.ACCENT if is_ours else Tone.HEADING),
         (f"{change:>7}  ", tone),
     )
-    tail = ((" undone", Tone.QUIET),) if operation.undone else ()
-    if is_unloaded and not operation.undone:
-        tail = ((" ↻ not yet loaded", Tone.QUIET),)
+    tail = ((" undone" if operation.undone else mark, Tone.QUIET),)
     return Row(
         summary, Tone.QUIET if operation.undone else Tone.PLAIN, lead=lead, tail=tail, wrap=False
     )

@@ -86,7 +86,7 @@ class MainScreen(LiveScreen):
                 state, app.view.states, growth, pane is self.pane, self._by_cost, self._marked
             )
         self._show_detail()
-        self.feed.show(feed_rows(app.view))
+        self.feed.show(feed_rows(app.view, self.has_class("-wide")))
         self.feed.border_subtitle = Text(pending_note(state, self.level))
         is_reading = self.focused is self.text
         self.set_class(is_reading, "-reading")
