@@ -59,6 +59,12 @@ def test_one_undecodable_pin_loses_all_pins_or_stops_the_start(cli, project):
     assert "stops the agent from starting" in cli.problems()["new.txt"]
 
 
+def test_an_undecodable_identity_stops_the_start_even_if_it_is_overridden(cli, project, home):
+    write(lingtai_new(project).with_name("lingtai.md"), b"caf\xe9")
+    launch(home, {}, lingtai="Set at launch.")
+    assert "stops the agent from starting" in cli.problems()["lingtai.md"]
+
+
 def test_pinned_launch_settings_are_estimated_and_never_shown(cli, project, home, vocabularies):
     lingtai_new(project, "Now.")
     launch(home, {}, api_key="s3cret")

@@ -63,7 +63,7 @@ def identity_layer(assembly: Assembly, layout: Layout, profile: Profile) -> Laye
     file, override = assembly.take(layout.identity), profile.identity_override
     on_disk = _unless_blank(file.lf_text if file else "")
     obstacle = "" if profile.loads_identity_and_pins else _NO_PSYCHE
-    if file and not obstacle and not override and not is_decodable(file):
+    if file and not obstacle and not is_decodable(file):
         if profile.release.needs_psyche:
             obstacle = "it is not UTF-8 text"
         else:
