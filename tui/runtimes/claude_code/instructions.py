@@ -58,45 +58,53 @@ class _Gathering:
         self._home = home
         self._excludes = home.settings.get("claudeMdExcludes", expect=list) or []
         self._found: dict[Path, Instruction] = {}
+        self._groups: list[tuple[Path, list[Instruction]]] = []
+        """Each file with its imports, and the folder that it belongs to."""
         self._excluded: dict[Path, Instruction] = {}
 
     def gather(self) -> list[Instruction]:
         home = self._home
-        self._add(home.managed / SHARED_NAME, "managed")
+        self._start(home.managed / SHARED_NAME, "managed")
         self._add_rules(home.managed / PROJECT_FOLDER, "managed")
-        self._add(home.config / SHARED_NAME, "user")
+        self._start(home.config / SHARED_NAME, "user")
         self._add_rules(home.config, "user")
-        ordered = self._newly_found(0)
         # A worktree inside its repository has its own copies of what is checked in.
         checked_in = [folder for folder in home.ancestry if not self._is_around_worktree(folder)]
-        by_folder: dict[Path, list[Instruction]] = {}
         for folder in home.ancestry:
-            known = len(self._found)
             if folder in checked_in:
-                self._add(folder / SHARED_NAME, "project")
-                self._add(folder / PROJECT_FOLDER / SHARED_NAME, "project")
+                self._start(folder / SHARED_NAME, "project")
+                self._start(folder / PROJECT_FOLDER / SHARED_NAME, "project")
                 self._add_rules(folder / PROJECT_FOLDER, "project")
-            self._add(folder / LOCAL_NAME, "project")
-            by_folder[folder] = self._newly_found(known)
-        own = [instruction for found in by_folder.values() for instruction in found]
-        if not any(instruction.sent and _is_claude_file(instruction) for instruction in own):
-            said = {instruction.sent for instruction in own if instruction.sent}
+            self._start(folder / LOCAL_NAME, "project")
+        own = [i for i in self._found.values() if i.scope == "project" and i.sent]
+        if not any(map(_is_claude_file, own)):
+            said = {instruction.sent for instruction in own}
             for folder in checked_in:
-                for path in (folder / AGENTS_NAME, folder / PROJECT_FOLDER / AGENTS_NAME):
-                    by_folder[_owner(path)] += self._agents_file(path, said)
-        ordered += (instruction for found in by_folder.values() for instruction in found)
-        return ordered + [i for real, i in self._excluded.items() if real not in self._found]
+                self._add_agents_file(folder / AGENTS_NAME, said)
+                self._add_agents_file(folder / PROJECT_FOLDER / AGENTS_NAME, said)
+        found = [instruction for _, group in self._groups for instruction in group]
+        return found + [i for real, i in self._excluded.items() if real not in self._found]
 
-    def _newly_found(self, known: int) -> list[Instruction]:
-        return list(self._found.values())[known:]
+    def _start(self, path: Path, scope: str, is_rule: bool = False) -> None:
+        if group := self._with_imports(path, scope, is_rule):
+            self._groups.append((_owner(_real(path) if is_rule else path), group))
 
-    def _agents_file(self, path: Path, said: set[str]) -> list[Instruction]:
+    def _add_agents_file(self, path: Path, said: set[str]) -> None:
+        """It goes before the first of the project's files that belongs to a deeper folder."""
+        repeated, owner = "not loaded: a rule has the same text", _owner(path)
+        found = self._with_imports(path, "project", is_rule=False)
+        group = [replace(i, unsent=repeated) if i.sent in said else i for i in found]
+        deeper = (
+            place
+            for place, (folder, others) in enumerate(self._groups)
+            if owner in folder.parents and any(i.scope == "project" and i.sent for i in others)
+        )
+        self._groups.insert(next(deeper, len(self._groups)), (owner, group))
+
+    def _with_imports(self, path: Path, scope: str, is_rule: bool) -> list[Instruction]:
         known = len(self._found)
-        self._add(path, "project")
-        repeated = "not loaded: a rule has the same text"
-        return [
-            replace(i, unsent=repeated) if i.sent in said else i for i in self._newly_found(known)
-        ]
+        self._add(path, scope, 0, is_rule)
+        return list(self._found.values())[known:]
 
     def _is_around_worktree(self, folder: Path) -> bool:
         repository = self._home.repository
@@ -107,11 +115,11 @@ class _Gathering:
     def _add_rules(self, holder: Path, scope: str) -> None:
         for path in markdown_as_found(self._reading, holder / RULES_FOLDER):
             if _real(path) == path or self._may_leave(scope, _real(path)):
-                self._add(path, scope, is_rule=True)
+                self._start(path, scope, is_rule=True)
             else:
                 self._reading.report(path, "not counted: it links outside, and loads once approved")
 
-    def _add(self, path: Path, scope: str, hops: int = 0, is_rule: bool = False) -> None:
+    def _add(self, path: Path, scope: str, hops: int, is_rule: bool) -> None:
         file = self._reading.file(path)
         if file is None or (real := _real(path)) in self._found:
             return
@@ -153,7 +161,6 @@ class _Gathering:
 
 
 def _owner(path: Path) -> Path:
-    """The folder among whose files the client places an `AGENTS.md`."""
     return next((f.parent for f in path.parents if f.name == PROJECT_FOLDER), path.parent)
 
 
