@@ -50,5 +50,5 @@ def _is_skipped(link: Path) -> bool:
 
 def _description(file: File) -> str:
     start = b"\n".join(file.data.split(b"\n", REBUILT_HEADER_LINES)[:REBUILT_HEADER_LINES])
-    description = read_header(File(file.path, start)).string("description")
+    description = read_header(File(file.path, start.replace(b"\r\n", b"\n"))).string("description")
     return " ".join(without_invisibles(description).split())

@@ -97,7 +97,7 @@ class _Finding:
     def commands(self, place: Path, plugin: Plugin | None = None) -> Iterator[Skill]:
         folder, paths = markdown_at(self._assembly.reading, place)
         skill_folders = {path.parent for path in paths if path.name.lower() == SKILL_NAME.lower()}
-        for path in sorted(paths, key=_files_before_folders) if plugin else paths:
+        for path in _by_folder(paths) if plugin else paths:
             named = path.with_name(path.name.removesuffix(".md") or path.name)
             if path.parent in skill_folders:
                 if path.name.lower() != SKILL_NAME.lower():
@@ -119,8 +119,11 @@ class _Finding:
         self.broken.append(self._assembly.broken(path, cause))
 
 
-def _files_before_folders(path: Path) -> tuple[object, ...]:
-    return [alphabetical(name) for name in path.parent.parts], alphabetical(path.name)
+def _by_folder(paths: list[Path]) -> list[Path]:
+    """Alphabetical, but the rest of a folder's files follow its first."""
+    paths = sorted(paths, key=lambda path: alphabetical(str(path)))
+    folders = list(dict.fromkeys(path.parent for path in paths))
+    return sorted(paths, key=lambda path: folders.index(path.parent))
 
 
 def _misplaced(reading: Reading, path: Path, is_folder: bool) -> str:

@@ -61,7 +61,8 @@ def without_invisibles(text: str) -> str:
 
 
 def without_terminal_codes(text: str) -> str:
-    return _TERMINAL_CODE.sub("", text)
+    """A code that ends in an emoji takes only its first half."""
+    return _TERMINAL_CODE.sub(lambda code: "\udc00" if code[0][-1] > "\uffff" else "", text)
 
 
 def on_one_line(text: str) -> str:
