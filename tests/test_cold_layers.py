@@ -116,3 +116,15 @@ async def test_the_world_says_which_memory_cites_each_source(cli, project, open_
     async with using(open_workspace()) as person:
         await person.press("6", "down")
         await person.sees("Pad · system/pad.md:2")
+
+
+def test_a_change_that_makes_a_missing_index_keeps_what_the_client_would_list(cli, project):
+    pad = memories.claude(project)
+    pad.unlink()
+    before = tree(pad.parent)
+    cli.json("approve", cli.proposals("merge")[0]["id"])
+    assert not any(entry["hidden"] for entry in entries(cli).values())
+    assert "frost-dates.md" in pad.read_text()
+    assert cli.problems() == {}
+    cli.json("undo")
+    assert tree(pad.parent) == before

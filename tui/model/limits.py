@@ -12,6 +12,7 @@ class Unit(StrEnum):
     TOKENS = "tokens"
     LINES = "lines"
     UTF16 = "UTF-16 units"
+    COLUMNS = "columns"
     ENTRIES = "entries"
 
 

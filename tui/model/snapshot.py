@@ -185,6 +185,8 @@ class Layer:
     """What the running agent sends now, in the form of `sent`. None if that is not known."""
     reloads: str = ""
     """What makes a running agent load this layer again, as in "until ___"."""
+    unwritten: tuple[Path, str] | None = None
+    """A missing file and the text that the runtime will give it, unless it is made first."""
 
     @property
     def sent(self) -> tuple[str, ...]:

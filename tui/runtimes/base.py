@@ -39,9 +39,8 @@ class Memory(ABC):
     rank: Rank
     pads: tuple[Path, ...]
     """The first is where new rules go. It need not exist yet."""
-
-    reloads = "once the agent reloads"
-    """When an edit reaches a running agent."""
+    is_local = True
+    """False for an agent that has never run here, and has only what every folder would give it."""
 
     @abstractmethod
     def read(self, reading: Reading) -> Snapshot: ...
@@ -68,11 +67,6 @@ class Memory(ABC):
 
     def shares_readers_with_codex(self, source: Path) -> bool:
         """False if moving text from `source` to the codex would hide it from someone."""
-        return True
-
-    @property
-    def is_local(self) -> bool:
-        """False if it has only the user's own files, which every folder on the machine has."""
         return True
 
     def is_alive(self) -> bool | None:

@@ -28,6 +28,10 @@ class Draft:
         """Rewrites of links alone. A receipt must not take one for a rewording."""
         self.destination = ""
         """Where moved text went, in words."""
+        # A change that makes such a file must start from what the runtime would have put in it.
+        self._unwritten = dict(layer.unwritten for layer in snapshot.layers if layer.unwritten)
+        for path, text in self._unwritten.items():
+            self.write(path, text)
 
     def text(self, path: Path) -> str:
         file = self.reading.file(path)
@@ -75,6 +79,8 @@ class Draft:
     def change(self) -> Change:
         edits = []
         for path, new in self.reading.written.items():
+            if new and path in self._unwritten and new.text == self._unwritten[path]:
+                continue
             old = self._base.file(path)
             before, after = old.data if old else None, new.data if new else None
             edits.append(Edit(path, before, after, _mode_of(self.moved.get(path))))

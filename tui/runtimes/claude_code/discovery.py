@@ -53,8 +53,18 @@ def _main_agent(search: Search, home: Home) -> list[Memory]:
     pad = home.memory / PAD_NAME
     has_auto_memory = bool(reading.markdown(home.memory, deep=True)) or search.once_held(pad)
     kinds = ("skills", "commands", "agents")
-    own_folders = (folder for kind in kinds for folder in home.folders_of(kind, reading))
-    if not (has_auto_memory or instructions or any(map(reading.listing, own_folders))):
+    folders = (folder for kind in kinds for folder in home.folders_of(kind, reading))
+    sources = [*(i.file.path for i in instructions), *filter(reading.listing, folders)]
+    if not (has_auto_memory or sources):
         return []
     imported = [instruction.file.path for instruction in instructions if instruction.is_pad]
-    return [ClaudeCodeMemory(home, has_auto_memory, imported)]
+    memory = ClaudeCodeMemory(home, has_auto_memory, imported)
+    memory.is_local = (
+        has_auto_memory
+        or bool(reading.listing(home.own_folder))
+        or any(
+            p.is_relative_to(home.places.project) and not p.is_relative_to(home.config)
+            for p in sources
+        )
+    )
+    return [memory]

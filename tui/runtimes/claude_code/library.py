@@ -62,7 +62,7 @@ def library_layer(
         cut="\n".join(lost),
         entries=entries,
         items=tuple(broken),
-        limits=(Limit("list budget", used, share, Unit.UTF16, not model.is_assumed),)
+        limits=(Limit("list budget", used, share, Unit.COLUMNS, not model.is_assumed),)
         if own
         else (),
         remark=remark,

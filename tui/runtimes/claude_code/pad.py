@@ -37,14 +37,16 @@ def main_pad(assembly: Assembly, home: Home, folder: TopicFolder) -> tuple[Layer
     reading = assembly.reading
     if reading.exists(folder.pad) or not (lines := rebuilt_index(reading, folder.home)):
         return layer, entries
-    pad = loading.auto_memory(File(folder.pad, "\n".join(lines.values()).encode(errors="replace")))
+    index = "\n".join(lines.values()) + "\n"
+    pad = loading.auto_memory(File(folder.pad, index.encode(errors="replace")))
     listed = [
         replace(entry, index_text=lines[entry.path], remark="listed once the index is rebuilt")
         if entry.path in lines
         else entry
         for entry in entries
     ]
-    return Layer(Level.PAD, pad.text, (pad.sent,), limits=pad.limits, remark=_REBUILT), listed
+    rebuilt = Layer(Level.PAD, pad.text, (pad.sent,), limits=pad.limits, remark=_REBUILT)
+    return replace(rebuilt, unwritten=(folder.pad, index)), listed
 
 
 def sent_pad(reading: Reading, home: Home) -> str:
