@@ -102,7 +102,7 @@ async def test_the_cut_is_drawn_where_it_falls_and_blocks_sort_by_cost(project, 
         assert "note 200" in shown[at - 1]
         assert "note 201" in shown[at + 2]
         await person.press("s")
-        assert "the costliest" in person.screen.split("\n")[2][27:]
+        assert "the costliest" in person.screen.split("\n")[3][27:]
 
 
 async def test_the_mouse_picks_panes_rows_and_keys(project, open_workspace):

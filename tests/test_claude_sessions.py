@@ -263,3 +263,28 @@ def test_no_record_stops_a_digest(kind, inner_kind, key, value):
         digest.add(record)
         digest.add(record | {"message": inner})
         digest.result()
+
+
+def test_of_two_running_clients_the_one_that_is_behind_is_shown(cli, project, pad):
+    transcript(project, loaded(pad), name="old")
+    write(pad, "- Use pnpm.\n")
+    transcript(project, loaded(pad), name="new")
+    record = {"cwd": str(project), "sessionId": "old"}
+    write(config() / f"sessions/{os.getppid()}.json", json.dumps(record))
+    running(project, "new")
+    assert cli.layer(1)["pending"]
+    assert cli.show(1, "--loaded").endswith("Use npm.")
+
+
+def test_a_whole_long_conversation_can_be_searched(cli, project, pad):
+    transcript(project, *(user(f"turn{n}x") for n in range(500)), user("so " * 20_000 + "lastly"))
+    assert [len(cli.json("search", word)["hits"]) for word in ("turn0x", "lastly")] == [1, 1]
+
+
+def test_a_pace_from_part_of_the_record_says_so(cli, project, pad, monkeypatch):
+    for number in range(50):
+        now = datetime.now().astimezone().isoformat()
+        transcript(project, reply(f"m{number}", timestamp=now), name=f"s{number}")
+    assert "Pace: 50 calls a day" in cli("status").out
+    monkeypatch.setattr("sevenfold.runtimes.claude_code.sessions.MOST_BYTES", 2000)
+    assert "Pace: at least " in cli("status").out

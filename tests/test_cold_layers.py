@@ -2,6 +2,8 @@
 
 import pytest
 
+from sevenfold.model.links import urls
+
 import memories
 from driving import using
 from memories import card, tree, write
@@ -52,15 +54,16 @@ def test_a_correction_of_nothing_here_is_paired_with_nothing(cli, project):
 
 
 async def test_an_old_memory_shows_its_age_and_nothing_expires(cli, project, open_workspace):
-    for path in memories.plain(project).parent.iterdir():
+    folder = memories.claude(project).parent
+    for path in folder.iterdir():
         memories.age(path, 90)
-    before = tree(project, times=True)
+    before = tree(folder, times=True)
     assert cli.json("status")["agents"][0]["age_days"] == 90
     assert "Last written 90 days ago." in cli("status").out
     assert cli.proposals("p6") == cli.proposals("trim") == []
     async with using(open_workspace()) as person:
         await person.sees("written 90 days ago")
-    assert tree(project, times=True) == before
+    assert tree(folder, times=True) == before
 
 
 @pytest.mark.parametrize("folder", ["memory", "."])
@@ -85,7 +88,7 @@ def test_unlisted_unloaded_and_missing_entries_each_give_their_cause(cli, projec
     assert found["Far"]["remark"] == "its index line, MEMORY.md:203, is past the 200-line limit"
     assert (found["Far"]["hidden"], found["Far"]["index_tokens"]) == (True, 0)
     assert 0 < found["Near"]["index_tokens"] < found["Near"]["stored_tokens"] / 5
-    assert cli.problems() == {"gone.md": "missing, but listed at MEMORY.md:1"}
+    assert cli.problems() == {"gone.md": "missing, but linked at MEMORY.md:1"}
     assert [item["kind"] for item in cli.json("list", "--layer", 3)["items"]] == ["broken"]
 
 
@@ -128,3 +131,21 @@ def test_a_change_that_makes_a_missing_index_keeps_what_the_client_would_list(cl
     assert cli.problems() == {}
     cli.json("undo")
     assert tree(pad.parent) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("见“https://a.org/z”以及https://b.org/a的说明", ["https://a.org/z", "https://b.org/a"]),
+        (
+            "https://a.org/w?a=1（注）和 https://a.org/wiki/潮汐。",
+            ["https://a.org/w?a=1", "https://a.org/wiki/潮汐"],
+        ),
+        (
+            "[x](https://a.org/A_(b)), __https://a.org/c__",
+            ["https://a.org/A_(b)", "https://a.org/c"],
+        ),
+    ],
+)
+def test_a_link_ends_where_the_prose_goes_on(text, found):
+    assert urls(text) == found

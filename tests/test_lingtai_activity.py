@@ -122,8 +122,8 @@ def test_the_network_is_a_tree_with_mail_below_this_agent(cli, project, home, sn
     items = snapshot()[5].items
     assert [(item.depth, item.label, bool(item.agent), item.alive) for item in items] == [
         (0, "lead", True, None),
-        (1, "→ scout 1 · ← 2", True, None),
-        (1, "→ human 1 · ← 0", False, None),
+        (1, "scout: 1 out, 2 in", True, None),
+        (1, "human: 1 out, 0 in", False, None),
         (1, "scout", True, None),
         (2, "runner", True, None),
         (1, "gone", False, False),
@@ -140,7 +140,7 @@ def test_new_mail_is_seen_without_watching_every_message(project, home, open_wor
     assert home / "mailbox/inbox/1" not in state.reading.watched_folders()
     write(home / "mailbox/inbox/2/message.json", '{"from": "human"}')
     assert state.reading.is_stale()
-    assert state.memory.read(Reading(Disk()))[5].items[1].label == "→ human 0 · ← 2"
+    assert state.memory.read(Reading(Disk()))[5].items[1].label == "human: 0 out, 2 in"
 
 
 def test_known_places_come_from_the_registry_and_the_home_folder(project):

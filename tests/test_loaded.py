@@ -1,5 +1,7 @@
 """What the front ends say of a running agent: what it still holds, and the whole request."""
 
+import shutil
+
 import pytest
 
 from sevenfold.demo.network import Network
@@ -69,7 +71,7 @@ async def test_the_app_shows_an_edit_as_pending_until_it_is_loaded(network, open
         network.note("lead", "The buoy is yellow.")
         await person.sees("↻ edited, not yet loaded")
         await person.sees("not loaded until the agent rebuilds")
-        await person.press("i")
+        await person.press("i", "end")
         await person.sees("+ - The buoy is yellow.")
         await person.press("escape")
         network.reload()
@@ -82,3 +84,32 @@ async def test_the_network_is_a_tree_and_enter_goes_to_an_agent(network, open_wo
         await person.sees("└ ○ scribe")
         await person.press("enter")
         assert person.app.state.agent.name == "scribe"
+
+
+@pytest.mark.parametrize(
+    "between", ["", "## tools\n### a\nb\n\n", "## tools\nb\n\n## identity\nlead\n\n"]
+)
+def test_a_mirror_in_other_words_still_shows_what_is_held(cli, project, between):
+    pad = memories.lingtai_old(project, "- New.\n")
+    memories.write(pad.with_name("covenant.md"), "Be good.")
+    mirror = f"Hello.\n\n## covenant\nBe good.\n\nI was.\n\n{between}## pad\n{memories.PAD}"
+    memories.write(pad.with_name("system.md"), mirror)
+    memories.heartbeat(pad)
+    assert [cli.show(number, "--loaded") for number in (1, 2)] == [memories.PAD, "I was."]
+
+
+def test_growth_marks_a_fall_that_is_not_yet_loaded(cli, network):
+    cli.json("approve", "--all", "--queue", "trim")
+    pad = next(line for line in cli("growth").out.splitlines() if "1 Pad" in line)
+    assert "on reload" in pad
+    assert pad.endswith("↻")
+
+
+async def test_an_agent_that_is_deleted_is_shown_as_gone_and_costs_nothing(project, open_workspace):
+    memories.lingtai_new(project)
+    home = memories.lingtai_new(project, name="scout").parents[1]
+    async with using(open_workspace()) as person:
+        await person.press("right_square_bracket")
+        shutil.rmtree(home)
+        await person.sees("✕ gone")
+        await person.sees("memory 0 tok/turn")

@@ -84,3 +84,12 @@ async def test_a_person_picks_one_paragraph_of_a_turn(open_workspace, pad):
         await person.press("p", "y")
         assert RULE in pad.read_text()
         assert FACT not in pad.read_text()
+
+
+async def test_undo_takes_back_a_capture_before_any_older_change(open_workspace, pad):
+    async with using(open_workspace()) as person:
+        await person.press("0", "enter", "down", "c", "p", "y", "q", "down", "c")
+        await person.sees("P6 (1)")
+        await person.press("u")
+        await person.until(lambda: "P6 (1)" not in person.screen)
+        assert RULE in pad.read_text()

@@ -36,6 +36,8 @@ class Site:
         keys = {memory.agent.key for memory in found}
         pads = {pad for memory in found for pad in memory.pads}
         gone = [m for m in self.memories if m.agent.key not in keys and m.pads[0] not in pads]
+        for memory in gone:
+            memory.is_gone = True
         self.search, self.memories = search, found + gone
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from .curate.state import MemoryState
 from .model.limits import Budgets
 from .model.meters import Tokenizer
+from .model.snapshot import Layer, Problem, Snapshot
+from .model.telemetry import Telemetry
 from .places import Places
 from .runtimes.base import Memory
 from .runtimes.disk import Disk
@@ -70,4 +72,12 @@ class Survey:
     def _read(self, memory: Memory, budgets: Budgets, tokenizer: Tokenizer) -> MemoryState:
         self._has_read = True
         reading = Reading(self._disk)
-        return MemoryState(memory, reading, memory.read(reading), tokenizer, budgets, date.today())
+        snapshot = _as_gone(memory.read(reading)) if memory.is_gone else memory.read(reading)
+        return MemoryState(memory, reading, snapshot, tokenizer, budgets, date.today())
+
+
+def _as_gone(snapshot: Snapshot) -> Snapshot:
+    """A runtime takes an empty folder for an agent that is yet to start, and guesses its costs."""
+    layers = (Layer(x.level, documents=x.documents, entries=x.entries) for x in snapshot.layers)
+    problem = Problem(snapshot.agent.home, "this agent is gone; the history has what it held")
+    return replace(snapshot, layers=tuple(layers), telemetry=Telemetry(), problems=(problem,))

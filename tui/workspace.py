@@ -12,7 +12,6 @@ from .curate.editing import Passage, edited, passage_of
 from .curate.p6 import Classifier
 from .curate.proposal import Proposal, Queue, work_out
 from .curate.state import MemoryState
-from .curate.urgency import Summary, most_urgent_first
 from .model.blocks import Block, Kind
 from .model.errors import NoMemoryError, RefusedError, StaleError, UsageError
 from .model.growth import Growth
@@ -147,16 +146,12 @@ class Workspace:
         past = self._recorder.sampler.past(state) if self._recorder else []
         return Growth.until(past, state.meters, time.time())
 
-    def summaries(self, name: str | None = None) -> list[Summary]:
-        """Every agent with its queues counted, the most urgent first."""
-        found = []
-        for curator in self.curators(name):
-            key = curator.state.agent.key
-            if key not in self._counted or self._counted[key].inputs != curator.inputs:
-                self._counted[key] = curator
-            growth = self.growth(curator.state)
-            found.append(Summary(curator.state, growth, self._counted[key].waiting))
-        return most_urgent_first(found)
+    def waiting(self, agent: str) -> int:
+        """The length of its queues. They are counted again only if they can have changed."""
+        curator = self.curator(agent)
+        if agent not in self._counted or self._counted[agent].inputs != curator.inputs:
+            self._counted[agent] = curator
+        return self._counted[agent].waiting
 
     def capture(self, agent: str, text: str) -> Block:
         """Put a passage of the conversation in the P6 queue. It changes no memory file."""
@@ -165,6 +160,10 @@ class Workspace:
             recorder.ledger.add_passage(agent, block)
             recorder.ledger.take_back(agent, [Classifier.subject(block)])
             return block
+
+    def withdraw(self, agent: str, captured: Block) -> None:
+        with self._writing(agent) as (recorder, _):
+            recorder.ledger.remove_passage(agent, captured)
 
     def approve(self, proposals: Sequence[Proposal]) -> Operation:
         """Apply proposals of one agent as one operation, if each is still what was shown."""

@@ -3,7 +3,9 @@
 import asyncio
 import tomllib
 import traceback
+from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import ClassVar, TypeVar, cast
@@ -29,6 +31,7 @@ from .key_press import KeyPress
 from .live import Live, Queues, View
 from .screens.agents import AgentsScreen
 from .screens.base import LiveScreen
+from .screens.dialogs import LiveSheet
 from .screens.main import MainScreen
 
 T = TypeVar("T")
@@ -60,8 +63,10 @@ class SevenfoldApp(App[None]):
         self._ticket = 0
         self._attempts = 0
         self._desks: dict[tuple[str, Queue], Desk] = {}
-        self._rejected: list[Proposal] = []
-        """Rejections since the last change to a file, which undo takes back first."""
+        self._take_backs: dict[str, list[tuple[Callable[[], None], str]]] = defaultdict(list)
+        """By agent, how to undo each rejection or capture since the last change to a file."""
+        self.waiting: dict[str, int] = {}
+        """The length of each agent's queues, as last counted."""
         self._growths: dict[str, tuple[MemoryState, Growth]] = {}
         self._at_table = at_table
         self.last_key = KeyPress()
@@ -141,28 +146,31 @@ class SevenfoldApp(App[None]):
             self._attempts -= 1
             self._ticket = self._live.request()
         if isinstance(result, Operation):
-            self._rejected.clear()
+            self._take_backs.clear()
             self._announce(result)
         return result
 
     async def reject(self, proposal: Proposal) -> None:
         if not await self.attempt(lambda: self.workspace.reject(proposal)):
-            self._rejected.append(proposal)
+            take_back = partial(self.workspace.take_back_rejection, proposal)
+            said = f"Back in its queue: {excerpt(proposal.idea.title, 50)}"
+            self._take_backs[proposal.state.agent.key].append((take_back, said))
             self.say("Rejected until its text changes. u takes that back.")
 
     async def capture(self, text: str) -> None:
-        agent = self.state.agent.key
-        if isinstance(await self.attempt(lambda: self.workspace.capture(agent, text)), Block):
-            self.say(f"In the P6 queue, safe from a molt: “{excerpt(text, 30)}”. p opens it.")
+        agent, start = self.state.agent.key, excerpt(text, 30)
+        passage = await self.attempt(lambda: self.workspace.capture(agent, text))
+        if isinstance(passage, Block):
+            take_back = partial(self.workspace.withdraw, agent, passage)
+            self._take_backs[agent].append((take_back, f"Out of the P6 queue: “{start}”"))
+            self.say(f"In the P6 queue, safe from a molt: “{start}”. p opens it.")
 
     async def undo(self) -> None:
         agent = self.state.agent
-        own = [proposal for proposal in self._rejected if proposal.state.agent.key == agent.key]
-        if not own:
+        if not (own := self._take_backs[agent.key]):
             await self.attempt(lambda: self.workspace.undo(name=agent.name))
-        elif not await self.attempt(lambda: self.workspace.take_back_rejection(own[-1])):
-            self._rejected.remove(own[-1])
-            self.say(f"Back in its queue: {excerpt(own[-1].idea.title, 50)}")
+        elif not await self.attempt(own[-1][0]):
+            self.say(own.pop()[1])
 
     def say(self, text: str, *, is_error: bool = False) -> None:
         self.clear_notifications()
@@ -171,10 +179,9 @@ class SevenfoldApp(App[None]):
 
     def _announce(self, operation: Operation) -> None:
         told = operation.description
-        waits_for = self.state.waits_for(operation.paths)
-        effect = f"{told.token_change} tokens a turn" + f", but not until {waits_for}" * bool(
-            waits_for
-        )
+        effect = f"{told.token_change} tokens a turn"
+        if waits_for := self.state.waits_for(operation.paths):
+            effect += f", but not until {waits_for}"
         if told.undoes:
             text = f"Undid {excerpt(told.summary, 45)}: {effect}."
         else:
@@ -183,7 +190,7 @@ class SevenfoldApp(App[None]):
 
     def _redraw(self) -> None:
         for screen in self.screen_stack:
-            if isinstance(screen, LiveScreen) and screen.is_mounted:
+            if isinstance(screen, LiveScreen | LiveSheet) and screen.is_mounted:
                 screen.redraw()
 
     def _fatal_error(self) -> None:

@@ -1,9 +1,10 @@
 """List what a layer holds: files, entries, turns, agents or sources."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..curate.state import MemoryState
+from ..model.meters import paid_tokens
 from ..model.snapshot import Document, Entry, Item, ItemKind, Layer
 from ..model.times import ago, iso
 from ..model.visible import excerpt
@@ -17,7 +18,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    state = open_workspace(options).states(options.agent)[0]
+    workspace = open_workspace(options)
+    state, others = workspace.states(options.agent)[0], {s.agent.key: s for s in workspace.states()}
     layer = state.snapshot[options.layer]
     if options.json:
         emit_json(
@@ -26,11 +28,11 @@ def run(options: Namespace) -> int:
                 "layer": layer.level,
                 "files": [_file_json(state, document) for document in layer.documents],
                 "entries": [_entry_json(state, entry) for entry in layer.entries],
-                "items": [_item_json(item) for item in layer.items],
+                "items": [_item_json(item, others.get(item.agent)) for item in layer.items],
             }
         )
         return 0
-    tables = [table for table in _tables(state, layer) if len(table) > 1]
+    tables = [table for table in _tables(state, others, layer) if len(table) > 1]
     for table in tables:
         emit_table(table)
     if layer.remark or not tables:
@@ -38,7 +40,9 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _tables(state: MemoryState, layer: Layer) -> Iterator[Sequence[Sequence[str]]]:
+def _tables(
+    state: MemoryState, others: Mapping[str, MemoryState], layer: Layer
+) -> Iterator[Sequence[Sequence[str]]]:
     def cost(text: str) -> str:
         return state.figure(state.tokenizer.count(text))
 
@@ -54,13 +58,19 @@ def _tables(state: MemoryState, layer: Layer) -> Iterator[Sequence[Sequence[str]
             i.kind,
             "  " * i.depth + excerpt(i.label, 60),
             ago(i.time) if i.time else "",
-            _note(state, i),
+            _note(state, i, others.get(i.agent)),
         )
         for i in layer.items
     ]
 
 
-def _note(state: MemoryState, item: Item) -> str:
+def _note(state: MemoryState, item: Item, other: MemoryState | None) -> str:
+    if item.kind is ItemKind.AGENT:
+        life = {True: "running", False: "not running", None: ""}[
+            item.life(other.snapshot if other else None)
+        ]
+        about = f"{other.cost} tokens a turn" if other else excerpt(item.text.rpartition("\n")[2])
+        return ", ".join(filter(None, (life, about)))
     if item.kind in (ItemKind.BROKEN, ItemKind.MOLT):
         return excerpt(item.text, 120)
     places = ", ".join(f"{state.agent.label(path)}:{line}" for path, line in item.cited_by)
@@ -91,12 +101,15 @@ def _entry_json(state: MemoryState, entry: Entry) -> dict[str, object]:
     }
 
 
-def _item_json(item: Item) -> dict[str, object]:
+def _item_json(item: Item, other: MemoryState | None) -> dict[str, object]:
     return {
         "kind": item.kind,
         "label": item.label,
         "text": item.text,
         "time": iso(item.time),
         "depth": item.depth,
+        "agent": other and other.agent.name,
+        "running": item.life(other.snapshot if other else None),
+        "paid_tokens": other and paid_tokens(other.meters),
         "cited_by": [{"path": str(path), "line": line} for path, line in item.cited_by],
     }

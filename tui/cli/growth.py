@@ -5,14 +5,16 @@ from argparse import ArgumentParser, Namespace
 from ..curate.state import MemoryState
 from ..model.growth import Growth
 from ..model.layers import Level
-from ..model.times import iso
-from .options import add_json, open_workspace
+from ..model.meters import figure
+from ..model.times import ago, iso
+from .options import add_all, add_json, open_workspace
 from .output import emit, emit_json, emit_table, tokenizer_json
 
 _SPARK_WIDTH = 24
 
 
 def configure(parser: ArgumentParser) -> None:
+    add_all(parser)
     add_json(parser)
 
 
@@ -29,15 +31,15 @@ def run(options: Namespace) -> int:
         rows = [
             (
                 name,
-                state.figure(series.last),
-                "stored" if series.is_stored else "sent",
+                figure(series.last, state.total_is_exact),
+                series.kind,
                 series.sparkline(_SPARK_WIDTH),
-                series.trend(state.tokenizer.exact),
+                series.trend(state.total_is_exact),
             )
             for name, series in (("  Memory", growth.memory), *named)
         ]
         emit_table([(state.agent.name, ">tokens", "", "", ""), *rows])
-        emit(f"  Pace: {state.pace}\n")
+        emit(f"  First recorded {ago(growth.samples[0].time)}. Pace: {state.pace}\n")
     return 0
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from ..curate.state import MemoryState
 from ..curate.urgency import Summary, most_urgent_first
 from ..model.errors import RefusedError
+from ..model.layers import Level
 from ..model.limits import Pressure
-from ..model.meters import Meter, figure, memory_tokens, paid_tokens, rounded
+from ..model.meters import Meter, figure, memory_tokens, rounded
 from ..model.paths import shown
 from ..model.times import ago, short_age
 from ..model.visible import counted
@@ -58,12 +59,14 @@ def run(options: Namespace) -> int:
 
 
 def _summaries(workspace: Workspace, name: str | None) -> list[Summary]:
+    states, waiting = workspace.states(name), {}
     try:
-        return workspace.summaries(name)
+        waiting = {state.agent.key: workspace.waiting(state.agent.key) for state in states}
     except RefusedError as error:
         warn(f"Growth and reviews are left out. {error.message}")
-        states = workspace.states(name)
-        return most_urgent_first(Summary(s, workspace.growth(s), None) for s in states)
+    return most_urgent_first(
+        Summary(s, workspace.growth(s), waiting.get(s.agent.key)) for s in states
+    )
 
 
 def _row(summary: Summary) -> tuple[str, ...]:
@@ -73,7 +76,7 @@ def _row(summary: Summary) -> tuple[str, ...]:
         state.agent.name + " ●" * bool(state.snapshot.alive),
         state.agent.project.name,
         state.agent.runtime,
-        figure(paid_tokens(state.meters), state.total_is_exact),
+        state.cost,
         "" if daily is None else rounded(daily, exact=False),
         short_age(written) if written else "",
         summary.needs,
@@ -81,9 +84,7 @@ def _row(summary: Summary) -> tuple[str, ...]:
 
 
 def _print_agent(state: MemoryState) -> None:
-    now, later = (
-        figure(f(state.meters), state.total_is_exact) for f in (paid_tokens, memory_tokens)
-    )
+    now, later = state.cost, figure(memory_tokens(state.meters), state.total_is_exact)
     emit(
         f"{state.agent.name} ({state.agent.runtime}{_LIFE[state.snapshot.alive]}): memory costs "
         f"{now} tokens a turn" + (f", and {later} once it reloads" if now != later else "")
@@ -110,12 +111,20 @@ def _remarks(state: MemoryState, meter: Meter) -> Iterator[str]:
     if meter.held_tokens is not None:
         held = state.figure(meter.held_tokens)
         yield f"edited, not yet loaded: the agent holds {held} tokens until {layer.reloads}"
-    if hidden := sum(entry.is_hidden for entry in layer.entries):
+    if layer.unseen:
         listing = f"`sevenfold list --layer {meter.level.value}`"
-        yield f"{counted(hidden, 'entry', 'entries')} not listed to the agent: see {listing}"
+        yield f"{counted(layer.unseen, 'entry', 'entries')} hidden from the agent: see {listing}"
+    if (
+        layer.remark
+        and Level.PAD <= layer.level <= Level.LIBRARY
+        and any((layer.text, *layer.stored))
+    ):
+        yield layer.remark
 
 
 def _totals(state: MemoryState) -> Iterator[str]:
+    if state.holds_unknown:
+        yield "Its record does not say what it has loaded, so these are the next load's figures."
     if state.context.fixed_parts:
         yield f"Context: {state.context}"
     if state.calls_per_day is not None:

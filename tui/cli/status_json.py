@@ -24,6 +24,7 @@ def agent_json(state: MemoryState) -> dict[str, object]:
         "memory_tokens": memory_tokens(state.meters),
         "paid_tokens": paid_tokens(state.meters),
         "calls_per_day": state.calls_per_day and round(state.calls_per_day, 1),
+        "calls_incomplete": snapshot.telemetry.misses_calls,
         "tokens_per_day": state.tokens_per_day,
         "context": _context_json(state.context),
         "layers": [_layer_json(state, meter) for meter in state.meters],
@@ -43,6 +44,7 @@ def summary_json(summary: Summary) -> dict[str, object]:
 def _context_json(context: Context) -> dict[str, object]:
     return {
         **{f"{part.name}_tokens": part.tokens for part in (*context.parts, context.total)},
+        "fixed_capped": context.fixed_is_capped,
         "reported": context.total.exact,
         "window": context.window and context.window.tokens,
         "window_assumed": context.window and not context.window.exact,
@@ -73,6 +75,7 @@ def _layer_json(state: MemoryState, meter: Meter) -> dict[str, object]:
         ],
         "pending": layer.is_pending if is_known else None,
         "loaded_tokens": meter.paid_tokens if is_known else None,
+        "remark": layer.remark or None,
         "reloads": layer.reloads or None,
         "last_written": iso(state.snapshot.last_written(meter.level)),
     }

@@ -13,6 +13,7 @@ from ..model.limits import Budgets
 from ..model.meters import Meter, Tokenizer, figure, measure, paid_tokens, rounded
 from ..model.snapshot import Agent, Entry, Snapshot
 from ..model.times import ago
+from ..model.visible import counted
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from ..runtimes.reading import Overlay, Reading
@@ -61,11 +62,23 @@ class MemoryState:
         if not calls:
             return f"no calls in the last {PACE_DAYS} days."
         daily = rounded(self.tokens_per_day or 0, exact=False)
-        return f"{calls:,.{int(calls < 10)}f} calls a day, so memory costs {daily} tokens a day."
+        floor = "at least " * self.snapshot.telemetry.misses_calls
+        number = counted(round(calls), "call") if calls >= 1 else "less than 1 call"
+        return f"{floor}{number} a day, so memory costs {daily} tokens a day."
 
     @property
     def is_pending(self) -> bool:
         return any(meter.held_tokens is not None for meter in self.meters)
+
+    @property
+    def holds_unknown(self) -> bool:
+        """The agent runs, and its record does not say which pad it has."""
+        return bool(self.snapshot.alive) and self.snapshot[Level.PAD].held is None
+
+    @property
+    def cost(self) -> str:
+        """What the memory adds to a turn just now."""
+        return figure(paid_tokens(self.meters), self.total_is_exact)
 
     def last_read(self, entry: Entry) -> str:
         """In words. "" where the runtime keeps no record."""

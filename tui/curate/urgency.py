@@ -67,8 +67,9 @@ class Summary:
 
     @property
     def needs(self) -> str:
-        pending = ["not yet loaded"] * self.state.is_pending
-        return " · ".join([concern.text for concern in self.concerns] + pending)
+        texts, problems = [concern.text for concern in self.concerns], self.state.snapshot.problems
+        texts += [counted(len(problems), "problem")] * bool(problems)
+        return " · ".join(texts + ["not yet loaded"] * self.state.is_pending)
 
     @property
     def worst(self) -> Concern:

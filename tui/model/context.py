@@ -37,6 +37,10 @@ class Context:
         return self.fixed, self.memory, self.conversation
 
     @property
+    def fixed_is_capped(self) -> bool:
+        return self.fixed.tokens < sum(part.tokens for part in self.fixed_parts)
+
+    @property
     def fill(self) -> str:
         window = f" of {rounded(self.window.tokens, self.window.exact)}" if self.window else ""
         return rounded(self.total.tokens, self.total.exact) + window
@@ -62,7 +66,7 @@ def context_of(snapshot: Snapshot, meters: tuple[Meter, ...], tokenizer: Tokeniz
     total = listed + memory.tokens + turns if reported is None else reported
     rest = max(total - memory.tokens, 0)
     # Two tokenizers meet here, so the conversation is never exact.
-    conversation = max(rest - listed, min(turns, rest))
+    conversation = max(rest - listed, min(turns, rest * turns // max(turns + listed, 1)))
     fits = rest - conversation == listed
     window = telemetry.window
     return Context(

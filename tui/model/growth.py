@@ -33,6 +33,12 @@ class Series:
 
     points: tuple[tuple[float, int], ...]
     is_stored: bool = False
+    is_pending: bool = False
+    """Its last value is the next load's, which the running agent does not have yet."""
+
+    @property
+    def kind(self) -> str:
+        return "stored" if self.is_stored else "on reload" if self.is_pending else "sent"
 
     @property
     def last(self) -> int:
@@ -63,7 +69,7 @@ class Series:
         """Such as "+1,204 since Tue"; "" if there was no change."""
         start, change = self.recent
         since = "in 7 days" if start > self.points[0][0] else f"since {clock(start)}"
-        return f"{signed(change, exact)} {since}" if change else ""
+        return f"{signed(change, exact)} {since}{' ↻' * self.is_pending}" if change else ""
 
     def sparkline(self, width: int) -> str:
         """The last values that differed, from the least of them to the most. "" if just one."""
@@ -76,20 +82,22 @@ class Series:
 class Growth:
     samples: tuple[Sample, ...]
     """Oldest first. The last is the present, and is whole."""
+    pending: frozenset[Level] = frozenset()
 
     @classmethod
     def until(cls, past: Sequence[Sample], meters: Sequence[Meter], now: float) -> "Growth":
-        return cls((*past, Sample.of(meters, max(now, past[-1].time) if past else now)))
+        pending = frozenset(m.level for m in meters if m.paid_tokens != m.prompt_tokens)
+        return cls((*past, Sample.of(meters, max(now, past[-1].time) if past else now)), pending)
 
     @cached_property
     def memory(self) -> Series:
-        return Series(
-            tuple((s.time, sum(n or 0 for n in s.sent[Level.PAD :])) for s in self.samples)
-        )
+        totals = ((s.time, sum(n or 0 for n in s.sent[Level.PAD :])) for s in self.samples)
+        return Series(tuple(totals), is_pending=bool(self.pending))
 
     def layer(self, level: Level, stored: bool | None = None) -> Series:
         """By default what it sends; for a layer that never sent anything, what it stores."""
         if stored is None:
             stored = not any(sample.sent[level] for sample in self.samples)
         figures = ((s.time, (s.stored if stored else s.sent)[level]) for s in self.samples)
-        return Series(tuple((time, n) for time, n in figures if n is not None), stored)
+        points = tuple((time, n) for time, n in figures if n is not None)
+        return Series(points, stored, is_pending=level in self.pending and not stored)

@@ -22,7 +22,7 @@ class Level(IntEnum):
 
 
 _PURPOSES = {
-    Level.CONVERSATION: "The turns so far. Lost when it is reset to a summary (a molt).",
+    Level.CONVERSATION: "The turns so far. A molt replaces them with a summary.",
     Level.PAD: "Working notes. Sent on every turn, as far as the runtime loads them.",
     Level.IDENTITY: "Who the agent is and how it works. Sent on every turn.",
     Level.CODEX: "Knowledge by subject. Only its index is sent.",

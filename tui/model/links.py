@@ -11,7 +11,11 @@ LINK = re.compile(
     r'(?: "[^"\n]*")?\)'
 )
 WIKI_LINK = re.compile(r"\[\[(?P<name>[^\[\]|#\n]{1,200})(?P<rest>[|#][^\[\]\n]{0,200})?\]\]")
-_URL = re.compile(r"https?://[^\s<>\"'`)\]|，。；、）]+")
+# Chinese and Japanese prose has no spaces, so it ends a link unless it starts a part of the path.
+_URL = re.compile(
+    r"https?://(?:[^\s<>\"'`()\[\]|\u2010-\u9fff\uff00-\uffef]|\([\w%.-]*\)"
+    r"|(?<=[/=#])[\u3040-\u9fff]+)+"
+)
 _HOOK_LENGTH = 70
 _HOOK_SEPARATORS = "*_ \t—–-:："
 
@@ -27,7 +31,7 @@ def file_targets(text: str) -> list[str]:
 
 
 def urls(text: str) -> list[str]:
-    return [url.rstrip(".,;:!?*") for url in _URL.findall(text)]
+    return [url.rstrip(".,;:!?*_~") for url in _URL.findall(text)]
 
 
 def escape_target(target: str) -> str:

@@ -52,6 +52,8 @@ def measure(layer: Layer, tokenizer: Tokenizer, budgets: Budgets, checked: bool 
         prompt = sum(map(tokenizer.count, layer.sent)) + layer.guessed_tokens
         exact = tokenizer.exact and not layer.guessed_tokens
         exact = exact and (checked or layer.level is Level.WORLD)
+        # Turns travel in a wrapping that no file shows.
+        exact = exact and not (prompt and layer.level is Level.CONVERSATION)
     limits = layer.limits
     if layer.level in LOADED_WHOLE:
         limits += (Limit("budget", prompt, budgets.tokens_for(layer.level), Unit.TOKENS, exact),)

@@ -52,7 +52,11 @@ class Receipt:
 
     def __str__(self) -> str:
         saved, uncut, exact = self.tokens_saved, self.cut_tokens_saved, self.exact
-        if uncut > 0:
+        if uncut > 0 and saved + uncut <= 0:
+            cost = (
+                f"{figure(uncut, exact)} fewer tokens are cut off; {signed(-saved, exact)} a turn"
+            )
+        elif uncut > 0:
             cost = (
                 f"takes out {figure(saved + uncut, exact)} tokens, so {figure(uncut, exact)} "
                 f"fewer are cut off; {signed(-saved, exact)} a turn"

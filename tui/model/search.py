@@ -35,7 +35,7 @@ def search(snapshot: Snapshot, query: str) -> Iterator[Hit]:
         for text, key, place, path, first_line in _texts(snapshot, layer):
             if not all(pattern.search(text) for pattern in patterns):
                 continue
-            match = phrase.search(text) or patterns[0].search(text)
+            match = phrase.search(text) or patterns[0].search(text, _best_line(text, patterns))
             assert match
             line = first_line and first_line + text.count("\n", 0, match.start())
             cuts = (doc.cut for doc in layer.documents if doc.path == path and doc.cut)
@@ -61,6 +61,12 @@ def _texts(
         yield f"{entry.block.text}\n{entry.title}", entry.key, entry.title, entry.path, None
     for item in layer.items:
         yield f"{item.text}\n{item.label}", item.key, item.kind.value, None, None
+
+
+def _best_line(text: str, patterns: list[re.Pattern[str]]) -> int:
+    """Where the first line that holds every word starts, or 0."""
+    lines = (line for line in re.finditer(".+", text) if all(p.search(line[0]) for p in patterns))
+    return next((line.start() for line in lines), 0)
 
 
 def _snippet(match: re.Match[str]) -> tuple[str, str, str]:

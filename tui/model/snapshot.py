@@ -162,6 +162,10 @@ class Item:
     cited_by: tuple[tuple[Path, int], ...] = ()
     """For a source in the world, the file and line of each citation."""
 
+    def life(self, own: "Snapshot | None") -> bool | None:
+        """`own` is the snapshot of the agent that it stands for, if that is open."""
+        return self.alive if own is None or own.alive is None else own.alive
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -202,6 +206,12 @@ class Layer:
     @property
     def holders(self) -> tuple[Document | Entry, ...]:
         return (*self.documents, *self.entries)
+
+    @property
+    def unseen(self) -> int:
+        """How many entries are hidden from the agent, or too broken to be one."""
+        broken = sum(item.kind is ItemKind.BROKEN for item in self.items)
+        return broken + sum(entry.is_hidden for entry in self.entries)
 
     @property
     def topics(self) -> list[Entry]:
@@ -245,10 +255,11 @@ class Snapshot:
         return {block.id: block for block in blocks}
 
     def last_written(self, level: Level | None = None) -> float | None:
-        """Of one layer's files, or of the pad's, the identity's and the codex's."""
+        """Of a layer's files, or of the pad, identity and codex. A shared file is a last resort."""
         layers = self.layers[Level.PAD : Level.LIBRARY] if level is None else [self[level]]
-        paths = (holder.path for layer in layers for holder in layer.holders)
-        return max(filter(None, map(self.modified.get, paths)), default=None)
+        paths = {holder.path for layer in layers for holder in layer.holders}
+        shared = {doc.path for _, doc in self.documents() if doc.readers and level is None}
+        return max(filter(None, map(self.modified.get, paths - shared or paths)), default=None)
 
     def document_of(self, block: Block) -> Document | None:
         return next((doc for _, doc in self.documents() if doc.path == block.path), None)

@@ -39,3 +39,5 @@ class Telemetry:
     """When each entry was last read, by its key. None where the runtime keeps no record."""
     calls: Mapping[date, int] = field(default_factory=dict)
     """Requests that carried this memory, by local day."""
+    misses_calls: bool = False
+    """Part of the record was too large to read, so there were more."""

@@ -39,6 +39,8 @@ class Memory(ABC):
     rank: Rank
     pads: tuple[Path, ...]
     """The first is where new rules go. It need not exist yet."""
+    is_gone = False
+    """No longer found, and still open so that its deletion can be undone."""
     is_local = True
     """False for an agent that has never run here, and has only what every folder would give it."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..model.blocks import Block, Kind
 from ..model.layers import Level
-from ..model.links import split_pointer
+from ..model.links import file_targets, split_pointer
 from ..model.paths import relative
 from ..model.snapshot import Document, Entry, Item, Layer, Role
 from . import front_matter, pad_links
@@ -106,14 +106,21 @@ class TopicFolder:
         return [path for path in paths if path != self.pad and not _is_alias(reading, path, paths)]
 
     def _dead_links(self, assembly: Assembly) -> list[Item]:
-        """Index lines that lead nowhere. A `[[name]]` may be waiting for its entry, so is none."""
+        """A `[[name]]` may await its entry, and a deeper path in prose may be the project's."""
+
+        def is_link(path: Path, block: Block) -> bool:
+            is_beside = path.parent == self.home and self.link(path, self.pad) in file_targets(
+                block.text
+            )
+            return is_beside or (
+                pad_links.indexed_by(block) == path and path.is_relative_to(self.home)
+            )
+
         return [
-            assembly.broken(path, f"missing, but listed at {self.pad.name}:{blocks[0].line}")
-            for path, blocks in self.mentions(assembly.reading).items()
-            if path.is_relative_to(self.home)
-            and path.suffix == ".md"
-            and pad_links.indexed_by(blocks[0]) == path
-            and not assembly.reading.exists(path)
+            assembly.broken(path, f"missing, but linked at {self.pad.name}:{block.line}")
+            for path, (block, *_) in self.mentions(assembly.reading).items()
+            if path.suffix == ".md" and not belongs_to_project(path)
+            if not assembly.reading.exists(path) and is_link(path, block)
         ]
 
     def _named_in(self, reading: Reading, file: File) -> list[Block]:

@@ -26,7 +26,8 @@ def molt(
     name: str, summary: str, time: float | None, before: int | None, after: int | None
 ) -> Item:
     """`name` is unique within a conversation, such as "molt 3"."""
-    shed = "" if before is None or after is None else f": {before:,} → {after:,}"
+    is_known = all(size is not None and 0 <= size < 2**40 for size in (before, after))
+    shed = f": {before:,} → {after:,}" if is_known else ""
     text = summary.strip() or "The runtime kept no summary of it."
     return Item(name, name + shed, text, kind=ItemKind.MOLT, time=time)
 

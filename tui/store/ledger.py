@@ -39,6 +39,10 @@ class Ledger:
         self._sql.execute("INSERT OR IGNORE INTO passages VALUES (?, ?)", row)
         self._sql.execute("DELETE FROM notes WHERE block = ?", (block.id,))
 
+    def remove_passage(self, agent: str, block: Block) -> None:
+        query = "DELETE FROM passages WHERE agent = ? AND text = ?"
+        self._sql.execute(query, (os.fsencode(agent), block.text))
+
     def add_baseline(self, notes: Iterable[str]) -> None:
         rows = ((note, BASELINE) for note in notes)
         self._sql.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", rows)

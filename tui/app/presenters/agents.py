@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 from ...curate.state import MemoryState
 from ...curate.urgency import Summary, Urgency
-from ...model.meters import figure, paid_tokens, rounded
+from ...model.meters import rounded
 from ...model.paths import shown
 from ...model.times import ago, short_age
-from ...model.visible import counted, excerpt, visible
+from ...model.visible import counted, visible
 from .items import life_mark
-from .rows import Row, Span, Tone
+from .rows import Row, Span, Tone, column, elided
 
 _TONES = {
     Urgency.CUT: Tone.BAD,
@@ -29,6 +29,7 @@ def agents_banner(summaries: Sequence[Summary], everywhere: bool) -> Row:
     lead = (
         (" All agents" if everywhere else " Agents here", Tone.ACCENT),
         (f" · {counted(len(states), 'agent')}, {running} running", Tone.PLAIN),
+        (" · counting reviews…" * any(s.waiting is None for s in summaries), Tone.WARNING),
     )
     daily = sum(state.tokens_per_day or 0 for state in states)
     tail = f"memory costs {rounded(daily, exact=False)} tokens a day " if daily else ""
@@ -43,9 +44,8 @@ def agent_table(summaries: Sequence[Summary], width: int) -> tuple[Row, list[Row
     name_width = min(max(map(cell_len, [*names, "agent"])), 40 if is_wide else 22)
 
     def columns(name: str, runtime: str, cost: str, spark: str, daily: str, age: str) -> list[Span]:
-        fitted = name if cell_len(name) <= name_width else set_cell_size(name, name_width - 1) + "…"
         return [
-            (set_cell_size(fitted, name_width), Tone.STRONG),
+            (column(name, name_width), Tone.STRONG),
             (f"  {runtime:11}" * is_wide, Tone.QUIET),
             (f" {cost:>8}", Tone.PLAIN),
             (f" {spark:8}" * is_wide, Tone.ACCENT),
@@ -63,7 +63,7 @@ def agent_table(summaries: Sequence[Summary], width: int) -> tuple[Row, list[Row
         cells = columns(
             name,
             state.agent.runtime,
-            figure(paid_tokens(state.meters), state.total_is_exact),
+            state.cost,
             summary.growth.memory.sparkline(8),
             "" if daily is None else rounded(daily, exact=False),
             short_age(written) if written else "",
@@ -74,11 +74,11 @@ def agent_table(summaries: Sequence[Summary], width: int) -> tuple[Row, list[Row
     return header, rows
 
 
-def agent_facts(summary: Summary) -> list[Row]:
+def agent_facts(summary: Summary, width: int) -> list[Row]:
     state, written = summary.state, summary.state.snapshot.last_written()
     trend = summary.growth.memory.trend(state.tokenizer.exact)
     facts = (state.agent.runtime, f"written {ago(written)}" if written else "", trend)
-    lines = str(state.agent.home), " · ".join(filter(None, facts)), summary.needs
+    lines = elided(str(state.agent.home), width - 2), " · ".join(filter(None, facts)), summary.needs
     return [Row(f" {line}", Tone.QUIET, wrap=False) for line in lines]
 
 
@@ -93,5 +93,5 @@ def problem_rows(state: MemoryState, trouble: str) -> list[Row]:
 
 
 def _name(state: MemoryState, is_one_project: bool) -> str:
-    name, project = state.agent.name, excerpt(state.agent.project.name, 30)
+    name, project = state.agent.name, state.agent.project.name
     return name if is_one_project or "/" in name or name == project else f"{project}/{name}"

@@ -3,15 +3,16 @@
 from ...curate.state import MemoryState
 from ...model.context import Context
 from ...model.growth import Growth
-from ...model.meters import figure, memory_tokens, paid_tokens
-from ...model.visible import counted, excerpt
-from .rows import Row, Span, Tone, width_of
+from ...model.meters import figure, memory_tokens
+from ...model.visible import counted
+from .rows import Row, Span, Tone, elided, width_of
 
 _LIFE: dict[bool | None, Span] = {
     True: ("  ● running", Tone.GOOD),
     False: ("  ○ stopped", Tone.QUIET),
     None: ("", Tone.QUIET),
 }
+_GONE: Span = ("  ✕ gone", Tone.BAD)
 #: For the fixed cost, the memory and the conversation. They differ without colour too.
 SHADES: tuple[Span, ...] = (("░", Tone.QUIET), ("█", Tone.ACCENT), ("▒", Tone.HEADING))
 _WIDE = 110
@@ -19,23 +20,17 @@ _WIDE = 110
 
 def banner(state: MemoryState, growth: Growth, problems: int, read_only: bool, width: int) -> Row:
     agent, is_wide = state.agent, width >= _WIDE
-    project = agent.project.name
-    lead: list[Span] = [(" sevenfold  ", Tone.ACCENT)] if is_wide else [(" ", Tone.PLAIN)]
-    if project != agent.name.partition("/")[0]:
-        lead.append((f"{excerpt(project, 30 if is_wide else 12)} › ", Tone.QUIET))
-    lead += [(excerpt(agent.name, 30 if is_wide else 16), Tone.STRONG), _LIFE[state.snapshot.alive]]
     warnings = ["read-only"] * read_only
     if problems:
         warnings.append(f"! {counted(problems, 'problem')}" if is_wide else f"! {problems}")
     if state.snapshot.telemetry.notice:
-        warnings.append("! unchecked version")
-    now, later = (
-        figure(f(state.meters), state.total_is_exact) for f in (paid_tokens, memory_tokens)
-    )
+        warnings.append("! unchecked version" if is_wide else "! version")
+    now, later = state.cost, figure(memory_tokens(state.meters), state.total_is_exact)
     cost: list[Span] = [(f" {text} ", Tone.WARNING) for text in warnings]
     cost += [(" memory ", Tone.QUIET), (now, Tone.STRONG), (" tok/turn ", Tone.QUIET)]
     if now != later:
         cost.append((f"↻ {later} on reload " if is_wide else f"↻ {later} ", Tone.WARNING))
+    lead = _whereabouts(state, is_wide, width - width_of(cost))
     spark, trend = growth.memory.sparkline(8), growth.memory.trend(state.tokenizer.exact)
     tail: list[Span] = [(f"· {state.tokenizer.name.removesuffix('_base')} ", Tone.QUIET)]
     # What is left of the width goes to these, the most useful first.
@@ -49,6 +44,17 @@ def banner(state: MemoryState, growth: Growth, problems: int, read_only: bool, w
     if width_of([*lead, *cost, *tail]) > width:
         tail = []
     return Row(lead=tuple(lead), tail=(*cost, *tail), wrap=False)
+
+
+def _whereabouts(state: MemoryState, is_wide: bool, room: int) -> list[Span]:
+    """Where room is short the project goes, and then the name's middle. Its life stays."""
+    agent, life = state.agent, _GONE if state.memory.is_gone else _LIFE[state.snapshot.alive]
+    opening = (" sevenfold  " if is_wide else " ", Tone.ACCENT)
+    name = elided(agent.name, min(max(room - width_of([opening, life]), 6), 40)), Tone.STRONG
+    project = f"{elided(agent.project.name, 30 if is_wide else 14)} › ", Tone.QUIET
+    whole = [opening, project, name, life]
+    is_named = agent.project.name == agent.name.partition("/")[0]
+    return [opening, name, life] if is_named or width_of(whole) > room else whole
 
 
 def context_line(context: Context, width: int) -> Row:

@@ -22,12 +22,10 @@ _SUMMED = "The provider's count is not on record, so the total is the sum of our
 
 def context_rows(state: MemoryState, counting_method: str) -> list[Row]:
     context, telemetry = state.context, state.snapshot.telemetry
-    is_capped = context.fixed.tokens < sum(part.tokens for part in context.fixed_parts)
-    about_fixed = "capped to fit the total" if is_capped else "nobody can curate it"
+    about_fixed = "scaled to fit the total" if context.fixed_is_capped else "nobody can curate it"
     rows = [Row(telemetry.notice, Tone.WARNING)] if telemetry.notice else []
-    for layer in state.snapshot.layers:
-        if layer.is_pending:
-            rows += _difference(state, layer)
+    if state.holds_unknown:
+        rows.append(Row("The agent is running, but its record does not say what it has loaded."))
     rows += [
         divider("One request", Tone.ACCENT),
         _part(context.fixed, SHADES[0], about_fixed),
@@ -39,11 +37,19 @@ def context_rows(state: MemoryState, counting_method: str) -> list[Row]:
         part = Part(meter.level.title.lower(), meter.paid_tokens, meter.exact)
         rows.append(_part(part, remark="" if meter.held_tokens is None else later))
     rows += [_part(context.conversation, SHADES[2]), _part(context.total, ("=", Tone.PLAIN))]
-    if window := context.window:
-        remark = f"{context.total.tokens / window.tokens:.0%} in use" + "; size assumed" * (
-            not window.exact
+    caps = [context.window] if context.window else []
+    limits = state.meters[Level.CONVERSATION].limits
+    caps += (Part(x.name, x.cap, x.exact) for x in limits if x.name != "window")
+    for cap in caps:
+        assumed = "" if cap.exact else "; size assumed"
+        rows.append(
+            _part(
+                cap, (" ", Tone.PLAIN), f"{context.total.tokens / cap.tokens:.0%} reached{assumed}"
+            )
         )
-        rows.append(_part(window, (" ", Tone.PLAIN), remark))
+    for layer in state.snapshot.layers:
+        if layer.is_pending:
+            rows += _difference(layer)
     runtime = f"{state.agent.runtime} {telemetry.version or '(no version on record)'}"
     return [
         *rows,
@@ -54,7 +60,7 @@ def context_rows(state: MemoryState, counting_method: str) -> list[Row]:
     ]
 
 
-def _difference(state: MemoryState, layer: Layer) -> Iterator[Row]:
+def _difference(layer: Layer) -> Iterator[Row]:
     held, sent = (
         ("\n\n".join(filter(None, pieces)) + "\n").encode("utf-8", "replace")
         for pieces in (layer.held or (), layer.sent)

@@ -6,7 +6,7 @@ from datetime import datetime
 from ...curate.state import MemoryState
 from ...model.growth import BLOCKS, Growth, Series
 from ...model.layers import Level
-from ...model.meters import rounded
+from ...model.meters import figure, rounded
 from ...model.times import DAY
 from .rows import Row, Span, Tone
 
@@ -22,7 +22,7 @@ def series_by_key(growth: Growth, stored: bool) -> dict[str, Series]:
 
 
 def growth_rows(state: MemoryState, series: dict[str, Series], width: int) -> list[Row]:
-    room = max(width - 60, 8)
+    room = max(width - 64, 8)
     return [
         Row(
             each.sparkline(room),
@@ -30,9 +30,9 @@ def growth_rows(state: MemoryState, series: dict[str, Series], width: int) -> li
             key,
             lead=(
                 (f"{'All memory' if key == MEMORY else key:15}", Tone.STRONG),
-                (f"{state.figure(each.last):>8} ", Tone.PLAIN),
-                (f"{'stored' if each.is_stored else 'sent':7}", Tone.QUIET),
-                (f" {each.trend(state.tokenizer.exact) or 'no change':22}", Tone.QUIET),
+                (f"{figure(each.last, state.total_is_exact):>8} ", Tone.PLAIN),
+                (f"{each.kind:9}", Tone.QUIET),
+                (f" {each.trend(state.total_is_exact) or 'no change':24}", Tone.QUIET),
             ),
             wrap=False,
         )

@@ -10,6 +10,8 @@ from ..actions import ACTIONS, Action, Scope, action
 from ..live import Queues
 from .rows import Span, Tone, width_of
 
+_WRITING = ("undo", "edit_block", "edit_file", "classify", "approve", "reject", "approve_all")
+
 
 @dataclass(frozen=True)
 class Hint:
@@ -69,7 +71,7 @@ def verdict_hints(
 
 
 def without_writing(hints: list[Hint]) -> list[Hint]:
-    return [hint for hint in hints if hint.action.id not in ("undo", "edit_block", "edit_file")]
+    return [hint for hint in hints if hint.action.id not in _WRITING]
 
 
 def _queue_hint(queues: Queues | None, queue: Queue) -> Hint:

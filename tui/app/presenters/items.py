@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...curate.state import MemoryState
-from ...model.meters import figure, paid_tokens
 from ...model.snapshot import Item, ItemKind
 from ...model.times import ago, short_age
 from ...model.visible import counted
@@ -45,9 +44,9 @@ def item_row(state: MemoryState, states: States, item: Item, branch: str) -> Row
     tail = f" {short_age(item.time)}" if item.time else ""
     if item.kind is ItemKind.AGENT:
         other = states.get(item.agent)
-        mark = life_mark(_life(item, other))
+        mark = life_mark(item.life(other.snapshot if other else None))
         tone = Tone.STRONG if item.agent == state.agent.key else tone
-        tail = f" {_cost(other)}" if other else tail
+        tail = f" {other.cost}" if other else tail
     elif item.kind in _SOURCES:
         tail = " cited" * bool(item.cited_by)
     lead = (branch, Tone.FRAME), mark
@@ -58,9 +57,9 @@ def item_facts(state: MemoryState, states: States, item: Item) -> Iterator[Row]:
     """What is known of it besides its text."""
     other = states.get(item.agent)
     if item.kind is ItemKind.AGENT:
-        yield labelled("Life", _LIFE[_life(item, other)])
+        yield labelled("Life", _LIFE[item.life(other.snapshot if other else None)])
         if other:
-            yield labelled("Memory", f"{_cost(other)} tokens a turn")
+            yield labelled("Memory", f"{other.cost} tokens a turn")
             yield labelled("Context", other.context.fill)
             yield labelled("Pace", other.pace)
     if item.time and item.kind is not ItemKind.TURN:
@@ -84,11 +83,3 @@ def _citations(state: MemoryState, item: Item) -> Iterator[Row]:
             Row(text.strip()[:400])
             for text in (file.text if file else "").split("\n")[line - 1 : line]
         )
-
-
-def _life(item: Item, other: MemoryState | None) -> bool | None:
-    return item.alive if other is None or other.snapshot.alive is None else other.snapshot.alive
-
-
-def _cost(state: MemoryState) -> str:
-    return figure(paid_tokens(state.meters), state.total_is_exact)

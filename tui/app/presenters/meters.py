@@ -67,9 +67,8 @@ def facts(state: MemoryState, level: Level, sparkline: str) -> list[Row]:
     for limit in meter.shown_limits[-1 if level is Level.CONVERSATION else 0 :]:
         tone = Tone.QUIET if limit.pressure is Pressure.OK else PRESSURE_TONES[limit.pressure]
         rows.append(Row(_against(limit, level), tone))
-    broken = sum(item.kind is ItemKind.BROKEN for item in layer.items)
-    if unseen := broken + sum(entry.is_hidden for entry in layer.entries):
-        rows.append(Row(f"! {unseen:,} hidden from the agent", Tone.WARNING))
+    if layer.unseen:
+        rows.append(Row(f"! {layer.unseen:,} hidden from the agent", Tone.WARNING))
     return [replace(row, wrap=False) for row in rows]
 
 
@@ -89,8 +88,8 @@ def transition(before: Meter, after: Meter) -> Row:
 def _against(limit: Limit, level: Level) -> str:
     if level is Level.CONVERSATION and limit.used <= limit.cap:
         where = "in the window" if limit.name == "window" else f"before {limit.name}"
-        return f"{rounded(limit.cap - limit.used, limit.exact)} tokens left {where}"
-    return f"{limit}: {_WORDS[limit.pressure]}{limit.name}"
+        return f"{rounded(limit.cap - limit.used, limit.exact)} left {where}"
+    return f"{_WORDS[limit.pressure]}{limit.name}: {limit}"
 
 
 def _index_in_pad(state: MemoryState, level: Level) -> int:

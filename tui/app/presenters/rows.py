@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
+
+from ...model.visible import visible
 
 
 class Tone(StrEnum):
@@ -53,3 +55,16 @@ def labelled(label: str, text: str, tone: Tone = Tone.PLAIN, width: int = 9) -> 
 
 def width_of(spans: Iterable[Span]) -> int:
     return sum(cell_len(text) for text, _ in spans)
+
+
+def elided(text: str, width: int) -> str:
+    """Names and paths differ at their ends, so it is the middle that goes."""
+    text = visible(" ".join(text.split()))
+    if cell_len(text) <= width:
+        return text
+    start, end = set_cell_size(text, width // 3), set_cell_size(text[::-1], width - width // 3 - 1)
+    return f"{start.rstrip()}…{end.rstrip()[::-1]}"
+
+
+def column(text: str, width: int) -> str:
+    return set_cell_size(elided(text, width), width)

@@ -1,6 +1,8 @@
 """One table of agents, the most urgent first. It closes with the key of the one picked."""
 
 import asyncio
+import contextlib
+import time
 
 from textual.app import ComposeResult
 
@@ -14,6 +16,8 @@ from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 from .base import LiveScreen
 
+_REDRAW_SECONDS = 0.5
+
 
 class AgentsScreen(LiveScreen):
     BINDINGS = bindings(Scope.AGENTS)
@@ -21,8 +25,6 @@ class AgentsScreen(LiveScreen):
     def __init__(self, selected: str = "") -> None:
         super().__init__()
         self.table = RowList(id="table")
-        self.waiting: dict[str, int | None] = {}
-        """By the agent's key. Counted in the background, so that the table need not wait."""
         self._selected = selected
         self._summaries: list[Summary] = []
         self._banner, self._header, self._facts = Lines(id="banner"), Lines(), Lines()
@@ -53,27 +55,31 @@ class AgentsScreen(LiveScreen):
             self.sevenfold.switch_agent(self.table.selected)
             self.dismiss()
 
-    def action_search(self) -> None:
+    async def action_search(self) -> None:
         self.dismiss()
-        self.sevenfold.main.action_search(everyone=True)
+        await self.sevenfold.main.action_search(everyone=True)
 
     def action_help(self) -> None:
         self.open_help(Scope.AGENTS)
 
     async def _count(self) -> None:
+        """In the background and an agent at a time, so that the table need not wait."""
+        app = self.sevenfold
         while await self._to_count.wait():
             self._to_count.clear()
-            try:
-                counted = await asyncio.to_thread(self.sevenfold.workspace.summaries)
-            except SevenfoldError:
-                continue  # The app has said why.
-            self.waiting = {summary.state.agent.key: summary.waiting for summary in counted}
+            drawn = time.monotonic()
+            for key in app.view.states:
+                with contextlib.suppress(SevenfoldError):  # The app has said why.
+                    app.waiting[key] = await asyncio.to_thread(app.workspace.waiting, key)
+                if time.monotonic() - drawn > _REDRAW_SECONDS:
+                    self._draw()
+                    drawn = time.monotonic()
             self._draw()
 
     def _draw(self) -> None:
         app = self.sevenfold
         self._summaries = most_urgent_first(
-            Summary(state, app.growth_of(state), self.waiting.get(key))
+            Summary(state, app.growth_of(state), app.waiting.get(key))
             for key, state in app.view.states.items()
         )
         header, rows = agent_table(self._summaries, app.size.width)
@@ -84,4 +90,4 @@ class AgentsScreen(LiveScreen):
         self.table.select(self._selected or rows[0].key)
         for summary in self._summaries:
             if summary.state.agent.key == self.table.selected:
-                self._facts.show(*agent_facts(summary))
+                self._facts.show(*agent_facts(summary, app.size.width))

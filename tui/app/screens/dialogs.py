@@ -1,6 +1,6 @@
 """Small screens laid over another: something to read, to pick from, or to confirm."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -50,6 +50,17 @@ class Sheet(ModalScreen[str | None]):
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:
             self.dismiss(None)
+
+
+class LiveSheet(Sheet):
+    """One whose rows follow the memory."""
+
+    def __init__(self, title: str, source: Callable[[], Sequence[Row]]) -> None:
+        super().__init__(title, source())
+        self._source = source
+
+    def redraw(self) -> None:
+        self._list.show(self._source())
 
 
 class Confirmation(Sheet):

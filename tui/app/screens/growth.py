@@ -50,7 +50,7 @@ class GrowthScreen(LiveScreen):
         has_budget = level in LOADED_WHOLE and not shown.is_stored
         budget = state.budgets.tokens_for(level) if level and has_budget else None
         what = f"{level.title if level is not None else 'All memory'}, tokens"
-        self.chart.border_title = Text(f"{what} {'stored' if shown.is_stored else 'sent'} · {name}")
+        self.chart.border_title = Text(f"{what} {shown.kind} · {name}")
         if span is None and not shown.sparkline(2):
             self.chart.show(Row(_TOO_EARLY, Tone.QUIET, wrap=False))
         else:

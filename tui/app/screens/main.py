@@ -31,7 +31,7 @@ from ..widgets.pane import LayerPane
 from ..widgets.row_list import RowList
 from .agents import AgentsScreen
 from .base import LiveScreen
-from .dialogs import Sheet
+from .dialogs import LiveSheet
 from .growth import GrowthScreen
 from .review import ReviewScreen
 from .search import SearchScreen
@@ -116,10 +116,12 @@ class MainScreen(LiveScreen):
 
     def action_open(self) -> None:
         subject, app = self.pane.subject, self.sevenfold
-        if isinstance(subject, Item) and subject.agent in app.view.states.keys() - {
-            app.state.agent.key
-        }:
+        others = app.view.states.keys() - {app.state.agent.key}
+        if isinstance(subject, Item) and subject.agent in others:
             app.switch_agent(subject.agent)
+            items = app.state.snapshot[Level.NETWORK].items
+            self.pane.outline.select(next((i.key for i in items if i.agent == subject.agent), ""))
+            self._show_detail()
         else:
             self.set_focus(self.text, scroll_visible=False)
 
@@ -180,7 +182,7 @@ class MainScreen(LiveScreen):
     def action_agents(self) -> None:
         self.app.push_screen(AgentsScreen(self.sevenfold.state.agent.key))
 
-    def action_search(self, everyone: bool = False) -> None:
+    async def action_search(self, everyone: bool = False) -> None:
         app = self.sevenfold
         screen = SearchScreen(app.state, app.view.states, everyone, self._query)
 
@@ -189,11 +191,13 @@ class MainScreen(LiveScreen):
             if hit is not None:
                 self._go_to(hit)
 
-        app.push_screen(screen, closed)
+        await app.push_screen(screen, closed)
 
     def action_context(self) -> None:
         app = self.sevenfold
-        app.push_screen(Sheet("Context", context_rows(app.state, app.workspace.counting_method)))
+        app.push_screen(
+            LiveSheet("Context", lambda: context_rows(app.state, app.workspace.counting_method))
+        )
 
     def action_growth(self) -> None:
         self.app.push_screen(GrowthScreen(self.level))
@@ -206,7 +210,7 @@ class MainScreen(LiveScreen):
 
     def action_problems(self) -> None:
         app = self.sevenfold
-        app.push_screen(Sheet("Problems", problem_rows(app.state, app.view.trouble)))
+        app.push_screen(LiveSheet("Problems", lambda: problem_rows(app.state, app.view.trouble)))
 
     def action_help(self) -> None:
         self.open_help(Scope.MAIN)
@@ -217,12 +221,13 @@ class MainScreen(LiveScreen):
         self.action_layer(hit.level)
         self.pane.select(hit.key, hit.path, hit.line)
         self._show_detail()
-        holders = (
-            row.key for row in self.text.rows if hit.snippet[1] in " ".join(row.text.split())
-        )
+        found = " ".join("".join(hit.snippet[1:]).split())
+        holders = (row.key for row in self.text.rows if found in " ".join(row.text.split()))
         if key := hit.key if hit.line else next(filter(None, holders), ""):
             self.text.select(key, at_top=True)
             self.set_focus(self.text, scroll_visible=False)
+        if hit.is_cut:
+            self.sevenfold.say("This lies past the cut, so the agent does not load it.")
 
     def _highlighted_block(self) -> Block | None:
         """In a pane, a heading stands for its whole section, which is no one block."""

@@ -11,7 +11,7 @@ from ...model.visible import counted
 from ..actions import Scope, bindings
 from ..desk import Desk
 from ..presenters import proposals
-from ..presenters.hints import review_hints, verdict_hints
+from ..presenters.hints import review_hints, verdict_hints, without_writing
 from ..presenters.rows import Row, Tone
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
@@ -207,7 +207,8 @@ class ReviewScreen(LiveScreen):
                 possible = [each for each in Verdict if desk.ways(key, each)]
                 self._verdicts.show(verdict_hints(verdict, suggested, possible))
         self._banner.show(proposals.queue_banner(state, desk.queue, position))
-        self._keys.show(review_hints(desk.queue, shown is not None, ways))
+        hints = review_hints(desk.queue, shown is not None, ways)
+        self._keys.show(without_writing(hints) if self.sevenfold.workspace.read_only else hints)
 
     def _drawn(self, proposal: Proposal | None) -> None:
         if proposal and self.shown and proposal.id == self.shown.id and self.ready_at is None:

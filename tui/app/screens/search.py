@@ -4,6 +4,7 @@ import asyncio
 from itertools import islice
 
 from rich.text import Text
+from textual import work
 from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widgets import Input
@@ -13,7 +14,7 @@ from ...model.search import Hit, search
 from ...model.visible import counted, visible
 from ..actions import Scope, bindings
 from ..presenters.hints import hints_of
-from ..presenters.hits import hit_row
+from ..presenters.hits import hit_rows
 from ..presenters.items import States
 from ..presenters.rows import Row, Tone
 from ..widgets.key_bar import KeyBar
@@ -40,17 +41,26 @@ class SearchScreen(Screen[Hit | None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._keys.show(hints_of(Scope.SEARCH))
+        self.set_focus(self.box)
+        self.on_input_changed()
+
+    def on_resize(self) -> None:
+        self._searched = None
         self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        self.run_worker(self._search(), exclusive=True)
+        self._search_soon()
 
     def on_row_list_activated(self) -> None:
         self._pick()
 
-    async def action_pick(self) -> None:
+    async def on_input_submitted(self) -> None:
         await self._search()  # A fast typist can be ahead of the list.
         self._pick()
+
+    def action_pick(self) -> None:
+        """Sent through the box, so that it comes after the keys typed before it."""
+        self.box.call_later(self.box.action_submit)
 
     def action_move(self, direction: int) -> None:
         self.results.action_step(direction)
@@ -63,6 +73,10 @@ class SearchScreen(Screen[Hit | None], inherit_bindings=False):
         if self.results.selected:
             self.dismiss(self._hits[int(self.results.selected)])
 
+    @work(exclusive=True)
+    async def _search_soon(self) -> None:
+        await self._search()
+
     async def _search(self) -> None:
         wanted = query, everyone = self.box.value, self._everyone
         if wanted == self._searched:
@@ -72,8 +86,7 @@ class SearchScreen(Screen[Hit | None], inherit_bindings=False):
         self._hits = hits = await asyncio.to_thread(lambda: list(islice(found, MOST_HITS)))
         self._searched = wanted
         names = {state.agent.key: state.agent.name for state in states if len(states) > 1}
-        width = self.app.size.width
-        rows = [hit_row(str(n), h, names.get(h.agent, ""), width) for n, h in enumerate(hits)]
+        rows = hit_rows(hits, names, self.app.size.width)
         empty = "No layer holds all these words." if query.strip() else "Every layer is searched."
         self.results.show(rows or [Row(empty, Tone.QUIET)], afresh=True)
         number = f"the first {MOST_HITS}" if len(hits) == MOST_HITS else counted(len(hits), "hit")

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..files import dig
 from ..logs import moment
+from .limits import BUILT_IN_AGENTS
 from .loading import quoted
 from .projects import as_folder
 
@@ -98,13 +99,12 @@ class Context:
         return replace(self, skills=listed, skills_time=time, later_skills=())
 
     def _with_agents(self, attachment: dict[str, Any]) -> "Context":
-        if "builtInTypes" not in attachment:
-            return self
         built_in = {
-            *_strings(attachment, "builtInTypes"),
+            *(_strings(attachment, "builtInTypes") or BUILT_IN_AGENTS),
             *_strings(attachment, "builtInPluginTypes"),
         }
-        names, lines = _strings(attachment, "addedTypes"), _strings(attachment, "addedLines")
+        lines = _strings(attachment, "addedLines")
+        names = _strings(attachment, "addedTypes") or (x[2:].partition(": ")[0] for x in lines)
         listed = [*map(Listed, names, lines)]
         own = tuple(agent for agent in listed if agent.name not in built_in)
         if attachment.get("isInitial") is False:

@@ -1,7 +1,7 @@
 """Loaded is not the same as on disk: what a session still holds of each layer."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...model.layers import Level
@@ -14,50 +14,63 @@ from .limits import BUILT_IN_SKILLS
 from .loading import instructions_text, quoted
 from .sessions import Sessions
 from .skills import UNTIL_READ
-from .strings import trim
+from .strings import trim, without_invisibles
 
 RELOADS = "/compact, /clear or a new session"
 _RESUMING = "The last session loaded other text, and resuming it pays for both."
 
 
-class Holdings:
-    def __init__(
-        self, reading: Reading, home: Home, sessions: Sessions, instructions: list[Instruction]
-    ) -> None:
-        self._reading = reading
-        self._home = home
-        self._sessions = sessions
-        self._context = sessions.current.context
-        self._instructions = instructions
+def marked(
+    layer: Layer, reading: Reading, home: Home, sessions: Sessions, instructions: list[Instruction]
+) -> Layer:
+    """The layer with what a running client holds, or with a remark on the last session.
 
-    def marked(self, layer: Layer) -> Layer:
-        """The layer with what the running client holds, or with a remark on the last session."""
-        layer = replace(layer, reloads=RELOADS)
-        compared = replace(layer, held=self._held(layer))
-        if self._sessions.client:
-            return compared
-        if compared.is_pending and any(compared.held or ()) and layer.level is not Level.NETWORK:
-            return replace(layer, remark=f"{layer.remark} {_RESUMING}".lstrip())
-        return layer
+    Of several clients, the one that is behind and holds the most is shown.
+    """
+    layer = replace(layer, reloads=RELOADS)
+    holdings = (
+        _Holdings(reading, home, session.context, is_here, instructions)
+        for session, is_here in sessions.holders()
+    )
+    compared = max(
+        (replace(layer, held=each.of(layer)) for each in holdings),
+        key=lambda each: (each.is_pending, sum(map(len, each.held or ()))),
+        default=layer,
+    )
+    if sessions.client:
+        return compared
+    if compared.is_pending and any(compared.held or ()) and layer.level is not Level.NETWORK:
+        return replace(layer, remark=f"{layer.remark} {_RESUMING}".lstrip())
+    return layer
 
-    def _held(self, layer: Layer) -> tuple[str, ...] | None:
+
+@dataclass(frozen=True)
+class _Holdings:
+    _reading: Reading
+    _home: Home
+    _context: Context
+    _started_here: bool
+    """Whether the session saw the same instructions and skills as we do."""
+    _instructions: list[Instruction]
+
+    def of(self, layer: Layer) -> tuple[str, ...] | None:
         files = self._context.files
         match layer.level:
             case Level.PAD if files is not None:
-                own = (quoted(copy.text) for copy in files if copy.is_auto_memory)
+                own = (quoted(without_invisibles(c.text)) for c in files if c.is_auto_memory)
                 return (*own, *self._copies(files, of_pads=True))
             case Level.IDENTITY if files is not None:
                 return (*self._copies(files, of_pads=False), *self._outdated_nested())
-            case Level.LIBRARY if self._sessions.started_here:
+            case Level.LIBRARY if self._started_here:
                 return _as_one_text(self._skills(layer.entries), layer)
-            case Level.NETWORK if self._sessions.started_here:
+            case Level.NETWORK if self._started_here:
                 return _as_one_text(self._context.agents, layer)
         return None
 
     def _copies(self, files: Sequence[Copy], of_pads: bool) -> list[str]:
         pads = {i.file.path for i in self._instructions if i.is_pad}
         copies = [c for c in files if not c.is_auto_memory and (c.path in pads) == of_pads]
-        if self._sessions.started_here:
+        if self._started_here:
             return [trim(copy.text) for copy in copies]
         # A session in another folder has other files. Only those that we share can be compared.
         return [

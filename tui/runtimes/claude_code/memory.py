@@ -20,7 +20,7 @@ from ..topic_folder import PAD_NAME, SHELVES, TopicFolder, codex_layer
 from ..topic_memory import TopicMemory
 from .clients import running_clients
 from .definitions import find_subagents
-from .held import Holdings, built_in_lines
+from .held import built_in_lines, marked
 from .home import RUNTIME, Home, agent_key
 from .identity import (
     below,
@@ -76,11 +76,13 @@ class ClaudeCodeMemory(TopicMemory):
         more = {s.name: s.line for s in built_in_lines(context) if s.name not in BUILT_IN_SKILLS}
         library = library_layer(assembly, home, sessions.next_model, more)
         network = network_layer(assembly, home, sessions, *find_subagents(assembly, home))
-        holdings = Holdings(reading, home, sessions, instructions)
         layers = [
             self._conversation(sessions),
             codex_layer(entries),
-            *map(holdings.marked, (pad, identity, library, network)),
+            *(
+                marked(x, reading, home, sessions, instructions)
+                for x in (pad, identity, library, network)
+            ),
         ]
         files = sum(map(bool, (*pad.sent, *identity.sent)))
         fixed = main_fixed(

@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+from ...model.context import PACE_DAYS
+from ...model.times import DAY
 from ..files import dig
 from ..logs import RECENT_BYTES
 from ..reading import Reading
@@ -18,7 +20,9 @@ from .models import Model, chosen_model, model_named
 from .projects import checkouts, dashed, slug, started_in, transcripts_in
 from .transcript import Session, SessionDigest
 
-MOST_TRANSCRIPTS = 40
+MOST_TRANSCRIPTS = 400
+MOST_OLD_TRANSCRIPTS = 40
+"""Beyond these, only those of the days that set the pace are read."""
 MOST_BYTES = 3 * RECENT_BYTES
 MOST_RUNS = 100
 _SILENT_RUN_SECONDS = 900
@@ -42,11 +46,28 @@ class Sessions:
         self._home = home
         self._starts: dict[Path, bool] = {}
         self.clients = running_clients(reading, home)
-        self._transcripts = list(islice(self._newest_first(), MOST_TRANSCRIPTS))
-        path, self.client = self._current()
-        self.current: Session = reading.follow(path, SessionDigest) if path else Session()
-        self.started_here = path is not None and started_in(path) in (None, home.places.start)
-        """Whether the current session saw the same instructions and skills as we do."""
+        self._week_began = (time.time() - PACE_DAYS * DAY) * 1e9
+        numbered = enumerate(islice(self._newest_first(), MOST_TRANSCRIPTS + 1))
+        self._transcripts = [
+            p for n, p in numbered if n < MOST_OLD_TRANSCRIPTS or self._is_recent(p)
+        ]
+        self._path, self.client = self._current()
+        self.current = reading.follow(self._path, SessionDigest) if self._path else Session()
+
+    def holders(self) -> Iterator[tuple[Session, bool]]:
+        """The current session and any other that runs, each with whether it started here."""
+        running = {client.session_id for client in self.clients}
+        for path in self._transcripts:
+            if path == self._path or path.stem in running:
+                is_here = started_in(path) in (None, self._home.places.start)
+                yield self._reading.follow(path, SessionDigest), is_here
+
+    @property
+    def misses_calls(self) -> bool:
+        """Whether a limit left any of the last week's transcripts unread, or partly so."""
+        recent = list(filter(self._is_recent, self._transcripts))
+        is_long = any(self._reading.size(path) > RECENT_BYTES for path in recent)
+        return is_long or len(recent) > min(len([*self._within_budget(recent)]), MOST_TRANSCRIPTS)
 
     @property
     def version(self) -> str:
@@ -88,6 +109,9 @@ class Sessions:
     @property
     def has_transcripts(self) -> bool:
         return bool(self._transcripts)
+
+    def _is_recent(self, transcript: Path) -> bool:
+        return self._reading.modified(transcript) > self._week_began
 
     def _newest_first(self) -> Iterator[Path]:
         """A folder's name is not enough: `/w/app/ui` and `/w/app-ui` get the same one."""

@@ -34,6 +34,7 @@ def telemetry(
         sessions.model.is_assumed,
         activity.reads_of(entries) if sessions.has_transcripts else None,
         activity.calls,
+        sessions.misses_calls,
     )
 
 

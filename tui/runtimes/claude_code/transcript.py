@@ -11,9 +11,8 @@ from ..files import dig
 from ..logs import Digest, moment
 from .context import Context
 
-KEPT_TURNS = 200
+KEPT_TURNS = 10_000
 KEPT_COMPACTIONS = 50
-_TURN_CHARACTERS = 20_000
 _SUMMARY_CHARACTERS = 60_000
 _USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _NOT_TYPED = ("<command-", "<local-command-", "<system-reminder>", "<task-notification>")
@@ -74,11 +73,11 @@ class SessionDigest(Digest[Session]):
             content = _typed(content)
         key = dig(record, "uuid", expect=str) or str(self._records)
         if item := turns.turn(key, record["type"], content, moment(record.get("timestamp"))):
-            self._turns.append(replace(item, text=clipped(item.text, _TURN_CHARACTERS)))
+            self._turns.append(item)
 
     def _compact(self, record: dict[str, Any]) -> None:
         facts = record.get("compactMetadata")
-        preserved = dig(facts, "preservedMessages", "uuids", expect=list) or ()
+        preserved = set(map(str, dig(facts, "preservedMessages", "uuids", expect=list) or ()))
         self._turns = deque((turn for turn in self._turns if turn.key in preserved), KEPT_TURNS)
         self._tokens = token_count(facts, "postTokens")
         self._context = self._context.compacted()

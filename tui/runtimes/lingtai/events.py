@@ -1,6 +1,5 @@
 """What the event log tells: the kernel's version, molts, reads of entries, and the web."""
 
-from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -44,7 +43,7 @@ class Events:
 
 
 class EventDigest(Digest[Events]):
-    marks = (b'"tool_result"', b'molt"', b'"kernel_version"', b'"heartbeat_start"')
+    marks = (b'"tool_result"', b'molt"', b'"kernel_version"', b'"heartbeat_start"', b'"web')
     landmarks = (
         b'molt"',
         b'"tool_name": "web',
@@ -59,7 +58,8 @@ class EventDigest(Digest[Events]):
         self._viewed: dict[str, float] = {}
         self._opened: dict[str, float] = {}
         self._links: dict[str, str] = {}
-        self._visits: deque[Visit] = deque(maxlen=_KEPT_VISITS)
+        self._visits: dict[object, Visit] = {}
+        """By the call's id, so that its result takes its place."""
 
     def add(self, record: dict[str, Any]) -> None:
         kind, stamp = record.get("type"), _text(record, "kernel_version")
@@ -70,14 +70,16 @@ class EventDigest(Digest[Events]):
         elif kind in ("tool_call", "tool_result"):
             action = _text(record, "tool_args", "action")
             arguments = dig(record, "tool_args", "input", expect=dict) or record.get("tool_args")
-            if kind == "tool_result":
+            if record.get("tool_name") in _WEB_TOOLS:
+                self._add_visit(record, arguments)
+            elif kind == "tool_result":
                 self._add_result(record, action, arguments)
             elif action == "molt":
                 self._summary = _text(arguments, "summary", limit=_LONGEST_SUMMARY)
 
     def result(self) -> Events:
         copies = dict(self._molts), dict(self._viewed), dict(self._opened)
-        return Events(self._version, *copies, tuple(self._visits))
+        return Events(self._version, *copies, tuple(self._visits.values()))
 
     def _add_molt(self, record: dict[str, Any]) -> None:
         number = dig(record, "molt_count", expect=int) or max(self._molts, default=0) + 1
@@ -90,8 +92,6 @@ class EventDigest(Digest[Events]):
         tool, time, failure = record.get("tool_name"), moment(record.get("ts")), _failure(record)
         if action == "molt":
             self._summary = ""  # A molt that was refused lends its summary to no later one.
-        elif tool in _WEB_TOOLS:
-            self._add_visit(time, arguments, record.get("result"), failure)
         elif failure or time is None:
             return
         elif tool == "codex" and action in ("view", "export"):
@@ -102,23 +102,28 @@ class EventDigest(Digest[Events]):
             if path.endswith((KNOWLEDGE_MARKER, SKILL_MARKER)):
                 _remember(self._opened, path, time, _KEPT_NAMES)
 
-    def _add_visit(
-        self, time: float | None, arguments: object, result: object, failure: str
-    ) -> None:
+    def _add_visit(self, record: dict[str, Any], arguments: object) -> None:
+        key = _text(record, "tool_call_id") or object()
+        time, result, failure = moment(record.get("ts")), record.get("result"), _failure(record)
+        called = self._visits.get(key, Visit(time))
         hits = dig(result, "results", expect=list) or []
         for link in (*hits, *(dig(result, "links", expect=list) or [])):
             if reference := _text(link, "link_ref") or _text(link, "ref"):
                 _remember(self._links, reference, _text(link, "url"), _KEPT_NAMES)
-        if query := _text(arguments, "query"):
+        if query := _text(arguments, "query") or called.query:
             listed = "\n".join(f"{_text(hit, 'title')} {_text(hit, 'url')}".strip() for hit in hits)
             found = listed or _hits_in(_text(result, "results", limit=_LONGEST_SUMMARY))
-            self._visits.append(Visit(time, query=query, result=failure or found[:_LONGEST_RESULT]))
+            visit = Visit(time, query=query, result=failure or found[:_LONGEST_RESULT])
         elif url := (
             _text(arguments, "url")
             or self._links.get(_text(arguments, "link_ref"))
             or _text(result, "requested_url")
+            or called.url
         ):
-            self._visits.append(Visit(time, url=url, result=failure or _text(result, "title")))
+            visit = Visit(time, url=url, result=failure or _text(result, "title"))
+        else:
+            return
+        _remember(self._visits, key, visit, _KEPT_VISITS)
 
 
 def _hits_in(markdown: str) -> str:

@@ -96,9 +96,8 @@ def _split(text: str, between: str, identity: str, pad: str) -> tuple[str, str]:
 
 
 def _after_covenant(reading: Reading, layout: Layout, prompt: Prompt, identity: str) -> str | None:
-    before, found, _ = prompt.head.rpartition(TOOLS_OPENING)
-    if not found:
-        return None
+    tools = TOOLS_OPENING if TOOLS_OPENING in prompt.head else heading("tools")
+    before = prompt.head.rpartition(tools)[0] or prompt.head
     covenant, rules = (
         file.lf_text if (file := reading.file(path)) else ""
         for path in (layout.covenant, layout.rules)
@@ -106,7 +105,7 @@ def _after_covenant(reading: Reading, layout: Layout, prompt: Prompt, identity: 
     if rules.strip():
         before = before.removesuffix(heading("rules") + rules.strip())
     if heading("covenant") not in before:
-        return ""
+        return "" if tools == TOOLS_OPENING else None
     section = before.partition(heading("covenant"))[2]
     if section.replace("\r\n", "\n") == covenant:
         return ""

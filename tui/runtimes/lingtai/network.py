@@ -71,7 +71,7 @@ def _mail_item(name: str, exchange: Correspondence, key: str, depth: int) -> Ite
         lines += ["", *(f"{arrow} {message.subject}" for arrow, message in recent)]
     return Item(
         f"mail/{name}",
-        f"→ {name} {sent:,} · ← {received:,}",
+        f"{name}: {sent:,} out, {received:,} in",
         "\n".join(lines),
         agent=key,
         kind=ItemKind.MAIL,

@@ -14,7 +14,9 @@ from .limits import CODEX_OPENING, EXPORT_FOOTER, SUPPLEMENT_FOOTER, Style
 TOOLS_OPENING = "\n\n## tools\n### "
 _ANY_HEADING = "\n\n## "
 _IDENTITY = re.compile(r'\n\n## identity\n(?:\{\n  "agent_id"|You are \*\*)')
+_ANY_IDENTITY = re.compile(r"\n\n## identity\n")
 _AFTER_IDENTITY = re.compile(r"\n\n## (?:character|pad|memory|comment|meta_guidance)\n")
+_MEMORY = re.compile(r"\n\n## (?:character|pad|memory)\n")
 _CATALOG = re.compile(r"(skills|library|knowledge)\n((?:[^\n]+\n\n(?:- name: |<\w+>\n).*)?)", re.S)
 
 
@@ -53,10 +55,13 @@ class Prompt:
 def parse(text: str) -> Prompt:
     padded = "\n\n" + text
     tools = padded.find(TOOLS_OPENING)
-    identity = _IDENTITY.search(padded, max(tools, 0))
-    after = _AFTER_IDENTITY.search(padded, identity.end() if identity else 0)
-    if identity is None and tools >= 0:
-        after = None
+    known = _IDENTITY.search(padded, max(tools, 0))
+    # Another release may word that section differently.
+    identity = known or _ANY_IDENTITY.search(padded, max(tools, 0))
+    opening = _AFTER_IDENTITY if identity else _MEMORY
+    after = opening.search(padded, identity.end() if identity else max(tools, 0))
+    if after is None and known is None and identity and tools < 0:
+        identity, after = None, _MEMORY.search(padded)  # The heading was the pad's own.
     tail_start = after.start() if after else len(padded)
     head, catalogs = padded[: identity.start() if identity else tail_start], {}
     while (last := _last_catalog(head)) and last[0] not in catalogs:
@@ -64,7 +69,7 @@ def parse(text: str) -> Prompt:
         catalogs[name] = content
         head = head.removesuffix(heading(name) + content)
     is_prose = identity is not None and identity[0].endswith("**")
-    return Prompt(text, head, catalogs, padded[tail_start:], is_prose, bool(identity or after))
+    return Prompt(text, head, catalogs, padded[tail_start:], is_prose, bool(known or after))
 
 
 def read_mirror(file: File) -> Prompt:
