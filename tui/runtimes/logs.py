@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, cast
 
 from .files import Signature, UnreadableError, json_or_none
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 RECENT_BYTES = 16 * 2**20
@@ -81,6 +82,14 @@ def moment(value: object) -> float | None:
         return None
     is_time = isinstance(seconds, int | float) and 1 < seconds < _LAST_PLAUSIBLE_TIME
     return float(cast(float, seconds)) if is_time else None
+
+
+def keep_recent(table: dict[K, T], key: K, value: T, most: int) -> None:
+    """For a digest's tables: one that is full forgets its oldest key."""
+    table.pop(key, None)
+    table[key] = value
+    if len(table) > most:
+        del table[next(iter(table))]
 
 
 def _catch_up(stream: BinaryIO, mark: _Bookmark | None, kind: type[Digest[Any]]) -> _Bookmark:

@@ -7,15 +7,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from ...model.snapshot import Entry, Role
 from ...model.telemetry import Visit
 from ..files import dig
-from ..logs import Digest, moment
+from ..logs import Digest, keep_recent, moment
 from .transcript import clipped, text_of
-
-T = TypeVar("T")
 
 _MOST_CALLS = 50_000
 _MOST_READS = 5000
@@ -83,9 +81,9 @@ class ActivityDigest(Digest[Activity]):
         # The client files its own error messages as replies of a model named <synthetic>.
         is_call = kind == "assistant" and message.get("model") != "<synthetic>"
         if is_call and time and (key := dig(message, "id", expect=str)):
-            _keep(self._call_days, key, date.fromtimestamp(time), _MOST_CALLS)
+            keep_recent(self._call_days, key, date.fromtimestamp(time), _MOST_CALLS)
         if time and (command := _COMMAND.search(dig(message, "content", expect=str) or "")):
-            _keep(self._invocations, command[1], time, _MOST_READS)
+            keep_recent(self._invocations, command[1], time, _MOST_READS)
         for block in dig(message, "content", expect=list) or ():
             match dig(block, "type", expect=str):
                 case "tool_use":
@@ -105,19 +103,19 @@ class ActivityDigest(Digest[Activity]):
         match block.get("name"):
             case "Read" if time and given("file_path").lower().endswith(".md"):
                 note = self._reads, os.path.normpath(given("file_path")), time
-                _keep(self._unanswered, key, note, _MOST_UNANSWERED)
+                keep_recent(self._unanswered, key, note, _MOST_UNANSWERED)
             case "Skill" if time:
                 note = self._invocations, given("skill").removeprefix("/"), time
-                _keep(self._unanswered, key, note, _MOST_UNANSWERED)
+                keep_recent(self._unanswered, key, note, _MOST_UNANSWERED)
             case "WebFetch" if given("url"):
-                _keep(self._visits, key, Visit(time, url=given("url")), _MOST_VISITS)
+                keep_recent(self._visits, key, Visit(time, url=given("url")), _MOST_VISITS)
             case "WebSearch" if given("query"):
-                _keep(self._visits, key, Visit(time, query=given("query")), _MOST_VISITS)
+                keep_recent(self._visits, key, Visit(time, query=given("query")), _MOST_VISITS)
 
     def _answer(self, block: dict[str, Any]) -> None:
         key, has_failed = dig(block, "tool_use_id", expect=str) or "", block.get("is_error")
         if (note := self._unanswered.pop(key, None)) and not has_failed:
-            _keep(*note, _MOST_READS)
+            keep_recent(*note, _MOST_READS)
         if visit := self._visits.get(key):
             text = text_of(block.get("content")).partition(_SEARCH_POSTSCRIPT)[0].strip()
             result = clipped(f"Failed: {text}" if has_failed else text, _RESULT_CHARACTERS)
@@ -126,14 +124,6 @@ class ActivityDigest(Digest[Activity]):
 
 class SubagentActivityDigest(ActivityDigest):
     is_subagents = True
-
-
-def _keep(table: dict[str, T], key: str, value: T, most: int) -> None:
-    """A table forgets its oldest key when it is full."""
-    table.pop(key, None)
-    table[key] = value
-    if len(table) > most:
-        del table[next(iter(table))]
 
 
 def _latest(tables: Iterable[Mapping[str, float]]) -> dict[str, float]:

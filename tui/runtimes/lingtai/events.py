@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from ...model.telemetry import Visit
 from ..files import dig
-from ..logs import Digest, moment
+from ..logs import Digest, keep_recent, moment
 from .layout import KNOWLEDGE_MARKER, SKILL_MARKER
 from .text import encodable
-
-K = TypeVar("K")
-V = TypeVar("V")
 
 KEPT_MOLTS = 50
 _KEPT_VISITS = 500
@@ -85,7 +82,7 @@ class EventDigest(Digest[Events]):
         number = dig(record, "molt_count", expect=int) or max(self._molts, default=0) + 1
         before, after = (dig(record, f"{end}_tokens", expect=int) for end in ("before", "after"))
         molt = Molt(moment(record.get("ts")), before, after, self._summary)
-        _remember(self._molts, number, molt, KEPT_MOLTS)
+        keep_recent(self._molts, number, molt, KEPT_MOLTS)
         self._summary = ""
 
     def _add_result(self, record: dict[str, Any], action: str, arguments: object) -> None:
@@ -96,11 +93,11 @@ class EventDigest(Digest[Events]):
             return
         elif tool == "codex" and action in ("view", "export"):
             for key in dig(arguments, "ids", expect=list) or []:
-                _remember(self._viewed, str(key)[:_LONGEST_NAME], time, _KEPT_NAMES)
+                keep_recent(self._viewed, str(key)[:_LONGEST_NAME], time, _KEPT_NAMES)
         elif tool == "read" or (tool, action) == ("file", "read"):
             path = _text(arguments, "file_path")
             if path.endswith((KNOWLEDGE_MARKER, SKILL_MARKER)):
-                _remember(self._opened, path, time, _KEPT_NAMES)
+                keep_recent(self._opened, path, time, _KEPT_NAMES)
 
     def _add_visit(self, record: dict[str, Any], arguments: object) -> None:
         key = _text(record, "tool_call_id") or object()
@@ -109,7 +106,7 @@ class EventDigest(Digest[Events]):
         hits = dig(result, "results", expect=list) or []
         for link in (*hits, *(dig(result, "links", expect=list) or [])):
             if reference := _text(link, "link_ref") or _text(link, "ref"):
-                _remember(self._links, reference, _text(link, "url"), _KEPT_NAMES)
+                keep_recent(self._links, reference, _text(link, "url"), _KEPT_NAMES)
         if query := _text(arguments, "query") or called.query:
             listed = "\n".join(f"{_text(hit, 'title')} {_text(hit, 'url')}".strip() for hit in hits)
             found = listed or _hits_in(_text(result, "results", limit=_LONGEST_SUMMARY))
@@ -123,7 +120,7 @@ class EventDigest(Digest[Events]):
             visit = Visit(time, url=url, result=failure or _text(result, "title"))
         else:
             return
-        _remember(self._visits, key, visit, _KEPT_VISITS)
+        keep_recent(self._visits, key, visit, _KEPT_VISITS)
 
 
 def _hits_in(markdown: str) -> str:
@@ -143,10 +140,3 @@ def _failure(record: dict[str, Any]) -> str:
 
 def _text(value: object, *keys: str, limit: int = _LONGEST_NAME) -> str:
     return encodable((dig(value, *keys, expect=str) or "")[:limit])
-
-
-def _remember(recent: dict[K, V], key: K, value: V, most: int) -> None:
-    recent.pop(key, None)
-    recent[key] = value
-    if len(recent) > most:
-        del recent[next(iter(recent))]
