@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ...model.visible import excerpt
 from ...places import Places
+from ..files import dig
 from ..reading import Reading
 from .layout import Layout
 from .limits import (
@@ -132,6 +133,8 @@ def _has_codex(
             return verdict
     if "psyche" in settings.capabilities or settings.mentions("soul"):
         return True
+    if dig(settings.launch, "manifest", "capabilities", expect=dict) is not None:
+        return False  # An earlier kernel would need `soul` in such launch settings.
     return reading.exists(layout.codex) and not reading.exists(layout.knowledge)
 
 
