@@ -95,3 +95,12 @@ async def test_enter_goes_from_the_table_to_an_agent_that_can_be_curated(open_wo
         assert names == ["cut/claude", "over", "growing", "waiting", "calm"]
         await person.press("down", "down", "down", "enter", "p", "y")
         assert (fleet["waiting"] / "MEMORY.md").read_text() == "- Use tabs.\n"
+
+
+def test_an_agent_stays_open_when_its_last_own_file_goes(project, open_workspace):
+    write(memories.config() / "CLAUDE.md", "Be brief.\n")
+    own = write(project / "CLAUDE.md", "Use tabs.\n")
+    workspace = open_workspace(everywhere=True)
+    own.unlink()
+    workspace.refresh()
+    assert [state.snapshot[2].text for state in workspace.states()] == ["Be brief."]

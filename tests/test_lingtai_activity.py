@@ -12,7 +12,7 @@ from sevenfold.runtimes.disk import Disk
 from sevenfold.runtimes.lingtai.discovery import known_places
 from sevenfold.runtimes.reading import Reading
 
-from memories import heartbeat, lingtai_new, lingtai_old, write
+from memories import heartbeat, lingtai_new, lingtai_old, log, write
 
 
 @pytest.fixture
@@ -23,10 +23,6 @@ def home(project):
 @pytest.fixture
 def snapshot(open_workspace):
     return lambda: open_workspace().states("lead")[0].snapshot
-
-
-def log(path, *records):
-    return write(path, "".join(json.dumps(record) + "\n" for record in records))
 
 
 def result(tool, ts=100, outcome=None, **arguments):

@@ -1,12 +1,11 @@
 """What a running LingTai agent still holds, and its fixed cost."""
 
-import json
 import os
 import time
 
 import pytest
 
-from memories import append, heartbeat, lingtai_new, lingtai_old, write
+from memories import append, heartbeat, lingtai_new, lingtai_old, log, write
 
 TOOLS = "## tools\n### email\nSends mail."
 NEW_IDENTITY = "## identity\nYou are **lead**."
@@ -22,10 +21,6 @@ def home(project):
 @pytest.fixture
 def snapshot(open_workspace):
     return lambda: open_workspace().states("lead")[0].snapshot
-
-
-def log(path, *records):
-    return write(path, "".join(json.dumps(record) + "\n" for record in records))
 
 
 def pending(snapshot):

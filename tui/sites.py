@@ -32,6 +32,9 @@ class Site:
     def look(self, search: Search) -> None:
         found = discover(search)
         self.names |= {memory.agent.key: memory.agent.name for memory in found}
+        local = {memory.agent.key for memory in self.memories if memory.is_local}
+        for memory in found:
+            memory.is_local |= memory.agent.key in local
         # An agent whose last file was just deleted stays, so that this can be undone.
         keys = {memory.agent.key for memory in found}
         pads = {pad for memory in found for pad in memory.pads}

@@ -148,7 +148,10 @@ class Workspace:
 
     def waiting(self, agent: str) -> int:
         """The length of its queues. They are counted again only if they can have changed."""
-        curator = self.curator(agent)
+        with self._lock:
+            if agent not in self._survey.states:  # Another runtime has claimed its pad.
+                return 0
+            curator = self.curator(agent)
         if agent not in self._counted or self._counted[agent].inputs != curator.inputs:
             self._counted[agent] = curator
         return self._counted[agent].waiting
