@@ -8,9 +8,9 @@ from ..curate.urgency import Summary, most_urgent_first
 from ..model.errors import RefusedError
 from ..model.layers import Level
 from ..model.limits import Pressure
-from ..model.meters import Meter, figure, memory_tokens, rounded
+from ..model.meters import Meter, figure
 from ..model.paths import shown
-from ..model.times import ago, short_age
+from ..model.times import ago
 from ..model.visible import counted
 from ..workspace import Workspace
 from .options import add_all, add_budget, add_json, open_workspace
@@ -71,20 +71,19 @@ def _summaries(workspace: Workspace, name: str | None) -> list[Summary]:
 
 def _row(summary: Summary) -> tuple[str, ...]:
     state = summary.state
-    written, daily = state.snapshot.last_written(), state.tokens_per_day
     return (
         state.agent.name + " ●" * bool(state.snapshot.alive),
         state.agent.project.name,
         state.agent.runtime,
         state.cost,
-        "" if daily is None else rounded(daily, exact=False),
-        short_age(written) if written else "",
+        summary.daily_cost,
+        summary.age,
         summary.needs,
     )
 
 
 def _print_agent(state: MemoryState) -> None:
-    now, later = state.cost, figure(memory_tokens(state.meters), state.total_is_exact)
+    now, later = state.cost, state.next_cost
     emit(
         f"{state.agent.name} ({state.agent.runtime}{_LIFE[state.snapshot.alive]}): memory costs "
         f"{now} tokens a turn" + (f", and {later} once it reloads" if now != later else "")

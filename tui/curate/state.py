@@ -10,7 +10,7 @@ from ..model.change import Change
 from ..model.context import PACE_DAYS, Context, calls_per_day, context_of
 from ..model.layers import Level
 from ..model.limits import Budgets
-from ..model.meters import Meter, Tokenizer, figure, measure, paid_tokens, rounded
+from ..model.meters import Meter, Tokenizer, figure, measure, memory_tokens, paid_tokens, rounded
 from ..model.snapshot import Agent, Entry, Snapshot
 from ..model.times import ago
 from ..model.visible import counted
@@ -79,6 +79,11 @@ class MemoryState:
     def cost(self) -> str:
         """What the memory adds to a turn just now."""
         return figure(paid_tokens(self.meters), self.total_is_exact)
+
+    @property
+    def next_cost(self) -> str:
+        """The same, from the next load on."""
+        return figure(memory_tokens(self.meters), self.total_is_exact)
 
     def last_read(self, entry: Entry) -> str:
         """In words. "" where the runtime keeps no record."""

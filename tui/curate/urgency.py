@@ -7,7 +7,8 @@ from enum import IntEnum
 from ..model.growth import Growth
 from ..model.layers import Level
 from ..model.limits import Pressure
-from ..model.meters import Meter, memory_tokens, signed
+from ..model.meters import Meter, memory_tokens, rounded, signed
+from ..model.times import short_age
 from ..model.visible import counted
 from .state import MemoryState
 
@@ -64,6 +65,16 @@ class Summary:
         if waiting := self.waiting:
             found.append(Concern(Urgency.REVIEWS_WAITING, waiting, counted(waiting, "review")))
         return found
+
+    @property
+    def daily_cost(self) -> str:
+        tokens = self.state.tokens_per_day
+        return "" if tokens is None else rounded(tokens, exact=False)
+
+    @property
+    def age(self) -> str:
+        written = self.state.snapshot.last_written()
+        return short_age(written) if written else ""
 
     @property
     def needs(self) -> str:

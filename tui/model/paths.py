@@ -7,6 +7,11 @@ from pathlib import Path
 _RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)$")
 
 
+def is_path(text: str) -> bool:
+    """False for text from a foreign record that no system could take as a path."""
+    return not re.search("[\0\ud800-\udfff]", text)
+
+
 def shown(path: Path, *folders: Path) -> str:
     """Relative to the first of `folders` that holds it, else in full."""
     holder = next((folder for folder in folders if path.is_relative_to(folder)), None)

@@ -12,7 +12,7 @@ _KEY_VALUE = re.compile(r"^(\w[\w-]*)[ \t]*:[ \t]*(.+)$", re.MULTILINE)
 _PLAIN_SCALAR = re.compile(r"[^\W\d_][\w ,.;()/'—–，。、；…-]*[\w.)。…]")
 _NOT_STRINGS = {"yes", "no", "true", "false", "on", "off", "null"}
 _NOT_LABELS = {"name", "description", "node_type", "originSessionId", "modified", "legacy_id"}
-_LONGEST_YAML = 100_000
+LONGEST_YAML = 100_000
 
 
 def split(text: str) -> tuple[str, str]:
@@ -27,7 +27,7 @@ def key_values(header: str) -> dict[str, str]:
 
 def yaml_values(header: str) -> dict[str, str] | None:
     """Each value on one line. None if the header is not a YAML mapping."""
-    if not header or len(header) > _LONGEST_YAML:
+    if not header or len(header) > LONGEST_YAML:
         return None
     import yaml
 

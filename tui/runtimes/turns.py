@@ -10,6 +10,9 @@ from ..model.snapshot import Item, ItemKind, Layer
 from ..model.visible import excerpt
 from .files import dig
 
+#: A recorded count of tokens that is this large is damage.
+IMPLAUSIBLE_TOKENS = 2**40
+
 
 def turn(key: str, role: str, content: object, time: float | None = None) -> Item | None:
     blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
@@ -26,7 +29,7 @@ def molt(
     name: str, summary: str, time: float | None, before: int | None, after: int | None
 ) -> Item:
     """`name` is unique within a conversation, such as "molt 3"."""
-    is_known = all(size is not None and 0 <= size < 2**40 for size in (before, after))
+    is_known = all(size is not None and 0 <= size < IMPLAUSIBLE_TOKENS for size in (before, after))
     shed = f": {before:,} → {after:,}" if is_known else ""
     text = summary.strip() or "The runtime kept no summary of it."
     return Item(name, name + shed, text, kind=ItemKind.MOLT, time=time)

@@ -8,7 +8,7 @@ from ...curate.state import MemoryState
 from ...curate.urgency import Summary, Urgency
 from ...model.meters import rounded
 from ...model.paths import shown
-from ...model.times import ago, short_age
+from ...model.times import ago
 from ...model.visible import counted, visible
 from .items import life_mark
 from .rows import Row, Span, Tone, column, elided
@@ -59,14 +59,13 @@ def agent_table(summaries: Sequence[Summary], width: int) -> tuple[Row, list[Row
     rows = []
     for name, summary in zip(names, summaries, strict=True):
         state = summary.state
-        written, daily = state.snapshot.last_written(), state.tokens_per_day
         cells = columns(
             name,
             state.agent.runtime,
             state.cost,
             summary.growth.memory.sparkline(8),
-            "" if daily is None else rounded(daily, exact=False),
-            short_age(written) if written else "",
+            summary.daily_cost,
+            summary.age,
         )
         lead = (life_mark(state.snapshot.alive), *cells)
         tone = _TONES[summary.worst.urgency]

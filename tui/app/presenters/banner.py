@@ -3,7 +3,6 @@
 from ...curate.state import MemoryState
 from ...model.context import Context
 from ...model.growth import Growth
-from ...model.meters import figure, memory_tokens
 from ...model.visible import counted
 from .rows import Row, Span, Tone, elided, width_of
 
@@ -25,7 +24,7 @@ def banner(state: MemoryState, growth: Growth, problems: int, read_only: bool, w
         warnings.append(f"! {counted(problems, 'problem')}" if is_wide else f"! {problems}")
     if state.snapshot.telemetry.notice:
         warnings.append("! unchecked version" if is_wide else "! version")
-    now, later = state.cost, figure(memory_tokens(state.meters), state.total_is_exact)
+    now, later = state.cost, state.next_cost
     cost: list[Span] = [(f" {text} ", Tone.WARNING) for text in warnings]
     cost += [(" memory ", Tone.QUIET), (now, Tone.STRONG), (" tok/turn ", Tone.QUIET)]
     if now != later:

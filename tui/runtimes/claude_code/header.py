@@ -7,6 +7,7 @@ from typing import Any
 
 from ...model.blocks import BOM
 from ..files import File
+from ..front_matter import LONGEST_YAML
 from .strings import SPACE, trim
 
 #: What a field can hold. A mapping is of no use to any field read here, so it counts as absent.
@@ -27,7 +28,6 @@ _AWKWARD = re.compile("[\x01-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
 _SPACING_TABS = re.compile(r"(?m)^([\w-]+:)[ \t]+|(?<![ \t])[ \t]++(?=\r?$)")
 _DISGUISED = re.compile("[\U000f0000-\U000fffff]")
 _DISGUISE = 0xF0000
-_LONGEST_YAML = 100_000
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def split(text: str) -> tuple[str, str]:
 
 def read_header(file: File) -> Header:
     source, body = split(file.text)
-    if not source or len(source) > _LONGEST_YAML:
+    if not source or len(source) > LONGEST_YAML:
         return Header({}, body, is_broken=bool(source))
     fields = _fields(source)
     if fields is None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ...model.layers import Level
 from ...model.limits import Limit, Unit, utf16_length
 from ...model.snapshot import Entry, Layer, Role
+from ...model.times import DAY
 from ..assembly import Assembly
 from ..files import dig
 from .header import read_header
@@ -23,8 +24,6 @@ from .limits import (
 from .models import Model
 from .skills import Skill, find_skills, is_name_only
 from .strings import columns, head, trim
-
-_DAY_MS = 86_400_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +111,7 @@ def _weight(use: object, now: float) -> float:
     count, last = (dig(use, key, expect=object) for key in ("usageCount", "lastUsedAt"))
     if not isinstance(count, int | float) or not isinstance(last, int | float):
         return 0
-    days = (now - min(max(last, 0), now)) / _DAY_MS
+    days = (now - min(max(last, 0), now)) / (DAY * 1000)
     fading: float = 0.5 ** (days / SKILL_USE_HALF_LIFE_DAYS)
     return min(max(count, 0), 2**53) * max(fading, SKILL_USE_FLOOR)
 

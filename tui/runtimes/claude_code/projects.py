@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from ...model.paths import is_path
 from ...places import Places
 from ..files import json_or_none, signature
 from ..reading import Reading
@@ -110,8 +111,9 @@ def _started_in(transcript: Path, inode: int, size: int) -> Path | None:
 
 def as_folder(value: object) -> Path | None:
     """A path from one of the client's records, if the system could hold such a path."""
-    is_path = isinstance(value, str) and not re.search("[\0\ud800-\udfff]", value)
-    return Path(str(value)) if is_path and os.path.isabs(str(value)) else None
+    return (
+        Path(value) if isinstance(value, str) and is_path(value) and os.path.isabs(value) else None
+    )
 
 
 def _base36(number: int) -> str:

@@ -95,7 +95,7 @@ class SessionDigest(Digest[Session]):
 
 def token_count(value: object, *keys: str) -> int | None:
     count = dig(value, *keys, expect=int)
-    return count if count is not None and 0 <= count < 2**40 else None
+    return count if count is not None and 0 <= count < turns.IMPLAUSIBLE_TOKENS else None
 
 
 def text_of(content: object) -> str:

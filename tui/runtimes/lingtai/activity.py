@@ -52,7 +52,7 @@ def _usage(reading: Reading, layout: Layout) -> object:
 
 
 def _plausible(tokens: int | None) -> int | None:
-    return tokens if tokens and 0 < tokens < 2**40 else None
+    return tokens if tokens and 0 < tokens < turns.IMPLAUSIBLE_TOKENS else None
 
 
 def _molts(

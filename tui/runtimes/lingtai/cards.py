@@ -10,6 +10,7 @@ from ...model.blocks import BOM
 from ...model.visible import excerpt
 from .. import front_matter
 from ..files import File
+from ..front_matter import LONGEST_YAML
 from .limits import Release
 from .text import STOPS_START, encodable, is_decodable
 
@@ -17,7 +18,6 @@ _HEADER = re.compile(r"---(?>\s*\n)(.*?\n)---\s*\n", re.DOTALL)
 # As in the kernel, a key with no value takes the whole of the next line.
 _FIELD = re.compile(r"^(\w[\w-]*+)\s*+:\s*(.+)$", re.MULTILINE)
 HALF_A_CHARACTER = f"its front matter spells half a character, {STOPS_START}"
-_LONGEST_YAML = 100_000
 _MOST_VALUES = 10_000
 
 
@@ -83,8 +83,8 @@ def _header(file: File) -> str:
 
 @lru_cache(maxsize=256)  # Every agent has its own copy of the same built-in skills.
 def _yaml_fields(header: str) -> dict[str, str]:
-    if len(header) > _LONGEST_YAML:
-        raise _FlawError(f"its front matter is over {_LONGEST_YAML:,} characters, so is not read")
+    if len(header) > LONGEST_YAML:
+        raise _FlawError(f"its front matter is over {LONGEST_YAML:,} characters, so is not read")
     import yaml
 
     try:

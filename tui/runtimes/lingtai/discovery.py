@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ...model.paths import is_path
 from ...places import Places
 from ..base import Search
 from ..files import dig
@@ -10,7 +11,6 @@ from .layout import NETWORK_NAME, Layout
 from .memory import LingTaiMemory
 from .network import Network
 from .roster import is_agent, members
-from .settings import is_path
 
 #: Where LingTai's own terminal app lists the projects that it has opened.
 _REGISTRY = ".lingtai-tui/registry.jsonl"

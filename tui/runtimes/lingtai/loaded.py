@@ -6,14 +6,13 @@ from pathlib import Path
 
 from ...model.blocks import BOM
 from ...model.layers import Level
-from ...model.paths import resolve_link
+from ...model.paths import is_path, resolve_link
 from ...model.snapshot import Layer
 from ..assembly import Assembly, document
 from ..files import File
 from .layout import Layout
 from .limits import PINS_OPENING
 from .profile import Profile, is_same_file
-from .settings import is_path
 from .text import STOPS_START, is_decodable
 
 _NO_PSYCHE = "the agent has no psyche capability"

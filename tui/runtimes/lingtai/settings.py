@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ...model.paths import is_path
 from ...places import Places
 from ..files import File, dig, json_or_none
 from ..reading import Reading
@@ -110,10 +111,6 @@ class Settings:
 def skill_paths(capabilities: Capabilities, name: str) -> list[str]:
     listed = dig(capabilities, name, "paths", expect=list) or []
     return [path for path in listed if isinstance(path, str) and is_path(path)]
-
-
-def is_path(text: str) -> bool:
-    return "\0" not in text and encodable(text) == text
 
 
 def read_json(reading: Reading, path: Path) -> Any:
