@@ -4,6 +4,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from .curate.curator import Curator, in_sequence
 from .curate.editing import Passage, edited, passage_of
 from .curate.p6 import Classifier
 from .curate.proposal import Proposal, Queue, work_out
+from .curate.remedy import Remedy
 from .curate.state import MemoryState
 from .model.blocks import Block, Kind
 from .model.errors import NoMemoryError, RefusedError, StaleError, UsageError
@@ -22,6 +24,7 @@ from .model.snapshot import Problem
 from .places import Places
 from .settings import load_settings
 from .store.opened import remember
+from .store.pending import is_pending
 from .survey import Survey
 from .tokens.counter import CounterSource
 from .watch.watcher import Listener, Watcher
@@ -57,9 +60,10 @@ class Workspace:
         self._recorder: Recorder | None = None
         self._watcher: Watcher | None = None
         self._lock = threading.RLock()
-        if everywhere:
-            with contextlib.suppress(RefusedError):
-                self._opened()  # An older history yields its places as it is migrated.
+        # A session ends any change that a crash left, and an older history yields its places.
+        if everywhere or is_pending(places.state):
+            with contextlib.suppress(RefusedError), self._session():
+                pass
         self.refresh()
         if deleted_too and not self._survey.states:
             history = self._opened().history
@@ -189,6 +193,14 @@ class Workspace:
             if blocked := next((p.blocked for p in curator.queue(queue) if p.blocked), ""):
                 raise RefusedError(blocked)
             return None
+
+    def apply(self, shown: Remedy) -> Operation:
+        """Apply a remedy, if it is still what was shown."""
+        with self._writing(shown.state.agent.key) as (recorder, state):
+            now = replace(shown, state=state)
+            if now.id != shown.id:
+                raise StaleError("The memory has changed since this was shown.", "Look again.")
+            return recorder.apply(state, now.change, now.action, now.summary)
 
     def reject(self, proposal: Proposal) -> None:
         with self._writing(proposal.state.agent.key) as (recorder, state):

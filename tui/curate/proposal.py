@@ -1,6 +1,5 @@
 """A change with a reason, waiting in a queue."""
 
-import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -84,7 +83,7 @@ class Proposal:
     def id(self) -> str:
         """Covers the lines removed and added, so an edit elsewhere in a file leaves it as it is."""
         sources = (block.id for block in self.idea.blocks)
-        edits = (_fingerprint(edit) for edit in self.change.edits)
+        edits = (fingerprint(edit) for edit in self.change.edits)
         return digest(self.state.agent.key, self.idea.queue, self.idea.verdict, *sources, *edits)[
             :10
         ]
@@ -111,10 +110,7 @@ class Proposal:
         return sorted(self.change.edits, key=lambda edit: (edit.after is None, edit.before is None))
 
     def label(self, edit: Edit) -> str:
-        """The file's name, and where it really is if that is somewhere else."""
-        name = self.state.agent.label(edit.path)
-        real = os.path.realpath(edit.path)
-        return name if real == str(edit.path) else f"{name} → {real}"
+        return self.state.label(edit.path)
 
     @property
     def diff(self) -> str:
@@ -137,6 +133,6 @@ def work_out(idea: Idea, state: MemoryState) -> Proposal:
     return Proposal(idea, state, change, effect, state.refusal(change), tuple(draft.relinks))
 
 
-def _fingerprint(edit: Edit) -> str:
+def fingerprint(edit: Edit) -> str:
     old, new = Counter(split_lines(edit.before)), Counter(split_lines(edit.after))
     return digest(edit.path, sorted((old - new).items()), sorted((new - old).items()))

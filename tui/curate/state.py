@@ -1,5 +1,6 @@
 """One agent's memory at one moment, with the means to try a change on it."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
@@ -97,6 +98,11 @@ class MemoryState:
             return ""
         clauses = (layer.reloads for layer in self.snapshot.layers if layer.level in levels)
         return " and ".join(dict.fromkeys(filter(None, clauses))) or "the agent reloads"
+
+    def label(self, path: Path) -> str:
+        """A file's name, and where it really is if that is somewhere else."""
+        name, real = self.agent.label(path), os.path.realpath(path)
+        return name if real == str(path) else f"{name} → {real}"
 
     def figure(self, tokens: int) -> str:
         return figure(tokens, self.tokenizer.exact)

@@ -10,6 +10,7 @@ from ..model.snapshot import Agent, Document, Item, ItemKind, Layer, Snapshot
 from ..model.telemetry import Telemetry, Visit
 from .files import File
 from .reading import Reading
+from .secret_problems import secret_problems
 from .world import world_layer
 
 
@@ -33,6 +34,8 @@ class Assembly:
                 self._borrowed.add(path)
             if not file.is_utf8:
                 self.reading.report(path, "not UTF-8 text, so it is never edited here")
+            for message in file.derive(secret_problems):
+                self.reading.report(path, message)
         return file
 
     def snapshot(

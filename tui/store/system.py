@@ -25,9 +25,9 @@ class BusyError(OSError):
         super().__init__(errno.EBUSY, "another program keeps it open for writing", str(path))
 
 
-def read_settled(path: Path) -> bytes | None:
+def read_settled(path: Path, wait: float | None = None) -> bytes | None:
     """A file's content at a moment when nobody is writing it. None if there is no file."""
-    deadline = time.monotonic() + WAIT_SECONDS
+    deadline = time.monotonic() + (WAIT_SECONDS if wait is None else wait)
     while True:
         try:
             with path.open("rb") as stream:

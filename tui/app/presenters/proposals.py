@@ -1,7 +1,7 @@
 """A review queue: its list, and the selected proposal with its reason, receipt and diff."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...curate.proposal import Proposal, Queue, Verdict
 from ...curate.state import MemoryState
@@ -67,11 +67,14 @@ def preview(proposal: Proposal, suggested: Verdict | None, ways: str, is_stale: 
         rows += _receipt_rows(proposal.receipt)
     if waits_for := proposal.waits_for:
         rows.append(labelled("Starts", f"Not until {waits_for}: it is running.", Tone.QUIET))
-    for edit in proposal.edits:
+    return [*rows, *change_rows(proposal.edits, proposal.state)]
+
+
+def change_rows(edits: Iterable[Edit], state: MemoryState) -> Iterator[Row]:
+    for edit in edits:
         note = " (new)" if edit.before is None else " (removed)" if edit.after is None else ""
-        rows.append(divider(proposal.label(edit) + note, Tone.HEADING))
-        rows += diff_rows(edit)
-    return rows
+        yield divider(state.label(edit.path) + note, Tone.HEADING)
+        yield from diff_rows(edit)
 
 
 def diff_rows(edit: Edit) -> Iterator[Row]:
