@@ -1,109 +1,107 @@
-"""Keeps the store and the survey in step: outside edits go in, and our changes go out."""
+"""Enters in the history what agents have written."""
 
-import contextlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+import math
+import time
+from collections.abc import Mapping
 from pathlib import Path
 
-from .curate.curator import combined
-from .curate.descriptions import describe, describe_outside, summary_of
-from .curate.proposal import Proposal, Queue
+from .curate.descriptions import describe_outside
 from .curate.state import MemoryState
+from .lookout import Lookout
+from .model.bursts import GAP_SECONDS, continues
 from .model.change import Change
-from .model.errors import RefusedError
 from .model.operation import Operation
 from .sampler import Sampler
-from .store.database import Database
-from .store.history import History
-from .store.ledger import SETTLED, Ledger, Standings
-from .store.outside import catch_up
-from .store.undo import inverse
-from .store.writer import Writer
+from .store.outside import RESUME_SECONDS, Difference, Outside
+from .store.store import Store
 from .survey import Survey
 
 
 class Recorder:
-    def __init__(self, folder: Path, survey: Survey) -> None:
-        self.database = Database(folder)
-        self.history = History(self.database)
-        self.ledger = Ledger(self.database)
-        self.sampler = Sampler(self.database)
-        self._writer = Writer(self.database)
-        self._survey = survey
+    """Apart from `behind`, every method expects to be called in a session of the store."""
+
+    def __init__(self, store: Store, survey: Survey) -> None:
+        self.sampler = Sampler(store.database)
+        self.lookout = Lookout(store)
+        self.unsettled: dict[str, set[Path]] = {}
+        """By agent, the files that may be half written, and are not recorded yet."""
+        self._store, self._survey = store, survey
+        self._outside = Outside(store.database)
         self._recorded: dict[str, Mapping[Path, bytes]] = {}
+        self._bursts_end: dict[str, float] = {}
 
-    @contextlib.contextmanager
-    def session(self) -> Iterator[None]:
-        """Exclusive use, among all Sevenfolds, with any half-written change rolled back first."""
-        with self.database.locked(), self.database.sql:
-            self._writer.recover()
-            yield
-
-    def behind(self) -> list[str]:
-        """The agents whose files or sizes differ from those last recorded."""
+    def behind(self, *, is_watching: bool) -> list[str]:
+        """The agents whose files or sizes differ from those last recorded, or whose burst ended."""
+        now = time.time() if is_watching else math.inf
         return [
             key
             for key, state in self._survey.states.items()
-            if state.snapshot.files != self._recorded.get(key) or self.sampler.is_due(state)
+            if state.snapshot.files != self._recorded.get(key)
+            or self.sampler.is_due(state)
+            or self.unsettled.get(key)
+            or self._bursts_end.get(key, now) < now
         ]
 
-    def record(self, agent: str) -> MemoryState:
-        state = self._survey.states[agent]
-        # Another Sevenfold may have written, and recorded, while we waited for the lock.
-        if state.reading.is_stale():
-            state = self._survey.reread(agent)
-        with self.database.sql:
-            change = catch_up(self.history, self.ledger, state.snapshot)
+    def record(self, agent: str, *, is_watching: bool = False) -> MemoryState:
+        """A watcher keeps an operation open for the rest of its burst. Anyone else ends it."""
+        state, found = self._settled(agent)
+        change, history = Change(tuple(found.edits)), self._store.history
+        with self._store.database.sql:
+            self._outside.accept(state.snapshot, found)
+            burst = history.open_burst(agent)
+            is_over = burst is not None and not (is_watching and self._goes_on(burst, change))
+            if burst and is_over:
+                self._end(burst, state.after(change.reversed()))
             if change.edits:
-                self.history.add(describe_outside(change, state), change.edits)
+                burst = self._enter(change, state, None if is_over else burst)
+                if not is_watching:
+                    self._end(burst, state)
             self.sampler.catch_up(state)
         self._recorded[agent] = state.snapshot.files
+        self._bursts_end.pop(agent, None)
+        if burst := history.open_burst(agent):
+            self._bursts_end[agent] = burst.open_until or 0
         return state
 
-    def approve(self, steps: Sequence[Proposal]) -> Operation:
-        """Apply proposals, each worked out after the last, as one operation."""
-        if blocked := next((step.blocked for step in steps if step.blocked), ""):
-            raise RefusedError(blocked)
-        ideas = [step.idea for step in steps]
-        action = "+".join(dict.fromkeys(idea.queue.value for idea in ideas))
-        decided = {block.id: SETTLED for i in ideas if i.queue is Queue.P6 for block in i.blocks}
-        return self.apply(steps[0].state, combined(steps), action, summary_of(ideas), decided)
+    def forget(self, agent: str) -> None:
+        """Its record has moved on without this recorder."""
+        self._recorded.pop(agent, None)
 
-    def undo(self, state: MemoryState, number: int) -> Operation:
-        target = self.history.get(number)
-        if target.undone:
-            raise RefusedError(f"Operation {number} has already been undone.")
-        done = self.history.change(number)
-        change = inverse(done, state.memory.merge)
-        summary = f"#{number}, {target.description.action} {target.description.summary}"
-        standings = self.ledger.standings_before(number)
-        operation = self.apply(state, change, "undo", summary, standings, undoes=number)
-        left = [
-            f"{edit.path} stays, with what was added to it later. Nothing may point to it now."
-            for edit in done.edits
-            if edit.before is None and edit.path.exists()
-        ]
-        return replace(operation, warnings=(*operation.warnings, *left))
+    def _settled(self, agent: str) -> tuple[MemoryState, Difference]:
+        """Gives a half-written file a moment to be finished, but waits for none of them twice."""
+        deadline = time.time() + RESUME_SECONDS
+        while True:
+            state = self._survey.states[agent]
+            # Another Sevenfold may have written, and recorded, while we waited for the lock.
+            if state.reading.is_stale():
+                state = self._survey.reread(agent)
+            found = self._outside.compare(state.snapshot)
+            if found.unsettled <= self.unsettled.get(agent, set()) or time.time() > deadline:
+                self.unsettled[agent] = found.unsettled
+                return state, found
+            time.sleep(max(min(found.settles_at - time.time(), 0.05), 0))
 
-    def apply(
-        self,
-        state: MemoryState,
-        change: Change,
-        action: str,
-        summary: str,
-        standings: Standings | None = None,
-        undoes: int | None = None,
-    ) -> Operation:
-        if refusal := state.refusal(change):
-            raise RefusedError(refusal)
-        after = state.after(change)
-        old, new = state.snapshot.notes.keys(), after.snapshot.notes.keys()
-        # What we write needs no verdict. What we remove needs one again if it comes back.
-        written, removed = dict.fromkeys(new - old, SETTLED), dict.fromkeys(old - new)
-        standings = {**written, **(standings or {}), **removed}
-        description = describe(state, after, action, summary, undoes=undoes)
-        try:
-            return self._writer.apply(change, description, standings, state.memory.merge)
-        finally:
-            self._survey.reread(state.agent.key)
-            self._recorded.pop(state.agent.key, None)
+    def _goes_on(self, burst: Operation, change: Change) -> bool:
+        if time.time() > (burst.open_until or 0):
+            return False
+        return not change.edits or continues(burst, self._store.history.change(burst.id), change)
+
+    def _enter(self, change: Change, state: MemoryState, burst: Operation | None) -> Operation:
+        history, agent = self._store.history, state.agent.key
+        whole = history.change(burst.id).then(change) if burst else change
+        before = state.after(whole.reversed())
+        description = describe_outside(whole, before, state)
+        if burst:
+            history.extend(number := burst.id, description, change.edits)
+            self.sampler.reopen(agent, number)
+        else:
+            number = history.add(description, change.edits)
+        history.keep_open(number, time.time() + GAP_SECONDS)
+        arrived = [note for note in state.snapshot.notes if note not in before.snapshot.notes]
+        self._store.ledger.add_arrivals(agent, number, arrived)
+        return history.get(number)
+
+    def _end(self, burst: Operation, state: MemoryState) -> None:
+        self._store.history.keep_open(burst.id, None)
+        self.lookout.examine(state, burst)
+        self._store.prune()

@@ -10,6 +10,7 @@ from .model.operation import Author, Operation
 from .store.database import Database
 from .store.history import History
 from .store.samples import Samples
+from .store.sightings import Sightings
 
 #: A change that is no operation, such as a longer conversation, is sampled at most this often.
 QUIET_SECONDS = 60
@@ -21,6 +22,7 @@ class Sampler:
     def __init__(self, database: Database) -> None:
         self._history = History(database)
         self._samples = Samples(database)
+        self._sightings = Sightings(database)
         self._known: dict[tuple[str, str], list[Sample]] = {}
 
     def past(self, state: MemoryState) -> list[Sample]:
@@ -31,6 +33,9 @@ class Sampler:
             return True
         is_time = time.time() - past[-1].time > QUIET_SECONDS
         return is_time and Sample.of(state.meters, past[-1].time) != past[-1]
+
+    def reopen(self, agent: str, operation: int) -> None:
+        self._samples.reopen(agent, operation)
 
     def catch_up(self, state: MemoryState) -> None:
         """Expects the history to be up to date with `state`, and its lock to be held."""
@@ -53,7 +58,7 @@ class Sampler:
         """Operations with no sample, such as those under another tokenizer, are walked back."""
         moments = [_happened(operations[0], state), *(older.time for older in operations[1:])]
         if not past and len(operations) < _MOST_REPLAYED:
-            moments.append(self._history.first_seen(state.agent.key) or moments[-1])
+            moments.append(self._sightings.first_seen(state.agent.key) or moments[-1])
         samples, deadline = [Sample.of(state.meters, moments[0])], time.time() + _REPLAY_SECONDS
         for operation, moment in zip(operations, moments[1:], strict=False):
             state = state.after(self._history.change(operation.id).reversed())

@@ -5,41 +5,66 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 
 from .model.errors import UsageError
-from .model.limits import Budgets
+from .model.limits import Budgets, Retention
 from .places import Places
 
 FILE_NAME = "sevenfold.toml"
-_BUDGETS = [budget.name for budget in fields(Budgets)]
+_MOST_BYTES = 2**20
+_TABLES = {
+    "budgets": [f.name for f in fields(Budgets)],
+    "history": [f.name for f in fields(Retention)],
+}
 
 
 @dataclass(frozen=True)
 class Settings:
     tokenizer: str = "o200k_base"
     budgets: Budgets = field(default_factory=Budgets)
+    history: Retention = field(default_factory=Retention)
 
 
 def load_settings(places: Places) -> Settings:
-    settings = Settings()
+    settings, own = Settings(), places.config / FILE_NAME
     for folder in (places.config, *reversed(places.upward)):
         if (path := folder / FILE_NAME).is_file():
-            settings = _apply(settings, path)
+            settings = _apply(settings, path, own)
     return settings
 
 
-def _apply(settings: Settings, path: Path) -> Settings:
+def _apply(settings: Settings, path: Path, own: Path) -> Settings:
     try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise UsageError(f"{path}: larger than the limit of {_MOST_BYTES >> 20} MiB.")
         table = tomllib.loads(path.read_text("utf-8-sig"))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise UsageError(f"{path}: {error}") from error
-    tokenizer, budgets = table.pop("tokenizer", settings.tokenizer), table.pop("budgets", {})
-    if not isinstance(tokenizer, str):
+    # An agent can write to its project, and must not be able to shorten the record of itself.
+    if "history" in table and path.resolve() != own.resolve():
+        raise UsageError(f"{path}: [history] is for all projects at once.", f"Move it to {own}.")
+    if not isinstance(tokenizer := table.pop("tokenizer", settings.tokenizer), str):
         raise UsageError(f"{path}: tokenizer must be a name in quotes.")
-    if not isinstance(budgets, dict):
-        raise UsageError(f"{path}: budgets must be a table.", "Write [budgets], then pad = 2000.")
-    if unknown := [*table, *(f"budgets.{key}" for key in budgets if key not in _BUDGETS)]:
-        known = ", ".join(["tokenizer", *(f"budgets.{name}" for name in _BUDGETS)])
-        raise UsageError(f"{path}: unknown setting {unknown[0]}.", f"The settings are {known}.")
-    for name, value in budgets.items():
+    given = {name: _numbers(path, name, table.pop(name, {})) for name in _TABLES}
+    if table:
+        raise _unknown(path, next(iter(table)))
+    return Settings(
+        tokenizer,
+        replace(settings.budgets, **given["budgets"]),
+        replace(settings.history, **given["history"]),
+    )
+
+
+def _numbers(path: Path, name: str, values: object) -> dict[str, int]:
+    if not isinstance(values, dict):
+        hint = f"Write [{name}], then {_TABLES[name][0]} = and a number."
+        raise UsageError(f"{path}: {name} must be a table.", hint)
+    for key, value in values.items():
+        if key not in _TABLES[name]:
+            raise _unknown(path, f"{name}.{key}")
         if type(value) is not int or value < 1:
-            raise UsageError(f"{path}: budgets.{name} must be a whole number above 0.")
-    return Settings(tokenizer, replace(settings.budgets, **budgets))
+            raise UsageError(f"{path}: {name}.{key} must be a whole number above 0.")
+    return values
+
+
+def _unknown(path: Path, name: str) -> UsageError:
+    known = ["tokenizer", *(f"{table}.{key}" for table, keys in _TABLES.items() for key in keys)]
+    return UsageError(f"{path}: unknown setting {name}.", f"The settings are {', '.join(known)}.")

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -50,7 +50,7 @@ class Sites:
         self.everywhere = everywhere
         self.skipped: dict[Path, str] = {}
         """Known folders that can't be searched, and why."""
-        self.once_held: Callable[[Path], bool] = lambda _: False
+        self.deleted: frozenset[str] = frozenset()
         self._budget = budget
         self._disk = disk
         self._sites = {places.start: self.here}
@@ -64,7 +64,7 @@ class Sites:
         claimed: set[Path] = set()
         for site in self._sites.values():
             if site.search is None or site.search.reading.is_stale(suspects):
-                site.look(Search(site.places, Reading(self._disk), self.once_held))
+                site.look(Search(site.places, Reading(self._disk), self.deleted))
             fresh = [m for m in site.memories if m.pads[0] not in claimed]
             for memory in fresh:
                 if memory.is_local or not self.everywhere:

@@ -1,6 +1,6 @@
 """The agents found, each read again only when something of its own changed."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -11,9 +11,10 @@ from .model.meters import Tokenizer
 from .model.snapshot import Layer, Problem, Snapshot
 from .model.telemetry import Telemetry
 from .places import Places
-from .runtimes.base import Memory
+from .runtimes.base import Memory, Search
 from .runtimes.disk import Disk
 from .runtimes.reading import Reading
+from .runtimes.registry import discover
 from .sites import Sites
 
 
@@ -38,9 +39,17 @@ class Survey:
         has_read, self._has_read = self._has_read, False
         return has_read
 
-    def include_deleted(self, once_held: Callable[[Path], bool]) -> None:
-        """From the next refresh, also find a memory whose pad is only in the history."""
-        self.sites.once_held, self.sites.here.search = once_held, None
+    def would_find(self, known: Collection[str]) -> set[str]:
+        """Of some agents that are not found, those that belong here."""
+        missing = frozenset(known) - self.states.keys()
+        if not missing:
+            return set()
+        found = discover(Search(self.sites.here.places, Reading(self._disk), missing))
+        return {memory.agent.key for memory in found} & missing
+
+    def include_deleted(self, keys: Collection[str]) -> None:
+        """From the next refresh, also find these agents, whose files only the history has."""
+        self.sites.deleted, self.sites.here.search = self.sites.deleted.union(keys), None
 
     def reread(self, key: str) -> MemoryState:
         """Read one agent afresh, trusting no timestamp."""

@@ -1,13 +1,13 @@
 """The one door through which the app and the command line reach the core."""
 
 import contextlib
-import threading
+import os
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from .archive import Archive
 from .curate.curator import Curator, in_sequence
 from .curate.editing import Passage, edited, passage_of
 from .curate.p6 import Classifier
@@ -26,11 +26,9 @@ from .settings import load_settings
 from .store.opened import remember
 from .store.pending import is_pending
 from .survey import Survey
+from .timeline import Happening, Timeline
 from .tokens.counter import CounterSource
 from .watch.watcher import Listener, Watcher
-
-if TYPE_CHECKING:
-    from .recorder import Recorder
 
 
 class Workspace:
@@ -50,25 +48,27 @@ class Workspace:
         self.places = places
         self.read_only = read_only
         self.everywhere = everywhere
+        settings = load_settings(places)
         self._counters = CounterSource(
-            tokenizer or load_settings(places).tokenizer,
+            tokenizer or settings.tokenizer,
             places.vocabularies,
             may_download=not places.offline,
         )
         self._survey = Survey(places, budget, everywhere)
         self._counted: dict[str, Curator] = {}
-        self._recorder: Recorder | None = None
+        self._archive = Archive(places, settings.history, self._survey, read_only)
+        self.timeline = Timeline(self._archive, self._survey)
+        self._has_sought_deleted = False
         self._watcher: Watcher | None = None
-        self._lock = threading.RLock()
+        self._lock = self._archive.lock
         # A session ends any change that a crash left, and an older history yields its places.
         if everywhere or is_pending(places.state):
-            with contextlib.suppress(RefusedError), self._session():
+            with contextlib.suppress(RefusedError), self._archive.session():
                 pass
         self.refresh()
-        if deleted_too and not self._survey.states:
-            history = self._opened().history
-            self._survey.include_deleted(lambda path: history.last_seen(path) is not None)
-            self.refresh()
+        if deleted_too and not self._survey.states and places.state.is_dir():
+            with contextlib.suppress(RefusedError):
+                self.include_deleted()
         if not self._survey.states and everywhere:
             raise NoMemoryError(
                 "No agent was found here, in a runtime's own folders, or in a place opened before.",
@@ -105,49 +105,73 @@ class Workspace:
             raise UsageError(f"No agent here is called {name!r}.", f"The agents are: {names}.")
         return found
 
+    def keys(self, name: str | None = None) -> list[str]:
+        return [state.agent.key for state in self.states(name)]
+
+    @property
+    def watch_notice(self) -> str:
+        """Why edits are noticed late, or ""."""
+        return self._watcher.notice if self._watcher else ""
+
     def watch(self, listener: Listener) -> None:
         """Tell `listener`, from other threads, what to pass to `refresh`."""
         with self._lock:
             self._watcher = Watcher(listener)
             self._watcher.follow(self._survey.watched_folders())
             self._watcher.start()
+            self._archive.is_watching = True
+
+    def stop_watching(self) -> None:
+        if self._watcher is not None:
+            self._watcher.stop()
+        self._watcher, self._archive.is_watching = None, False
 
     def refresh(self, suspects: Collection[Path] | None = None) -> None:
         with self._lock:
             if self._survey.refresh(self.tokenizer, suspects) and self._watcher:
                 self._watcher.follow(self._survey.watched_folders())
 
+    def include_deleted(self, *, ever: bool = True) -> None:
+        """Also open the agents whose files only the history has. Unless `ever`, those with news."""
+        with self._lock:
+            self._has_sought_deleted = True
+            if keys := self._archive.deleted(ever=ever):
+                self._survey.include_deleted(keys)
+                self.refresh()
+
     def record(self) -> None:
         """Enter in the history whatever changed on disk since the last record."""
-        with self._lock:
-            if behind := self._opened().behind():
-                with self._session() as recorder:
-                    for agent in behind:
-                        recorder.record(agent)
+        if not self._has_sought_deleted:
+            self.include_deleted(ever=False)
+        self._archive.record()
 
     def log(self, name: str | None = None, most: int | None = None) -> list[Operation]:
         self.record()
-        with self._session() as recorder:
-            return recorder.history.operations([s.agent.key for s in self.states(name)], most)
+        return self.timeline.operations(self.keys(name), most)
 
     def history_revision(self) -> object:
         """Differs whenever any Sevenfold has recorded or decided something."""
         with self._lock:
-            return self._opened().database.revision()
+            return self._archive.open().store.database.revision()
 
     def curator(self, agent: str) -> Curator:
         self.record()
-        with self._session() as recorder:
+        with self._archive.session() as opened:
             state = self._survey.states[agent]
-            notes, pad = state.snapshot.notes, state.memory.pads[0]
-            return Curator(state, recorder.ledger.decisions(agent, notes, pad))
+            decisions = opened.store.ledger.decisions(
+                agent, state.snapshot.notes, state.memory.pads[0]
+            )
+            overwritten = opened.recorder.lookout.overwritten(agent)
+            return Curator(state, replace(decisions, overwritten=overwritten))
 
     def curators(self, name: str | None = None) -> list[Curator]:
-        return [self.curator(state.agent.key) for state in self.states(name)]
+        self.record()
+        return list(map(self.curator, self.keys(name)))
 
     def growth(self, state: MemoryState) -> Growth:
         """As far as it has been recorded, and then the present. Never waits for the lock."""
-        past = self._recorder.sampler.past(state) if self._recorder else []
+        opened = self._archive.opened
+        past = opened.recorder.sampler.past(state) if opened else []
         return Growth.until(past, state.meters, time.time())
 
     def waiting(self, agent: str) -> int:
@@ -162,19 +186,19 @@ class Workspace:
 
     def capture(self, agent: str, text: str) -> Block:
         """Put a passage of the conversation in the P6 queue. It changes no memory file."""
-        with self._writing(agent) as (recorder, state):
+        with self._archive.writing(agent) as (opened, state):
             block = passage(text, state.memory.pads[0])
-            recorder.ledger.add_passage(agent, block)
-            recorder.ledger.take_back(agent, [Classifier.subject(block)])
+            opened.store.ledger.add_passage(agent, block)
+            opened.store.ledger.take_back(agent, [Classifier.subject(block)])
             return block
 
     def withdraw(self, agent: str, captured: Block) -> None:
-        with self._writing(agent) as (recorder, _):
-            recorder.ledger.remove_passage(agent, captured)
+        with self._archive.writing(agent) as (opened, _):
+            opened.store.ledger.remove_passage(agent, captured)
 
     def approve(self, proposals: Sequence[Proposal]) -> Operation:
         """Apply proposals of one agent as one operation, if each is still what was shown."""
-        with self._writing(proposals[0].state.agent.key) as (recorder, state):
+        with self._archive.writing(proposals[0].state.agent.key) as (opened, state):
             current = [work_out(proposal.idea, state) for proposal in proposals]
             for shown, now in zip(proposals, current, strict=True):
                 placed = (block for block in now.idea.blocks if block.kind is not Kind.PASSAGE)
@@ -183,92 +207,75 @@ class Workspace:
                     raise StaleError(
                         "The memory has changed since this was proposed.", "Review the new diff."
                     )
-            return recorder.approve(in_sequence(current))
+            return opened.applier.approve(in_sequence(current))
 
     def approve_lossless(self, agent: str, queue: Queue) -> Operation | None:
-        with self._writing(agent) as (recorder, _):
+        with self._archive.writing(agent) as (opened, _):
             curator = self.curator(agent)
             if steps := curator.lossless(queue):
-                return recorder.approve(steps)
+                return opened.applier.approve(steps)
             if blocked := next((p.blocked for p in curator.queue(queue) if p.blocked), ""):
                 raise RefusedError(blocked)
             return None
 
     def apply(self, shown: Remedy) -> Operation:
         """Apply a remedy, if it is still what was shown."""
-        with self._writing(shown.state.agent.key) as (recorder, state):
+        with self._archive.writing(shown.state.agent.key) as (opened, state):
             now = replace(shown, state=state)
             if now.id != shown.id:
                 raise StaleError("The memory has changed since this was shown.", "Look again.")
-            return recorder.apply(state, now.change, now.action, now.summary)
+            return opened.applier.remedy(now)
 
     def reject(self, proposal: Proposal) -> None:
-        with self._writing(proposal.state.agent.key) as (recorder, state):
-            recorder.ledger.reject(state.agent.key, proposal.idea.queue, proposal.idea.subjects)
+        with self._archive.writing(proposal.state.agent.key) as (opened, state):
+            opened.store.ledger.reject(state.agent.key, proposal.idea.queue, proposal.idea.subjects)
 
     def take_back_rejection(self, proposal: Proposal) -> None:
-        with self._writing(proposal.state.agent.key) as (recorder, state):
-            recorder.ledger.take_back(state.agent.key, proposal.idea.subjects)
+        with self._archive.writing(proposal.state.agent.key) as (opened, state):
+            opened.store.ledger.take_back(state.agent.key, proposal.idea.subjects)
 
     def clear_rejections(self, agent: str, queue: Queue) -> None:
-        with self._writing(agent) as (recorder, _):
-            recorder.ledger.clear_rejections(agent, queue)
+        with self._archive.writing(agent) as (opened, _):
+            opened.store.ledger.clear_rejections(agent, queue)
 
     def passage(self, agent: str, path: Path, block: Block | None) -> Passage:
         """Some text for the person's editor. Raises now if saving it would be refused."""
-        self._check_writable()
+        self._archive.check_writable()
         return passage_of(self._survey.states[agent], path, block)
 
     def save_edit(self, agent: str, passage: Passage, text: bytes) -> Operation | None:
-        with self._writing(agent) as (recorder, state):
+        with self._archive.writing(agent) as (opened, state):
             change = edited(state, passage, text)
-            return recorder.apply(state, change, "edit", passage.label) if change.edits else None
+            if not change.edits:
+                return None
+            return opened.applier.apply(state, change, "edit", passage.label)
 
     def undo(self, number: int | None = None, name: str | None = None) -> Operation:
-        """Revert an operation; by default our latest that still stands, the main agent's first."""
-        target, agent = self._to_undo(number, name)
-        with self._writing(agent) as (recorder, state):
-            return recorder.undo(state, target.id)
+        return self.apply_unseen(self.to_undo(number, name), self.timeline.undoing)
+
+    def to_undo(self, number: int | None = None, name: str | None = None) -> Happening:
+        """By default our latest operation that still stands, the main agent's first."""
+        self.record()
+        agents = self.keys(name)
+        return self.timeline.happening([number or self.timeline.latest_decision(agents)], agents)
+
+    def apply_unseen(
+        self,
+        happening: Happening,
+        remedy_for: Callable[[Happening], Remedy],
+        *,
+        elsewhere: bool = False,
+    ) -> Operation:
+        """Apply a remedy whose diff was not shown. With `elsewhere`, even outside the memory."""
+        with self._archive.writing(happening.state.agent.key) as (opened, state):
+            remedy = remedy_for(replace(happening, state=state))
+            if not elsewhere and (strays := self.timeline.elsewhere(happening, remedy)):
+                raise RefusedError(
+                    f"This would write to {os.path.realpath(strays[0])}, outside the memory.",
+                    "--dry-run shows the diff, and --elsewhere allows it.",
+                )
+            return opened.applier.remedy(remedy)
 
     def close(self) -> None:
-        if self._watcher is not None:
-            self._watcher.stop()
-        with self._lock:
-            if self._recorder is not None:
-                self._recorder.database.close()
-            self._recorder = self._watcher = None
-
-    def _to_undo(self, number: int | None, name: str | None) -> tuple[Operation, str]:
-        for agent in (state.agent for state in self.states(name)):
-            for operation in self.log(agent.name):
-                owner = operation.description.agent
-                if operation.id == number:
-                    return operation, owner if owner in self._survey.states else agent.key
-                if number is None and owner == agent.key and operation.is_standing_decision:
-                    return operation, owner
-        if number is None:
-            raise RefusedError("There is nothing of Sevenfold's to undo.")
-        raise UsageError(f"This memory has no operation {number}.", "`sevenfold log` lists them.")
-
-    def _check_writable(self) -> None:
-        if self.read_only:
-            raise RefusedError("Sevenfold was started with --read-only.")
-
-    def _opened(self) -> "Recorder":
-        # Imported here so that `status` and `show` neither pay for the history nor create it.
-        from .recorder import Recorder
-
-        self._recorder = self._recorder or Recorder(self.places.state, self._survey)
-        return self._recorder
-
-    @contextlib.contextmanager
-    def _session(self) -> Iterator["Recorder"]:
-        with self._lock, self._opened().session():
-            yield self._opened()
-
-    @contextlib.contextmanager
-    def _writing(self, agent: str) -> Iterator[tuple["Recorder", MemoryState]]:
-        self._check_writable()
-        with self._session() as recorder:
-            self._survey.reread(agent)
-            yield recorder, recorder.record(agent)
+        self.stop_watching()
+        self._archive.close()

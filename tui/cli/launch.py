@@ -1,6 +1,5 @@
 """Supervise the file-based memory of AI agents. With no command, open the app."""
 
-import sys
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from ..model.errors import NoMemoryError, UsageError
 from . import demo
 from .options import add_all, add_budget, open_workspace
 from .output import emit, warn
-from .terminal import has_terminal, run_app
+from .terminal import agrees, has_terminal, run_app
 
 
 class _Version(Action):
@@ -35,14 +34,12 @@ def run(options: Namespace) -> int:
                 f"{options.path}: no such folder or command.", "See `sevenfold --help`."
             )
     try:
-        workspace = open_workspace(options)
+        workspace = open_workspace(options, deleted_too=True)
     except NoMemoryError as error:
         if not has_terminal():
             raise
         warn(error.message)
-        sys.stderr.write("\nOpen the demo instead? [y/N] ")
-        sys.stderr.flush()
-        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+        if agrees("\nOpen the demo instead?"):
             return demo.run(options)
         raise UsageError("No memory to show.", error.hint) from error
     return run_app(workspace, options.agent)

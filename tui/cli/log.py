@@ -1,51 +1,75 @@
 """List the history, newest first, with the edits made while Sevenfold was closed."""
 
 from argparse import ArgumentParser, Namespace
-from datetime import datetime
 
-from ..model.operation import Operation
-from ..model.times import iso
-from .options import add_json, open_workspace, positive
+from ..model.diff import unified
+from ..model.visible import excerpt
+from ..timeline import Happening
+from .operations import open_history, operation_json, operation_line, report_alerts
+from .options import add_json, positive
 from .output import emit, emit_json
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "operations",
+        nargs="*",
+        metavar="OPERATION",
+        type=positive,
+        help="only these, each with its diff and the blocks that it removed",
+    )
     parser.add_argument("-n", dest="most", metavar="COUNT", type=positive, help="only the latest")
+    parser.add_argument("-p", "--diff", action="store_true", help="with each operation's diff")
     add_json(parser)
 
 
 def run(options: Namespace) -> int:
-    workspace = open_workspace(options, deleted_too=True)
-    operations = workspace.log(options.agent, options.most)
-    names = {state.agent.key: state.agent.name for state in workspace.states()}
-    if options.json:
-        emit_json({"operations": [_json(op, names.get(op.description.agent)) for op in operations]})
-        return 0
+    workspace = open_history(options)
+    timeline, agents = workspace.timeline, workspace.keys(options.agent)
+    picked = (timeline.happening([number], agents).operations[0] for number in options.operations)
+    operations = list(picked) or timeline.operations(agents, options.most)
+    listed = []
     for operation in operations:
-        told = operation.description
-        agent = names.get(told.agent, "(elsewhere)")
-        emit(
-            f"{operation.id:>4}  {datetime.fromtimestamp(operation.time):%Y-%m-%d %H:%M}  {agent}"
-            f"  {told.author:9}  {told.action}  {told.token_change}  {told.summary}"
-            + ("  (undone)" if operation.undone else "")
-        )
-    if not operations:
+        in_full = options.diff or options.operations
+        happening = timeline.happening([operation.id], agents) if in_full else None
+        if options.json:
+            listed.append(operation_json(workspace, operation) | _json(happening))
+        else:
+            emit(operation_line(workspace, operation))
+            _print(happening)
+    if not operations and not options.json:
         emit("Nothing has changed since Sevenfold first saw this memory.")
+    alerts = report_alerts(workspace, options)
+    if options.json:
+        emit_json({"operations": listed} | alerts)
     return 0
 
 
-def _json(operation: Operation, agent: str | None) -> dict[str, object]:
-    told = operation.description
-    return {
-        "id": str(operation.id),
-        "time": iso(operation.time),
-        "author": told.author,
-        "agent": agent,
-        "action": told.action,
-        "paths": [str(path) for path in operation.paths],
-        "summary": told.summary,
-        "prompt_tokens_change": told.prompt_delta,
-        "stored_tokens_change": told.stored_delta,
-        "undoes": None if told.undoes is None else str(told.undoes),
-        "undone": operation.undone,
-    }
+def _diff(happening: Happening) -> str:
+    return "".join(unified(edit, happening.state.label(edit.path)) for edit in happening.edits)
+
+
+def _print(happening: Happening | None) -> None:
+    if happening is None:
+        return
+    emit(f"\n{_diff(happening)}")
+    if removals := happening.removals:
+        emit(
+            f"Removed. `sevenfold restore {happening.operations[0].id} --block ID` brings one back:"
+        )
+        for removal in removals:
+            place = happening.state.agent.label(removal.path) + f":{removal.line}" * bool(
+                removal.line
+            )
+            emit(f"  {removal.id}  {place}  {excerpt(removal.text, 60)}")
+        emit()
+
+
+def _json(happening: Happening | None) -> dict[str, object]:
+    if happening is None:
+        return {}
+    removed = [
+        {"id": r.id, "path": str(r.path), "line": r.line or None, "text": r.text}
+        for r in happening.removals
+    ]
+    return {"diff": _diff(happening), "removed": removed}

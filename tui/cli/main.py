@@ -11,15 +11,20 @@ from . import (
     capture,
     contents,
     demo,
+    dismiss,
     growth,
     launch,
     log,
+    origin,
+    purge,
     reject,
+    restore,
     review,
     search,
     show,
     status,
     undo,
+    watch,
 )
 from .options import add_common
 from .output import emit_json, warn
@@ -36,7 +41,12 @@ COMMANDS = {
     "approve": approve,
     "reject": reject,
     "log": log,
+    "origin": origin,
     "undo": undo,
+    "restore": restore,
+    "dismiss": dismiss,
+    "watch": watch,
+    "purge": purge,
 }
 BAD_USAGE, REFUSED, INTERRUPTED = 2, 3, 130
 _TAKES_A_VALUE = ("-C", "--agent", "--tokenizer")

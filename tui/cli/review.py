@@ -3,8 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from ..curate.proposal import Proposal, Queue
+from ..model.decisions import Batch
 from ..model.visible import counted
 from .listing import add_selection, listed
+from .operations import report_alerts
 from .options import open_workspace
 from .output import emit, emit_json, tokenizer_json, warn_of_shortfalls
 
@@ -15,17 +17,24 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    workspace = open_workspace(options)
+    workspace = open_workspace(options, deleted_too=True)
     curators = workspace.curators(options.agent)
     proposals = list(listed(curators, options))
     if options.queue in (None, Queue.TRIM) and not (options.merge or options.verdict):
         warn_of_shortfalls(curators)
+    alerts = report_alerts(workspace, options)
+    by_agent = {curator.state.agent.key: curator for curator in curators}
+    batches = [by_agent[p.state.agent.key].batch_of(p) for p in proposals]
     if options.json:
-        emit_json(
-            {"tokenizer": tokenizer_json(workspace), "proposals": list(map(_json, proposals))}
-        )
+        fields = {
+            "tokenizer": tokenizer_json(workspace),
+            "proposals": list(map(_json, proposals, batches)),
+        }
+        emit_json(fields | alerts)
         return 0
-    for proposal in proposals:
+    for proposal, batch, previous in zip(proposals, batches, [None, *batches], strict=False):
+        if batch and batch != previous:
+            emit(f"── {batch.told(batches.count(batch))}")
         idea, agent = proposal.idea, proposal.state.agent.name
         kind = f"{idea.queue} {idea.verdict}" if idea.verdict else idea.queue
         emit(f"{proposal.id}  {agent}  {kind}: {idea.title}  ({proposal.receipt})")
@@ -52,7 +61,7 @@ def _print_details(proposal: Proposal) -> None:
     emit(f"\n{proposal.diff}" if proposal.change.edits else "")
 
 
-def _json(proposal: Proposal) -> dict[str, object]:
+def _json(proposal: Proposal, batch: Batch | None) -> dict[str, object]:
     idea, receipt = proposal.idea, proposal.receipt
     return {
         "id": proposal.id,
@@ -60,6 +69,7 @@ def _json(proposal: Proposal) -> dict[str, object]:
         "agent": proposal.state.agent.name,
         "title": idea.title,
         "verdict": idea.verdict,
+        "batch": batch and str(batch.id),
         "reason": idea.reason,
         "effect": proposal.effect,
         "sources": proposal.sources,

@@ -10,6 +10,12 @@ def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
+def agrees(question: str) -> bool:
+    sys.stderr.write(f"{question} [y/N] ")
+    sys.stderr.flush()
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def run_app(workspace: Workspace, agent: str | None) -> int:
     first = workspace.states(agent)[0]
     if not has_terminal():

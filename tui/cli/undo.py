@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from .options import add_json, open_workspace, positive
-from .output import report_operation
+from .operations import open_history
+from .options import positive
+from .remedies import add_remedy_options, carry_out
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,10 +15,10 @@ def configure(parser: ArgumentParser) -> None:
         type=positive,
         help="as `sevenfold log` lists it (default: Sevenfold's latest that still stands)",
     )
-    add_json(parser)
+    add_remedy_options(parser)
 
 
 def run(options: Namespace) -> int:
-    workspace = open_workspace(options, deleted_too=True)
-    report_operation(workspace, workspace.undo(options.operation, options.agent), options.json)
-    return 0
+    workspace = open_history(options)
+    happening = workspace.to_undo(options.operation, options.agent)
+    return carry_out(workspace, happening, workspace.timeline.undoing, options)

@@ -6,11 +6,11 @@ from itertools import islice
 
 from ..model.blocks import Block
 from ..model.change import Change
-from ..model.decisions import Decisions
+from ..model.decisions import Batch, Decisions
 from ..model.errors import RefusedError, UsageError
 from ..model.layers import Level
 from ..model.snapshot import Entry, NewEntry
-from . import merge, trim, verdicts
+from . import merge, redo, trim, verdicts
 from .p6 import Classifier, Suggestion
 from .proposal import Idea, Proposal, Queue, Verdict, work_out
 from .state import MemoryState
@@ -49,6 +49,10 @@ class Curator:
         """Why the trim queue is empty although a limit is broken, or ""."""
         return "" if self.queue(Queue.TRIM) else trim.shortfall(self.state)
 
+    def batch_of(self, proposal: Proposal) -> Batch | None:
+        is_note = proposal.idea.queue is Queue.P6
+        return self.decisions.batches.get(proposal.idea.blocks[0].id) if is_note else None
+
     def earlier_trims(self) -> Iterator[Proposal]:
         """Trims that an earlier listing may have shown, and that would still do the same."""
         return (
@@ -62,6 +66,8 @@ class Curator:
     def ways(self, proposal: Proposal, verdict: Verdict) -> list[Proposal]:
         """The ways to give a P6 proposal's note this verdict, the usual one first."""
         idea = proposal.idea
+        if redo.is_redo(idea):
+            return [proposal] if verdict is idea.verdict else []
         other = idea.blocks[1] if len(idea.blocks) > 1 else None
         suggestion = Suggestion(idea.blocks[0], verdict, idea.reason, other)
         ideas = verdicts.ideas_for(self._classifier, suggestion, verdict)
@@ -114,7 +120,17 @@ class Curator:
     def _classifier(self) -> Classifier:
         return Classifier(self.state, self.decisions)
 
+    @cached_property
+    def _redone(self) -> list[Idea]:
+        return [idea for queue in Queue for idea in redo.ideas(queue, self.state, self.decisions)]
+
     def _ideas(self, queue: Queue) -> Iterator[Idea]:
+        """What was approved and then overwritten comes first, and is not proposed twice."""
+        yield from (idea for idea in self._redone if idea.queue is queue)
+        taken = {block.id for idea in self._redone for block in idea.blocks}
+        yield from (i for i in self._proposed(queue) if taken.isdisjoint(b.id for b in i.blocks))
+
+    def _proposed(self, queue: Queue) -> Iterator[Idea]:
         if queue is Queue.P6:
             return map(self._suggested, self._classifier.waiting())
         return (merge.suggested if queue is Queue.MERGE else trim.plan)(self.state, self.decisions)

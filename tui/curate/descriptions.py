@@ -44,8 +44,7 @@ def summary_of(ideas: Sequence[Idea]) -> str:
     return "; ".join(named + rest)
 
 
-def describe_outside(change: Change, after: MemoryState) -> Description:
-    before = after.after(change.reversed())
+def describe_outside(change: Change, before: MemoryState, after: MemoryState) -> Description:
     found = (state.snapshot.level_of(path) for path in change.paths for state in (after, before))
     levels = sorted({level for level in found if level is not None}) or [Level.PAD]
     action = levels[0].title.lower() if len(levels) == 1 else f"{len(levels)} layers"
@@ -54,6 +53,8 @@ def describe_outside(change: Change, after: MemoryState) -> Description:
 
 def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
     """The start of the new text; failing that, of the text that went."""
+    if not change.edits:
+        return "wrote, and took it back at once"
     if len(change.edits) == 2:
         came, went = sorted(change.edits, key=lambda edit: edit.after is None)
         if (came.before, came.after) == (went.after, went.before) and came.before is None:

@@ -1,7 +1,9 @@
 """The belonging test: which notes need a verdict, and which verdict each probably deserves."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 from ..model.blocks import Block, Kind, digest, normalise
@@ -51,7 +53,9 @@ class Classifier:
         """What came from outside, then what was plainly amiss at first sight."""
         decisions = self._decisions
         notes = [n for n in self._notes.values() if self.subject(n) not in decisions.rejected]
-        yield from (self.suggest(note) for note in notes if decisions.is_new(note.id))
+        order = {note: batch.id for note, batch in decisions.batches.items()}
+        new = (note for note in notes if decisions.is_new(note.id))
+        yield from map(self.suggest, sorted(new, key=lambda note: order.get(note.id, math.inf)))
         for note in notes:
             if note.id in decisions.baseline and (found := self._amiss(note)):
                 yield found
@@ -59,6 +63,12 @@ class Classifier:
     def suggest(self, note: Block) -> Suggestion:
         if self.is_anchored(note):
             return Suggestion(note, Verdict.INVARIANT, "Another file is reached through it.")
+        ruling = self._decisions.ruling_on(note) if self._decisions.is_new(note.id) else None
+        if ruling and ruling.verdict == Verdict.FORGET and note.kind is not Kind.PASSAGE:
+            when = f"operation {ruling.operation}, {date.fromtimestamp(ruling.time)}"
+            return Suggestion(
+                note, Verdict.FORGET, f"You rejected this before ({when}), and it is back."
+            )
         if related := self._related(note, strict=False):
             return related
         text = normalise(note.text)

@@ -22,6 +22,7 @@ class Remedy:
     """What applying it does, in a sentence."""
     make: Callable[[MemoryState], Change]
     """Run again on fresh files when it is applied. Raises RefusedError if it can't be done."""
+    undoes: int | None = None
 
     @cached_property
     def change(self) -> Change:

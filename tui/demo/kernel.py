@@ -44,7 +44,7 @@ class Kernel:
 
     def reload(self) -> None:
         home, reading = self.layout.home, Reading(Disk())
-        search = Search(Places(home, {"HOME": str(home)}), reading, lambda _: False)
+        search = Search(Places(home, {"HOME": str(home)}), reading)
         snapshot = next(m for m in find(search) if m.agent.home == home).read(reading)
         self._mirror({layer.level: layer.text for layer in snapshot.layers})
 

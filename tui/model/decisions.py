@@ -1,8 +1,44 @@
 """What the history knows that bears on the queues."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from .blocks import Block
+from .alert import Alert
+from .blocks import Block, digest, normalise
+from .change import Change
+from .operation import Operation
+from .times import clock
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """The notes that came from outside between one decision of the person's and the next."""
+
+    id: int
+    """The operation that brought the first."""
+    time: float
+
+    def told(self, waiting: int) -> str:
+        return f"{waiting:,} new since {clock(self.time)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """A verdict that was approved."""
+
+    verdict: str
+    operation: int
+    time: float
+
+
+@dataclass(frozen=True, slots=True)
+class Overwritten:
+    """An approved change that the agent has since reverted."""
+
+    alert: Alert
+    operation: Operation
+    change: Change
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +51,20 @@ class Decisions:
     """The subjects of rejected proposals."""
     passages: tuple[Block, ...] = ()
     """From the conversation, and still without a verdict."""
+    batches: Mapping[str, Batch] = field(default_factory=dict)
+    """By the id of a note that waits for a verdict."""
+    rulings: Mapping[str, Ruling] = field(default_factory=dict)
+    """By `wording`."""
+    overwritten: tuple[Overwritten, ...] = ()
 
     def is_new(self, block_id: str) -> bool:
         return block_id not in self.baseline and block_id not in self.settled
+
+    def ruling_on(self, note: Block) -> Ruling | None:
+        return self.rulings.get(wording(note)) if self.rulings else None
+
+
+def wording(note: Block) -> str:
+    """The same for a note that comes back in another file, under another id or with a new date."""
+    text = re.sub(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:]+)?", "", normalise(note.text))
+    return digest(*re.findall(r"\w+", text.casefold()) or [note.text])

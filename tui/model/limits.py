@@ -57,3 +57,11 @@ class Budgets:
 
 def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+@dataclass(frozen=True, slots=True)
+class Retention:
+    """How much history is kept."""
+
+    days: int = 365
+    megabytes: int = 250

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from .meters import signed
 
+UNDO, RESTORE = "undo", "restore"
+
 
 class Author(StrEnum):
     SEVENFOLD = "sevenfold"
@@ -18,7 +20,7 @@ class Description:
     """The agent's key."""
     author: Author
     action: str
-    """A queue's name, `edit` or `undo`; for an outside edit, the layer's name."""
+    """A queue's name, or a remedy's such as `undo`; for an outside edit, the layer's name."""
     summary: str
     prompt_delta: int = 0
     stored_delta: int = 0
@@ -38,9 +40,11 @@ class Operation:
     paths: tuple[Path, ...]
     undone: bool = False
     warnings: tuple[str, ...] = ()
+    open_until: float | None = None
+    """For a burst that is still going on: a write before this moment joins it."""
 
     @property
     def is_standing_decision(self) -> bool:
         """What a bare undo walks back through: ours, still in force, and not itself an undo."""
         told = self.description
-        return told.author is Author.SEVENFOLD and told.undoes is None and not self.undone
+        return told.author is Author.SEVENFOLD and told.action != UNDO and not self.undone

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
 
 from ..model.snapshot import Agent, Entry, NewEntry, Role, Snapshot
@@ -91,10 +92,18 @@ class Memory(ABC):
 class Search:
     places: Places
     reading: Reading
-    once_held: Callable[[Path], bool]
-    """Whether the history has a file, so that a memory can be found in order to bring it back."""
+    deleted: frozenset[str] = frozenset()
+    """The keys of agents that only the history knows. They are found so that they can return."""
     looked: list[str] = field(default_factory=list)
     """Where each runtime looked, for the message when nothing is found."""
+
+    @cached_property
+    def deleted_paths(self) -> list[Path]:
+        """An agent's key ends in its pad or its folder."""
+        return sorted(Path(key.partition(":")[2]) for key in self.deleted)
+
+    def once_held(self, pad: Path) -> bool:
+        return pad in self.deleted_paths or pad.parent in self.deleted_paths
 
 
 Finder = Callable[[Search], Sequence[Memory]]

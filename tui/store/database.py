@@ -3,68 +3,17 @@
 import contextlib
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from ..model.errors import RefusedError
+from .formats import MIGRATIONS, VERSION
 from .opened import remember
 
 _LOCK_SECONDS = 15
-# Paths are BLOBs, since a file's name need not be UTF-8.
-_FORMAT_1 = """
-CREATE TABLE blobs (hash TEXT PRIMARY KEY, content BLOB NOT NULL);
-CREATE TABLE operations (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    time REAL NOT NULL,
-    agent BLOB NOT NULL,
-    author TEXT NOT NULL,
-    action TEXT NOT NULL,
-    summary TEXT NOT NULL,
-    prompt_delta INTEGER NOT NULL,
-    stored_delta INTEGER NOT NULL,
-    exact INTEGER NOT NULL,
-    undoes INTEGER REFERENCES operations,
-    unfinished TEXT,
-    folders_made TEXT NOT NULL DEFAULT '[]',
-    notes TEXT NOT NULL DEFAULT '{}'
-);
-CREATE INDEX operations_by_agent ON operations (agent);
-CREATE INDEX operations_by_undoes ON operations (undoes);
-CREATE TABLE edits (
-    operation INTEGER NOT NULL REFERENCES operations ON DELETE CASCADE,
-    position INTEGER NOT NULL,
-    path BLOB NOT NULL,
-    before TEXT REFERENCES blobs,
-    after TEXT REFERENCES blobs,
-    mode INTEGER,
-    PRIMARY KEY (operation, position)
-);
-CREATE INDEX edits_by_path ON edits (path);
-CREATE TABLE agents (agent BLOB PRIMARY KEY, first_seen REAL NOT NULL);
-CREATE TABLE files (path BLOB PRIMARY KEY, hash TEXT REFERENCES blobs);
-CREATE TABLE agent_files (agent BLOB NOT NULL, path BLOB NOT NULL, PRIMARY KEY (agent, path));
-CREATE TABLE notes (block TEXT PRIMARY KEY, standing TEXT NOT NULL);
-CREATE TABLE rejections (
-    agent BLOB NOT NULL, queue TEXT NOT NULL, subject TEXT NOT NULL, PRIMARY KEY (agent, subject)
-);
-"""
-_FORMAT_2 = """
-CREATE TABLE samples (
-    agent BLOB NOT NULL,
-    tokenizer TEXT NOT NULL,
-    time REAL NOT NULL,
-    operation INTEGER NOT NULL,
-    sent TEXT NOT NULL,
-    stored TEXT NOT NULL
-);
-CREATE INDEX samples_by_agent ON samples (agent, tokenizer);
-CREATE TABLE passages (agent BLOB NOT NULL, text TEXT NOT NULL, PRIMARY KEY (agent, text));
-"""
-#: Each leads from the format before it. A released step never changes.
-MIGRATIONS = (_FORMAT_1, _FORMAT_2)
-VERSION = len(MIGRATIONS)
 
 
 class StateError(RefusedError):
@@ -96,6 +45,18 @@ class Database:
         with self._explained():
             return self.sql.execute("PRAGMA data_version").fetchone()[0], self.sql.total_changes
 
+    def used_bytes(self) -> int:
+        pages, free, size = (
+            self.sql.execute(f"PRAGMA {name}").fetchone()[0]
+            for name in ("page_count", "freelist_count", "page_size")
+        )
+        return int((pages - free) * size)
+
+    def compact(self) -> None:
+        """Give the free pages, and whatever text is left in them, back to the file system."""
+        self.sql.commit()
+        self.sql.execute("VACUUM")
+
     def close(self) -> None:
         self.sql.close()
 
@@ -109,9 +70,11 @@ class Database:
                 )
             if version == 1:
                 self._remember_places()
+            self.sql.create_function("real_path", 1, os.path.realpath)
             for number, step in enumerate(MIGRATIONS[version:], version + 1):
                 self.sql.executescript(f"BEGIN; {step} PRAGMA user_version = {number}; COMMIT;")
             self.sql.execute("PRAGMA foreign_keys = ON")
+            self.sql.execute("PRAGMA secure_delete = ON")
 
     def _remember_places(self) -> None:
         """Format 1 kept no places, but an agent's key ends in a path that lies in its place."""
@@ -124,7 +87,7 @@ class Database:
             yield
         except Timeout as error:
             raise StateError(f"Another Sevenfold is holding {self.path}.", "Try again.") from error
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, zlib.error, OSError) as error:
             raise StateError(
                 f"The history in {self.path} can't be used: {error}.",
                 "It was left as it is. Move it aside, or set SEVENFOLD_HOME, to start a new one.",

@@ -1,31 +1,33 @@
 """The operations that happened, with the content of each file before and after."""
 
-import hashlib
+import contextlib
 import json
 import os
 import time
-import zlib
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..model.change import Change, Edit
+from ..model.errors import RefusedError
 from ..model.operation import Author, Description, Operation
+from .blobs import Blobs
 from .database import Database
+from .sightings import Sightings
 
-_COLUMNS = "id, time, agent, author, action, summary, prompt_delta, stored_delta, exact, undoes"
+_TOLD = "agent, author, action, summary, prompt_delta, stored_delta, exact, undoes"
+_SELECT = f"SELECT id, time, open_until, {_TOLD} FROM operations"
 # An agent's operations: its own, and those that another agent made in a file that it shares.
-_OF_AGENTS = """(agent IN ({marks}) OR id IN (
-    SELECT operation FROM edits JOIN agent_files USING (path) WHERE agent IN ({marks})))"""
-
-
-def content_hash(data: bytes | None) -> str | None:
-    return None if data is None else hashlib.sha256(data).hexdigest()
+_OF_AGENTS = """(agent IN ({marks}) OR EXISTS (
+    SELECT 1 FROM edits JOIN agent_files AS held USING (path)
+    WHERE operation = operations.id AND held.agent IN ({marks})))"""
 
 
 class History:
     def __init__(self, database: Database) -> None:
         self._sql = database.sql
+        self._blobs = Blobs(database)
+        self._sightings = Sightings(database)
 
     def add(
         self,
@@ -35,28 +37,35 @@ class History:
         folders_made: Iterable[Path] = (),
     ) -> int:
         """`unfinished` names the temporary files of a change that is about to be written."""
-        d = description
-        summary = d.summary.encode("utf-8", "replace").decode()
+        folders = json.dumps([str(folder) for folder in folders_made])
         cursor = self._sql.execute(
-            f"INSERT INTO operations ({_COLUMNS}, unfinished, folders_made)"
-            " VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                *(time.time(), os.fsencode(d.agent), d.author.value, d.action, summary),
-                *(d.prompt_delta, d.stored_delta, d.exact, d.undoes, unfinished),
-                json.dumps([str(folder) for folder in folders_made]),
-            ),
+            f"INSERT INTO operations (time, unfinished, folders_made, {_TOLD})"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (time.time(), unfinished, folders, *_row_of(description)),
         )
         assert cursor.lastrowid
-        for position, edit in enumerate(edits):
-            sides = self._keep(edit.before), self._keep(edit.after)
-            row = cursor.lastrowid, position, os.fsencode(edit.path), *sides, edit.mode
-            self._sql.execute("INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?)", row)
+        self._add_edits(cursor.lastrowid, description.author, edits)
         return cursor.lastrowid
+
+    def extend(self, operation: int, description: Description, edits: Sequence[Edit]) -> None:
+        """Add the next writes of a burst. The versions in between are kept."""
+        query = f"UPDATE operations SET ({_TOLD}) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?"
+        self._sql.execute(query, (*_row_of(description), operation))
+        self._add_edits(operation, description.author, edits)
+
+    def keep_open(self, operation: int, until: float | None) -> None:
+        self._sql.execute("UPDATE operations SET open_until = ? WHERE id = ?", (until, operation))
+
+    def open_burst(self, agent: str) -> Operation | None:
+        query = f"{_SELECT} WHERE agent = ? AND open_until IS NOT NULL"
+        row = self._sql.execute(query, (os.fsencode(agent),)).fetchone()
+        return self._operation(row) if row else None
 
     def finish(self, operation: int) -> None:
         self._sql.execute("UPDATE operations SET unfinished = NULL WHERE id = ?", (operation,))
 
     def discard(self, operation: int) -> None:
+        self._sql.execute("UPDATE operations SET undoes = NULL WHERE undoes = ?", (operation,))
         self._sql.execute("DELETE FROM operations WHERE id = ?", (operation,))
 
     def unfinished(self) -> list[tuple[int, str]]:
@@ -70,65 +79,82 @@ class History:
         keys = [os.fsencode(agent) for agent in agents]
         condition = _OF_AGENTS.format(marks=", ".join("?" * len(keys)))
         rows = self._sql.execute(
-            f"SELECT {_COLUMNS} FROM operations WHERE unfinished IS NULL AND {condition}"
-            " AND id > ? ORDER BY id DESC LIMIT ?",
-            (*keys, *keys, after, -1 if most is None else most),
+            f"{_SELECT} WHERE unfinished IS NULL AND id > ? AND {condition}"
+            " ORDER BY id DESC LIMIT ?",
+            (after, *keys, *keys, -1 if most is None else most),
         )
         return [self._operation(row) for row in rows.fetchall()]
 
-    def get(self, operation: int) -> Operation:
-        query = f"SELECT {_COLUMNS} FROM operations WHERE id = ?"
-        return self._operation(self._sql.execute(query, (operation,)).fetchone())
-
-    def change(self, operation: int) -> Change:
-        """An operation's edits in the order written. `vacated` has the folders that it made."""
-        query = "SELECT path, before, after, mode FROM edits WHERE operation = ? ORDER BY position"
-        edits = tuple(
-            Edit(Path(os.fsdecode(path)), self.content(before), self.content(after), mode)
-            for path, before, after, mode in self._sql.execute(query, (operation,)).fetchall()
-        )
-        query = "SELECT folders_made FROM operations WHERE id = ?"
-        (folders,) = self._sql.execute(query, (operation,)).fetchone()
-        return Change(edits, tuple(map(Path, json.loads(folders))))
-
-    def content(self, key: str | None) -> bytes | None:
-        row = self._sql.execute("SELECT content FROM blobs WHERE hash = ?", (key,)).fetchone()
-        return zlib.decompress(row[0]) if row else None
-
-    def last_seen(self, path: Path) -> tuple[str | None] | None:
-        """The hash that a file last had, in a tuple; None if the file was never seen."""
-        query = "SELECT hash FROM files WHERE path = ?"
-        row: tuple[str | None] | None = self._sql.execute(query, (os.fsencode(path),)).fetchone()
-        return row
-
-    def see(self, agent: str, path: Path, data: bytes | None) -> None:
-        name = os.fsencode(path)
-        self._sql.execute("INSERT OR REPLACE INTO files VALUES (?, ?)", (name, self._keep(data)))
-        self._sql.execute(
-            "INSERT OR IGNORE INTO agent_files VALUES (?, ?)", (os.fsencode(agent), name)
-        )
-
-    def files_of(self, agent: str) -> dict[Path, str | None]:
-        query = "SELECT path, hash FROM agent_files JOIN files USING (path) WHERE agent = ?"
-        rows = self._sql.execute(query, (os.fsencode(agent),))
-        return {Path(os.fsdecode(path)): key for path, key in rows}
-
-    def first_seen(self, agent: str) -> float | None:
-        """When the agent was first recorded. None on the call that does so."""
-        key = os.fsencode(agent)
-        if row := self._sql.execute(
-            "SELECT first_seen FROM agents WHERE agent = ?", (key,)
-        ).fetchone():
-            return float(row[0])
-        self._sql.execute("INSERT INTO agents VALUES (?, ?)", (key, time.time()))
+    def owner(self, operation: int, agents: Collection[str]) -> str | None:
+        """Of some agents, the one that made an operation, or else one that shares its files."""
+        query = f"SELECT agent FROM operations WHERE id = ? AND {_OF_AGENTS.format(marks='?')}"
+        for agent in agents if operation < 2**63 else ():
+            if row := self._sql.execute(query, (operation, *[os.fsencode(agent)] * 2)).fetchone():
+                return os.fsdecode(row[0]) if os.fsdecode(row[0]) in agents else agent
         return None
 
-    def _keep(self, data: bytes | None) -> str | None:
-        key = content_hash(data)
-        known = self._sql.execute("SELECT 1 FROM blobs WHERE hash = ?", (key,)).fetchone()
-        if data is not None and not known:
-            self._sql.execute("INSERT INTO blobs VALUES (?, ?)", (key, zlib.compress(data)))
-        return key
+    def latest_decision(self, agent: str) -> int | None:
+        query = f"{_SELECT} WHERE agent = ? AND author = ? AND unfinished IS NULL ORDER BY id DESC"
+        rows = self._sql.execute(query, (os.fsencode(agent), Author.SEVENFOLD))
+        with contextlib.closing(rows):
+            return next(
+                (op.id for op in map(self._operation, rows) if op.is_standing_decision), None
+            )
+
+    def touching(self, path: Path, author: Author | None = None, before: int = 0) -> list[int]:
+        """The operations on a file, newest first."""
+        query = (
+            "SELECT DISTINCT id FROM edits JOIN operations ON id = operation WHERE path = ?1"
+            " AND unfinished IS NULL AND author = ifnull(?2, author) AND (id < ?3 OR ?3 = 0)"
+            " ORDER BY id DESC"
+        )
+        return [n for (n,) in self._sql.execute(query, (os.fsencode(path), author, before))]
+
+    def get(self, operation: int) -> Operation:
+        row = self._sql.execute(f"{_SELECT} WHERE id = ?", (operation,)).fetchone()
+        if row is None:
+            raise RefusedError(f"Operation {operation} is no longer in the history.")
+        return self._operation(row)
+
+    def edits(self, operation: int) -> list[Edit]:
+        """Every write in its order. A burst can have several to one file."""
+        return [self._edit(*row) for row in self._rows(operation)]
+
+    def change(self, operation: int, only: Path | None = None) -> Change:
+        """What an operation came to, in the order written. `vacated` has the folders it made."""
+        net: dict[bytes, list[Any]] = {}
+        for row in self._rows(operation):
+            if only is None or row[0] == os.fsencode(only):
+                net.setdefault(row[0], list(row))[2] = row[2]
+        edits = tuple(self._edit(*row) for row in net.values() if row[1] != row[2])
+        query = "SELECT folders_made FROM operations WHERE id = ?"
+        (folders,) = self._sql.execute(query, (operation,)).fetchone() or ("[]",)
+        return Change(edits, tuple(map(Path, json.loads(folders))))
+
+    def targets(self, operation: int) -> dict[Path, Path]:
+        """Where each of its files really lay before it, if that is on record."""
+        query = "SELECT path, target FROM edits WHERE operation = ? ORDER BY position DESC"
+        rows = self._sql.execute(query, (operation,))
+        return {Path(os.fsdecode(path)): Path(os.fsdecode(real)) for path, real in rows if real}
+
+    def see(self, agent: str, path: Path, data: bytes | None) -> None:
+        self._sightings.add(agent, path, data)
+
+    def _add_edits(self, operation: int, author: Author, edits: Sequence[Edit]) -> None:
+        for position, edit in enumerate(edits, len(self._rows(operation))):
+            name = os.fsencode(edit.path)
+            last = self._sightings.last(edit.path) if author is Author.OUTSIDE else None
+            target = last.target if last else os.path.realpath(name)
+            sides = self._blobs.put(edit.before), self._blobs.put(edit.after)
+            row = operation, position, name, *sides, edit.mode, target
+            self._sql.execute("INSERT INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+    def _rows(self, operation: int) -> list[Any]:
+        query = "SELECT path, before, after, mode FROM edits WHERE operation = ? ORDER BY position"
+        return self._sql.execute(query, (operation,)).fetchall()
+
+    def _edit(self, path: bytes, before: str | None, after: str | None, mode: int | None) -> Edit:
+        return Edit(Path(os.fsdecode(path)), self._blobs.get(before), self._blobs.get(after), mode)
 
     def _is_undone(self, operation: int) -> bool:
         """Undoing an undo brings its operation back."""
@@ -139,10 +165,16 @@ class History:
         return undone
 
     def _operation(self, row: tuple[Any, ...]) -> Operation:
-        number, when, agent, author, action, summary, prompt, stored, exact, undoes = row
-        query = "SELECT path FROM edits WHERE operation = ? ORDER BY position"
-        paths = tuple(Path(os.fsdecode(path)) for (path,) in self._sql.execute(query, (number,)))
+        number, when, until, agent, author, action, summary, prompt, stored, exact, undoes = row
+        paths = dict.fromkeys(Path(os.fsdecode(edit[0])) for edit in self._rows(number))
         description = Description(
             os.fsdecode(agent), Author(author), action, summary, prompt, stored, bool(exact), undoes
         )
-        return Operation(number, when, description, paths, self._is_undone(number))
+        undone = self._is_undone(number)
+        return Operation(number, when, description, tuple(paths), undone, open_until=until)
+
+
+def _row_of(told: Description) -> tuple[object, ...]:
+    words = told.author.value, told.action, told.summary.encode("utf-8", "replace").decode()
+    figures = told.prompt_delta, told.stored_delta, told.exact
+    return os.fsencode(told.agent), *words, *figures, told.undoes

@@ -2,15 +2,18 @@
 
 import json
 import os
+import time
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from ..model.blocks import Block
-from ..model.decisions import Decisions
+from ..model.decisions import Batch, Decisions, Ruling, wording
+from ..model.operation import Author
 from ..model.passages import passage
 from .database import Database
 
 BASELINE, SETTLED = "baseline", "settled"
+_RULINGS = "SELECT wording, verdict, operation, time FROM verdicts WHERE agent = ?"
 
 #: By block id. None is the standing of a note that waits for a verdict, or is gone.
 Standings = Mapping[str, str | None]
@@ -31,7 +34,30 @@ class Ledger:
             frozenset(note for note, standing in standings.items() if standing == SETTLED),
             frozenset(subject for (subject,) in self._sql.execute(query, key)),
             tuple(block for block in passages.values() if block.id not in standings),
+            self._batches([note for note in notes if note not in standings]),
+            {row[0]: Ruling(*row[1:]) for row in self._sql.execute(_RULINGS, key)},
         )
+
+    def add_arrivals(self, agent: str, operation: int, notes: Iterable[str]) -> None:
+        """They join the agent's latest batch, unless the person has decided something since."""
+        query = (
+            "SELECT batch, arrivals.time FROM arrivals JOIN operations ON id = operation"
+            " WHERE agent = ?1 AND operation > (SELECT ifnull(max(id), 0) FROM operations"
+            " WHERE agent = ?1 AND author = ?2) LIMIT 1"
+        )
+        latest = self._sql.execute(query, (os.fsencode(agent), Author.SEVENFOLD)).fetchone()
+        rows = ((note, operation, *(latest or (operation, time.time()))) for note in notes)
+        self._sql.executemany("INSERT OR REPLACE INTO arrivals VALUES (?, ?, ?, ?)", rows)
+
+    def add_rulings(self, agent: str, operation: int, verdicts: Mapping[Block, str]) -> None:
+        rows = (
+            (os.fsencode(agent), wording(note), verdict, operation, time.time())
+            for note, verdict in verdicts.items()
+        )
+        self._sql.executemany("INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?)", rows)
+
+    def drop_rulings(self, operation: int) -> None:
+        self._sql.execute("DELETE FROM verdicts WHERE operation = ?", (operation,))
 
     def add_passage(self, agent: str, block: Block) -> None:
         """One that was decided before waits for a verdict again."""
@@ -47,6 +73,10 @@ class Ledger:
         rows = ((note, BASELINE) for note in notes)
         self._sql.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", rows)
 
+    def reinstate(self, standings: Standings) -> None:
+        rows = (row for row in standings.items() if row[1] is not None)
+        self._sql.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", rows)
+
     def set_standings(self, operation: int, standings: Standings) -> None:
         """The old standings are kept with the operation, for its undo."""
         old = dict.fromkeys(standings) | self._standings(standings.keys())
@@ -54,8 +84,7 @@ class Ledger:
             "UPDATE operations SET notes = ? WHERE id = ?", (json.dumps(old), operation)
         )
         self._sql.executemany("DELETE FROM notes WHERE block = ?", ((note,) for note in standings))
-        rows = (row for row in standings.items() if row[1] is not None)
-        self._sql.executemany("INSERT INTO notes VALUES (?, ?)", rows)
+        self.reinstate(standings)
 
     def standings_before(self, operation: int) -> Standings:
         (notes,) = self._sql.execute(
@@ -75,6 +104,11 @@ class Ledger:
     def clear_rejections(self, agent: str, queue: str) -> None:
         query = "DELETE FROM rejections WHERE agent = ? AND queue = ?"
         self._sql.execute(query, (os.fsencode(agent), queue))
+
+    def _batches(self, notes: Collection[str]) -> dict[str, Batch]:
+        query = "SELECT block, batch, time FROM arrivals JOIN json_each(?) ON block = value"
+        rows = self._sql.execute(query, (json.dumps(list(notes)),))
+        return {note: Batch(number, when) for note, number, when in rows}
 
     def _standings(self, notes: Collection[str]) -> dict[str, str]:
         query = "SELECT block, standing FROM notes WHERE block IN (SELECT value FROM json_each(?))"

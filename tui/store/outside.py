@@ -1,46 +1,126 @@
 """What changed on disk since the last record."""
 
 import os
+import time
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..model.change import Change, Edit
+from ..model.change import Edit
 from ..model.snapshot import Snapshot
-from .history import History, content_hash
+from . import system
+from .blobs import Blobs, content_hash
+from .database import Database
 from .ledger import Ledger
+from .sightings import Sightings
 
 # File times are coarser than the clock.
 _CLOCK_SLACK_SECONDS = 2
+#: How long a missing file may be about to return: some programs delete one in order to save it.
+RETURN_SECONDS = 0.2
+#: How long a file that stops in the middle of one of its old lines may be about to go on.
+RESUME_SECONDS = 1.0
+#: A shorter file that stays open for writing is believed once it has been still for this long.
+HELD_SECONDS = 300
 
 
-def catch_up(history: History, ledger: Ledger, snapshot: Snapshot) -> Change:
-    """Bring the record up to a snapshot, and return the difference. First sight makes none."""
-    agent = snapshot.agent.key
-    first_seen = history.first_seen(agent)
-    known = history.files_of(agent)
-    edits, newly_seen = [], set()
-    for path, data in snapshot.files.items():
-        if known.get(path) == content_hash(data):
-            continue
-        if last := history.last_seen(path):
-            if last[0] != content_hash(data):
-                edits.append(Edit(path, history.content(last[0]), data))
-        elif first_seen and path not in snapshot.borrowed and _changed_since(path, first_seen):
-            edits.append(Edit(path, None, data))
-        else:
-            newly_seen.add(path)
-        if first_seen is None:
-            newly_seen.add(path)
-        history.see(agent, path, data)
-    for path, key in known.items():
+@dataclass
+class Difference:
+    edits: list[Edit] = field(default_factory=list)
+    unsettled: set[Path] = field(default_factory=set)
+    """Files that may be half written. They are left for a later look."""
+    settles_at: float = 0
+    """When it is worth looking again."""
+    joined: set[Path] = field(default_factory=set)
+    """Files that are new to the agent's record without having changed."""
+    baseline: set[Path] = field(default_factory=set)
+
+
+class Outside:
+    def __init__(self, database: Database) -> None:
+        self._blobs, self._ledger = Blobs(database), Ledger(database)
+        self._sightings = Sightings(database)
+        self._missed: dict[Path, float] = {}
+        """When each missing file was first missed."""
+
+    def compare(self, snapshot: Snapshot) -> Difference:
+        """First sight makes no edits."""
+        agent, found = snapshot.agent.key, Difference()
+        known = self._sightings.files_of(agent)
+        first_seen = self._sightings.first_seen(agent) if agent in self._sightings.agents() else 0
         # A file that is merely unpinned or unreadable has not been deleted.
-        if key and path not in snapshot.files and not os.path.lexists(path):
-            edits.append(Edit(path, history.content(key), None))
-            history.see(agent, path, None)
-    ledger.add_baseline(note.id for note in snapshot.notes.values() if note.path in newly_seen)
-    return Change(tuple(edits))
+        gone = (p for p, key in known.items() if key and p not in snapshot.files)
+        deleted = dict.fromkeys(path for path in gone if not os.path.lexists(path))
+        for path in known.keys() - deleted.keys():
+            self._missed.pop(path, None)
+        for path, data in (*snapshot.files.items(), *deleted.items()):
+            if known.get(path) == (key := content_hash(data)):
+                continue
+            last = self._sightings.last(path)
+            is_new = first_seen and path not in snapshot.borrowed and _is_newer(path, first_seen)
+            if not (last.hash != key if last else is_new):
+                found.joined.add(path)
+            else:
+                before = self._blobs.get(last.hash) if last else None
+                edit = Edit(path, before, data, last.mode if last and data is None else None)
+                if (moment := self._settles_at(edit)) is not None:
+                    found.unsettled.add(path)
+                    found.settles_at = max(found.settles_at, moment)
+                    continue
+                found.edits.append(edit)
+            if not first_seen or not (last or is_new):
+                found.baseline.add(path)
+        return found
+
+    def accept(self, snapshot: Snapshot, found: Difference) -> None:
+        """Bring the record up to the snapshot."""
+        agent = snapshot.agent.key
+        self._sightings.first_seen(agent)
+        for path in (*found.joined, *(edit.path for edit in found.edits)):
+            self._sightings.add(agent, path, snapshot.files.get(path))
+        self._ledger.add_baseline(n.id for n in snapshot.notes.values() if n.path in found.baseline)
+
+    def _settles_at(self, edit: Edit) -> float | None:
+        """None unless the edit may be a write in progress, and so only looks like a deletion."""
+        now = time.time()
+        if edit.after is not None:
+            return (
+                _finished_at(edit.path, edit.before or b"", edit.after) if edit.growth < 0 else None
+            )
+        folder = next(up for up in edit.path.parents if os.path.lexists(up))
+        went = min(_written(folder), self._missed.setdefault(edit.path, now))
+        return _unless_past(went + RETURN_SECONDS, now, RETURN_SECONDS)
 
 
-def _changed_since(path: Path, moment: float) -> bool:
+def _finished_at(path: Path, before: bytes, after: bytes) -> float | None:
+    now = time.time()
+    written = _written(path)
+    try:
+        if system.read_settled(path, wait=0) != after:
+            return now
+    except system.BusyError:
+        return now + RETURN_SECONDS / 2 if abs(now - written) < HELD_SECONDS else None
+    except OSError:
+        return None
+    rest = before.removeprefix(after)
+    is_between_lines = after.endswith(b"\n") or (after and rest[:1] in b"\r\n")
+    if before.startswith(after) and not is_between_lines:
+        return _unless_past(written + RESUME_SECONDS, now, RESUME_SECONDS)
+    return None
+
+
+def _unless_past(moment: float, now: float, longest: float) -> float | None:
+    """A time far in the future comes from another clock."""
+    return moment if now < moment < now + longest + _CLOCK_SLACK_SECONDS else None
+
+
+def _written(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0
+
+
+def _is_newer(path: Path, moment: float) -> bool:
     try:
         return path.stat().st_ctime > moment - _CLOCK_SLACK_SECONDS
     except OSError:

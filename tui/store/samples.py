@@ -34,3 +34,8 @@ class Samples:
         query = f"SELECT rowid FROM samples WHERE {_OF_AGENT} ORDER BY rowid"
         if len(ids := self._sql.execute(query, key).fetchall()) > MOST_SAMPLES:
             self._sql.executemany("DELETE FROM samples WHERE rowid = ?", ids[1 : len(ids) // 2 : 2])
+
+    def reopen(self, agent: str, operation: int) -> None:
+        """An operation has grown, so the samples that took it in are out of date."""
+        query = "UPDATE samples SET operation = ?2 - 1 WHERE agent = ?1 AND operation >= ?2"
+        self._sql.execute(query, (os.fsencode(agent), operation))

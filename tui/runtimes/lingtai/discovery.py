@@ -10,7 +10,7 @@ from ..reading import Reading
 from .layout import NETWORK_NAME, Layout
 from .memory import LingTaiMemory
 from .network import Network
-from .roster import is_agent, members
+from .roster import agent_key, is_agent, members
 
 #: Where LingTai's own terminal app lists the projects that it has opened.
 _REGISTRY = ".lingtai-tui/registry.jsonl"
@@ -29,9 +29,15 @@ def find(search: Search) -> list[LingTaiMemory]:
     elif any(is_agent(reading, child, started=True) for child in _children(start)):
         networks.append(start)
     found = (Network(members(reading, folder)) for folder in dict.fromkeys(networks))
-    return [
+    memories = [
         LingTaiMemory(home, search.places, network) for network in found for home in network.homes
     ]
+    present = {memory.agent.home for memory in memories}
+    for home in search.deleted_paths:
+        if home.parent in networks and home not in present and agent_key(home) in search.deleted:
+            memories.append(LingTaiMemory(home, search.places, Network([])))
+            memories[-1].is_gone = True
+    return memories
 
 
 def known_places(places: Places, reading: Reading) -> list[Path]:

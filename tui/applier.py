@@ -1,0 +1,90 @@
+"""Makes the changes that a person has approved, and notes what they decide."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from .curate.curator import combined
+from .curate.descriptions import describe, summary_of
+from .curate.proposal import Proposal, Queue, Verdict
+from .curate.remedy import Remedy
+from .curate.state import MemoryState
+from .model.blocks import Block
+from .model.change import Change
+from .model.errors import RefusedError
+from .model.operation import Author, Operation
+from .recorder import Recorder
+from .store.ledger import SETTLED, Standings
+from .store.store import Store
+from .survey import Survey
+
+
+class Applier:
+    """Every method expects a session of the store, and a state that has just been recorded."""
+
+    def __init__(self, store: Store, recorder: Recorder, survey: Survey) -> None:
+        self._store, self._recorder, self._survey = store, recorder, survey
+
+    def approve(self, steps: Sequence[Proposal]) -> Operation:
+        """Apply proposals, each worked out after the last, as one operation."""
+        if blocked := next((step.blocked for step in steps if step.blocked), ""):
+            raise RefusedError(blocked)
+        ideas, state = [step.idea for step in steps], steps[0].state
+        action = "+".join(dict.fromkeys(idea.queue.value for idea in ideas))
+        decided = {block.id: SETTLED for i in ideas if i.queue is Queue.P6 for block in i.blocks}
+        operation = self.apply(state, combined(steps), action, summary_of(ideas), decided)
+        self._rule(operation, {idea.blocks[0]: idea.verdict for idea in ideas if idea.verdict})
+        return operation
+
+    def remedy(self, remedy: Remedy) -> Operation:
+        state, change, history = remedy.state, remedy.change, self._store.history
+        if remedy.undoes is None:
+            return self.apply(state, change, remedy.action, remedy.summary)
+        if (target := history.get(remedy.undoes)).undone:
+            raise RefusedError(f"Operation {target.id} has already been undone.")
+        made = [edit.path for edit in history.change(target.id).edits if edit.before is None]
+        standings = self._store.ledger.standings_before(target.id)
+        operation = self.apply(state, change, remedy.action, remedy.summary, standings, target.id)
+        self._store.ledger.drop_rulings(target.id)
+        if target.description.author is Author.OUTSIDE:
+            # Undoing what an agent added is rejecting it.
+            left = self._survey.states[state.agent.key].snapshot.notes
+            gone = (note for key, note in state.snapshot.notes.items() if key not in left)
+            self._rule(operation, dict.fromkeys(gone, Verdict.FORGET))
+        staying = [
+            f"{path} stays, with what was added to it later. Nothing may point to it now."
+            for path in made
+            if path.exists()
+        ]
+        return replace(operation, warnings=(*operation.warnings, *staying))
+
+    def apply(
+        self,
+        state: MemoryState,
+        change: Change,
+        action: str,
+        summary: str,
+        standings: Standings | None = None,
+        undoes: int | None = None,
+    ) -> Operation:
+        agent = state.agent.key
+        if refusal := state.refusal(change):
+            raise RefusedError(refusal)
+        if busy := self._recorder.unsettled[agent].intersection(change.paths):
+            raise RefusedError(f"{min(busy)} is being written just now.", "Try again.")
+        after = state.after(change)
+        old, new = state.snapshot.notes.keys(), after.snapshot.notes.keys()
+        # What we write needs no verdict. What we remove needs one again if it comes back.
+        written, removed = dict.fromkeys(new - old, SETTLED), dict.fromkeys(old - new)
+        standings = {**written, **(standings or {}), **removed}
+        description = describe(state, after, action, summary, undoes=undoes)
+        try:
+            operation = self._store.writer.apply(change, description, standings, state.memory.merge)
+        finally:
+            state = self._survey.reread(agent)
+            self._recorder.forget(agent)
+        self._recorder.lookout.review(state, operation)
+        self._store.prune()
+        return operation
+
+    def _rule(self, operation: Operation, verdicts: Mapping[Block, str]) -> None:
+        self._store.ledger.add_rulings(operation.description.agent, operation.id, verdicts)

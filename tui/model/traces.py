@@ -1,0 +1,14 @@
+"""Where the history holds a text."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class Traces:
+    text: str
+    operations: tuple[int, ...]
+    copies: int
+    """Versions of files, summaries and passages."""
+    live: tuple[Path, ...]
+    """Memory files that still hold it. It would come straight back from them."""

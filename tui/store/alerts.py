@@ -1,0 +1,69 @@
+"""The alerts that were raised. One is open until it is mended or dismissed."""
+
+import os
+import time
+from collections.abc import Iterable
+
+from ..model.alert import SUBJECT_PREFIX, Alert, AlertKind
+from .database import Database
+
+IS_OPEN = f"""closed_by IS NULL AND NOT EXISTS (SELECT 1 FROM rejections
+    WHERE rejections.agent = alerts.agent AND subject = '{SUBJECT_PREFIX}' || alerts.id)"""
+
+
+class Alerts:
+    def __init__(self, database: Database) -> None:
+        self._sql = database.sql
+
+    def open(self, agent: str) -> list[Alert]:
+        """Newest first."""
+        rows = self._sql.execute(
+            "SELECT id, kind, time, message, overwritten FROM alerts"
+            f" WHERE agent = ? AND {IS_OPEN} ORDER BY id DESC",
+            (os.fsencode(agent),),
+        )
+        return [
+            Alert(number, agent, AlertKind(kind), when, message, self._operations(number), ours)
+            for number, kind, when, message, ours in rows.fetchall()
+        ]
+
+    def covers(self, operation: int) -> bool:
+        query = "SELECT 1 FROM alert_operations WHERE operation = ?"
+        return self._sql.execute(query, (operation,)).fetchone() is not None
+
+    def add(
+        self,
+        agent: str,
+        kind: AlertKind,
+        message: str,
+        operations: Iterable[int],
+        overwritten: int | None = None,
+    ) -> None:
+        row = os.fsencode(agent), kind, time.time(), _storable(message), overwritten
+        cursor = self._sql.execute("INSERT INTO alerts VALUES (NULL, ?, ?, ?, ?, ?, NULL)", row)
+        self._cover(cursor.lastrowid, operations)
+
+    def revise(self, alert: Alert, message: str, operations: Iterable[int] = ()) -> None:
+        if message != alert.message:
+            query = "UPDATE alerts SET message = ? WHERE id = ?"
+            self._sql.execute(query, (_storable(message), alert.id))
+        self._cover(alert.id, operations)
+
+    def close(self, alert: Alert, operation: int) -> None:
+        self._sql.execute("UPDATE alerts SET closed_by = ? WHERE id = ?", (operation, alert.id))
+
+    def reopen(self, closed_by: int) -> None:
+        self._sql.execute("UPDATE alerts SET closed_by = NULL WHERE closed_by = ?", (closed_by,))
+
+    def _cover(self, alert: int | None, operations: Iterable[int]) -> None:
+        rows = ((alert, operation) for operation in operations)
+        self._sql.executemany("INSERT OR IGNORE INTO alert_operations VALUES (?, ?)", rows)
+
+    def _operations(self, alert: int) -> tuple[int, ...]:
+        query = "SELECT operation FROM alert_operations WHERE alert = ? ORDER BY operation"
+        return tuple(number for (number,) in self._sql.execute(query, (alert,)))
+
+
+def _storable(message: str) -> str:
+    """A file's name need not be UTF-8."""
+    return message.encode("utf-8", "replace").decode()

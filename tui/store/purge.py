@@ -1,0 +1,150 @@
+"""Removing a text from everything that the state folder holds."""
+
+import contextlib
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..model.errors import UsageError
+from ..model.secrets import secrets_in
+from ..model.traces import Traces
+from .blobs import Blobs
+from .database import Database
+from .sightings import Sightings
+
+MARK = "[purged]"
+_SHORTEST = 4
+# A summary quotes only part of a text. This much of it in common gives it away.
+_TELLING = 8
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+
+
+class _Spellings:
+    """A text as any file could hold it: in any encoding, wrapped anywhere, or inside JSON."""
+
+    def __init__(self, text: str) -> None:
+        words = text.split()
+        if len("".join(words)) < _SHORTEST or text.strip() in MARK:
+            raise UsageError(f"A text to purge needs {_SHORTEST} characters or more.")
+        self.text = " ".join(words)
+        self._patterns: dict[re.Pattern[bytes], bytes] = {}
+        self._probes: set[bytes] = set()
+        for encoding in _ENCODINGS:
+            with contextlib.suppress(UnicodeError):
+                self._add(words, encoding)
+        for is_ascii in (True, False):
+            with contextlib.suppress(UnicodeError):
+                self._add([json.dumps(w, ensure_ascii=is_ascii)[1:-1] for w in words], "utf-8")
+
+    def may_be_in(self, piece: bytes) -> bool:
+        return any(probe in piece for probe in self._probes)
+
+    def removed_from(self, data: bytes) -> bytes:
+        for pattern, mark in self._patterns.items():
+            data = pattern.sub(mark, data)
+        return data
+
+    def is_quoted_in(self, summary: str) -> bool:
+        size = min(_TELLING, len(self.text))
+        return any(summary[at : at + size] in self.text for at in range(len(summary) - size + 1))
+
+    def _add(self, words: Sequence[str], encoding: str) -> None:
+        blanks = (" ", "\t", "\r", "\n", "\\n", "\\r", "\\t")
+        gap = b"(?:%b)+" % b"|".join(re.escape(blank.encode(encoding)) for blank in blanks)
+        encoded = [word.encode(encoding) for word in words]
+        self._patterns[re.compile(gap.join(map(re.escape, encoded)))] = MARK.encode(encoding)
+        self._probes.add(max(encoded, key=len))
+
+
+class Purger:
+    """Expects the history to be up to date, and its lock to be held."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self._sql = database, database.sql
+        self._blobs = Blobs(database)
+
+    def secrets(self) -> list[str]:
+        """Every likely secret that is stored."""
+        keys = self._sql.execute("SELECT hash FROM blobs").fetchall()
+        seen: set[str] = set()
+        found = [s for _, text in self._passages() for s in secrets_in(text)]
+        for (key,) in keys:
+            # Most of a version is in the one before, and paragraphs are searched once.
+            paragraphs = (self._blobs.get(key) or b"").decode("utf-8", "replace").split("\n\n")
+            found += secrets_in("\n\n".join(p for p in paragraphs if p not in seen))
+            seen.update(paragraphs)
+        return [secret for secret in dict.fromkeys(found) if len(secret.strip()) >= _SHORTEST]
+
+    def find(self, text: str) -> Traces:
+        spellings, sightings = _Spellings(text), Sightings(self._database)
+        keys = [key for key, _ in self._versions(spellings)]
+        paths = (path for key in keys for path in sightings.paths_with(key))
+        operations = self._operations(keys)
+        others = (
+            *self._summaries(spellings, operations),
+            *self._quoting_passages(spellings),
+            *self._rescued(spellings),
+        )
+        live = tuple(path for path in paths if _cleaned(path, spellings) is not None)
+        return Traces(text, operations, len(keys) + len(others), live)
+
+    def purge(self, texts: Sequence[str]) -> None:
+        for spellings in map(_Spellings, texts):
+            keys = [key for key, _ in self._versions(spellings)]
+            for number in list(self._summaries(spellings, self._operations(keys))):
+                self._sql.execute("UPDATE operations SET summary = ? WHERE id = ?", (MARK, number))
+            for key, cleaned in self._versions(spellings):
+                self._blobs.replace(key, cleaned)
+            for row in list(self._quoting_passages(spellings)):
+                self._sql.execute("UPDATE OR REPLACE passages SET text = ? WHERE rowid = ?", row)
+            for path, cleaned in self._rescued(spellings):
+                path.write_bytes(cleaned)
+            self._blobs.drop_unused()
+        self._database.compact()
+
+    def _versions(self, spellings: _Spellings) -> Iterator[tuple[str, bytes]]:
+        for key in self._blobs.holding(spellings.may_be_in):
+            data = self._blobs.get(key) or b""
+            if (cleaned := spellings.removed_from(data)) != data:
+                yield key, cleaned
+
+    def _operations(self, keys: Sequence[str]) -> tuple[int, ...]:
+        query = (
+            "SELECT DISTINCT operation FROM edits WHERE before IN (SELECT value FROM json_each(?1))"
+            " OR after IN (SELECT value FROM json_each(?1)) ORDER BY operation"
+        )
+        return tuple(number for (number,) in self._sql.execute(query, (json.dumps(keys),)))
+
+    def _summaries(self, spellings: _Spellings, operations: Sequence[int]) -> Iterator[int]:
+        holding = set(operations)
+        for number, summary, edits in self._sql.execute(
+            "SELECT id, summary, (SELECT count(*) FROM edits WHERE operation = id) FROM operations"
+        ):
+            # A verdict that writes nothing still quotes its note.
+            may_quote = number in holding or not edits
+            if spellings.text in summary or (may_quote and spellings.is_quoted_in(summary)):
+                yield number
+
+    def _passages(self) -> list[tuple[int, str]]:
+        return self._sql.execute("SELECT rowid, text FROM passages").fetchall()
+
+    def _quoting_passages(self, spellings: _Spellings) -> Iterator[tuple[str, int]]:
+        for number, text in self._passages():
+            if (cleaned := spellings.removed_from(text.encode()).decode(errors="replace")) != text:
+                yield cleaned, number
+
+    def _rescued(self, spellings: _Spellings) -> Iterator[tuple[Path, bytes]]:
+        """Formats 1 and 2 kept an agent's displaced versions in a folder."""
+        for path in self._database.folder.glob("rescued/*"):
+            if (cleaned := _cleaned(path, spellings)) is not None:
+                yield path, cleaned
+
+
+def _cleaned(path: Path, spellings: _Spellings) -> bytes | None:
+    """A file's content without the text. None if it does not hold it."""
+    try:
+        data = path.read_bytes() if path.is_file() else b""
+    except OSError:
+        return None
+    return cleaned if (cleaned := spellings.removed_from(data)) != data else None

@@ -1,0 +1,71 @@
+"""The agents and files that have been seen, and each file as it last was."""
+
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from .blobs import Blobs
+from .database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    hash: str | None
+    """None for a file that has since been deleted."""
+    target: bytes | None
+    """Where it really lay, links followed."""
+    mode: int | None
+
+
+class Sightings:
+    def __init__(self, database: Database) -> None:
+        self._sql = database.sql
+        self._blobs = Blobs(database)
+
+    def last(self, path: Path) -> Sighting | None:
+        query = "SELECT hash, target, mode FROM files WHERE path = ?"
+        row = self._sql.execute(query, (os.fsencode(path),)).fetchone()
+        return Sighting(*row) if row else None
+
+    def add(self, agent: str, path: Path, data: bytes | None) -> None:
+        name = os.fsencode(path)
+        try:
+            mode = path.stat().st_mode & 0o777
+        except OSError:
+            mode = None
+        row = name, self._blobs.put(data), os.path.realpath(name), mode
+        self._sql.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", row)
+        query = "INSERT OR IGNORE INTO agent_files VALUES (?, ?)"
+        self._sql.execute(query, (os.fsencode(agent), name))
+
+    def files_of(self, agent: str) -> dict[Path, str | None]:
+        query = "SELECT path, hash FROM agent_files JOIN files USING (path) WHERE agent = ?"
+        rows = self._sql.execute(query, (os.fsencode(agent),))
+        return {Path(os.fsdecode(path)): key for path, key in rows}
+
+    def paths_with(self, key: str) -> list[Path]:
+        rows = self._sql.execute("SELECT path FROM files WHERE hash = ?", (key,))
+        return [Path(os.fsdecode(path)) for (path,) in rows]
+
+    def agents(self) -> set[str]:
+        return {os.fsdecode(key) for (key,) in self._sql.execute("SELECT agent FROM agents")}
+
+    def first_seen(self, agent: str) -> float | None:
+        """When the agent was first recorded. None on the call that does so."""
+        key = os.fsencode(agent)
+        query = "SELECT first_seen FROM agents WHERE agent = ?"
+        if row := self._sql.execute(query, (key,)).fetchone():
+            return float(row[0])
+        self._sql.execute("INSERT INTO agents VALUES (?, ?, 0)", (key, time.time()))
+        return None
+
+    def looked(self, agent: str) -> int:
+        """The latest operation that the person has had before them in the timeline."""
+        query = "SELECT looked FROM agents WHERE agent = ?"
+        row = self._sql.execute(query, (os.fsencode(agent),)).fetchone()
+        return int(row[0]) if row else 0
+
+    def look(self, agent: str, operation: int) -> None:
+        query = "UPDATE agents SET looked = ?2 WHERE agent = ?1 AND looked < ?2"
+        self._sql.execute(query, (os.fsencode(agent), operation))

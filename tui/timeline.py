@@ -1,0 +1,175 @@
+"""The history as a person uses it: what happened, what was lost, and the ways back."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .archive import Archive
+from .curate import reversals
+from .curate.origins import Origin, origins
+from .curate.remedy import Remedy
+from .curate.state import MemoryState
+from .model.alert import Alert
+from .model.blocks import Block
+from .model.bursts import fleeting
+from .model.change import Change, Edit
+from .model.errors import RefusedError, UsageError
+from .model.operation import Author, Operation
+from .model.removals import Removal, removals
+from .model.snapshot import Entry
+from .model.traces import Traces
+from .survey import Survey
+
+
+@dataclass(frozen=True)
+class Happening:
+    """One operation in full, or the several of an alert."""
+
+    state: MemoryState
+    operations: tuple[Operation, ...]
+    edits: tuple[Edit, ...]
+    fleeting: tuple[tuple[Edit, Removal], ...]
+    """What a burst wrote and then took back."""
+
+    @property
+    def removals(self) -> list[Removal]:
+        lasting = (removal for edit in self.edits for removal in removals(edit))
+        return [*lasting, *(removal for _, removal in self.fleeting)]
+
+
+class Timeline:
+    def __init__(self, archive: Archive, survey: Survey) -> None:
+        self._archive, self._survey = archive, survey
+
+    def operations(
+        self, agents: Collection[str], most: int | None = None, after: int = 0
+    ) -> list[Operation]:
+        """As far as they have been recorded, newest first."""
+        with self._archive.session() as opened:
+            return opened.store.history.operations(agents, most, after)
+
+    def latest_decision(self, agents: Sequence[str]) -> int:
+        with self._archive.session() as opened:
+            if number := next(filter(None, map(opened.store.history.latest_decision, agents)), 0):
+                return number
+        raise RefusedError("There is nothing of Sevenfold's to undo.")
+
+    def alert(self, number: int, agents: Collection[str]) -> Alert:
+        if found := [alert for alert in self.alerts(agents) if alert.id == number]:
+            return found[0]
+        raise UsageError(f"This memory has no open alert {number}.", "`sevenfold log` lists them.")
+
+    def alerts(self, agents: Collection[str]) -> list[Alert]:
+        with self._archive.session() as opened:
+            found = [alert for agent in agents for alert in opened.store.alerts.open(agent)]
+        return sorted(found, key=lambda alert: -alert.id)
+
+    def dismiss(self, alert: Alert) -> None:
+        self._archive.check_writable()
+        with self._archive.session() as opened:
+            opened.store.ledger.reject(alert.agent, "alert", [alert.subject])
+
+    def looked(self, agent: str) -> int:
+        with self._archive.session() as opened:
+            return opened.store.sightings.looked(agent)
+
+    def look(self, agent: str, operation: int) -> None:
+        with self._archive.session() as opened:
+            opened.store.sightings.look(agent, operation)
+
+    def happening(self, numbers: Sequence[int], agents: Collection[str]) -> Happening:
+        """`agents` are those whose operations may be meant."""
+        with self._archive.session() as opened:
+            history = opened.store.history
+            operations, owners = [], []
+            for number in sorted(set(numbers)):
+                if not (owner := history.owner(number, agents)):
+                    hint = "`sevenfold log` lists them."
+                    raise UsageError(f"This memory has no operation {number}.", hint)
+                operations.append(history.get(number))
+                owners.append(owner)
+            if len(set(owners)) > 1:
+                raise UsageError("These operations are of several agents.", "Take one agent's.")
+            changes = [(history.edits(op.id), history.change(op.id)) for op in operations]
+            state = self._survey.states[owners[0]]
+        edits = tuple(edit for _, net in changes for edit in net.edits)
+        passing = tuple(pair for writes, net in changes for pair in fleeting(writes, net))
+        return Happening(state, tuple(operations), edits, passing)
+
+    def undoing(self, happening: Happening) -> Remedy:
+        if len(happening.operations) > 1:
+            raise RefusedError("Undo these operations one at a time, or restore what they removed.")
+        with self._archive.session() as opened:
+            done = opened.store.history.change(happening.operations[0].id)
+        return reversals.undoing(happening.state, happening.operations[0], done)
+
+    def redoing(self, happening: Happening) -> Remedy:
+        operation = happening.operations[0]
+        if operation.description.author is Author.OUTSIDE:
+            raise RefusedError("Only a change that you approved can be applied again.")
+        remedy = reversals.redoing(happening.state, operation, Change(happening.edits))
+        return _unless_empty(remedy, f"Operation {operation.id} is in force.")
+
+    def restoring(
+        self, happening: Happening, files: Collection[Path] = (), blocks: Collection[Removal] = ()
+    ) -> Remedy:
+        numbers = [operation.id for operation in happening.operations]
+        passing = dict.fromkeys(write for write, gone in happening.fleeting if gone in blocks)
+        edits = [*passing, *happening.edits]
+        remedy = reversals.restoring(happening.state, numbers, edits, files, blocks)
+        return _unless_empty(remedy, "There is nothing to restore: none of that is missing.")
+
+    def elsewhere(self, happening: Happening, remedy: Remedy) -> list[Path]:
+        """The files of a remedy that must not be written unless their real place has been shown."""
+        with self._archive.session() as opened:
+            recorded = opened.store.history.targets(happening.operations[0].id)
+            for later in happening.operations[1:]:
+                recorded = opened.store.history.targets(later.id) | recorded
+        state = remedy.state
+        home = os.path.realpath(state.agent.home)
+
+        def has_strayed(path: Path) -> bool:
+            real = Path(os.path.realpath(path))
+            return real not in (path, recorded.get(path, real)) and not real.is_relative_to(home)
+
+        return [path for path in remedy.change.paths if has_strayed(path)]
+
+    def origins(self, block: Block, entry: Entry | None = None) -> list[Origin]:
+        with self._archive.session() as opened:
+            history = opened.store.history
+
+            def edits(path: Path, before: int) -> Iterator[tuple[Operation, Edit]]:
+                for number in history.touching(path, before=before):
+                    yield from (
+                        (history.get(number), e) for e in history.change(number, path).edits
+                    )
+
+            return origins(block, entry, edits, history.change)
+
+    def traces(self, texts: Sequence[str] | None) -> list[Traces]:
+        """Where the history holds each text, or with None each likely secret."""
+        from .store.purge import Purger
+
+        with self._archive.session() as opened:
+            purger = Purger(opened.store.database)
+            return list(map(purger.find, purger.secrets() if texts is None else texts))
+
+    def purge(self, texts: Sequence[str]) -> None:
+        from .store.purge import Purger
+
+        self._archive.check_writable()
+        with self._archive.session() as opened:
+            purger = Purger(opened.store.database)
+            if live := [path for text in texts for path in purger.find(text).live]:
+                raise RefusedError(
+                    f"The text is still in {live[0]}, and would come straight back from there.",
+                    "Remove it from the memory first.",
+                )
+            purger.purge(texts)
+
+
+def _unless_empty(remedy: Remedy, message: str) -> Remedy:
+    if not remedy.change.edits:
+        raise RefusedError(message)
+    return remedy
