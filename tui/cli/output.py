@@ -2,35 +2,44 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TextIO
-from unicodedata import east_asian_width
+from unicodedata import category, east_asian_width
 
 from ..curate.curator import Curator
 from ..model.operation import Operation
-from ..model.visible import INVISIBLE, visible
+from ..model.secrets import masked, without_settings_keys
+from ..model.visible import one_line, spelled, visible
 from ..workspace import Workspace
+
+#: The JSON fields that a script hands back to us, or to the file system.
+_HANDLES = {"id", "operation", "undoes", "path", "paths", "sources", "project", "agent", "name"}
 
 
 def emit(text: str = "", end: str = "\n") -> None:
     _write(sys.stdout, visible(text) + end)
 
 
+def emit_unmasked(text: str) -> None:
+    _write(sys.stdout, spelled(without_settings_keys(text)) + "\n")
+
+
 def warn(*lines: str) -> None:
     _write(sys.stderr, "".join(visible(line) + "\n" for line in lines if line))
 
 
-def emit_json(value: object) -> None:
+def emit_json(value: object, *, indent: int | None = 2, unmasked: bool = False) -> None:
+    hide = without_settings_keys if unmasked else masked
     is_unicode = _encoding(sys.stdout).startswith("utf")
-    text = json.dumps(value, indent=2, ensure_ascii=not is_unicode)
-    sys.stdout.write(INVISIBLE.sub(lambda found: json.dumps(found[0])[1:-1], text) + "\n")
+    text = json.dumps(_hidden(value, hide), indent=indent, ensure_ascii=not is_unicode)
+    sys.stdout.write(spelled(text, lambda run: json.dumps(run)[1:-1]) + "\n")
 
 
 def emit_table(rows: Sequence[Sequence[str]]) -> None:
     """The first row is the header. A column whose header opens with ">" is set to the right."""
     to_right = [title.startswith(">") for title in rows[0]]
     header = [title.removeprefix(">") for title in rows[0]]
-    table = [[visible(cell).replace("\n", " ") for cell in row] for row in (header, *rows[1:])]
+    table = [[one_line(cell.replace("\n", " ")) for cell in row] for row in (header, *rows[1:])]
     widths = [max(map(_cells, column)) for column in zip(*table, strict=True)]
     for row in table:
         gaps = (" " * (width - _cells(cell)) for cell, width in zip(row, widths, strict=True))
@@ -72,8 +81,18 @@ def report_operation(workspace: Workspace, operation: Operation | None, as_json:
     emit(f"{told.token_change} tokens a turn{when}. `sevenfold undo {operation.id}` reverts it.")
 
 
+def _hidden(value: object, hide: Callable[[str], str], field: str = "") -> object:
+    """Strings are masked before they are encoded, so the JSON stays valid."""
+    if isinstance(value, dict):
+        return {name: _hidden(item, hide, name) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_hidden(item, hide, field) for item in value]
+    return hide(value) if isinstance(value, str) and field not in _HANDLES else value
+
+
 def _cells(text: str) -> int:
-    return len(text) + sum(east_asian_width(char) in "WF" for char in text)
+    drawn = (char for char in text if category(char) not in ("Mn", "Me", "Cf"))
+    return sum(1 + (east_asian_width(char) in "WF") for char in drawn)
 
 
 def _write(stream: TextIO, text: str) -> None:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..model.search import Hit, search
+from ..model.visible import one_line
 from .options import add_all, add_json, open_workspace
 from .output import emit, emit_json, warn
 
@@ -21,7 +22,7 @@ def run(options: Namespace) -> int:
         return 0
     for agent, hit in hits:
         place = " ".join(hit.place.split()) + " (not loaded)" * hit.is_cut
-        emit(f"{agent}  {hit.level.title}  {place}  {''.join(hit.snippet)}")
+        emit(one_line(f"{agent}  {hit.level.title}  {place}  {''.join(hit.snippet)}"))
     if not hits:
         warn(f"No layer holds “{query}”.")
     return 0

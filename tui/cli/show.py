@@ -1,10 +1,11 @@
 """Print the memory text that a layer would send at the next load."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from ..model.errors import UsageError
 from .options import add_json, add_layer, open_workspace
-from .output import emit, emit_json
+from .output import emit, emit_json, emit_unmasked
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,6 +15,9 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--loaded", action="store_true", help="what the running agent sends now instead, as sent"
+    )
+    parser.add_argument(
+        "--reveal", action="store_true", help="don't mask likely secrets on a terminal"
     )
     add_json(parser)
 
@@ -29,8 +33,16 @@ def run(options: Namespace) -> int:
     if options.json:
         tokens = meter.paid_tokens if options.loaded else meter.prompt_tokens
         emit_json(
-            {"agent": state.agent.name, "layer": layer.level, "prompt_tokens": tokens, "text": text}
+            {
+                "agent": state.agent.name,
+                "layer": layer.level,
+                "prompt_tokens": tokens,
+                "text": text,
+            },
+            unmasked=True,
         )
     elif text:
-        emit(text.removesuffix("\n"))
+        # A script relies on getting what is sent.
+        is_masked = sys.stdout.isatty() and not options.reveal
+        (emit if is_masked else emit_unmasked)(text.removesuffix("\n"))
     return 0

@@ -11,7 +11,7 @@ from ..model.limits import Pressure
 from ..model.meters import Meter, figure
 from ..model.paths import shown
 from ..model.times import ago
-from ..model.visible import counted
+from ..model.visible import counted, one_line
 from ..workspace import Workspace
 from .options import add_all, add_budget, add_json, open_workspace
 from .output import emit, emit_json, emit_table, tokenizer_json, warn
@@ -53,7 +53,7 @@ def run(options: Namespace) -> int:
         emit(f"Notice: {notice}")
     for problem in problems:
         where = problem.path if summaries else shown(problem.path, states[0].agent.project)
-        emit(f"Problem: {where}: {problem.message}")
+        emit(f"Problem: {one_line(str(where))}: {one_line(problem.message)}")
     emit(workspace.counting_method)
     return 0
 
@@ -83,9 +83,9 @@ def _row(summary: Summary) -> tuple[str, ...]:
 
 
 def _print_agent(state: MemoryState) -> None:
-    now, later = state.cost, state.next_cost
+    agent, now, later = one_line(state.agent.name), state.cost, state.next_cost
     emit(
-        f"{state.agent.name} ({state.agent.runtime}{_LIFE[state.snapshot.alive]}): memory costs "
+        f"{agent} ({state.agent.runtime}{_LIFE[state.snapshot.alive]}): memory costs "
         f"{now} tokens a turn" + (f", and {later} once it reloads" if now != later else "")
     )
     emit(f"  {'':14}{'sent':>9}{'stored':>9}{'cut':>8}")
@@ -96,7 +96,7 @@ def _print_agent(state: MemoryState) -> None:
         name = f"{meter.level.value} {meter.level.title}"
         emit(f"  {name:14}{sent:>9}{stored:>9}{cut:>8}  {limits}".rstrip())
         for remark in _remarks(state, meter):
-            emit(f"      {remark}")
+            emit(f"      {one_line(remark)}")
     for line in _totals(state):
         emit(f"  {line}")
     emit()

@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 from ..model.snapshot import Problem
 from .disk import Disk
 from .files import File, Signature, UnreadableError, is_folder, signature
+from .key_files import note_keys
 from .logs import Digest
 
 T = TypeVar("T")
@@ -42,6 +43,8 @@ class Reading:
             except UnreadableError as error:
                 self.report(path, f"skipped: {error}")
                 self._files[path, tail] = None
+            if file := self._files[path, tail]:
+                file.derive(note_keys)
         return self._files[path, tail]
 
     def follow(self, path: Path, digest: type[Digest[T]]) -> T:
@@ -110,11 +113,10 @@ class Reading:
         """Whether anything looked at has changed since. `suspects` narrows the check."""
         signatures, presence = self._signatures.copy(), self._presence.copy()
         if suspects is not None:
-            near = {*suspects, *(path.parent for path in suspects)}
-            near.update(link for link, target in self._links().items() if target in near)
+            near = self._near(suspects, [*signatures, *presence])
             signatures = {path: signatures[path] for path in near if path in signatures}
             presence = {path: presence[path] for path in near if path in presence}
-        return any(signature(path) != old for path, old in signatures.items()) or any(
+        return any(self._has_changed(path, old) for path, old in signatures.items()) or any(
             os.path.lexists(path) != old for path, old in presence.items()
         )
 
@@ -123,6 +125,28 @@ class Reading:
         found = {path: sign for path, sign in self._signatures.copy().items() if sign}
         holders = {path if is_folder(sign) else path.parent for path, sign in found.items()}
         return holders | {target.parent for target in self._links().values()}
+
+    def _near(self, suspects: Collection[Path], known: list[Path]) -> set[Path]:
+        near = {*suspects, *(path.parent for path in suspects)}
+        near.update(link for link, target in self._links().items() if target in near)
+        # A folder that comes or goes has one event, for all that is in it.
+        others = (path for path in suspects if not self._files.get((path, False)))
+        if starts := tuple(f"{path}{os.sep}" for path in others):
+            near.update(path for path in known if str(path).startswith(starts))
+        return near
+
+    def _has_changed(self, path: Path, old: Signature) -> bool:
+        if signature(path) != old:
+            return True
+        # Two writes within one tick of the file system's clock can have the same signature.
+        # The disk reads a file again only while it is that young.
+        if (file := self._files.get((path, False))) is None:
+            return False
+        try:
+            now = self._disk.read(path, old, False)
+        except UnreadableError:
+            return True
+        return now is None or now.data != file.data
 
     def _links(self) -> dict[Path, Path]:
         files = self._files.copy().values()

@@ -1,8 +1,27 @@
 """The problems that tell of likely secrets in a memory file."""
 
-from ..model.secrets import secrets_in
+from ..model.known_secrets import SEEN
+from ..model.secrets import find_secrets
+from ..model.visible import counted
 from .files import File
+from .key_files import is_key_file, withhold_keys
+
+MOST_LISTED = 10
 
 
 def secret_problems(file: File) -> list[str]:
-    return ["holds a likely secret"] if secrets_in(file.text) else []
+    """Each names a line and a kind, never a value. The values are masked from now on."""
+    if file.derive(is_key_file):
+        withhold_keys(file)
+        return [
+            "a settings file, read as memory: its keys reach the model. It is only counted here"
+        ]
+    text, findings = file.text, find_secrets(file.text)
+    SEEN.learn(text[start:end] for start, end, _ in findings)
+    problems = [
+        f"line {text.count(chr(10), 0, start) + 1} holds a likely secret: {kind}"
+        for start, _, kind in findings[:MOST_LISTED]
+    ]
+    if (more := len(findings) - MOST_LISTED) > 0:
+        problems.append(f"holds {counted(more, 'more likely secret')}")
+    return problems

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ...curate.state import MemoryState
 from ...model.snapshot import Item, ItemKind
 from ...model.times import ago, short_age
-from ...model.visible import counted
+from ...model.visible import counted, excerpt
 from .rows import Row, Span, Tone, divider, labelled
 
 States = Mapping[str, MemoryState]
@@ -80,6 +80,6 @@ def _citations(state: MemoryState, item: Item) -> Iterator[Row]:
         layer = "" if level is None else f"{level.title} · "
         yield Row(f"{layer}{state.agent.label(path)}:{line}", Tone.STRONG)
         yield from (
-            Row(text.strip()[:400])
+            Row(excerpt(text, 400))
             for text in (file.text if file else "").split("\n")[line - 1 : line]
         )

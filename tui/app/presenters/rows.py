@@ -59,7 +59,7 @@ def width_of(spans: Iterable[Span]) -> int:
 
 def elided(text: str, width: int) -> str:
     """Names and paths differ at their ends, so it is the middle that goes."""
-    text = visible(" ".join(text.split()))
+    text = " ".join(visible(text).split())
     if cell_len(text) <= width:
         return text
     start, end = set_cell_size(text, width // 3), set_cell_size(text[::-1], width - width // 3 - 1)

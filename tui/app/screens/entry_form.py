@@ -8,8 +8,9 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, TextArea
 
+from ...model.errors import UsageError
 from ...model.snapshot import NewEntry
-from ...model.visible import visible
+from ...model.veil import Veil
 
 
 class EntryForm(ModalScreen[NewEntry | None]):
@@ -20,10 +21,11 @@ class EntryForm(ModalScreen[NewEntry | None]):
 
     def __init__(self, entry: NewEntry) -> None:
         super().__init__()
-        # These widgets would pass control characters on, so they are spelled out for good.
-        self._title = Input(visible(entry.title), compact=True, select_on_focus=False)
-        self._summary = Input(visible(entry.summary), compact=True, select_on_focus=False)
-        self._content = TextArea(visible(entry.content), compact=True)
+        # These widgets draw whatever they hold, secrets and control characters included.
+        self._veil = veil = Veil()
+        self._title = Input(veil.cover(entry.title), compact=True, select_on_focus=False)
+        self._summary = Input(veil.cover(entry.summary), compact=True, select_on_focus=False)
+        self._content = TextArea(veil.cover(entry.content), compact=True)
 
     def compose(self) -> ComposeResult:
         with Vertical() as form:
@@ -38,7 +40,9 @@ class EntryForm(ModalScreen[NewEntry | None]):
 
     def action_keep(self) -> None:
         fields = self._title.value.strip(), self._summary.value.strip(), self._content.text.strip()
-        if all(fields):
-            self.dismiss(NewEntry(*fields))
-        else:
-            self.notify("An entry needs a title, a summary and content.", severity="error")
+        try:
+            if not all(fields):
+                raise UsageError("An entry needs a title, a summary and content.")
+            self.dismiss(NewEntry(*map(self._veil.uncover, fields)))
+        except UsageError as error:
+            self.notify(error.message, severity="error", markup=False)

@@ -3,7 +3,6 @@
 import asyncio
 from itertools import islice
 
-from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.screen import Screen
@@ -11,7 +10,7 @@ from textual.widgets import Input
 
 from ...curate.state import MemoryState
 from ...model.search import Hit, search
-from ...model.visible import counted, visible
+from ...model.visible import counted
 from ..actions import Scope, bindings
 from ..presenters.hints import hints_of
 from ..presenters.hits import hit_rows
@@ -91,4 +90,4 @@ class SearchScreen(Screen[Hit | None], inherit_bindings=False):
         self.results.show(rows or [Row(empty, Tone.QUIET)], afresh=True)
         number = f"the first {MOST_HITS}" if len(hits) == MOST_HITS else counted(len(hits), "hit")
         scope = counted(len(states), "agent") if everyone else self._state.agent.name
-        self.results.border_title = Text(visible(f"{number} in {scope}"))
+        self.results.border_title = f"{number} in {scope}"

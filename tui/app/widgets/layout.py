@@ -1,4 +1,4 @@
-"""A row as lines of a given width. All text is made visible here, on its way to the screen."""
+"""A row as lines of a given width. All text is masked and made visible here."""
 
 import re
 from functools import lru_cache
@@ -6,7 +6,8 @@ from functools import lru_cache
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from ...model.blocks import BULLET
-from ...model.visible import visible
+from ...model.secrets import masked_parts, secrets_known
+from ...model.visible import spelled
 from ..presenters.rows import Row, Span, Tone, width_of
 
 # A line may break after a space, or on either side of a Chinese or Japanese character.
@@ -18,17 +19,17 @@ Line = tuple[Span, ...]
 
 
 def lay_out(row: Row, width: int) -> list[Line]:
-    lead, tail = _clean(row.lead), _clean(row.tail)
+    lead, text, tail = _printable(row, secrets_known())
     room = width - width_of(lead) - width_of(tail)
     if row.is_divider:
-        label = _clip(visible(row.text).replace("\n", " "), width - 4)
+        label = _clip(text.replace("\n", " "), width - 4)
         return [((f"── {label} " + "─" * (width - 4 - cell_len(label)), row.tone),)]
     if room < 0:
         lead, room = _clip_spans(lead, max(width - width_of(tail), 0)), 0
     if row.wrap and room > 1:
-        first, *rest = wrap(row.text, room)
+        first, *rest = wrap(text, room)
     else:
-        first, rest = _clip(_printable(row.text[: 4 * width + 4]).replace("\n", " "), room), []
+        first, rest = _clip(text[: 4 * width + 4].replace("\n", " "), room), []
     margin = (" " * width_of(lead), Tone.PLAIN)
     return [(*lead, (set_cell_size(first, room), row.tone), *tail)] + [
         (margin, (line, row.tone)) for line in rest
@@ -38,14 +39,15 @@ def lay_out(row: Row, width: int) -> list[Line]:
 def height_of(row: Row, width: int) -> int:
     if row.is_divider or not row.wrap:
         return 1
-    room = width - width_of(_clean(row.lead)) - width_of(_clean(row.tail))
-    return len(wrap(row.text, room)) if room > 1 else 1
+    lead, text, tail = _printable(row, secrets_known())
+    room = width - width_of(lead) - width_of(tail)
+    return len(wrap(text, room)) if room > 1 else 1
 
 
 @lru_cache(maxsize=50_000)
 def wrap(text: str, width: int) -> tuple[str, ...]:
     lines: list[str] = []
-    for line in _printable(text).split("\n"):
+    for line in text.split("\n"):
         lines += [line] if cell_len(line) <= width else _wrap_line(line, width)
     return tuple(lines)
 
@@ -64,8 +66,16 @@ def _wrap_line(line: str, width: int) -> list[str]:
     return [*lines, current.rstrip(" ")]
 
 
-def _printable(text: str) -> str:
-    return visible(text).expandtabs(4)
+@lru_cache(maxsize=50_000)
+def _printable(row: Row, _known: int) -> tuple[Line, str, Line]:
+    """Masked as a whole, before any of it is cut or wrapped."""
+    lead = masked_parts([*(text for text, _ in row.lead), row.text])
+    tail = masked_parts([text for text, _ in row.tail])
+    return _inline(lead[:-1], row.lead), _plain(lead[-1]), _inline(tail, row.tail)
+
+
+def _plain(text: str) -> str:
+    return spelled(text).replace("\r\n", "\n").expandtabs(4)
 
 
 def _clip(text: str, width: int) -> str:
@@ -86,5 +96,6 @@ def _clip_spans(spans: Line, width: int) -> Line:
     return tuple(kept)
 
 
-def _clean(spans: Line) -> Line:
-    return tuple((_printable(text).replace("\n", " "), tone) for text, tone in spans)
+def _inline(parts: list[str], spans: Line) -> Line:
+    pairs = zip(parts, spans, strict=True)
+    return tuple((_plain(part).replace("\n", " "), tone) for part, (_, tone) in pairs)

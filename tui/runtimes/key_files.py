@@ -1,0 +1,54 @@
+"""The settings files in which runtimes keep keys. None is memory, whatever points to it."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..model.known_secrets import SEEN, WITHHELD
+from ..model.secret_values import is_key, is_password
+from ..model.secrets import secrets_in
+from .files import File
+
+_KEY_FILE = re.compile(
+    r"/(?:(?:init|\.agent|llm|manifest\.resolved|\.credentials|\.mcp|managed-mcp"
+    r"|(?:managed-)?settings[^/]*)\.jsonc?|\.claude\.json[^/]*|[^/]*\.(?:env|key)"
+    r"|\.env\.(?!example|sample|template)[^/]+|(?:presets|managed-settings\.d)/(?:[^/]+/)?[^/]+\.jsonc?"
+    r"|\.secrets/[^/]+)$",
+    re.IGNORECASE,
+)
+# These read by pattern, since a file that no parser takes still holds its keys.
+_SETTING = re.compile(
+    r'"([\w.-]{1,80}+)"\s*+[:,]\s*+(?="((?:[^"\\\n]|\\.)++))'
+    r"|^[ \t#]*+(?:export )?(\w{1,80}+) ?= ?[\"']?([^\s\"']++)",
+    re.MULTILINE,
+)
+_SECRET_NAME = re.compile(
+    r"(?:key|token|secret|pass\w{0,6}|pwd|auth\w{0,9}|credentials?|cookie)$", re.I
+)
+_TOKEN = re.compile(r"[\w+=~-]{16,}", re.ASCII)
+_LARGEST_SEARCHED = 2**18
+
+
+def is_key_file(file: File) -> bool:
+    """By its own name, or by that of the file that it leads to."""
+    names = file.path, Path(os.path.realpath(file.path))
+    return any(_KEY_FILE.search(name.as_posix()) for name in names)
+
+
+def note_keys(file: File) -> None:
+    """So that a key is masked where an agent repeats it, with nothing to say what it is."""
+    if len(file.data) < _LARGEST_SEARCHED and _KEY_FILE.search(file.path.as_posix()):
+        SEEN.learn(v for v in _named_values(file) if is_password(v, may_be_words=True))
+
+
+def withhold_keys(file: File) -> None:
+    """Its text is about to be shown as memory, so whatever could be a key is taken for one."""
+    WITHHELD.learn(_named_values(file), words_too=True)
+    WITHHELD.learn([*secrets_in(file.text), *filter(is_key, _TOKEN.findall(file.text))])
+
+
+def _named_values(file: File) -> Iterator[str]:
+    for name, value, variable, setting in _SETTING.findall(file.text):
+        if _SECRET_NAME.search(name or variable):
+            yield (value or setting).removeprefix("Bearer ")
