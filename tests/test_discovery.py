@@ -85,6 +85,6 @@ def test_bad_files_are_named_and_the_rest_works(cli, project):
     write(folder / "deep.md", card("deep", "[" * 5000))
     write(folder / os.fsdecode(b"odd\xff.md"), "text")
     os.truncate(write(folder / "huge.md", ""), 17 * 2**20)
-    assert set(cli.problems()) == {"pipe.md", "loop.md", "circle", "latin.md", "huge.md"}
+    assert set(cli.problems()) == {"pipe.md", "loop.md", "circle", "latin.md", "huge.md", "deep.md"}
     assert cli.proposals("merge")
     assert cli("log").status == 0

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..model.blocks import Block, normalise
 from .terms import words
@@ -14,6 +15,8 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _LEAST_SHARE = 0.5
+# Far above real use. They keep a huge file from making the comparison quadratic.
+_MOST_WORDS, _MOST_NOTES = 300, 2000
 
 
 def announces_correction(note: Block) -> bool:
@@ -23,12 +26,15 @@ def announces_correction(note: Block) -> bool:
 def corrected(note: Block, older: Sequence[Block]) -> Block | None:
     """The note that shares most of its rarer words, if one stands out. "pnpm" echoes "npm"."""
     said = words(normalise(_LABEL.sub("", note.text, count=1)))
-    texts = [words(normalise(block.text)) for block in older]
+    said, older = said[:_MOST_WORDS], older[-_MOST_NOTES:]
+    texts = [_opening_words(block.text) for block in older]
+    stems = {word: _stems(word) for word in said}
     frequency = Counter(word for text in (said, *texts) for word in set(text))
     weight = {word: math.log(1 + (len(texts) + 1) / count) for word, count in frequency.items()}
 
     def share(text: list[str]) -> float:
-        echoed = {word for word in said if any(_echoes(word, other) for other in text)}
+        others = frozenset().union(*map(_stems, text))
+        echoed = {w for w, own in stems.items() if w in others or not own.isdisjoint(text)}
         # One word in common is chance, unless both open with it, as two orders do.
         if len(echoed) < 2 and said[:1] != text[:1]:
             return 0
@@ -41,6 +47,13 @@ def corrected(note: Block, older: Sequence[Block]) -> Block | None:
     return older[number] if is_clear and best > second else None
 
 
-def _echoes(word: str, other: str) -> bool:
-    short, long = (word, other) if len(word) < len(other) else (other, word)
-    return short == long or (len(short) >= max(3, len(long) - 2) and short in long)
+@lru_cache(maxsize=2 * _MOST_NOTES)
+def _opening_words(text: str) -> list[str]:
+    return words(normalise(text))[:_MOST_WORDS]
+
+
+@lru_cache(maxsize=50_000)
+def _stems(word: str) -> frozenset[str]:
+    """A word, and what is left of it with a letter or two off its ends."""
+    parts = (word[start : len(word) - end] for start in range(3) for end in range(3 - start))
+    return frozenset([word, *(part for part in parts if len(part) >= 3)])

@@ -1,6 +1,7 @@
 """The wording that hints at a verdict, in English, Chinese and Italian."""
 
 import re
+from bisect import bisect_right
 
 from ..model.blocks import normalise
 from ..model.statements import looks_like_rule, statements
@@ -66,8 +67,9 @@ def repeats(shorter: str, fuller: str) -> bool:
     if _CODE.findall(normalise(shorter)) != _CODE.findall(whole)[: len(_CODE.findall(shorter))]:
         return False
     ends = [found.start() for found in _CLAUSE_BREAK.finditer(whole)] + [len(whole)]
-    rests = (whole[end:] for end in ends[: len(said) + 1] if words(whole[:end]) == said)
-    return any(not _EXCEPTION.search(rest) for rest in rests)
+    last = bisect_right(ends, len(said), key=lambda end: len(words(whole[:end])))
+    end = ends[last - 1] if last else 0
+    return words(whole[:end]) == said and not _EXCEPTION.search(whole[end:])
 
 
 def contradiction(newer: str, older: str, *, strict: bool) -> str:

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from ..model.blocks import Block
 from ..model.change import Change, Edit
+from ..model.encodings import is_utf8_text
 from ..model.errors import RefusedError, StaleError
+from ..model.lines import to_lf
 from .state import MemoryState
 
 
@@ -16,6 +18,8 @@ class Passage:
     """What the editor is given."""
     block: Block | None = None
     """None for the whole file."""
+    target: Path | None = None
+    """The real file, when the editor opened."""
 
     @property
     def label(self) -> str:
@@ -28,19 +32,20 @@ def passage_of(state: MemoryState, path: Path, block: Block | None = None) -> Pa
     if path not in state.snapshot.files and path not in state.memory.pads:
         raise RefusedError(f"{path} belongs to the runtime, which would overwrite an edit.")
     text = state.draft().text(path)
-    return Passage(path, (f"{block.text}\n" if block else text).encode(), block)
+    return Passage(path, (f"{block.text}\n" if block else text).encode(), block, state.target(path))
 
 
 def edited(state: MemoryState, passage: Passage, text: bytes) -> Change:
     if text == passage.original:
         return Change()
-    try:
-        decoded = text.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise RefusedError("The editor did not save UTF-8.") from error
+    if passage.target not in (None, target := state.target(passage.path)):
+        raise StaleError(f"{passage.path.name} has come to lead to {target} meanwhile.")
+    draft = state.draft()
+    draft.text(passage.path)  # Refuses a file that has since become unreadable, or not UTF-8.
+    if not is_utf8_text(text):
+        raise RefusedError("The editor did not save UTF-8.")
     if passage.block is not None:
-        draft = state.draft()
-        draft.replace({passage.block: decoded.replace("\r\n", "\n").rstrip().lstrip("\n")})
+        draft.replace({passage.block: to_lf(text.decode("utf-8-sig")).rstrip().lstrip("\n")})
         return draft.change()
     current = state.snapshot.files.get(passage.path)
     merged = state.memory.merge(passage.path, passage.original, text, current or b"")

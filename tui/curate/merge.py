@@ -77,8 +77,8 @@ def draft_entry(entries: Sequence[Entry]) -> NewEntry:
             parts.append(f"({entry.labels})")
         # Under a heading or in a list, the same words can mean something else.
         opening = [b for b in blocks if b.kind is Kind.PARAGRAPH and not b.headings]
-        repeats = [block for block in opening if normalise(block.text) in seen]
-        parts += (block.text for block in blocks if block not in titled[:1] + repeats)
+        left_out = {*titled[:1], *(block for block in opening if normalise(block.text) in seen)}
+        parts += (block.text for block in blocks if block not in left_out)
         seen.update(normalise(b.text) for b in opening if not b.text.endswith(":"))
     return NewEntry(_title(entries), _summary(entries), join_blocks(parts))
 
@@ -102,12 +102,14 @@ def _title(entries: Sequence[Entry]) -> str:
 def _summary(entries: Sequence[Entry]) -> str:
     """Every rule that the index carries now, and as much of the rest as is short and new."""
     kept: list[str] = []
+    length = -1
     known: set[str] = set()
-    for statement in (s for entry in entries for s in statements(entry.hook or entry.summary)):
+    for statement in dict.fromkeys(s for e in entries for s in statements(e.hook or e.summary)):
         is_new = not known.issuperset(terms(statement))
-        fits = not kept or len(" ".join([*kept, statement])) <= _SUMMARY_LENGTH
-        if statement not in kept and (looks_like_rule(statement) or (is_new and fits)):
+        fits = not kept or length + 1 + len(statement) <= _SUMMARY_LENGTH
+        if looks_like_rule(statement) or (is_new and fits):
             kept.append(statement)
+            length += 1 + len(statement)
             known.update(terms(statement))
     said = set(terms(_title(entries))) | known
     # The index is the agent's only way to an entry, so no subject may drop out of it.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from ..model.blocks import Block, Kind, without_marker
+from ..model.blocks import Block, Kind, parse, without_marker
 from ..model.errors import StaleError
 from ..model.layers import Level
 from ..model.links import is_pointer, pointer
@@ -45,8 +45,13 @@ def file_away(new: NewEntry, left_behind: Mapping[Block, str], pointer_at: Block
 
     def recipe(memory: Memory, draft: Draft) -> None:
         line = memory.add_entry(draft, new, pointer_at.path)
-        left = left_behind.get(pointer_at, pointer_at.text)
-        draft.replace({**left_behind, pointer_at: join_blocks([left, line]) if left else line})
+        styled = {
+            block: left if left in ("", block.text) else draft.styled(block.path, left, block)
+            for block, left in left_behind.items()
+        }
+        left = styled.get(pointer_at, pointer_at.text)
+        line = draft.styled(pointer_at.path, line, pointer_at, len(parse(left)))
+        draft.replace({**styled, pointer_at: join_blocks([left, line]) if left else line})
 
     return recipe
 
@@ -67,7 +72,8 @@ def file_note(note: Block, subject: str) -> Recipe:
 
 def file_under(note: Block, entry: Entry) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
-        draft.replace({note: memory.extend_entry(draft, entry, note.text, note.path)})
+        line = memory.extend_entry(draft, entry, note.text, note.path)
+        draft.replace({note: draft.styled(note.path, line, note)})
 
     return recipe
 
@@ -91,11 +97,11 @@ def shelve(note: Block, role: Role) -> Recipe:
             and document
             and (document.cut or not _index_end(draft, note.path))
         ):
-            draft.replace({note: line})
+            draft.replace({note: draft.styled(note.path, line, note)})
         else:
             remove(note)(memory, draft)
             if line and (last := _index_end(draft, shelf.index)):
-                draft.insert(shelf.index, last.end, line)
+                draft.insert(shelf.index, last.end, draft.styled(shelf.index, line, last, 1))
             elif line:
                 draft.append(shelf.index, line)
         draft.destination = shelf.link
@@ -146,8 +152,9 @@ def _add_rule(draft: Draft, path: Path, text: str) -> None:
             if block.kind is Kind.HEADING:
                 break
             last = block if block.is_note else last
-        draft.replace({last: join_blocks([last.text, text])})
+        draft.replace({last: join_blocks([last.text, draft.styled(path, text, last, 1)])})
         return
+    text = draft.styled(path, text)
     # New rules go near the top, where no cut reaches, and above no text that isn't a rule.
     has_title = sum(heading.depth == 1 for heading in headings) == 1 and headings[0].depth == 1
     if sections := headings[has_title:]:

@@ -5,17 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 
 from ..model.blocks import Block, Kind, digest
 from ..model.change import Change, Edit
 from ..model.diff import split_lines, unified
 from ..model.errors import RefusedError
+from ..model.paths import real_path
 from ..model.receipt import Fate, Receipt
 from ..model.snapshot import NewEntry
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .receipts import receipt_for
-from .state import MemoryState
+from .state import OUTSIDE, MemoryState
 
 #: Makes a proposal's edits on a draft. It can be run again on a later state of the memory.
 Recipe = Callable[[Memory, Draft], None]
@@ -83,10 +85,15 @@ class Proposal:
     def id(self) -> str:
         """Covers the lines removed and added, so an edit elsewhere in a file leaves it as it is."""
         sources = (block.id for block in self.idea.blocks)
-        edits = (fingerprint(edit) for edit in self.change.edits)
+        edits = (fingerprint(edit, self.state.target(edit.path)) for edit in self.change.edits)
         return digest(self.state.agent.key, self.idea.queue, self.idea.verdict, *sources, *edits)[
             :10
         ]
+
+    @property
+    def outside(self) -> list[Path]:
+        """The real files that it would write beyond the agent's own. Never approve these unseen."""
+        return _outside(self.state, self.change)
 
     @property
     def sources(self) -> list[str]:
@@ -130,9 +137,17 @@ def work_out(idea: Idea, state: MemoryState) -> Proposal:
         return Proposal(idea, state, Change(), "", blocked=error.message)
     change = draft.change()
     effect = idea.effect.replace("{destination}", draft.destination)
+    if outside := _outside(state, change):
+        effect += f" It writes {OUTSIDE}, to {', '.join(map(str, outside))}."
     return Proposal(idea, state, change, effect, state.refusal(change), tuple(draft.relinks))
 
 
-def fingerprint(edit: Edit) -> str:
+def fingerprint(edit: Edit, target: Path | None = None) -> str:
+    """`target` is the real file that was shown. A link that is re-pointed makes another edit."""
     old, new = Counter(split_lines(edit.before)), Counter(split_lines(edit.after))
-    return digest(edit.path, sorted((old - new).items()), sorted((new - old).items()))
+    places = dict.fromkeys((edit.path, target or real_path(edit.path)))
+    return digest(*places, sorted((old - new).items()), sorted((new - old).items()))
+
+
+def _outside(state: MemoryState, change: Change) -> list[Path]:
+    return [state.target(path) for path in change.paths if not state.owns(path)]

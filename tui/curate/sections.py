@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..model.blocks import Block, Kind, digest
+from ..model.blocks import Block, Kind, digest, is_caption, normalise
 from ..model.snapshot import Document
-from ..model.splice import join_blocks
+from ..model.splice import join_blocks, usual_marker
 from ..model.statements import binds, looks_like_rule, statements
 
 # A short block stays whole, since the rest of it is the rule's context.
@@ -40,13 +40,16 @@ def sections_of(document: Document, rejected: Container[str]) -> list[Section]:
     split = list(_split(document))
     # A title such as "Project rules" names the file, and does not make all of it a rule.
     titles = len({heading.headings[0] for heading, _ in split if heading}) == 1
+    # Where several lists are all numbered, numbers are a habit and mark no procedure.
+    lists = sum(any(block.kind is Kind.BULLET for block in blocks) for _, blocks in split)
+    marks_steps = lists < 2 or not usual_marker(document.blocks)[:1].isdigit()
     sections = []
     for heading, blocks in split:
         movable = [block for block in blocks if block.is_note and block.id not in document.anchored]
         subject = digest("trim", *(block.id for block in movable))
         trail = heading.headings if heading else ()
         is_kept = subject in rejected or any(map(binds, trail[titles:] or trail))
-        stays = {} if is_kept else _stays(movable)
+        stays = {} if is_kept else _stays(movable, marks_steps)
         if all(left == block.text for block, left in stays.items()):
             stays = {}
         sections.append(Section(heading, _with_dividers(stays, blocks), subject))
@@ -66,7 +69,7 @@ def _with_dividers(stays: dict[Block, str], blocks: list[Block]) -> dict[Block, 
 def _split(document: Document) -> Iterator[tuple[Block | None, list[Block]]]:
     heading = None
     blocks: list[Block] = []
-    for block in document.blocks:
+    for block in document.blocks[is_caption(document.blocks) :]:
         if block.kind is Kind.HEADING:
             if heading or blocks:
                 yield heading, blocks
@@ -76,7 +79,7 @@ def _split(document: Document) -> Iterator[tuple[Block | None, list[Block]]]:
     yield heading, blocks
 
 
-def _stays(blocks: list[Block]) -> dict[Block, str]:
+def _stays(blocks: list[Block], marks_steps: bool) -> dict[Block, str]:
     stays = {}
     introduced = False
     for block in blocks:
@@ -86,7 +89,7 @@ def _stays(blocks: list[Block]) -> dict[Block, str]:
         introduced = opens or (introduced and block.kind is Kind.BULLET)
     for is_procedure, run in groupby(blocks, lambda block: bool(_NUMBERED.match(block.text))):
         steps = list(run)
-        if is_procedure and any(_POINTS_BACK.search(stays[step]) for step in steps):
+        if marks_steps and is_procedure and any(_POINTS_BACK.search(stays[step]) for step in steps):
             stays.update((step, step.text) for step in steps)
     return stays
 
@@ -104,7 +107,7 @@ def _rules_in(block: Block) -> str:
         rules == said
         or leads_on
         or any(map(_POINTS_BACK.search, rules))
-        or len(block.text) <= _SHORT_BLOCK
+        or len(normalise(block.text)) <= _SHORT_BLOCK
     ):
         return block.text
     return join_blocks([f"- {rule}" for rule in rules])

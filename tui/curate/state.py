@@ -1,6 +1,5 @@
 """One agent's memory at one moment, with the means to try a change on it."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
@@ -12,12 +11,15 @@ from ..model.context import PACE_DAYS, Context, calls_per_day, context_of
 from ..model.layers import Level
 from ..model.limits import Budgets
 from ..model.meters import Meter, Tokenizer, figure, measure, memory_tokens, paid_tokens, rounded
+from ..model.paths import real_path
 from ..model.snapshot import Agent, Entry, Snapshot
 from ..model.times import ago
 from ..model.visible import counted
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from ..runtimes.reading import Overlay, Reading
+
+OUTSIDE = "OUTSIDE THIS MEMORY"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,10 @@ class MemoryState:
     tokenizer: Tokenizer
     budgets: Budgets
     today: date
+
+    @cached_property
+    def _targets(self) -> dict[Path, Path]:
+        return {}
 
     @property
     def agent(self) -> Agent:
@@ -99,10 +105,20 @@ class MemoryState:
         clauses = (layer.reloads for layer in self.snapshot.layers if layer.level in levels)
         return " and ".join(dict.fromkeys(filter(None, clauses))) or "the agent reloads"
 
+    def target(self, path: Path) -> Path:
+        """Where a write would land. It is asked once, so what is shown is what an id covers."""
+        if path not in self._targets:
+            self._targets[path] = real_path(path)
+        return self._targets[path]
+
+    def owns(self, path: Path) -> bool:
+        return self.snapshot.bounds.holds(path, self.target(path))
+
     def label(self, path: Path) -> str:
         """A file's name, and where it really is if that is somewhere else."""
-        name, real = self.agent.label(path), os.path.realpath(path)
-        return name if real == str(path) else f"{name} → {real}"
+        real, is_own = self.target(path), self.owns(path)
+        name = self.agent.label(path) if is_own or real != path else str(path)
+        return ("" if is_own else f"{OUTSIDE}: ") + (name if real == path else f"{name} → {real}")
 
     def figure(self, tokens: int) -> str:
         return figure(tokens, self.tokenizer.exact)

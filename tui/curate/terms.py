@@ -18,6 +18,7 @@ _COMMON = _FILLERS | frozenset(
     "can into all any one use e di da con su per che non si è del della dei nel al sono".split()
 )
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e|[aio])$")
+_NUMBERING = re.compile(r"^[ \t]*+\d{1,9}[.)](?=[ \t])", re.MULTILINE)
 _KEPT_TERMS = 40
 # A term that more texts than this share says little, and would make the search quadratic.
 _LONGEST_POSTING = 60
@@ -30,6 +31,7 @@ def words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """What a text is about: stemmed words, and pairs of Han characters."""
+    text = _NUMBERING.sub("", text)
     spaced = (word for word in words(_HAN_RUN.sub(" ", text)) if word not in _COMMON)
     found = [_SUFFIX.sub("", word) for word in spaced]
     for run in _HAN_RUN.findall(text.replace("的", "")):

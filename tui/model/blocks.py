@@ -3,16 +3,20 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import accumulate
 from pathlib import Path
 
-BOM = "\ufeff"
+from .lines import BOM as BOM
+from .lines import with_ends
+
 BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?$")
 _UNDERLINE = re.compile(r" {0,3}(={3,}|-{3,})[ \t]*$")
 _FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
-_DIVIDER = re.compile(r" {0,3}(?:(?:[-*_][ \t]*){3,}|§)$")
+_DIVIDER = re.compile(r" {0,3}(?:(?:[-*_][ \t]*+){3,}+|§)$")
 _YAML_KEY = re.compile(r"[\w-]+[ \t]*:")
 _SENTENCE_ENDS = tuple(".!?。！？")
 # A wrapped line is about this wide. Outside the range, its author chose to end it there.
@@ -75,13 +79,19 @@ def normalise(text: str) -> str:
     return " ".join(without_marker(text).split())
 
 
+def is_caption(blocks: Sequence[Block]) -> bool:
+    """Whether these open with one short line above a heading, which titles the file."""
+    kinds = [block.kind for block in blocks[:2]]
+    is_placed = kinds == [Kind.PARAGRAPH, Kind.HEADING] and blocks[0].line == blocks[0].last_line
+    return is_placed and len(blocks[0].text) < _WRAPPED_WIDTHS.stop
+
+
 def parse(text: str, path: Path = Path()) -> tuple[Block, ...]:
     """Split a file into blocks. Only blank lines and a byte-order mark lie between them."""
-    offsets = [1 if text.startswith(BOM) else 0]
-    lines = text[offsets[0] :].split("\n")
-    for line in lines:
-        offsets.append(min(offsets[-1] + len(line) + 1, len(text)))
-    lines = [line.removesuffix("\r") for line in lines]
+    body_start = int(text.startswith(BOM))
+    lines = with_ends(text[body_start:])
+    offsets = list(accumulate(map(len, lines), initial=body_start))
+    lines = [line.rstrip("\r\n") for line in lines]
 
     blocks = []
     trail: list[tuple[int, str]] = []

@@ -1,13 +1,17 @@
 """Line differences, and the unified diff that a person approves."""
 
-import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from .change import Edit
+from .encodings import decode, is_utf8_text, readable
+from .lines import BOM, with_ends
 
-_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 _CONTEXT = 2
+# The exact comparison takes a bit of memory for each pair of lines.
+_MOST_PAIRS = 20_000**2
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,24 +25,24 @@ class Hunk:
 
 
 def split_lines(data: bytes | None) -> list[bytes]:
-    return _LINE.findall(data or b"")
+    return (data or b"").splitlines(keepends=True)
 
 
 def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
-    from rapidfuzz.distance import Indel
-
     # rapidfuzz compares hashes; small integers rule out a collision.
     numbers: dict[Hashable, int] = {}
     left, right = ([numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new))
+    anchors = _anchors(left, right) if len(left) * len(right) > _MOST_PAIRS else []
     found: list[Hunk] = []
-    for step in Indel.opcodes(left, right):
-        if step.tag == "equal":
-            continue
-        start, new_start = step.src_start, step.dest_start
-        if found and (found[-1].stop, found[-1].new_stop) == (start, new_start):
-            touching = found.pop()
-            start, new_start = touching.start, touching.new_start
-        found.append(Hunk(start, step.src_end, new_start, step.dest_end))
+    start = new_start = 0
+    for stop, new_stop in (*anchors, (len(left), len(right))):
+        for hunk in _between(left[start:stop], right[new_start:new_stop]):
+            first, new_first = start + hunk.start, new_start + hunk.new_start
+            if found and (found[-1].stop, found[-1].new_stop) == (first, new_first):
+                touching = found.pop()
+                first, new_first = touching.start, touching.new_start
+            found.append(Hunk(first, start + hunk.stop, new_first, new_start + hunk.new_stop))
+        start, new_start = stop + 1, new_stop + 1
     return found
 
 
@@ -51,8 +55,10 @@ def changed_lines(edit: Edit) -> tuple[list[str], list[str]]:
 
 
 def unified(edit: Edit, label: str) -> str:
-    old_name = "/dev/null" if edit.before is None else label
-    new_name = "/dev/null" if edit.after is None else label
+    old_name, new_name = (
+        "/dev/null" if side is None else f"{label}\t{_encoding(side)}".rstrip("\t")
+        for side in (edit.before, edit.after)
+    )
     return "\n".join([f"--- {old_name}", f"+++ {new_name}", *diff_lines(edit)]) + "\n"
 
 
@@ -60,7 +66,7 @@ def diff_lines(edit: Edit) -> Iterator[str]:
     """The body of a unified diff: lines that open with `@`, a space, `-` or `+`."""
     old, new = _text_lines(edit.before), _text_lines(edit.after)
     groups: list[list[Hunk]] = []
-    for hunk in hunks(split_lines(edit.before), split_lines(edit.after)):
+    for hunk in hunks(_compared(edit.before), _compared(edit.after)):
         if not groups or hunk.start - groups[-1][-1].stop > 2 * _CONTEXT:
             groups.append([])
         groups[-1].append(hunk)
@@ -84,4 +90,46 @@ def _range(start: int, stop: int) -> str:
 
 
 def _text_lines(data: bytes | None) -> list[str]:
-    return [line.decode("utf-8-sig", "replace").rstrip("\r\n") for line in split_lines(data)]
+    return [line.rstrip("\r\n") for line in with_ends(readable(data or b"").removeprefix(BOM))]
+
+
+def _compared(data: bytes | None) -> list[tuple[str, str]]:
+    """Each line, with its encoding where that matters: a conversion shows what it reads anew."""
+    data = data or b""
+    text, encoding, is_wide = readable(data), _encoding(data), b"\0" in data
+    lines = with_ends(text) if text != BOM else []
+    return [(line, encoding if is_wide or not line.isascii() else "") for line in lines]
+
+
+def _encoding(data: bytes) -> str:
+    return "" if is_utf8_text(data) else decode(data).name
+
+
+def _between(left: list[int], right: list[int]) -> list[Hunk]:
+    from rapidfuzz.distance import Indel, Postfix, Prefix
+
+    if left == right:
+        return []
+    head = Prefix.similarity(left, right)
+    tail = Postfix.similarity(left[head:], right[head:])
+    if (len(left) - head - tail) * (len(right) - head - tail) > _MOST_PAIRS:
+        return [Hunk(head, len(left) - tail, head, len(right) - tail)]
+    steps = (step for step in Indel.opcodes(left, right) if step.tag != "equal")
+    return [Hunk(step.src_start, step.src_end, step.dest_start, step.dest_end) for step in steps]
+
+
+def _anchors(left: list[int], right: list[int]) -> list[tuple[int, int]]:
+    """The longest run, in the same order, of lines that each side has once."""
+    ours, theirs = Counter(left), Counter(right)
+    places = {line: at for at, line in enumerate(right) if ours[line] == theirs[line] == 1}
+    pairs = [(at, places[line]) for at, line in enumerate(left) if line in places]
+    piles: list[int] = []
+    ranks = []
+    for _, place in pairs:
+        ranks.append(rank := bisect_left(piles, place))
+        piles[rank : rank + 1] = [place]
+    run: list[tuple[int, int]] = []
+    for pair, rank in zip(reversed(pairs), reversed(ranks), strict=True):
+        if rank == len(piles) - len(run) - 1:
+            run.append(pair)
+    return run[::-1]

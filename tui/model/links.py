@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from .blocks import Block, Kind, without_marker
+from .paths import is_path
 from .visible import excerpt
 
 LINK = re.compile(
@@ -27,7 +28,7 @@ def target_of(link: re.Match[str]) -> str:
 
 def file_targets(text: str) -> list[str]:
     targets = (target_of(link) for link in LINK.finditer(text))
-    return [target for target in targets if target and "://" not in target]
+    return [target for target in targets if target and "://" not in target and is_path(target)]
 
 
 def urls(text: str) -> list[str]:

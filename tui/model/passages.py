@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .blocks import Block, Kind, digest, normalise, parse
 from .errors import UsageError
+from .lines import to_lf
 from .snapshot import Item, ItemKind, Layer
 
 LONGEST_PASSAGE = 10_000
@@ -19,7 +20,7 @@ def spoken(item: Item) -> str:
 
 
 def passage(text: str, pad: Path) -> Block:
-    text = text.replace("\r\n", "\n").strip().encode("utf-8", "replace").decode()
+    text = to_lf(text).strip().encode("utf-8", "replace").decode()
     if not 0 < len(text) <= LONGEST_PASSAGE or "\0" in text:
         raise UsageError(
             f"A passage must be text of 1 to {LONGEST_PASSAGE:,} characters.", "Pick a part of it."

@@ -4,12 +4,17 @@ import os
 import re
 from pathlib import Path
 
-_RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)$")
+_RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])$")
+LONGEST_PATH = 4096
 
 
 def is_path(text: str) -> bool:
     """False for text from a foreign record that no system could take as a path."""
-    return not re.search("[\0\ud800-\udfff]", text)
+    return len(text) <= LONGEST_PATH and not re.search("[\0\ud800-\udfff]", text)
+
+
+def is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts)
 
 
 def shown(path: Path, *folders: Path) -> str:
@@ -21,6 +26,11 @@ def shown(path: Path, *folders: Path) -> str:
 def relative(path: Path, folder: Path) -> str:
     """How a file in `folder` links to `path`."""
     return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def real_path(path: Path) -> Path:
+    """Where a write to `path` would land. Unlike `Path.resolve`, it lets a loop pass."""
+    return Path(os.path.realpath(path))
 
 
 def resolve_link(folder: Path, target: str) -> Path:

@@ -7,8 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from .blocks import Block, Kind, digest, normalise
+from .bounds import Bounds
 from .layers import LOADED_WHOLE, Level
 from .limits import Limit
+from .lines import line_count
 from .paths import shown
 from .telemetry import Telemetry
 
@@ -32,6 +34,8 @@ class Agent:
 class Problem:
     path: Path
     message: str
+    can_convert: bool = False
+    """Whether converting the file to UTF-8 would end it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +68,7 @@ class Document:
         """Which lines the cut drops, in words."""
         if self.cut is None:
             return ""
-        first, last = self.cut.last_line + 1, self.text.rstrip().count("\n") + 1
+        first, last = self.cut.last_line + 1, max(line_count(self.text), 1)
         if first > last:
             return f"the end of line {last} is not loaded ({self.cut.reason})"
         lines = f"line {last} is" if first == last else f"lines {first}–{last} are"
@@ -232,6 +236,7 @@ class Snapshot:
     telemetry: Telemetry = field(default_factory=Telemetry)
     modified: Mapping[Path, float] = field(default_factory=dict)
     """When each of `files` was last written."""
+    bounds: Bounds = field(default_factory=Bounds)
 
     def __getitem__(self, level: Level) -> Layer:
         return self.layers[level]

@@ -21,8 +21,8 @@ _RULE_WORDS = re.compile(
     re.IGNORECASE,
 )
 _IMPERATIVE = re.compile(
-    r"(?:^|[:;—] )[\W_]*(?:use|prefer|avoid|keep|ask|verify|check|run|treat|ensure|remember|cite"
-    r"|write|reply|answer|call|wait|usa|usare|evita|evitare|chiedi|scrivi|verifica|ricorda) ",
+    r"(?:^|[:;—] )[\W_]{0,40}(?:use|prefer|avoid|keep|ask|verify|check|run|treat|ensure|remember"
+    r"|cite|write|reply|answer|call|wait|usa|usare|evita|evitare|chiedi|scrivi|verifica|ricorda) ",
     re.IGNORECASE,
 )
 _RULES_HEADING = re.compile(
@@ -37,6 +37,7 @@ _BINDING_HEADING = re.compile(
     re.IGNORECASE,
 )
 _SHOUTED_RULE = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON'T)\b")
+_LONGEST_TITLE = 500
 
 
 def statements(text: str) -> list[str]:
@@ -74,9 +75,9 @@ def looks_like_rule(statement: str) -> bool:
 
 def is_rules_heading(title: str) -> bool:
     """Whether it heads a file's general rules, where a new one belongs."""
-    return bool(_RULES_HEADING.match(title))
+    return len(title) <= _LONGEST_TITLE and bool(_RULES_HEADING.match(title))
 
 
 def binds(title: str) -> bool:
     """Whether a heading makes rules of what is under it, however that is worded."""
-    return is_rules_heading(title) or bool(_BINDING_HEADING.search(title))
+    return is_rules_heading(title) or bool(_BINDING_HEADING.search(title, 0, _LONGEST_TITLE))

@@ -1,27 +1,35 @@
 """The parts of a snapshot that every runtime builds in the same way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..model.bounds import Bounds
 from ..model.layers import Level
 from ..model.links import is_pointer
-from ..model.snapshot import Agent, Document, Item, ItemKind, Layer, Snapshot
+from ..model.snapshot import Agent, Document, Item, ItemKind, Layer, Problem, Snapshot
 from ..model.telemetry import Telemetry, Visit
 from .files import File
 from .reading import Reading
 from .secret_problems import secret_problems
 from .world import world_layer
 
+_CONVERT = "It is not edited here until `sevenfold convert` has made it UTF-8."
+_NAME_IT = "It is not edited here. If you know its encoding, use `sevenfold convert --from`."
+
 
 class Assembly:
     """Collects the memory files that a runtime reads on its way to a snapshot."""
 
-    def __init__(self, agent: Agent, reading: Reading) -> None:
+    def __init__(self, agent: Agent, reading: Reading, misreads: Callable[[File], str]) -> None:
+        """`misreads` says, in a sentence, what the runtime makes of a file that is not UTF-8."""
         self.agent = agent
         self.reading = reading
         self.dead_links: list[Item] = []
         """Index lines with no entry. They join the codex's items."""
+        self.bounds = Bounds()
+        self._misreads = misreads
+        self._outcomes: dict[Path, str] = {}
         self._files: dict[Path, File] = {}
         self._borrowed: set[Path] = set()
 
@@ -32,11 +40,13 @@ class Assembly:
             self._files[path] = file
             if borrowed:
                 self._borrowed.add(path)
-            if not file.is_utf8:
-                self.reading.report(path, "not UTF-8 text, so it is never edited here")
-            for message in file.derive(secret_problems):
+            for message in file.meant.derive(secret_problems):
                 self.reading.report(path, message)
         return file
+
+    def misread(self, path: Path, outcome: str) -> None:
+        """For a file that is not UTF-8, and of which the runtime makes worse than the usual."""
+        self._outcomes.setdefault(path, outcome)
 
     def snapshot(
         self,
@@ -56,10 +66,11 @@ class Assembly:
             tuple(given.values()),
             {path: file.data for path, file in self._files.items()},
             frozenset(self._borrowed),
-            self.reading.problems,
+            (*self.reading.problems, *self._encoding_problems()),
             alive,
             telemetry or Telemetry(),
             {path: self.reading.modified(path) / 1e9 for path in self._files},
+            self.bounds,
         )
 
     def broken(self, path: Path, cause: str) -> Item:
@@ -68,12 +79,19 @@ class Assembly:
         text = f"{self.agent.label(path)}\n\n{cause[0].upper()}{cause[1:]}."
         return Item(str(path), path.name, text, kind=ItemKind.BROKEN)
 
+    def _encoding_problems(self) -> Iterator[Problem]:
+        for path, file in self._files.items():
+            if encoding := file.encoding:
+                outcome = self._outcomes.get(path) or self._misreads(file)
+                advice = _CONVERT if encoding.can_convert else _NAME_IT
+                message = f"bad encoding: {encoding}. {outcome} {advice}"
+                yield Problem(path, message, encoding.can_convert)
+
 
 def document(file: File) -> Document:
     """A file that is loaded whole. Its pointers stay put."""
-    return Document(
-        file.path, file.text, file.blocks, curated=file.is_utf8, anchored=file.derive(_pointers)
-    )
+    text, anchored = file.meant.text, file.derive(_pointers)
+    return Document(file.path, text, file.blocks, curated=file.is_utf8, anchored=anchored)
 
 
 def anchor(document: Document, block_ids: Iterable[str]) -> Document:

@@ -1,14 +1,14 @@
 """Reading a file safely, and not again until it changes."""
 
 import os
-import stat
 import time
 from pathlib import Path
 
+from . import ceilings
 from .files import File, Signature, UnreadableError
 from .logs import Logs
+from .opening import check_missing, open_regular
 
-MAX_FILE_BYTES = 16 * 2**20
 TAIL_BYTES = 4 * 2**20
 # Within this time a second write can leave size and timestamps as they were.
 _TIMESTAMP_GRAIN_NS = 2 * 10**9
@@ -24,38 +24,42 @@ class Disk:
         """The file that `found` describes; with `tail`, only its last whole lines."""
         trusted, cached = self._cache.pop((path, tail), (None, None))
         if found is None:
-            if os.path.islink(path):
-                raise UnreadableError("a link that loops or leads nowhere")
+            check_missing(path)
             return None
-        mode, _, size, _, changed = found
+        _, _, size, _, changed = found
         if cached is None or trusted != found:
-            if not stat.S_ISREG(mode):
-                raise UnreadableError("not a regular file")
-            if size > MAX_FILE_BYTES and not tail:
-                raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
             data = _read(path, max(0, size - TAIL_BYTES) if tail else 0)
             if data == b"" and cached is not None and cached.data:
                 data = _await_rewrite(path)
             if data is None:
                 return None
-            if cached is None or cached.data != data or cached.is_link != path.is_symlink():
-                cached = File(path, data, path.is_symlink())
+            is_link = os.path.islink(path)
+            if cached is None or cached.data != data or cached.is_link != is_link:
+                cached = File(path, data, is_link)
         settled = tail or time.time_ns() - changed > _TIMESTAMP_GRAIN_NS
         self._cache[path, tail] = found if settled else None, cached
         return cached
 
 
 def _read(path: Path, offset: int) -> bytes | None:
+    too_large = UnreadableError(f"larger than the limit of {ceilings.FILE_BYTES >> 20} MiB")
     try:
-        with path.open("rb") as stream:
+        with open_regular(path) as stream:
+            if (size := os.fstat(stream.fileno()).st_size - offset) > ceilings.FILE_BYTES:
+                raise too_large
             if offset:
                 stream.seek(offset)
-                stream.readline()
-            return stream.read()
+                stream.readline(TAIL_BYTES)
+            data = stream.read(max(size, 0) + 1) or b""
+            if len(data) > size:  # It is still growing, or its size says nothing.
+                data += stream.read(ceilings.FILE_BYTES) or b""
     except FileNotFoundError:
         return None
-    except OSError as error:
-        raise UnreadableError(error.strerror or str(error)) from error
+    if len(data) > ceilings.FILE_BYTES:
+        raise too_large
+    if max(data.count(b"\n"), data.count(b"\r")) > ceilings.FILE_LINES:
+        raise UnreadableError(f"longer than the limit of {ceilings.FILE_LINES:,} lines")
+    return data
 
 
 def _await_rewrite(path: Path) -> bytes | None:

@@ -10,8 +10,9 @@ from ..model import splice
 from ..model.blocks import Block, Kind
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError, StaleError
+from ..model.paths import real_path
 from ..model.snapshot import Snapshot
-from .files import signature
+from .files import File, signature
 from .reading import Overlay, Reading
 
 
@@ -37,8 +38,12 @@ class Draft:
         file = self.reading.file(path)
         if file is None and self.reading.exists(path):
             raise RefusedError(f"{path} can't be read, so it is left alone.")
-        if file is not None and not file.is_utf8:
-            raise RefusedError(f"{path} is not UTF-8, so it is left alone.")
+        if file is not None and file.encoding:
+            raise RefusedError(
+                f"{path} is left alone: {file.encoding}.", "`sevenfold convert` makes it UTF-8."
+            )
+        if file and file.is_link and real_path(path).suffix == ".json" != path.suffix:
+            raise RefusedError(f"{path} is a link to a JSON file, which text would corrupt.")
         return file.text if file else ""
 
     def blocks(self, path: Path) -> tuple[Block, ...]:
@@ -48,11 +53,21 @@ class Draft:
     def write(self, path: Path, text: str) -> None:
         self.reading.write(path, text.encode("utf-8", "replace"))
 
+    def styled(self, path: Path, text: str, near: Block | None = None, skip: int = 0) -> str:
+        """A list with the bullets of the file that it goes in, `skip` items on from `near`."""
+        file = self.reading.file(path)
+        usual = file.derive(_usual_marker) if file else ""
+        own = splice.marker_of(near) if near else ""
+        # Among other bullets, numbers mark the steps of something.
+        is_step = own[:1].isdigit() and not usual[:1].isdigit()
+        return splice.with_marker(text, own if own and not is_step else usual, skip * bool(own))
+
     def delete(self, path: Path) -> None:
         self.reading.write(path, None)
 
     def append(self, path: Path, addition: str) -> None:
-        self.write(path, splice.append(self.text(path), addition))
+        last = next(reversed(self.blocks(path)), None)
+        self.write(path, splice.append(self.text(path), self.styled(path, addition, last, 1)))
 
     def insert(self, path: Path, offset: int, lines: str) -> None:
         self.write(path, splice.insert_lines(self.text(path), offset, lines))
@@ -87,17 +102,19 @@ class Draft:
         return Change(tuple(e for e in edits if e.before != e.after), tuple(self.vacated))
 
     def _locate(self, path: Path, wanted: Mapping[Block, str]) -> dict[Block, str]:
-        alike = defaultdict(list)
-        for block in self.blocks(path):
-            alike[block.text, block.headings].append(block)
+        alike: dict[object, dict[str, Block]] = defaultdict(dict)
+        for block in reversed(self.blocks(path)):
+            alike[block.text, block.headings][block.id] = block
         found = {}
         for old, new in wanted.items():
             if not (candidates := alike[old.text, old.headings]):
                 raise StaleError(f"The text at line {old.line} of {path} has changed.")
-            block = next((same for same in candidates if same.id == old.id), candidates[0])
-            candidates.remove(block)
-            found[block] = new
+            found[candidates.pop(old.id) if old.id in candidates else candidates.popitem()[1]] = new
         return found
+
+
+def _usual_marker(file: File) -> str:
+    return splice.usual_marker(file.blocks)
 
 
 def _mode_of(path: Path | None) -> int | None:

@@ -8,10 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from ..model.blocks import BOM, Block, parse
+from ..model.blocks import Block, parse
+from ..model.encodings import Decoded, decode, is_utf8_text
+from ..model.lines import BOM, to_lf
+from . import ceilings
 
 T = TypeVar("T")
 Signature = tuple[int, ...] | None
+_NESTS = (dict, list)
 
 
 class UnreadableError(Exception):
@@ -29,25 +33,50 @@ class File:
 
     @cached_property
     def text(self) -> str:
+        """As a runtime that expects UTF-8 gets it."""
         return self.data.decode("utf-8", "replace")
 
     @cached_property
     def is_utf8(self) -> bool:
-        return b"\0" not in self.data and self.text.encode() == self.data
+        return is_utf8_text(self.data)
+
+    @cached_property
+    def encoding(self) -> Decoded | None:
+        """What it is, if it is not UTF-8."""
+        return None if self.is_utf8 else decode(self.data)
+
+    @property
+    def meant(self) -> "File":
+        """As its writer meant it, whatever its encoding. It is for showing, never for writing."""
+        return self if self.is_utf8 else self.derive(_converted)
 
     @cached_property
     def lf_text(self) -> str:
         """As Python's text mode reads it."""
-        return self.text.replace("\r\n", "\n").replace("\r", "\n")
+        return to_lf(self.text)
+
+    @cached_property
+    def stored_text(self) -> str:
+        """The same in every encoding, and with any line ends."""
+        return self.meant.lf_text.removeprefix(BOM)
 
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
-        return parse(self.text, self.path)
+        return parse(self.text, self.path) if self.is_utf8 else self.meant.blocks
 
     @cached_property
     def json(self) -> Any:
         """None if it is not JSON."""
         return json_or_none(self.text.removeprefix(BOM))
+
+    @property
+    def json_flaw(self) -> str:
+        """Why `json` is None. It never quotes the file, which may hold keys."""
+        try:
+            parse_json(self.text.removeprefix(BOM))
+        except ValueError as error:
+            return str(self.encoding or error)
+        return "it holds only null"
 
     def records(self, *containing: bytes) -> list[dict[str, Any]]:
         """The objects of a JSON Lines file. Broken and unfinished lines are passed over."""
@@ -63,10 +92,25 @@ class File:
         return cast(T, self._derived[work])
 
 
+def parse_json(text: str) -> Any:
+    """Raises ValueError, with the cause. What it returns is shallow enough to recurse through."""
+    too_deep = f"it is nested over the limit of {ceilings.NESTING} levels"
+    try:
+        value = json.loads(text)
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+        raise ValueError(cause if text.strip() else "it is empty") from error
+    except RecursionError as error:
+        raise ValueError(too_deep) from error
+    if text.count("[") + text.count("{") > ceilings.NESTING and _is_deep(value):
+        raise ValueError(too_deep)
+    return value
+
+
 def json_or_none(text: str) -> Any:
     try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
+        return parse_json(text)
+    except ValueError:
         return None
 
 
@@ -87,3 +131,17 @@ def signature(path: Path) -> Signature:
 
 def is_folder(found: Signature) -> bool:
     return found is not None and stat.S_ISDIR(found[0])
+
+
+def _converted(file: File) -> File:
+    text = file.encoding.text if file.encoding else file.text
+    return File(file.path, text.replace("\0", "\\x00").encode(), file.is_link)
+
+
+def _is_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(ceilings.NESTING):
+        inside = (x.values() if isinstance(x, dict) else x for x in level if isinstance(x, _NESTS))
+        if not (level := [item for items in inside for item in items if isinstance(item, _NESTS)]):
+            return False
+    return True

@@ -1,7 +1,6 @@
 """JSON Lines files that only grow: each line is read once, and only its digest is kept."""
 
 import os
-import stat
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -10,7 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, cast
 
-from .files import Signature, UnreadableError, json_or_none
+from .files import Signature, json_or_none
+from .opening import check_missing, open_regular
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -58,17 +58,14 @@ class Logs:
         with self._lock:
             mark = self._bookmarks.pop((path, kind), None)
             if found is None:
+                check_missing(path)
                 return kind().result()
-            if not stat.S_ISREG(found[0]):
-                raise UnreadableError("not a regular file")
             if mark is None or mark.signature != found:
                 try:
-                    with path.open("rb") as stream:
+                    with open_regular(path) as stream:
                         mark = _catch_up(stream, mark, kind)
                 except FileNotFoundError:
                     return kind().result()
-                except OSError as error:
-                    raise UnreadableError(error.strerror or str(error)) from error
                 mark.signature = found
             self._bookmarks[path, kind] = mark
             return cast(T, mark.result)

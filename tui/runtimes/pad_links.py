@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from ..model.blocks import BULLET, Block, Kind
@@ -10,7 +11,9 @@ from ..model.links import WIKI_LINK, file_targets, is_pointer
 from ..model.paths import resolve_link
 from .files import File
 
-_FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.md\b")
+# Chinese and Japanese go straight on after a file's name.
+NAME_END = r"(?![A-Za-z0-9_])"
+_FILE_NAME = re.compile(rf"(?<![\w./-])[\w./-]{{1,200}}\.md{NAME_END}")
 _CODE_SPAN = re.compile(r"`[^`\n]*`")
 
 
@@ -19,6 +22,7 @@ def alias(name: str) -> str:
     return re.sub(r"[\W_]+", "-", name.strip().casefold().removesuffix(".md")).strip("-")
 
 
+@lru_cache(maxsize=64)  # One block can name thousands of files, and each asks about it.
 def indexed_by(block: Block) -> Path | None:
     """The file for which a block is an index line."""
     has_children = any(map(BULLET.match, block.text.split("\n")[1:]))
@@ -28,7 +32,7 @@ def indexed_by(block: Block) -> Path | None:
 
 
 def linked(pad: File) -> list[Path]:
-    targets = (t for t in _link_targets(pad.text) if t.lower().endswith(".md") and "\0" not in t)
+    targets = (t for t in _link_targets(pad.meant.text) if t.lower().endswith(".md"))
     return list(dict.fromkeys(resolve_link(pad.path.parent, target) for target in targets))
 
 
@@ -56,7 +60,7 @@ def by_alias(pad: File) -> Mapping[str, list[Block]]:
 
 
 def _link_targets(text: str) -> Iterator[str]:
-    yield from (target for target in file_targets(text) if "\0" not in target)
+    yield from file_targets(text)
     yield from (
         link["name"].strip().removesuffix(".md") + ".md" for link in WIKI_LINK.finditer(text)
     )

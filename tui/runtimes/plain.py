@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..model.blocks import BOM
 from ..model.layers import Level
 from ..model.limits import Limit, Unit
+from ..model.lines import BOM, line_count
 from ..model.paths import relative
 from ..model.snapshot import Agent, Entry, Layer, Snapshot
 from .assembly import Assembly, document
@@ -16,6 +16,7 @@ from .topic_memory import TopicMemory
 
 RUNTIME = "plain"
 PROTOCOL_LINES = 200
+_MISREADS = "A reader that expects UTF-8 will garble it, or refuse it."
 _PROJECT_DOCUMENTS = ("README.md", "CLAUDE.md", "AGENTS.md")
 
 
@@ -40,19 +41,20 @@ class PlainFolder(TopicMemory):
         self.folders = (folder,)
 
     def read(self, reading: Reading) -> Snapshot:
-        assembly = Assembly(self.agent, reading)
+        assembly = Assembly(self.agent, reading, lambda _: _MISREADS)
         file = assembly.take(self.pads[0])
         pad, entries = self.folders[0].read(assembly, document(file) if file else None)
         text = file.lf_text.removeprefix(BOM) if file else ""
-        lines = text.rstrip().count("\n") + bool(text.strip())
+        stored = file.stored_text if file else ""
+        assembly.bounds = self.folders[0].bounds(entries)
         layers = [
             Layer(Level.CONVERSATION, remark="A plain folder keeps no transcript."),
             Layer(
                 Level.PAD,
                 text,
-                stored=(text,),
+                stored=(stored,),
                 documents=(pad,) if pad else (),
-                limits=(Limit("line limit", lines, PROTOCOL_LINES, Unit.LINES),),
+                limits=(Limit("line limit", line_count(stored), PROTOCOL_LINES, Unit.LINES),),
                 remark="No runtime is known, so all of it counts. The line limit is D-ND's.",
             ),
             Layer(Level.IDENTITY, remark="A plain folder keeps its rules in the pad."),
@@ -64,7 +66,7 @@ class PlainFolder(TopicMemory):
         """A file that the project's documents link to keeps its name: those aren't ours."""
         project = self.agent.project
         files = (reading.file(project / name) for name in _PROJECT_DOCUMENTS)
-        text = "".join(file.text for file in files if file)
+        text = "".join(file.meant.text for file in files if file)
         return [
             replace(entry, fixed=True) if text and relative(entry.path, project) in text else entry
             for entry in entries

@@ -1,15 +1,16 @@
 """A `MEMORY.md` with topic files: reading them as a codex."""
 
-import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from ..model.blocks import Block, Kind
+from ..model.blocks import Block, Kind, is_caption
+from ..model.bounds import Bounds
 from ..model.layers import Level
 from ..model.links import file_targets, split_pointer
-from ..model.paths import relative
+from ..model.paths import is_hidden, real_path, relative
 from ..model.snapshot import Document, Entry, Item, Layer, Role
 from . import front_matter, pad_links
 from .assembly import Assembly, anchor
@@ -33,15 +34,20 @@ class Card:
     heading: str
     body: str
     labels: str
+    excess: str
 
 
 def read_card(file: File) -> Card:
-    header, body = front_matter.split(file.lf_text)
-    fields = front_matter.values(header)
-    first = next((block for block in file.blocks if block.kind is not Kind.FRONT_MATTER), None)
-    heading = first.headings[-1] if first and first.kind is Kind.HEADING else ""
-    name, description = fields.get("name", ""), fields.get("description", "")
-    return Card(name, description, heading, body.strip("\n"), front_matter.labels(header))
+    header, body = front_matter.split(file.meant.lf_text)
+    fields, labels = front_matter.fields_of(header), front_matter.labels(header)
+    heading = _title([block for block in file.blocks[:3] if block.kind is not Kind.FRONT_MATTER])
+    return Card(fields.name, fields.description, heading, body.strip("\n"), labels, fields.excess)
+
+
+def _title(blocks: list[Block]) -> str:
+    """The heading that opens a file, or that follows a line set above it."""
+    opening = blocks[1:] if is_caption(blocks) and blocks[1].depth == 1 else blocks
+    return opening[0].headings[-1] if opening and opening[0].kind is Kind.HEADING else ""
 
 
 def shelf_role(path: Path, otherwise: Role) -> Role:
@@ -76,8 +82,19 @@ class TopicFolder:
                 mentions = self.mentions(reading).get(path) or self._named_in(reading, file)
                 entries.append(self._entry(file, mentions, pad))
                 anchors += (block.id for block in mentions[:1])
+                if excess := file.derive(read_card).excess:
+                    reading.report(path, excess)
         assembly.dead_links += self._dead_links(assembly)
         return pad and anchor(pad, anchors), entries
+
+    def bounds(self, entries: Iterable[Entry] = ()) -> Bounds:
+        """Beside a project's files, no link makes a hidden file or another's pad its own."""
+        folder = self.pad.parent
+        inside = (e.path for e in entries if not self.dedicated and e.path.is_relative_to(folder))
+        linked = (p for p in inside if p.name != PAD_NAME and not is_hidden(p.relative_to(folder)))
+        shelves = (folder / name for name in SHELVES.values())
+        own = Bounds.below(folder, self.home, *shelves, *linked)
+        return own | Bounds(fixed=frozenset([self.pad]))
 
     def mentions(self, reading: Reading) -> Mapping[Path, list[Block]]:
         """The pad's blocks that name each file, its index lines first."""
@@ -98,20 +115,21 @@ class TopicFolder:
         else:
             pad = reading.file(self.pad)
             linked = pad.derive(pad_links.linked) if pad else []
-            paths = [path for path in linked if _real(path).is_relative_to(folder)]
+            paths = [path for path in linked if real_path(path).is_relative_to(folder)]
             if pad and pad.derive(pad_links.by_alias):
                 near = map(reading.file, reading.markdown(folder) + reading.markdown(self.home))
                 named = (file.path for file in near if file and self._named_in(reading, file))
                 paths = list(dict.fromkeys([*paths, *named]))
-        return [path for path in paths if path != self.pad and not _is_alias(reading, path, paths)]
+        known = set(paths)
+        return [path for path in paths if path != self.pad and not _is_alias(reading, path, known)]
 
     def _dead_links(self, assembly: Assembly) -> list[Item]:
         """A `[[name]]` may await its entry, and a deeper path in prose may be the project's."""
 
+        targets_of = cache(lambda block: set(file_targets(block.text)))
+
         def is_link(path: Path, block: Block) -> bool:
-            is_beside = path.parent == self.home and self.link(path, self.pad) in file_targets(
-                block.text
-            )
+            is_beside = path.parent == self.home and self.link(path, self.pad) in targets_of(block)
             return is_beside or (
                 pad_links.indexed_by(block) == path and path.is_relative_to(self.home)
             )
@@ -163,10 +181,6 @@ def codex_layer(entries: list[Entry]) -> Layer:
     return Layer(Level.CODEX, stored=stored, entries=tuple(entries))
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
-
-
-def _is_alias(reading: Reading, path: Path, others: list[Path]) -> bool:
+def _is_alias(reading: Reading, path: Path, others: set[Path]) -> bool:
     file = reading.file(path)
-    return file is not None and file.is_link and _real(path) in others
+    return file is not None and file.is_link and real_path(path) in others

@@ -1,5 +1,6 @@
 """Filing, merging and removing in a memory whose codex is topic files."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ from ..model.splice import in_style_of
 from . import front_matter
 from .base import Memory, Shelf
 from .draft import Draft
+from .pad_links import NAME_END, alias
 from .relink import follow_links
 from .topic_folder import SHELVES, TopicFolder, read_card
 
@@ -111,7 +113,7 @@ class TopicMemory(Memory):
     def shelf(self, role: Role, source: Path) -> Shelf:
         folder = self.folder_of(source)
         beside = folder.pad.parent / SHELVES[role]
-        path = beside if beside.is_file() else folder.home / SHELVES[role]
+        path = beside if os.path.isfile(beside) else folder.home / SHELVES[role]
         return Shelf(path, folder.pad, folder.link(path, folder.pad))
 
 
@@ -135,7 +137,7 @@ def _name_of(draft: Draft, entry: Entry) -> str:
 
 def _redirect(holder: Path, gone: dict[Path, str], keeper: Path, name: str) -> Callable[[str], str]:
     """Rewrites the links in `holder` that lead to a file in `gone`, by path or by name."""
-    aliases = {slug(alias) for path, own in gone.items() for alias in (path.stem, own)}
+    aliases = {alias(known) for path, own in gone.items() for known in (path.stem, own)}
     target = relative(keeper, holder.parent)
     bare = "|".join(re.escape(relative(path, holder.parent)) for path in gone)
 
@@ -147,11 +149,11 @@ def _redirect(holder: Path, gone: dict[Path, str], keeper: Path, name: str) -> C
         return f"[{found['label']}]({escape_target(new)}{mark}{fragment})"
 
     def wiki_link(found: re.Match[str]) -> str:
-        is_gone = slug(found["name"].removesuffix(".md")) in aliases
+        is_gone = alias(found["name"]) in aliases
         return f"[[{name}{found['rest'] or ''}]]" if is_gone else found[0]
 
     def rewrite(text: str) -> str:
         text = WIKI_LINK.sub(wiki_link, LINK.sub(link, text))
-        return re.sub(rf"(?<![\w./-])(?:{bare})\b", lambda _: target, text)
+        return re.sub(rf"(?<![\w./-])(?:{bare}){NAME_END}", lambda _: target, text)
 
     return rewrite

@@ -60,7 +60,7 @@ def _page(url: str) -> str:
 
 
 def _cited(file: File) -> list[tuple[str, int]]:
-    lines = enumerate(file.text.split("\n"), 1) if "://" in file.text else ()
+    lines = enumerate(file.stored_text.split("\n"), 1) if "://" in file.meant.text else ()
     found = ((url, n) for n, line in lines if "://" in line for url in urls(_unescaped(line)))
     return list(dict.fromkeys(found))
 

@@ -93,6 +93,8 @@ def _documents(state: MemoryState, level: Level, by_cost: bool, new: Container[s
     for document in documents:
         if len(documents) > 1:
             detail.rows.append(divider(file_label(state, document), Tone.ACCENT))
+        if not state.owns(document.path):
+            detail.rows.append(Row(state.label(document.path), Tone.WARNING))
         detail.rows += _in_file_order(state, level, document, new)
     return detail
 
@@ -130,7 +132,8 @@ def _entry(state: MemoryState, entry: Entry, by_cost: bool) -> Detail:
     if by_cost:
         blocks.sort(key=lambda block: -state.tokenizer.count(block.text))
     detail = Detail(entry.title, blocks={block.id: block for block in blocks} if file else {})
-    detail.rows.append(Row(shown(entry.path, state.agent.home), Tone.QUIET))
+    tone = Tone.QUIET if state.owns(entry.path) else Tone.WARNING
+    detail.rows.append(Row(state.label(entry.path), tone))
     if entry.remark:
         detail.rows.append(Row(entry.remark[0].upper() + entry.remark[1:], Tone.WARNING))
     if file and (written := state.snapshot.modified.get(entry.path)):

@@ -75,7 +75,7 @@ def drawn_from(state: MemoryState, states: States, level: Level) -> tuple[object
 
 
 def file_label(state: MemoryState, document: Document) -> str:
-    name = state.agent.label(document.path)
+    name = (state.label if state.owns(document.path) else state.agent.label)(document.path)
     return f"{name} ({document.remark})" if document.remark else name
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from ...model.snapshot import Item
@@ -52,6 +53,8 @@ def find_subagents(assembly: Assembly, home: Home) -> tuple[list[Subagent], list
                     name, description.replace("\\n", "\n"), file, assembly, home
                 )
             elif path.stem.lower() != "readme":
+                if not file.is_utf8:  # So that it can be converted.
+                    assembly.take(path)
                 broken.append(assembly.broken(path, f"not a subagent: {flaw}"))
     return sorted(found.values(), key=lambda subagent: alphabetical(subagent.name)), broken
 
@@ -87,7 +90,7 @@ def _harmless(description: str) -> str:
 def _flaw(header: Header) -> str:
     name = header.string("name")
     if header.is_broken:
-        return "its front matter is not valid YAML"
+        return header.excess or "its front matter is not valid YAML"
     if not name or not header.string("description"):
         return "it needs a name and a description"
     is_unfit = ":" in name or name.startswith("-")
@@ -126,5 +129,5 @@ def _tools(header: Header, with_memory: bool) -> str:
     elif with_memory:
         allowed += [tool for tool in _MEMORY_TOOLS if tool not in allowed]
     if allowed:
-        return ", ".join(tool for tool in allowed if tool not in denied) or "None"
+        return ", ".join(filterfalse(set(denied).__contains__, allowed)) or "None"
     return f"All tools except {', '.join(denied)}" if denied else "All tools"

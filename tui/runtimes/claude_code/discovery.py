@@ -49,12 +49,16 @@ def _main_agent(search: Search, home: Home) -> list[Memory]:
     reading = search.reading
     if not home.has_project and home.memory != home.places.start:
         return []  # A subagent's folder, which belongs to no project.
+    earlier = len(reading.problems)
     instructions = find_instructions(reading, home)
+    # An agent whose only file can't be read is still listed, or nothing would say so.
+    skipped = [problem.path for problem in reading.problems[earlier:]]
     pad = home.memory / PAD_NAME
-    has_auto_memory = bool(reading.markdown(home.memory, deep=True)) or search.once_held(pad)
+    has_auto_memory = bool(reading.markdown(home.memory, deep=True)) or reading.exists(pad)
+    has_auto_memory = has_auto_memory or search.once_held(pad)
     kinds = ("skills", "commands", "agents")
     folders = (folder for kind in kinds for folder in home.folders_of(kind, reading))
-    sources = [*(i.file.path for i in instructions), *filter(reading.listing, folders)]
+    sources = [*(i.file.path for i in instructions), *skipped, *filter(reading.listing, folders)]
     if not (has_auto_memory or sources):
         return []
     imported = [instruction.file.path for instruction in instructions if instruction.is_pad]

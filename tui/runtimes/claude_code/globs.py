@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from ...model.paths import LONGEST_PATH
+
 _MOST_ALTERNATIVES = 256
 
 
@@ -16,6 +18,8 @@ def matches_any(path: Path, patterns: Iterable[str]) -> bool:
 
 @lru_cache(maxsize=256)
 def _alternatives(pattern: str) -> list[list[str]]:
+    if len(pattern) > LONGEST_PATH:
+        return []
     spelled = islice(_without_braces(pattern.replace("[^", "[!")), _MOST_ALTERNATIVES)
     return [alternative.split("/") for alternative in spelled]
 

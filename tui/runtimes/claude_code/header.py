@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...model.blocks import BOM
-from ..files import File
-from ..front_matter import LONGEST_YAML
+from ..files import File, UnreadableError
+from ..front_matter import past_limit
 from .strings import SPACE, trim
 
 #: What a field can hold. A mapping is of no use to any field read here, so it counts as absent.
@@ -17,7 +17,7 @@ _OPENING = re.compile(f"{BOM}?---[{SPACE}]*\n")
 _FIELD = re.compile(r"([a-zA-Z_-]+):\s++([^\u2028\u2029]+)")
 _NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
 _MIGHT_BE_SYNTAX = re.compile(r"""^[&"'!|>#]|[ \t]#|^\[.*[^\]]$""")
-_NUMBER = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]++(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _WORDS: dict[str, Value] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -35,6 +35,8 @@ class Header:
     fields: dict[str, Value]
     body: str
     is_broken: bool = False
+    excess: str = ""
+    """The limit of ours that kept it from being read, if any did."""
 
     def string(self, name: str) -> str:
         value = self.fields.get(name)
@@ -76,11 +78,12 @@ def split(text: str) -> tuple[str, str]:
 
 def read_header(file: File) -> Header:
     source, body = split(file.text)
-    if not source or len(source) > LONGEST_YAML:
-        return Header({}, body, is_broken=bool(source))
-    fields = _fields(source)
-    if fields is None:
-        fields = _fields(_repaired(source))
+    try:
+        fields = _fields(source) if source else {}
+        if fields is None:
+            fields = _fields(_repaired(source))
+    except UnreadableError as error:
+        return Header({}, body, is_broken=True, excess=past_limit(error))
     return Header(fields or {}, body, is_broken=fields is None)
 
 
@@ -104,14 +107,16 @@ def _fields(source: str) -> dict[str, Value] | None:
     """None if it is not YAML. Only nodes are built, so that tags and aliases can do no harm."""
     import yaml
 
+    from .. import bounded_yaml
+
     if "\t" in source:
-        if re.search(r"(?m)^\t+\S", source):
+        if re.search(r"(?m)^\t++\S", source):
             return None
         source = _SPACING_TABS.sub(r"\1 ", source)
     disguised = _AWKWARD.sub(lambda found: chr(_DISGUISE + ord(found[0])), source)
     try:
-        root = yaml.compose(disguised, yaml.BaseLoader)
-    except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
+        root = bounded_yaml.compose(disguised)
+    except (yaml.YAMLError, *bounded_yaml.CRASHES):
         return None
     if not isinstance(root, yaml.MappingNode):
         return {}

@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from ...model.paths import is_path
 from ...places import Places
 from ..reading import Reading
 from .projects import as_folder, repository, slug, start_folders
@@ -138,6 +139,6 @@ def _managed_settings(managed: Path, reading: Reading) -> list[Path]:
 
 def _moved_memory(places: Places, settings: Settings) -> Path | None:
     wanted = settings.get("autoMemoryDirectory", expect=str) or ""
-    folder = as_folder(os.path.normpath(places.expand(wanted)))
+    folder = as_folder(os.path.normpath(places.expand(wanted))) if is_path(wanted) else None
     is_too_wide = folder is None or not folder.name or (wanted[0] == "~" and folder == places.home)
     return None if is_too_wide else folder

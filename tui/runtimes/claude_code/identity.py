@@ -9,6 +9,7 @@ from pathlib import Path
 from ...model.layers import Level
 from ...model.snapshot import Document, Layer
 from ..assembly import Assembly, anchor, document
+from ..ceilings import IMPORTS
 from ..files import File
 from ..reading import Reading
 from ..topic_folder import belongs_to_project
@@ -33,7 +34,7 @@ def identity_layer(assembly: Assembly, home: Home, instructions: list[Instructio
         Level.IDENTITY,
         "\n\n".join(sent),
         wrapped=sent,
-        stored=tuple(instruction.file.lf_text for instruction in own),
+        stored=tuple(instruction.file.stored_text for instruction in own),
         documents=tuple(instruction_document(assembly, home, instruction) for instruction in own),
     )
 
@@ -96,6 +97,6 @@ def _subfolders(folder: Path) -> list[Path]:
 
 def _importing(file: File) -> list[str]:
     """The blocks that make an import."""
-    marks = {"@" + target.partition(" ")[0] for target in file.derive(import_targets)}
+    marks = {"@" + target.partition(" ")[0] for target in file.derive(import_targets)[:IMPORTS]}
     blocks = (block for block in file.blocks if marks and "@" in block.text)
     return [block.id for block in blocks if any(mark in block.text for mark in marks)]

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
-from ...model.paths import resolve_link
+from ...model.paths import real_path, resolve_link
+from ..ceilings import IMPORTS
 from ..files import File, dig
 from ..reading import Reading
 from ..topic_folder import PAD_NAME
@@ -87,7 +89,7 @@ class _Gathering:
 
     def _start(self, path: Path, scope: str, is_rule: bool = False) -> None:
         if group := self._with_imports(path, scope, is_rule):
-            self._groups.append((_owner(_real(path) if is_rule else path), group))
+            self._groups.append((_owner(real_path(path) if is_rule else path), group))
 
     def _add_agents_file(self, path: Path, said: set[str]) -> None:
         """It goes before the first of the project's files that belongs to a deeper folder."""
@@ -104,7 +106,7 @@ class _Gathering:
     def _with_imports(self, path: Path, scope: str, is_rule: bool) -> list[Instruction]:
         known = len(self._found)
         self._add(path, scope, 0, is_rule)
-        return list(self._found.values())[known:]
+        return [*islice(reversed(self._found.values()), len(self._found) - known)][::-1]
 
     def _is_around_worktree(self, folder: Path) -> bool:
         repository = self._home.repository
@@ -114,14 +116,14 @@ class _Gathering:
 
     def _add_rules(self, holder: Path, scope: str) -> None:
         for path in markdown_as_found(self._reading, holder / RULES_FOLDER):
-            if _real(path) == path or self._may_leave(scope, _real(path)):
+            if real_path(path) == path or self._may_leave(scope, real_path(path)):
                 self._start(path, scope, is_rule=True)
             else:
                 self._reading.report(path, "not counted: it links outside, and loads once approved")
 
     def _add(self, path: Path, scope: str, hops: int, is_rule: bool) -> None:
         file = self._reading.file(path)
-        if file is None or (real := _real(path)) in self._found:
+        if file is None or (real := real_path(path)) in self._found:
             return
         if len(file.data) > INSTRUCTION_FILE_BYTES:
             most = INSTRUCTION_FILE_BYTES >> 20
@@ -133,21 +135,26 @@ class _Gathering:
             return
         if is_rule and file.derive(read_header).is_conditional:
             instruction = replace(instruction, unsent=ON_DEMAND)
+        if is_rule and (excess := file.derive(read_header).excess):
+            self._reading.report(path, excess)
         self._found[real] = instruction
         if hops < IMPORT_HOPS:
             for imported in self._imports(file, real.parent, scope):
                 self._add(imported, scope, hops + 1, is_rule)
 
     def _imports(self, file: File, folder: Path, scope: str) -> Iterator[Path]:
-        for target in file.derive(import_targets):
+        targets = file.derive(import_targets)
+        if len(targets) > IMPORTS:
+            self._reading.report(file.path, f"skipped: its imports past the limit of {IMPORTS:,}")
+        for target in targets[:IMPORTS]:
             path = resolve_link(folder, str(self._home.places.expand(target)))
             if not self._reading.exists(path) or os.path.isdir(path):
                 continue
             if path.suffix and path.suffix[1:].lower() not in IMPORT_SUFFIXES:
                 continue
-            if all(self._may_leave(scope, place) for place in (path, _real(path))):
+            if all(self._may_leave(scope, place) for place in (path, real_path(path))):
                 yield path
-            elif _real(path) not in self._found:
+            elif real_path(path) not in self._found:
                 message = f"@{target} is not counted: it loads only once approved"
                 self._reading.report(file.path, message)
 
@@ -166,7 +173,3 @@ def _owner(path: Path) -> Path:
 
 def _is_claude_file(instruction: Instruction) -> bool:
     return not instruction.imported and instruction.file.path.name in (SHARED_NAME, LOCAL_NAME)
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ...model.layers import Level
 from ...model.limits import Limit, Unit, utf16_length
+from ...model.lines import to_lf
 from ...model.snapshot import Entry, Layer, Role
 from ...model.times import DAY
 from ..assembly import Assembly
@@ -130,7 +131,7 @@ def _line(skill: Skill, home: Home) -> str:
 
 
 def _entry(skill: Skill, line: str, shortened: set[str], home: Home) -> Entry:
-    header = skill.file.derive(read_header)
+    header, meant = (file.derive(read_header) for file in (skill.file, skill.file.meant))
     remark = ""
     if skill.hidden:
         line, remark = "", skill.hidden
@@ -139,15 +140,15 @@ def _entry(skill: Skill, line: str, shortened: set[str], home: Home) -> Entry:
     elif is_name_only(skill, home):
         remark = "listed by name only: skillOverrides says so"
     elif header.is_broken:
-        remark = "its front matter is not valid YAML, so its first line stands in"
+        remark = header.excess or "its front matter is not valid YAML, so its first line stands in"
     elif utf16_length(skill.text) > _longest_text(home):
         remark = f"its description is cut at {_longest_text(home):,} characters"
     return Entry(
         key=str(skill.file.path),
         path=skill.file.path,
         title=skill.name,
-        summary=" ".join(header.text("description").split()),
-        content=trim(header.body).replace("\r\n", "\n"),
+        summary=" ".join(meant.text("description").split()),
+        content=to_lf(trim(meant.body)),
         role=Role.SKILL,
         index_text=line,
         remark=remark,

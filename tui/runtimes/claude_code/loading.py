@@ -2,16 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 
-from ...model.blocks import BOM
 from ...model.limits import Limit, Unit, utf16_length
+from ...model.lines import BOM, to_lf
 from ...model.snapshot import Cut
+from ...model.visible import counted
 from ..files import File
 from . import header
 from .limits import PAD_LINES, PAD_PREVIEW_UNITS, PAD_UNITS
 from .markup import Lines, without_comments
 from .strings import SPACE, head, shorten, trim, without_invisibles
 
+_REPLACEMENT = "\ufffd"
 _REMINDER_TAG = re.compile(r"<(?=/?system-reminder)", re.IGNORECASE)
 # The client sends these words with the pad, so the meter has to count them.
 _QUOTE_NOTE = 'Each line\'s leading "> " was added here: leave it out of edits to the file.\n\n'
@@ -30,8 +33,15 @@ class LoadedPad:
 def body_lines(file: File) -> Lines:
     """What follows the front matter."""
     body = header.split(file.text)[1]
-    first = file.text.count("\n", 0, len(file.text) - len(body)) + 1
-    return list(enumerate(body.split("\n"), first))
+    return _numbered(body, to_lf(file.text[: len(file.text) - len(body)]).count("\n") + 1)
+
+
+def misreads(file: File) -> str:
+    if b"\0" in file.data:
+        loss = "all but its ASCII is garbled, and its front matter and imports can be missed"
+    else:
+        loss = f"the model gets {counted(file.text.count(_REPLACEMENT), 'U+FFFD mark')} instead"
+    return f"Claude Code reads it as UTF-8, so {loss}."
 
 
 def instructions_text(file: File) -> str:
@@ -44,8 +54,7 @@ def auto_memory(file: File) -> LoadedPad:
 
 def subagent_memory(file: File) -> LoadedPad:
     """Here front matter and comments stay, and count."""
-    lines = list(enumerate(file.text.removeprefix(BOM).split("\n"), 1))
-    return _cut(_trimmed(lines), is_main=False)
+    return _cut(_trimmed(_numbered(file.text.removeprefix(BOM), 1)), is_main=False)
 
 
 def quoted(pad: str) -> str:
@@ -62,12 +71,26 @@ def pad_limits(lines: int = 0, units: int = 0) -> tuple[Limit, ...]:
     )
 
 
+def _numbered(text: str, first: int) -> Lines:
+    """Only LF ends one of the client's lines, but a lone CR ends one on disk."""
+    lines = text.split("\n")
+    numbers = accumulate((1 + _lone_returns(line) for line in lines), initial=first)
+    return list(zip(numbers, lines, strict=False))
+
+
+def _lone_returns(line: str) -> int:
+    # In UTF-16, NULs come between a CR and its LF.
+    return line.rstrip("\0").removesuffix("\r").count("\r")
+
+
 def _trimmed(lines: Lines) -> Lines:
     filled = [index for index, (_, line) in enumerate(lines) if trim(line)]
     if not filled:
         return []
     lines = lines[filled[0] : filled[-1] + 1]
-    lines[0] = lines[0][0], lines[0][1].lstrip(SPACE)
+    number, line = lines[0]
+    bare = line.lstrip(SPACE)
+    lines[0] = number + line.count("\r") - bare.count("\r"), bare
     lines[-1] = lines[-1][0], lines[-1][1].rstrip(SPACE)
     return lines
 
@@ -86,14 +109,14 @@ def _cut(lines: Lines, is_main: bool) -> LoadedPad:
         reason = (
             f"{PAD_LINES}-line limit" if kept == PAD_LINES else f"{PAD_UNITS:,}-unit size limit"
         )
-        cut = Cut(lines[max(kept, 1) - 1][0], reason)
+        cut = Cut(lines[max(kept, 1) - 1][0] + _lone_returns(start.rpartition("\n")[2]), reason)
         warning = f"\n\n> WARNING: {_warning(lines, kept, utf16_length(whole))}"
     text = without_invisibles(start.removesuffix("\r"))
     sent = without_invisibles(start + warning)
     return LoadedPad(
         text.lstrip(SPACE) if cut else trim(text),
         quoted(sent) if is_main else _defused(sent),
-        whole[len(start) :].replace("\r\n", "\n").removeprefix("\n"),
+        to_lf(whole[len(start) :]).removeprefix("\n"),
         cut,
         pad_limits(len(lines), utf16_length(whole)),
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ...model.paths import is_path
 from .strings import SPACE, trim
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ def _prose(token: "Token", is_list_item: bool) -> Iterator[str]:
 def _paths(text: str) -> Iterator[str]:
     for spelled in _IMPORT.findall(text):
         path = spelled.partition("#")[0].replace("\\ ", " ")
-        if _PATH_START.match(path) and "\0" not in path:
+        if _PATH_START.match(path) and is_path(path):
             yield bare[1] if (bare := _PUNCTUATED.fullmatch(path)) else path
 
 
@@ -84,14 +85,16 @@ def _is_comment(token: "Token") -> bool:
 
 
 def _uncommented(text: str) -> str:
-    rest, done = "", 0
+    kept, done = [], 0
     while (start := text.find("<!--", done)) >= 0 and (end := text.find("-->", start + 4)) >= 0:
-        rest, done = rest + text[done:start], end + 3
-    return rest + text[done:]
+        kept.append(text[done:start])
+        done = end + 3
+    return "".join(kept) + text[done:]
 
 
 def _without_returns(lines: Lines) -> Lines:
-    return [(n, part) for n, line in lines for part in line.removesuffix("\r").split("\r")]
+    parted = (enumerate(line.removesuffix("\r").split("\r"), number) for number, line in lines)
+    return [part for parts in parted for part in parts]
 
 
 def _blocks(lines: Lines) -> list["Token"]:

@@ -1,13 +1,13 @@
 """Claude Code's main agent in one project."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from ...model.bounds import Bounds
 from ...model.links import short_pointer
-from ...model.paths import relative, shown
+from ...model.paths import real_path, relative, shown
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
 from .. import turns
 from ..assembly import Assembly
@@ -18,6 +18,7 @@ from ..notes import note_entries
 from ..reading import Reading
 from ..topic_folder import PAD_NAME, SHELVES, TopicFolder, codex_layer
 from ..topic_memory import TopicMemory
+from .bounds import instruction_bounds, is_moved_out, owner_of
 from .clients import running_clients
 from .definitions import find_subagents
 from .held import built_in_lines, marked
@@ -32,6 +33,7 @@ from .identity import (
 from .instructions import LOCAL_NAME, Instruction, find_instructions
 from .library import library_layer
 from .limits import BUILT_IN_SKILLS
+from .loading import misreads
 from .models import compaction_threshold
 from .network import MAIN_NAME, network_layer
 from .pad import main_pad
@@ -59,7 +61,7 @@ class ClaudeCodeMemory(TopicMemory):
         self.agent = Agent(key, MAIN_NAME, RUNTIME, self.pads[0].parent, project)
 
     def read(self, reading: Reading) -> Snapshot:
-        assembly, home = Assembly(self.agent, reading), self.home
+        assembly, home = Assembly(self.agent, reading, misreads), self.home
         for problem in home.settings.problems:
             reading.report(problem.path, problem.message)
         sessions = Sessions(reading, home)
@@ -73,6 +75,7 @@ class ClaudeCodeMemory(TopicMemory):
         entries = [entry for entry in entries if entry.path not in quoted]
         for folder in dict.fromkeys(self._notes_beside(i.file.path) for i in instructions):
             entries += note_entries(assembly, folder, quoted)
+        assembly.bounds = self._bounds(instructions, entries)
         more = {s.name: s.line for s in built_in_lines(context) if s.name not in BUILT_IN_SKILLS}
         library = library_layer(assembly, home, sessions.next_model, more)
         network = network_layer(assembly, home, sessions, *find_subagents(assembly, home))
@@ -124,6 +127,25 @@ class ClaudeCodeMemory(TopicMemory):
     def _in_subfolders(self) -> list[Path]:
         return subfolder_instructions(self.home.places.start) if self.home.has_project else []
 
+    def _bounds(self, instructions: list[Instruction], entries: list[Entry]) -> Bounds:
+        home = self.home
+        bounds = instruction_bounds(home)
+        if not is_moved_out(home):
+            bounds |= self._auto.bounds()
+        places = dict(bounds.places)
+        for path in (instruction.file.path for instruction in instructions):
+            real = real_path(path)
+            if not bounds.holds(path, real):
+                base = owner_of(home, path)
+                if base is None or not Bounds.below(base, path).holds(path, real):
+                    continue
+                if path.name == PAD_NAME:
+                    bounds |= TopicFolder.beside(path).bounds(entries)
+                places[path] = real
+            notes = self._notes_beside(path)
+            places |= Bounds.below(notes.parent, notes).places
+        return bounds | Bounds(places)
+
     def _conversation(self, sessions: Sessions) -> Layer:
         session, model = sessions.current, sessions.model
         threshold = compaction_threshold(model, self.home.settings)
@@ -152,7 +174,7 @@ class ClaudeCodeMemory(TopicMemory):
                 pad,
                 text="\n\n".join(filter(None, (pad.text, instruction.sent))),
                 wrapped=(*pad.sent, instruction.sent),
-                stored=(*pad.stored, file.lf_text),
+                stored=(*pad.stored, file.stored_text),
                 limits=limits,
                 documents=(*pad.documents, own or whole),
             )
@@ -170,5 +192,5 @@ class ClaudeCodeMemory(TopicMemory):
 
     def _real(self, source: Path) -> Path:
         """A CLAUDE.md is often a link to the project's AGENTS.md, whose readers follow it too."""
-        real = Path(os.path.realpath(source))
+        real = real_path(source)
         return real if real.is_relative_to(self.agent.project) else source

@@ -29,7 +29,7 @@ def network_layer(
     return Layer(
         Level.NETWORK,
         "\n".join(subagent.line for subagent in subagents if subagent.line),
-        stored=tuple(subagent.file.lf_text for subagent in subagents),
+        stored=tuple(subagent.file.stored_text for subagent in subagents),
         items=(*tree(assembly, home, sessions, subagents), *broken),
         remark="Each subagent costs one line on every turn.",
     )

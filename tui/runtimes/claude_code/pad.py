@@ -26,7 +26,7 @@ def read_pad(
     pad = file.derive(load)
     own, entries = folder.read(assembly, replace(document(file), cut=pad.cut))
     documents = (own,) if own else ()
-    layer = Layer(Level.PAD, pad.text, (pad.sent,), (file.lf_text,), pad.lost, documents)
+    layer = Layer(Level.PAD, pad.text, (pad.sent,), (file.stored_text,), pad.lost, documents)
     return replace(layer, limits=pad.limits), entries
 
 

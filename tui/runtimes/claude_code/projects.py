@@ -10,10 +10,11 @@ from pathlib import Path
 from ...model.paths import is_path
 from ...places import Places
 from ..files import json_or_none, signature
+from ..opening import start_of
 from ..reading import Reading
 from .limits import SLUG_CHARACTERS
 
-_CWD = re.compile(rb'"cwd": ?("(?:[^"\\\n]|\\.)*")')
+_CWD = re.compile(rb'"cwd": ?("(?:[^"\\\n]|\\.)*+")')
 _PEEKS = (2**13, 2**20)
 _TRANSCRIPTS_ASKED = 5
 
@@ -99,12 +100,7 @@ def _matches(folder: Path, name: str) -> Iterator[Path]:
 def _started_in(transcript: Path, inode: int, size: int) -> Path | None:
     """The inode and the size only tell the cache when to look again."""
     for length in _PEEKS:
-        try:
-            with transcript.open("rb") as stream:
-                found = _CWD.search(stream.read(length))
-        except OSError:
-            return None
-        if found:
+        if found := _CWD.search(start_of(transcript, length) or b""):
             return as_folder(json_or_none(found[1].decode("utf-8", "replace")))
     return None
 

@@ -1,12 +1,13 @@
 """The settings that bear on memory. A settings file can hold keys, so nothing else is kept."""
 
+from codecs import BOM_UTF16_LE, BOM_UTF32_LE
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ...model.snapshot import Problem
-from ..files import dig
+from ..files import File, dig
 from ..reading import Reading
 
 T = TypeVar("T")
@@ -53,6 +54,8 @@ class Settings:
     variables: Mapping[str, str] = field(default_factory=dict)
     denied_agents: frozenset[str] = frozenset()
     problems: tuple[Problem, ...] = ()
+    sources: Mapping[str, Path] = field(default_factory=dict)
+    """The file that has the last word on each value."""
 
     def get(self, *keys: str, expect: type[T]) -> T | None:
         return dig(self.values, *keys, expect=expect)
@@ -86,24 +89,32 @@ def read_settings(
     values: dict[str, Any] = {}
     variables = {name: environ[name] for name in _VARIABLES if name in environ}
     denied: set[str] = set()
-    problems = []
+    problems: list[Problem] = []
+    sources = {}
     for path in paths:
         if (file := reading.file(path)) is None or not file.text.strip():
+            problems += (problem for problem in reading.problems if problem.path == path)
             continue
-        if flaw := _flaw(file.json):
+        # Here, unlike in memory, the client heeds this one byte-order mark.
+        if file.data.startswith(BOM_UTF16_LE) and not file.data.startswith(BOM_UTF32_LE):
+            file = file.meant
+        if flaw := _flaw(file):
             problems.append(Problem(path, f"{flaw}, so Claude Code ignores all its settings"))
             continue
         for key in _VALID.keys() & file.json.keys():
             values[key] = _merged(values.get(key), file.json[key])
+            sources[key] = path
         env = {} if path in no_env else dig(file.json, "env", expect=dict) or {}
         variables |= {name: str(env[name]) for name in _VARIABLES if name in env}
         for rule in dig(file.json, "permissions", "deny", expect=list) or ():
             if isinstance(rule, str) and rule.startswith(("Agent(", "Task(")):
                 denied.add(rule.partition("(")[2].removesuffix(")"))
-    return Settings(values, variables, frozenset(denied), tuple(problems))
+    return Settings(values, variables, frozenset(denied), tuple(problems), sources)
 
 
-def _flaw(settings: object) -> str:
+def _flaw(file: File) -> str:
+    if (settings := file.json) is None:
+        return f"not a JSON object ({file.json_flaw})"
     if not isinstance(settings, dict):
         return "not a JSON object"
     wrong = (

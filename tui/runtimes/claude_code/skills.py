@@ -110,6 +110,8 @@ class _Finding:
         self, name: str, path: Path, plugin: Plugin | None, is_command: bool
     ) -> Iterator[Skill]:
         if file := self._assembly.take(path, borrowed=plugin is not None):
+            if excess := file.derive(read_header).excess:
+                self._assembly.reading.report(path, excess)
             owner = plugin.name if plugin else ""
             yield Skill(f"{owner}:{name}" if owner else name, file, is_command, owner)
         elif self._assembly.reading.exists(path):
@@ -122,8 +124,8 @@ class _Finding:
 def _by_folder(paths: list[Path]) -> list[Path]:
     """Alphabetical, but the rest of a folder's files follow its first."""
     paths = sorted(paths, key=lambda path: alphabetical(str(path)))
-    folders = list(dict.fromkeys(path.parent for path in paths))
-    return sorted(paths, key=lambda path: folders.index(path.parent))
+    places = {path.parent: place for place, path in reversed(list(enumerate(paths)))}
+    return sorted(paths, key=lambda path: places[path.parent])
 
 
 def _misplaced(reading: Reading, path: Path, is_folder: bool) -> str:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...model.layers import Level
+from ...model.paths import real_path
 from ...model.snapshot import Agent, Entry, Layer, Snapshot
 from ..assembly import Assembly, document
 from ..base import Rank
@@ -11,6 +12,7 @@ from ..reading import Reading
 from ..topic_folder import PAD_NAME, TopicFolder, codex_layer
 from ..topic_memory import TopicMemory
 from . import loading
+from .bounds import instruction_bounds
 from .definitions import Subagent, find_subagents, folder_name
 from .home import RUNTIME, Home, agent_key
 from .identity import identity_layer
@@ -35,12 +37,17 @@ class SubagentMemory(TopicMemory):
         self.agent = Agent(agent_key(folder), folder.name, RUNTIME, folder, project)
 
     def read(self, reading: Reading) -> Snapshot:
-        assembly, home = Assembly(self.agent, reading), self.home
+        assembly, home = Assembly(self.agent, reading, loading.misreads), self.home
         sessions = Sessions(reading, home)
         subagents = find_subagents(assembly, home)[0]
         own = next((s for s in subagents if folder_name(s.name) == self.agent.home.name), None)
         pad, entries = self._pad(assembly, own)
         identity = self._identity(assembly, own)
+        assembly.bounds = instruction_bounds(home)
+        # A project's folder that only links to some Markdown is not thereby a memory.
+        folder = self.agent.home
+        if pad.documents or folder.is_relative_to(home.config) or real_path(folder) == folder:
+            assembly.bounds |= self.folders[0].bounds()
         layers = [
             Layer(Level.CONVERSATION, remark="A subagent starts each task with no history."),
             replace(pad, reloads=_RELOADS),
@@ -73,7 +80,7 @@ class SubagentMemory(TopicMemory):
                 layer,
                 text="\n\n".join(filter(None, (own.body, layer.text))),
                 wrapped=(own.body, *layer.sent),
-                stored=(own.file.lf_text, *layer.stored),
+                stored=(own.file.stored_text, *layer.stored),
                 documents=(replace(document(own.file), remark="definition"), *layer.documents),
             )
         return replace(layer, documents=tuple(replace(d, curated=False) for d in layer.documents))

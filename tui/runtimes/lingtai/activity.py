@@ -75,7 +75,7 @@ def _molts(
 
 
 def _saved_molt(file: File) -> Molt:
-    header, summary = front_matter.split(file.lf_text)
+    header, summary = front_matter.split(file.meant.lf_text)
     fields = front_matter.key_values(header)
     counts = (fields.get(f"{end}_tokens", "") for end in ("before", "after"))
     before, after = (int(text) if re.fullmatch(r"\d{1,12}", text) else None for text in counts)

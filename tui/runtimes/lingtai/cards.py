@@ -1,7 +1,6 @@
 """The front matter of a skill or a knowledge entry, read as strictly as the kernel reads it."""
 
 import re
-import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,16 +8,14 @@ from functools import lru_cache
 from ...model.blocks import BOM
 from ...model.visible import excerpt
 from .. import front_matter
-from ..files import File
-from ..front_matter import LONGEST_YAML
+from ..files import File, UnreadableError
 from .limits import Release
-from .text import STOPS_START, encodable, is_decodable
+from .text import NOT_UTF8, STOPS_START, encodable, is_decodable
 
 _HEADER = re.compile(r"---(?>\s*\n)(.*?\n)---\s*\n", re.DOTALL)
 # As in the kernel, a key with no value takes the whole of the next line.
 _FIELD = re.compile(r"^(\w[\w-]*+)\s*+:\s*(.+)$", re.MULTILINE)
 HALF_A_CHARACTER = f"its front matter spells half a character, {STOPS_START}"
-_MOST_VALUES = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +48,7 @@ def _yaml_card(file: File) -> Card:
 
 
 def _card(file: File, read_fields: Callable[[str], dict[str, str]]) -> Card:
-    loose_header, body = front_matter.split(file.lf_text)
+    loose_header, body = front_matter.split(file.meant.lf_text)
     body, labels = body.strip("\n"), front_matter.labels(loose_header)
     try:
         fields = read_fields(_header(file))
@@ -62,16 +59,15 @@ def _card(file: File, read_fields: Callable[[str], dict[str, str]]) -> Card:
         if encodable(name + description) != name + description:
             raise _FlawError(HALF_A_CHARACTER)
     except _FlawError as flaw:
-        meant = front_matter.key_values(loose_header)
-        name, description = meant.get("name", ""), meant.get("description", "")
-        return Card(name, description, body, labels, flaw.cause, flaw.breaks_catalog)
+        meant = front_matter.fields_of(loose_header)
+        return Card(meant.name, meant.description, body, labels, flaw.cause, flaw.breaks_catalog)
     return Card(name, description, body, labels)
 
 
 def _header(file: File) -> str:
     text = file.lf_text
     if not is_decodable(file):
-        raise _FlawError("it is not UTF-8 text", breaks_catalog=True)
+        raise _FlawError(NOT_UTF8, breaks_catalog=True)
     if found := _HEADER.match(text):
         return found[1]
     if text.startswith(BOM):
@@ -83,15 +79,17 @@ def _header(file: File) -> str:
 
 @lru_cache(maxsize=256)  # Every agent has its own copy of the same built-in skills.
 def _yaml_fields(header: str) -> dict[str, str]:
-    if len(header) > LONGEST_YAML:
-        raise _FlawError(f"its front matter is over {LONGEST_YAML:,} characters, so is not read")
     import yaml
 
+    from .. import bounded_yaml
+
     try:
-        loaded = yaml.safe_load(header) or {}
+        loaded = bounded_yaml.load(header) or {}
         if not isinstance(loaded, dict):
             raise _FlawError("its front matter is not a list of fields")
         return {str(key): _one_line(value) for key, value in loaded.items()}
+    except UnreadableError as error:
+        raise _FlawError(front_matter.past_limit(error)) from error
     except yaml.YAMLError as error:
         problem = str(getattr(error, "problem", None) or getattr(error, "reason", "unreadable"))
         if problem.startswith("mapping values"):
@@ -100,22 +98,9 @@ def _yaml_fields(header: str) -> dict[str, str]:
     except ValueError as error:
         cause = f"its front matter has an impossible value ({excerpt(str(error))})"
         raise _FlawError(cause, breaks_catalog=True) from error
-    except (TypeError, AttributeError, LookupError, OverflowError, RecursionError) as error:
+    except bounded_yaml.CRASHES as error:
         raise _FlawError(f"its front matter crashes the YAML reader, {STOPS_START}") from error
 
 
 def _one_line(value: object) -> str:
-    if value is None:
-        return ""
-    return " ".join((str(value) if _is_modest(value) else reprlib.repr(value)).split())
-
-
-def _is_modest(value: object) -> bool:
-    """Aliases can nest a few bytes into billions of values."""
-    waiting, count = [value], 0
-    while waiting and count <= _MOST_VALUES:
-        item = waiting.pop()
-        count += 1 + (len(item) // 100 if isinstance(item, str | bytes) else 0)
-        if isinstance(item, dict | list | set | tuple):
-            waiting += item.items() if isinstance(item, dict) else item
-    return not waiting
+    return "" if value is None else " ".join(str(value).split())

@@ -12,7 +12,7 @@ from .layout import KNOWLEDGE_MARKER, SKILL_MARKER, Layout
 from .limits import Style, in_language
 from .profile import Profile
 from .scan import nested, scan
-from .text import as_harmless, encodable
+from .text import NOT_UTF8, as_harmless, encodable
 
 _ANGLES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _ESCAPES = {
@@ -92,7 +92,12 @@ class Catalog:
     def give_up(self, path: Path, flaw: str) -> str:
         culprit = self._assembly.agent.label(path)
         self._obstacle = self._obstacle or f"the kernel gives up at {culprit}"
-        return self._report(path, f"{flaw}, which makes the kernel drop the whole catalog")
+        outcome = "which makes the kernel drop the whole catalog"
+        if flaw != NOT_UTF8:
+            return self._report(path, f"{flaw}, {outcome}")
+        if self._is_on:
+            self._assembly.misread(path, f"It can't be read, {outcome}.")
+        return f"hidden from the agent: {flaw}, {outcome}"
 
     def layer(self, preamble: str, reloads: str) -> Layer:
         """`preamble` is empty if no prompt on disk shows it."""

@@ -19,14 +19,16 @@ from ...model.splice import join_blocks
 from ..assembly import Assembly
 from ..draft import Draft
 from ..files import File
+from ..reading import Reading
 from ..relink import follow_links
 from .codex_json import EMPTY, CodexText
 from .layout import Layout
 from .limits import CODEX_OPENING
 from .profile import Profile
-from .text import STOPS_START, as_harmless, encodable, is_decodable
+from .text import NOT_UTF8, STOPS_START, as_harmless, encodable, is_decodable
 
 Record = dict[str, Any]
+_STARTS_EMPTY = "The agent starts with no codex at all."
 _TEXT_FIELDS = ("summary", "content", "supplementary")
 
 
@@ -37,6 +39,9 @@ class Codex:
     def read(self, assembly: Assembly, profile: Profile) -> Layer:
         file = assembly.take(self.path)
         entries, flaws = file.derive(read_entries) if file else ([], [])
+        if file and not is_decodable(file):
+            assembly.misread(self.path, _STARTS_EMPTY)
+            return _undecodable(file, profile)
         footer = profile.release.codex_footer
         is_sent = bool(footer) and profile.has("codex")
         flaws = flaws if is_sent else list(map(as_harmless, flaws))
@@ -53,13 +58,17 @@ class Codex:
         return Layer(
             Level.CODEX,
             f"{opening}\n\n{index}\n\n{footer}" if index else "",
-            stored=tuple(text for entry in entries for text in (entry.title, entry.block.text)),
+            stored=_stored(entries),
             entries=tuple(entries),
             items=broken,
             limits=(Limit("cap", len(entries), profile.codex_cap, Unit.ENTRIES),),
             remark=" ".join(remarks),
             reloads=profile.release.codex_reloads,
         )
+
+    def is_damaged(self, reading: Reading) -> bool:
+        file = reading.file(self.path)
+        return bool(file.derive(read_entries)[1]) if file else reading.exists(self.path)
 
     def add(self, draft: Draft, new: NewEntry) -> str:
         record = _record(draft, new, supplementary="")
@@ -109,8 +118,9 @@ class Codex:
         needs: Sequence[Entry] = (),
         added: Record | None = None,
     ) -> None:
+        is_there = draft.reading.exists(self.path)
         try:
-            codex = CodexText.parse(draft.text(self.path) or EMPTY)
+            codex = CodexText.parse(draft.text(self.path) if is_there else EMPTY)
         except ValueError as error:
             raise RefusedError(f"{self.path} is damaged, so it is left alone: {error}") from error
         records = [json.loads(text) for text in codex.records]
@@ -122,6 +132,28 @@ class Codex:
             if (new := revise(old)) is not None
         ]
         draft.write(self.path, codex.with_records(texts + ([codex.format(added)] if added else [])))
+
+
+def _undecodable(file: File, profile: Profile) -> Layer:
+    """The agent has none of these entries. They are listed so that a person can still read them."""
+    hidden = tuple(
+        replace(
+            entry, index_text="", hook="", remark=f"hidden from the agent: {NOT_UTF8}", fixed=True
+        )
+        for entry in file.meant.derive(read_entries)[0]
+    )
+    return Layer(
+        Level.CODEX,
+        stored=_stored(hidden),
+        entries=hidden,
+        limits=(Limit("cap", 0, profile.codex_cap, Unit.ENTRIES),),
+        remark=f"{file.path.name}: {NOT_UTF8}. {_STARTS_EMPTY}",
+        reloads=profile.release.codex_reloads,
+    )
+
+
+def _stored(entries: Sequence[Entry]) -> tuple[str, ...]:
+    return tuple(text for entry in entries for text in (entry.title, entry.block.text))
 
 
 def _record(draft: Draft, new: NewEntry, supplementary: str) -> Record:
@@ -145,7 +177,7 @@ def _field(record: Record, name: str) -> str:
 
 def read_entries(file: File) -> tuple[list[Entry], list[str]]:
     if not is_decodable(file):
-        return [], ["not UTF-8 text, so the agent starts with no codex at all"]
+        return [], [NOT_UTF8]
     try:
         records = [json.loads(text) for text in CodexText.parse(file.text).records]
     except ValueError as error:

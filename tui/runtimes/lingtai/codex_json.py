@@ -2,14 +2,19 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...model.lines import BOM, to_lf
 from ...model.splice import in_style_of
 from ...model.three_way import Merged, merge_sequences
+from ..files import dig, parse_json
 
 EMPTY = '{\n  "version": 1,\n  "entries": []\n}'
+NO_ENTRIES = "it has no list of entries"
+OPENS_WITH_MARK = "it opens with a byte-order mark"
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,:]*")
 
@@ -27,21 +32,17 @@ class CodexText:
     @classmethod
     def parse(cls, text: str) -> "CodexText":
         """Raises ValueError unless it is an object with a list of entries."""
-        try:
-            whole = json.loads(text)
-        except RecursionError as error:
-            raise ValueError("nested too deeply") from error
-        entries = whole.get("entries") if isinstance(whole, dict) else None
-        if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
-            raise ValueError("it has no list of entries")
-        position = text.index("{") + 1
-        while True:
-            key, position = _DECODER.raw_decode(text, _skip(text, position))
-            position = _skip(text, position)
-            if key == "entries" and text[position] == "[":
-                break
-            position = _DECODER.raw_decode(text, position)[1]
-        opening = end = position + 1
+        if text.startswith(BOM):
+            raise ValueError(OPENS_WITH_MARK)
+        entries = dig(parse_json(text), "entries", expect=list)
+        if entries is None or not all(isinstance(entry, dict) for entry in entries):
+            raise ValueError(NO_ENTRIES)
+        end, starts = text.index("{") + 1, {}
+        while text[start := _skip(text, end)] != "}":
+            key, end = _DECODER.raw_decode(text, start)
+            starts[key] = _skip(text, end)  # Of two with one key, the last counts.
+            end = _DECODER.raw_decode(text, starts[key])[1]
+        opening = end = starts["entries"] + 1
         spans = []
         while text[start := _skip(text, end)] != "]":
             end = _DECODER.raw_decode(text, start)[1]
@@ -60,11 +61,11 @@ class CodexText:
 
     def format(self, record: Mapping[str, Any]) -> str:
         """A record laid out like its neighbours."""
-        if "\n" not in self.padding[0]:
-            return json.dumps(record, ensure_ascii=False)
-        margin = self.padding[0].rpartition("\n")[2]
-        text = json.dumps(record, ensure_ascii=False, indent=margin[: len(margin) // 2] or 2)
-        return in_style_of(self.head, text.replace("\n", "\n" + margin))
+        _, is_indented, margin = to_lf(self.padding[0]).rpartition("\n")
+        if not is_indented:
+            return _spelt(record)
+        text = _spelt(record, indent=margin[: len(margin) // 2] or 2)
+        return in_style_of(self.head + self.padding[0], text.replace("\n", "\n" + margin))
 
 
 def merge_codex(base: bytes, ours: bytes, theirs: bytes) -> Merged:
@@ -77,6 +78,22 @@ def merge_codex(base: bytes, ours: bytes, theirs: bytes) -> Merged:
     texts = {_canonical(record): record for side in sides for record in side.records}
     keys, clean = merge_sequences(*([_canonical(r) for r in side.records] for side in sides))
     return Merged(sides[2].with_records([texts[key] for key in keys]).encode(), clean)
+
+
+def with_strings(text: str, rewrite: Callable[[str], str]) -> str:
+    """Valid JSON with each string rewritten. One that stays the same keeps its bytes."""
+
+    def respelt(found: re.Match[str]) -> str:
+        old = json.loads(found[0])
+        return found[0] if (new := rewrite(old)) == old else _spelt(new)
+
+    return _STRING.sub(respelt, text)
+
+
+def _spelt(value: object, indent: str | int | None = None) -> str:
+    """Half a character can be written only as an escape."""
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return text.encode("utf-8", "backslashreplace").decode()
 
 
 def _canonical(record: str) -> str:

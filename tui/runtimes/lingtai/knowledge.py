@@ -1,5 +1,6 @@
 """Layer 3 of the newer generation: a folder for each entry under `knowledge/`."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,11 +17,13 @@ from ..reading import MAX_DEPTH
 from ..relink import follow_links
 from . import migration
 from .catalog import KNOWLEDGE, Catalog
+from .codex_json import with_strings
 from .kernel_text import KernelText
 from .layout import KNOWLEDGE_MARKER, Layout
 from .limits import RESTART
+from .loaded import pins_flaw
 from .profile import Profile
-from .text import is_decodable
+from .text import NOT_UTF8, is_decodable
 
 # The kernel needs a journal entry there before it lets the agent molt.
 _JOURNAL = "session-journal"
@@ -51,8 +54,10 @@ class Knowledge:
         stores = [file for path in migration.stores(self.layout) if (file := assembly.take(path))]
         for store in stores:
             if not is_decodable(store):
-                catalog.give_up(store.path, "it is not UTF-8 text")
+                catalog.give_up(store.path, NOT_UTF8)
                 return False
+            if flaw := migration.flaw(store):
+                reading.report(store.path, f"damaged ({flaw}), so it will not become knowledge")
         for file, store in migration.migrated(reading, self.layout, stores):
             reading.report(store.path, "becomes knowledge at the agent's next start")
             remark = f"in {store.path.name} until the agent's next start"
@@ -107,17 +112,19 @@ class Knowledge:
         draft.destination = self._link(keeper.path)
         longest_first = "|".join(map(re.escape, sorted(moves, key=len, reverse=True)))
         paths = re.compile(rf"(?<![A-Za-z0-9-])(?:{longest_first})(?![\w-])")
-        follow_links(
-            draft, paths, lambda _: lambda text: paths.sub(lambda old: moves[old[0]], text)
-        )
-        if pins := draft.reading.file(self.layout.pins):
-            draft.write(pins.path, paths.sub(lambda old: moves[old[0]], draft.text(pins.path)))
+
+        def redirect(text: str) -> str:
+            return paths.sub(lambda old: moves[old[0]], text)
+
+        follow_links(draft, paths, lambda _: redirect)
+        if (pins := draft.reading.file(self.layout.pins)) and pins.is_utf8 and not pins_flaw(pins):
+            draft.write(pins.path, with_strings(pins.text, redirect))
 
     def _link(self, path: Path) -> str:
         return relative(path, self.layout.home)
 
     def _files(self, draft: Draft, folder: Path, depth: int = 0) -> list[Path]:
-        if folder.is_symlink() or depth > MAX_DEPTH:
+        if os.path.islink(folder) or depth > MAX_DEPTH:
             raise RefusedError(f"{folder} is a link or lies too deep, so it is left alone.")
         return [
             path

@@ -9,11 +9,12 @@ from ...model.layers import Level
 from ...model.paths import is_path, resolve_link
 from ...model.snapshot import Layer
 from ..assembly import Assembly, document
+from ..ceilings import PINNED_BYTES, PINS
 from ..files import File
 from .layout import Layout
 from .limits import PINS_OPENING
 from .profile import Profile, is_same_file
-from .text import STOPS_START, is_decodable
+from .text import FAILS_AT_START, NOT_UTF8, STOPS_START, is_decodable
 
 _NO_PSYCHE = "the agent has no psyche capability"
 _BYTES_PER_TOKEN = 4
@@ -22,20 +23,27 @@ _BYTES_PER_TOKEN = 4
 def pad_layer(assembly: Assembly, layout: Layout, profile: Profile) -> Layer:
     reading, pad = assembly.reading, assembly.take(layout.pad)
     if pad and not is_decodable(pad):
-        reading.report(pad.path, f"not UTF-8 text, {STOPS_START}")
+        assembly.misread(pad.path, FAILS_AT_START)
     text = _unless_blank(pad.lf_text if pad else "")
     quoted, guessed, pinned = [], 0, dict[Path, File]()
+    room = PINNED_BYTES
     for listed in _pins(assembly, layout, profile):
         path = _pinned_path(layout, listed)
         if is_same_file(path, layout.launch_settings):
             reading.report(path, "pinned to the pad, so any key in it goes to the model")
             guessed += reading.size(path) // _BYTES_PER_TOKEN
             continue
+        if (size := reading.size(path)) > room:
+            most = PINNED_BYTES >> 20
+            reading.report(path, f"skipped: it takes the pinned files past the limit of {most} MiB")
+            continue
+        room -= size
         file = assembly.take(path, borrowed=path not in (layout.pad, layout.identity))
         if file is not None and path != layout.pad:
             pinned[path] = file
         if (content := _content(file, path, layout, profile)) is None:
-            reading.report(path, "pinned to the pad, but missing")
+            if not os.path.exists(path):
+                reading.report(path, "pinned to the pad, but missing")
         else:
             quoted.append(f"[append: {listed}]\n{content}")
     obstacle = _obstacle_to_pins(assembly, layout, profile, list(pinned.values()))
@@ -51,7 +59,7 @@ def pad_layer(assembly: Assembly, layout: Layout, profile: Profile) -> Layer:
     return Layer(
         Level.PAD,
         text,
-        stored=(_unless_blank(pad.lf_text if pad else ""), *(f.lf_text for f in pinned.values())),
+        stored=tuple(_unless_blank(f.stored_text) for f in (pad, *pinned.values()) if f),
         documents=tuple(documents),
         guessed_tokens=0 if obstacle else guessed,
         reloads=profile.release.pad_reloads,
@@ -64,24 +72,32 @@ def identity_layer(assembly: Assembly, layout: Layout, profile: Profile) -> Laye
     obstacle = "" if profile.loads_identity_and_pins else _NO_PSYCHE
     if file and not obstacle and not is_decodable(file):
         if profile.release.needs_psyche:
-            obstacle = "it is not UTF-8 text"
+            obstacle = NOT_UTF8
+            assembly.misread(file.path, "The kernel loads neither it nor any pinned file.")
         else:
-            assembly.reading.report(file.path, f"not UTF-8 text, {STOPS_START}")
+            assembly.misread(file.path, FAILS_AT_START)
     remark = "init.json sets it, and overwrites this file at each reload." if override else ""
     if obstacle and on_disk:
-        assembly.reading.report(layout.identity, f"not loaded: {obstacle}")
+        if obstacle != NOT_UTF8:
+            assembly.reading.report(layout.identity, f"not loaded: {obstacle}")
         remark = f"Not loaded: {obstacle}."
     own = [document(file)] if file else []
     return Layer(
         Level.IDENTITY,
         "" if obstacle else _unless_blank(override or on_disk),
-        stored=(on_disk,),
+        stored=(_unless_blank(file.stored_text if file else ""),),
         documents=tuple(
             replace(doc, curated=doc.curated and not override, loaded=not obstacle) for doc in own
         ),
         remark=remark,
         reloads=profile.release.identity_reloads,
     )
+
+
+def pins_flaw(file: File) -> str:
+    if isinstance(file.json, list):
+        return ""
+    return "not a JSON list of paths" + (f" ({file.json_flaw})" if file.json is None else "")
 
 
 def _unless_blank(text: str) -> str:
@@ -93,14 +109,16 @@ def _pins(assembly: Assembly, layout: Layout, profile: Profile) -> list[str]:
     if file is None:
         return []
     if not is_decodable(file):
-        outcome = "so nothing is pinned" if profile.release.needs_psyche else STOPS_START
-        assembly.reading.report(file.path, f"not UTF-8 text, {outcome}")
+        needs_psyche = profile.release.needs_psyche
+        assembly.misread(file.path, "So nothing is pinned." if needs_psyche else FAILS_AT_START)
     elif file.text.startswith(BOM):
         assembly.reading.report(file.path, "opens with a byte-order mark, so nothing is pinned")
     elif not isinstance(file.json, list):
-        assembly.reading.report(file.path, "not a JSON list of paths, so nothing is pinned")
+        assembly.reading.report(file.path, f"{pins_flaw(file)}, so nothing is pinned")
     else:
-        return [listed for listed in map(str, file.json) if is_path(listed)]
+        if len(file.json) > PINS:
+            assembly.reading.report(file.path, f"skipped: its pins past the limit of {PINS:,}")
+        return [listed for listed in map(str, file.json[:PINS]) if is_path(listed)]
     return []
 
 
@@ -129,9 +147,13 @@ def _obstacle_to_pins(
     if not profile.release.needs_psyche:
         for file in pinned:
             if not is_decodable(file):
-                assembly.reading.report(file.path, f"pinned and not UTF-8 text, {STOPS_START}")
+                assembly.misread(file.path, f"It is pinned, {STOPS_START}.")
         return ""
     # The capability loads the identity and then the pins, and gives up at the first failure.
     files = (assembly.reading.file(layout.identity), *pinned)
     culprit = next((file for file in files if file and not is_decodable(file)), None)
-    return f"{assembly.agent.label(culprit.path)} is not UTF-8 text" if culprit else ""
+    if culprit is None:
+        return ""
+    if culprit in pinned:
+        assembly.misread(culprit.path, "The kernel then loads no pinned file at all.")
+    return f"{assembly.agent.label(culprit.path)} is not UTF-8 text"

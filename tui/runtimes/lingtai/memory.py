@@ -1,10 +1,12 @@
 """One LingTai agent: its snapshot, and where its text may safely go."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ...model.bounds import Bounds
 from ...model.layers import Level
 from ...model.links import is_pointer, short_pointer, split_pointer
 from ...model.paths import relative, slug
@@ -17,6 +19,7 @@ from ..disk import Disk
 from ..draft import Draft
 from ..files import File
 from ..notes import note_entries
+from ..opening import start_of
 from ..reading import Reading
 from ..topic_folder import SHELVES
 from . import activity, loaded, skills, telemetry
@@ -30,6 +33,7 @@ from .layout import NETWORK_NAME, Layout
 from .network import Network
 from .profile import Profile, is_alive, read_profile
 from .roster import RUNTIME, agent_key
+from .text import misreads
 
 
 class LingTaiMemory(Memory):
@@ -45,7 +49,13 @@ class LingTaiMemory(Memory):
         self._settings = Disk()
 
     def read(self, reading: Reading) -> Snapshot:
-        assembly, layout, alive = Assembly(self.agent, reading), self.layout, self.is_alive()
+        assembly, layout = Assembly(self.agent, reading, misreads), self.layout
+        alive, own = self.is_alive(), frozenset((layout.pad, layout.identity, layout.codex))
+        assembly.bounds = Bounds.below(layout.home, layout.home) | Bounds(fixed=own)
+        # These are read past this reading, which would not hear that one can't be.
+        for path in (layout.heartbeat, layout.avatars):
+            if start_of(path, 0) is None and os.path.lexists(path):
+                reading.file(path)
         profile, events = self._profile(reading, layout), reading.follow(layout.events, EventDigest)
         memory = self._memory_layers(assembly, profile, alive)
         prompt = last_prompt(reading, layout, profile, memory)
@@ -73,7 +83,7 @@ class LingTaiMemory(Memory):
             obstacle = "the agent is sent no codex index"
         elif draft.snapshot.alive:
             obstacle = "the running agent would overwrite its codex"
-        elif any(problem.path == self.layout.codex for problem in draft.snapshot.problems):
+        elif Codex(self.layout).is_damaged(draft.reading):
             obstacle = "its codex is damaged"
         else:
             obstacle = "its codex is full" if len(topics) >= profile.codex_cap else ""
@@ -131,9 +141,9 @@ class LingTaiMemory(Memory):
         return ""
 
     def flaw(self, path: Path, data: bytes) -> str:
-        return (
-            "; ".join(File(path, data).derive(read_entries)[1]) if path == self.layout.codex else ""
-        )
+        if path == self.layout.codex:
+            return "; ".join(read_entries(File(path, data))[1])
+        return loaded.pins_flaw(File(path, data)) if path == self.layout.pins else ""
 
     def merge(self, path: Path, base: bytes, ours: bytes, theirs: bytes) -> Merged:
         if path == self.layout.codex:

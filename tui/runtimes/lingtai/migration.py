@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from ...model.blocks import BOM
 from ..files import File, dig
 from ..reading import Reading
+from .codex_json import NO_ENTRIES, OPENS_WITH_MARK
 from .layout import KNOWLEDGE_MARKER, Layout
 from .limits import MIGRATED_NAME_LENGTH
 from .text import encodable
@@ -27,17 +29,25 @@ def stores(layout: Layout) -> tuple[Path, ...]:
 
 def migrated(reading: Reading, layout: Layout, sources: list[File]) -> Iterator[tuple[File, File]]:
     """Each entry's file as it will be written, with the store that it comes from."""
-    taken = set(reading.listing(layout.knowledge))
+    taken, attempts = set(reading.listing(layout.knowledge)), Counter[str]()
     for store in sources:
         for record in store.derive(_records):
-            name = _free_name(record, taken)
+            name = _free_name(record, taken, attempts)
             taken.add(name)
             text = f"---\nname: {json.dumps(name)}\n{record.fields_and_body}"
             yield File(layout.knowledge / name / KNOWLEDGE_MARKER, text.encode()), store
 
 
+def flaw(store: File) -> str:
+    if store.text.startswith(BOM):
+        return OPENS_WITH_MARK
+    if store.json is None:
+        return store.json_flaw
+    return NO_ENTRIES if dig(store.json, "entries", expect=list) is None else ""
+
+
 def _records(store: File) -> list[_Record]:
-    listed = None if store.text.startswith(BOM) else dig(store.json, "entries", expect=list)
+    listed = None if flaw(store) else dig(store.json, "entries", expect=list)
     return [_record(raw, n) for n, raw in enumerate(listed or [], 1) if isinstance(raw, dict)]
 
 
@@ -51,13 +61,13 @@ def _record(raw: dict[str, object], number: int) -> _Record:
     return _Record(str(raw.get("id") or number), title, encodable(f"{header}---\n{content or ''}"))
 
 
-def _free_name(record: _Record, taken: set[str]) -> str:
+def _free_name(record: _Record, taken: set[str], attempts: Counter[str]) -> str:
     suffix = _slug(record.legacy_id) or "entry"
-    name = plain = _slug(record.title) or suffix
-    attempt = 0
+    name = _slug(record.title) or suffix
+    stem = f"{name}-{suffix}"
     while name in taken:
-        attempt += 1
-        name = f"{plain}-{suffix}" + (f"-{attempt}" if attempt > 1 else "")
+        attempts[stem] += 1
+        name = f"{stem}-{attempts[stem]}" if attempts[stem] > 1 else stem
     return name
 
 

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 from ...places import Places
 from ..files import dig
+from ..opening import start_of
 from ..reading import Reading
 from .layout import Layout
 from .limits import ALIVE_SECONDS, Release
 from .prompt import Prompt, parse, read_mirror
 from .settings import Settings, skill_paths
 from .version import Kernel, identify
+
+_HEARTBEAT_BYTES = 100
 
 
 @dataclass(frozen=True)
@@ -73,12 +76,11 @@ def read_profile(
 
 def is_alive(layout: Layout) -> bool:
     """By the heartbeat alone: a stopped agent's `state` can still say active."""
-    if not layout.heartbeat.is_file():
+    if (data := start_of(layout.heartbeat, _HEARTBEAT_BYTES)) is None:
         return False
     try:
-        text = layout.heartbeat.read_text("ascii")
         # It is rewritten in place, so a live agent's can be caught empty.
-        beat = float(text) if text.strip() else layout.heartbeat.stat().st_mtime
+        beat = float(data) if data.strip() else layout.heartbeat.stat().st_mtime
     except (OSError, ValueError):
         return False
     return time.time() - beat < ALIVE_SECONDS

@@ -1,5 +1,6 @@
 """Who is in a network, and who is whose avatar."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,11 +31,12 @@ def agent_key(home: Path) -> str:
 
 def is_agent(reading: Reading, home: Path, *, started: bool = False) -> bool:
     layout = Layout(home)
-    if (manifest := reading.file(layout.manifest)) is None:
+    manifest = reading.file(layout.manifest)
+    if manifest is None and not os.path.lexists(layout.manifest):
         launch = None if started else reading.file(layout.launch_settings)
         settings = launch.derive(launch_json) if launch else None
         return dig(settings, "manifest", expect=dict) is not None
-    if isinstance(manifest.json, dict):
+    if manifest and isinstance(manifest.json, dict):
         return manifest.json.get("admin") is not None  # The human has no rights.
     return reading.exists(layout.pad.parent)
 

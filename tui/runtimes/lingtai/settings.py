@@ -29,7 +29,7 @@ class Settings:
     def read(cls, reading: Reading, layout: Layout) -> "Settings":
         launch = reading.file(layout.launch_settings)
         if launch is not None and launch.derive(launch_json) is None:
-            reading.report(launch.path, f"not valid JSON, {STOPS_START}")
+            reading.report(launch.path, f"not valid JSON ({launch.json_flaw}), {STOPS_START}")
         return cls(launch and launch.derive(launch_json), read_json(reading, layout.manifest))
 
     def __repr__(self) -> str:
@@ -116,7 +116,7 @@ def skill_paths(capabilities: Capabilities, name: str) -> list[str]:
 def read_json(reading: Reading, path: Path) -> Any:
     file = reading.file(path)
     if file is not None and file.json is None:
-        reading.report(path, "not valid JSON, so it is ignored")
+        reading.report(path, f"not valid JSON ({file.json_flaw}), so it is ignored")
     return file.json if file else None
 
 

@@ -1,0 +1,36 @@
+"""The sheet of one agent's problems, from which a file can be converted to UTF-8."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from ...curate.conversion import conversion
+from ..presenters.problems import problem_rows
+from ..remedy_flow import offer
+from .dialogs import LiveSheet
+
+if TYPE_CHECKING:
+    from ..app import SevenfoldApp
+
+
+class ProblemsSheet(LiveSheet):
+    def __init__(self, app: "SevenfoldApp") -> None:
+        super().__init__("Problems", lambda: problem_rows(app.state, app.view.trouble))
+        self._sevenfold = app
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.redraw)
+
+    def redraw(self) -> None:
+        super().redraw()
+        keys = "enter convert · " if self._list.selected else ""
+        self._list.border_subtitle = Text(f"{keys}↑↓ scroll · esc close")
+
+    def action_pick(self) -> None:
+        if not (key := self._list.selected):
+            self.dismiss(None)
+            return
+        app, path = self._sevenfold, Path(key)
+        asking = offer(app, "Convert to UTF-8?", lambda: conversion(app.state, path))
+        self.run_worker(asking, exclusive=True)

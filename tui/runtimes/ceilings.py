@@ -1,0 +1,13 @@
+"""Sevenfold's own limits on what it reads. Each is far above real use; docs/files.md lists them."""
+
+FILE_BYTES = 16 * 2**20
+FILE_LINES = 500_000
+NESTING = 100
+"""Levels of JSON or YAML."""
+YAML_CHARACTERS = 100_000
+YAML_VALUES = 100_000
+"""With every alias written out."""
+IMPORTS = 1000
+"""In one file."""
+PINS = 1000
+PINNED_BYTES = 16 * 2**20
