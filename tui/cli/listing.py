@@ -4,12 +4,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
 from ..curate.curator import Curator
-from ..curate.proposal import Proposal, Queue, Verdict
+from ..curate.proposal import Proposal, Queue, Verdict, work_out
+from ..model.change import Change
 from ..model.errors import StaleError
 from ..workspace import Workspace
 from .options import add_budget, add_json
 
 _VAULT = "vault"
+#: How many operations back an id is looked for. Each costs as much as a listing.
+_REMEMBERED = 10
 
 
 def add_selection(parser: ArgumentParser) -> None:
@@ -47,12 +50,40 @@ def by_id(workspace: Workspace, options: Namespace, ids: Sequence[str]) -> list[
     found = {proposal.id: proposal for proposal in listed(curators, options)}
     if not found.keys() >= set(ids):
         found |= {p.id: p for curator in curators for p in curator.earlier_trims()}
+    if not found.keys() >= set(ids) and not options.merge:
+        found |= _listed_earlier(workspace, curators, options, set(ids) - found.keys())
     if missing := [wanted for wanted in ids if wanted not in found]:
         raise StaleError(
             f"No waiting proposal has the id {missing[0]}. Its text may have changed.",
             "Run `sevenfold review` again, and give this command the same options.",
         )
     return [found[wanted] for wanted in dict.fromkeys(ids)]
+
+
+def _listed_earlier(
+    workspace: Workspace, curators: Sequence[Curator], options: Namespace, ids: set[str]
+) -> dict[str, Proposal]:
+    """An append can change what is proposed, and leave what was proposed as good as it was."""
+    found: dict[str, Proposal] = {}
+    for curator in curators:
+        for earlier in _earlier(workspace, curator):
+            for shown in (p for p in listed([earlier], options) if p.id in ids):
+                if (now := work_out(shown.idea, curator.state)).id != shown.id:
+                    return found
+                found[now.id] = now
+            if found.keys() == ids:
+                return found
+    return found
+
+
+def _earlier(workspace: Workspace, curator: Curator) -> Iterator[Curator]:
+    """The queues as they were before each of the latest operations."""
+    agent, back = [curator.state.agent.key], Change()
+    for operation in workspace.timeline.operations(agent, _REMEMBERED):
+        done = Change(workspace.timeline.happening([operation.id], agent).edits)
+        back = back.then(done.reversed())
+        if done.edits:
+            yield Curator(curator.state.after(back), curator.decisions)
 
 
 def _with_verdict(curator: Curator, name: str) -> Iterator[Proposal]:

@@ -1,8 +1,9 @@
-"""The one write path: log the intent, write every file or none, then mark it done."""
+"""The one write path: log the intent, write every file or none, mark it done, then clear up."""
 
 import contextlib
 import os
 import secrets
+import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,12 +13,21 @@ from ..model.change import Change, Edit
 from ..model.errors import RefusedError
 from ..model.operation import Description, Operation
 from ..model.three_way import Merged, merge_lines
+from . import system
+from .attempt import Attempt, hashes, remove_if_empty
 from .database import Database
+from .first_format import adopt
 from .history import History
-from .ledger import Ledger, Standings
-from .slot import Slot
+from .intent import Intent
+from .ledger import Standings
+from .removed_links import RemovedLinks
+from .rescue import Rescuer
+from .slot import Slot, rebased
 
 MergeFile = Callable[[Path, bytes, bytes, bytes], Merged]
+
+_FAILURES = (OSError, sqlite3.Error, RefusedError)
+_UNCHANGED = "Nothing was changed."
 
 
 class Writer:
@@ -25,101 +35,188 @@ class Writer:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._state = database.folder
         self._history = History(database)
-        self._ledger = Ledger(database)
-        self._warnings: list[str] = []
+        self._rescuer = Rescuer(database)
+        self._links = RemovedLinks(database.folder)
 
     def apply(
         self, change: Change, description: Description, standings: Standings, merge: MergeFile
     ) -> Operation:
-        # A move writes its destination before it trims its source.
-        edits = [_with_mode(edit) for edit in sorted(change.edits, key=_writing_order)]
-        token = secrets.token_hex(4)
-        slots = self._slots(edits, token, merge)
-        self._warnings = [
-            f"{edit.path} has other hard links, which keep the old text."
-            for edit in edits
-            if edit.path.is_file() and edit.path.stat().st_nlink > 1
-        ]
-        folders = _missing_folders(slots)
-        with self._database.sql:
-            number = self._history.add(description, edits, token, folders)
-        try:
-            for step in (Slot.verify, Slot.stage, Slot.write):
-                for slot in slots:
-                    step(slot)
-        except (OSError, RefusedError) as error:
-            whole = self._roll_back(number, slots, folders)
-            if whole and isinstance(error, RefusedError):
+        self._rescuer.warnings.clear()
+        with contextlib.ExitStack() as held:
+            try:
+                edits = _by_target(change.edits)
+                self._refuse_if_unfinished(edits)
+                held.enter_context(system.folders_locked(edits))
+                edits = {target: _checked(edit, target, merge) for target, edit in edits.items()}
+                warnings = [warning for item in edits.items() if (warning := _link_warning(*item))]
+                attempt = self._begin(edits, change.vacated, description, standings, merge)
+            except (OSError, sqlite3.Error) as error:
+                raise RefusedError(self._explained(error), _UNCHANGED) from error
+            try:
+                attempt.write([self._links.link_for(edit) for edit in edits.values()])
+                attempt.commit(len(edits))
+            except _FAILURES as error:
+                self._after_failure(attempt, error)
+            except KeyboardInterrupt:
+                with contextlib.suppress(*_FAILURES):
+                    self._end(attempt)
                 raise
-            cause = error.strerror if isinstance(error, OSError) else error.message
-            outcome = (
-                "Nothing was changed." if whole else f"Part of it stands as operation {number}."
-            )
-            raise RefusedError(f"Could not write {slot.edit.path}: {cause}.", outcome) from error
-        with self._database.sql:
-            self._history.finish(number)
-            self._ledger.set_standings(number, standings)
-            for edit in edits:
-                self._history.see(description.agent, edit.path, edit.after)
-        for slot in slots:
-            slot.clear(checked=True)
-        _remove_if_empty(change.vacated)
-        return replace(self._history.get(number), warnings=tuple(self._warnings))
+            else:
+                self._clear(attempt.intent)
+        warnings += self._rescuer.warnings
+        return replace(self._history.get(attempt.number), warnings=tuple(warnings))
 
     def recover(self) -> None:
-        """Roll back any change that a crash left half written."""
-        for number, token in self._history.unfinished():
-            change = self._history.change(number)
-            slots = self._slots(change.edits, token, lambda _, *sides: merge_lines(*sides))
-            self._roll_back(number, slots, change.vacated)
+        """End any change that a crash left half written. What can't be ended yet stays marked."""
+        for number, text in self._history.unfinished():
+            # One state folder serves every memory, so one that is out of reach stops no other.
+            with contextlib.suppress(*_FAILURES):
+                intent, made = self._intent(number, text), self._history.change(number).vacated
+                change = Change(tuple(self._history.edits(number)), made)
+                with system.folders_locked(map(Path, intent.targets)):
+                    self._end(self._attempt(number, intent, change, _merge_unless_json))
+        with contextlib.suppress(*_FAILURES):
+            unfinished = " ".join(text for _, text in self._history.unfinished())
+            for intent in Intent.marked(self._state):
+                if intent.token not in unfinished:
+                    self._clear(intent, wait=0)
+            self._rescuer.sweep()
 
-    def _slots(self, edits: Sequence[Edit], token: str, merge: MergeFile) -> list[Slot]:
-        return [
-            Slot(edit, f"{token}-{position}", partial(merge, edit.path), self._rescue)
-            for position, edit in enumerate(edits)
-        ]
+    def drop_displaced(self) -> None:
+        """Let go of the replaced files that are kept outside the history, as a purge must."""
+        self._rescuer.sweep(most=0)
 
-    def _roll_back(self, number: int, slots: Sequence[Slot], folders: Iterable[Path]) -> bool:
-        """Sources come back before destinations go, so a failure leaves text twice, not nowhere."""
-        try:
-            whole = all(slot.roll_back() for slot in reversed(slots))
-            for slot in slots:
-                slot.clear()
-        except OSError:
-            whole = False
-        _remove_if_empty(folders)
-        with self._database.sql:
-            (self._history.discard if whole else self._history.finish)(number)
-        return whole
-
-    def _rescue(self, path: Path, data: bytes) -> None:
-        folder = self._database.folder / "rescued"
-        folder.mkdir(mode=0o700, exist_ok=True)
-        copy = folder / f"{secrets.token_hex(4)}-{path.name[-100:]}"
-        copy.write_bytes(data)
-        self._warnings.append(
-            f"The agent wrote {path} at the same moment. Its version is in {copy}."
+    def _begin(
+        self,
+        edits: dict[Path, Edit],
+        vacated: Iterable[Path],
+        description: Description,
+        standings: Standings,
+        merge: MergeFile,
+    ) -> Attempt:
+        change = Change(tuple(edits.values()), _missing_folders(edits))
+        intent = Intent(
+            secrets.token_hex(8),
+            description.agent,
+            paths=list(map(str, change.paths)),
+            targets=list(map(str, edits)),
+            vacated=list(map(str, vacated)),
+            standings=dict(standings),
+            recorded=hashes(change.edits),
         )
+        intent.mark(self._state)
+        try:
+            with self._database.sql:
+                for edit in change.edits:
+                    self._rescuer.see(description.agent, edit.path, edit.before)
+                    if edit.after is None:
+                        self._links.remember(edit)
+                number = self._history.add(description, change.edits, intent.text, change.vacated)
+        except _FAILURES:
+            intent.unmark(self._state)
+            raise
+        return self._attempt(number, intent, change, merge)
+
+    def _attempt(self, number: int, intent: Intent, change: Change, merge: MergeFile) -> Attempt:
+        slots = [
+            Slot(edit, trail, partial(merge, edit.path))
+            for edit, trail in zip(change.edits, intent.trails, strict=True)
+        ]
+        return Attempt(self._database, self._rescuer, number, intent, slots, change.vacated)
+
+    def _intent(self, number: int, text: str) -> Intent:
+        if text.startswith("{"):
+            return Intent.parse(text)
+        agent = self._history.get(number).description.agent
+        return adopt(text, agent, self._history.edits(number))
+
+    def _end(self, attempt: Attempt) -> None:
+        attempt.commit(attempt.unwind())
+        self._clear(attempt.intent)
+
+    def _after_failure(self, attempt: Attempt, error: Exception) -> None:
+        """Raises, unless the change could only be finished."""
+        standing, outcome = None, "The next start will finish the change or roll it back."
+        with contextlib.suppress(*_FAILURES):
+            if (standing := attempt.unwind()) == 0:
+                outcome = _UNCHANGED
+            attempt.commit(standing)
+            self._clear(attempt.intent)
+            if standing == len(attempt.slots):
+                return
+            if standing:
+                outcome = f"Part of it stands, as operation {attempt.number}."
+        if standing == 0 and isinstance(error, RefusedError):
+            error.hint = " ".join([error.hint, *self._rescuer.warnings])
+            raise error
+        hint = " ".join([outcome, *self._rescuer.warnings])
+        raise RefusedError(self._explained(error), hint) from error
+
+    def _clear(self, intent: Intent, wait: float | None = None) -> None:
+        """The change has ended, so a failure here only leaves work for the next start."""
+        with contextlib.suppress(*_FAILURES):
+            if self._rescuer.clear(intent, wait):
+                remove_if_empty(map(Path, intent.vacated))
+                intent.unmark(self._state)
+
+    def _refuse_if_unfinished(self, targets: Iterable[Path]) -> None:
+        for number, text in self._history.unfinished():
+            if shared := set(self._intent(number, text).targets) & set(map(str, targets)):
+                raise RefusedError(
+                    f"An earlier change to {min(shared)} was cut short, and can't be ended yet.",
+                    "Its files must be writable and closed, and the disk must have room.",
+                )
+
+    def _explained(self, error: Exception) -> str:
+        if isinstance(error, RefusedError):
+            return error.message
+        if isinstance(error, OSError):
+            return f"Could not write {error.filename or 'the change'}: {error.strerror}."
+        return f"Could not write {self._database.path}: {error}."
 
 
-def _writing_order(edit: Edit) -> tuple[bool, bool, int]:
-    return edit.before is not None, edit.after is None, -edit.growth
+def _by_target(edits: Sequence[Edit]) -> dict[Path, Edit]:
+    """In the order of writing: a move writes its destination before it trims its source."""
+    found: dict[Path, Edit] = {}
+    for edit in sorted(edits, key=lambda e: (e.before is not None, e.after is None, -e.growth)):
+        # A link is written through, but deleted itself: its file may have other readers.
+        if edit.after is None:
+            target = Path(os.path.realpath(edit.path.parent), edit.path.name)
+        else:
+            target = Path(os.path.realpath(edit.path))
+        if (other := found.setdefault(target, edit)).after != edit.after:
+            raise RefusedError(f"{other.path} and {edit.path} are one file.", "Edit it by hand.")
+    return found
 
 
-def _with_mode(edit: Edit) -> Edit:
-    """A deleted file's permissions are kept, so that its undo can give them back."""
-    if edit.after is None and edit.path.exists():
-        return replace(edit, mode=edit.path.stat().st_mode & 0o777)
-    return edit
+def _checked(edit: Edit, target: Path, merge: MergeFile) -> Edit:
+    edit = rebased(edit, system.read_settled(target), partial(merge, edit.path))
+    # A rename would get past the file's own permissions.
+    is_guarded = edit.before is not None and not target.is_symlink()
+    if is_guarded and not os.access(target, os.W_OK) and target.exists():
+        raise RefusedError(f"{edit.path} is read-only.", _UNCHANGED)
+    # A deleted file's permissions are kept, so that its undo can give them back.
+    return replace(edit, mode=target.stat().st_mode & 0o777) if edit.after is None else edit
 
 
-def _missing_folders(slots: Iterable[Slot]) -> list[Path]:
-    parents = (up for slot in slots if slot.edit.after is not None for up in slot.target.parents)
-    return [folder for folder in dict.fromkeys(parents) if not os.path.lexists(folder)]
+def _link_warning(target: Path, edit: Edit) -> str:
+    with contextlib.suppress(FileNotFoundError):
+        if target.is_symlink():
+            return f"{edit.path} was a link. {os.path.realpath(target)}, which it led to, stays."
+        if target.stat().st_nlink > 1:
+            return f"{edit.path} has other hard links, which keep the old text."
+    return ""
 
 
-def _remove_if_empty(folders: Iterable[Path]) -> None:
-    for folder in sorted(set(folders), key=lambda path: -len(path.parts)):
-        with contextlib.suppress(OSError):
-            folder.rmdir()
+def _missing_folders(edits: dict[Path, Edit]) -> tuple[Path, ...]:
+    parents = (up for path, edit in edits.items() if edit.after is not None for up in path.parents)
+    return tuple(folder for folder in dict.fromkeys(parents) if not os.path.lexists(folder))
+
+
+def _merge_unless_json(path: Path, base: bytes, ours: bytes, theirs: bytes) -> Merged:
+    """Recovery has no runtime to ask, and a merge by line can break JSON."""
+    if path.suffix == ".json" and len({base, ours, theirs}) == 3:
+        return Merged(theirs, clean=False)
+    return merge_lines(base, ours, theirs)
