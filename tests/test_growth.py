@@ -1,12 +1,12 @@
 """Each layer over time, and histories of an older format."""
 
 import os
-import sqlite3
 import time
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from states import take_back_to_format
 
 from sevenfold.model.context import calls_per_day
 from sevenfold.model.growth import Series
@@ -52,9 +52,7 @@ def test_another_tokenizer_recounts_the_past(cli, grown, vocabularies):
 def test_a_format_1_history_opens_whole_and_gains_its_past(cli, project, grown, monkeypatch):
     state, log = Path(os.environ["SEVENFOLD_HOME"]), cli.json("log")
     (state / "opened.jsonl").unlink()
-    with sqlite3.connect(state / "history.sqlite3") as sql:
-        sql.executescript("DROP TABLE samples; DROP TABLE passages; PRAGMA user_version = 1;")
-    sql.close()
+    take_back_to_format(1)
     assert cli.agents("--all", "-C", project.parent) == ["memory"]
     assert cli.json("log") == log
     assert pad_sizes(cli) == [*grown, grown[-1]]

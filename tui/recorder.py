@@ -47,16 +47,18 @@ class Recorder:
         state, found = self._settled(agent)
         change, history = Change(tuple(found.edits)), self._store.history
         with self._store.database.sql:
-            self._outside.accept(state.snapshot, found)
             burst = history.open_burst(agent)
             is_over = burst is not None and not (is_watching and self._goes_on(burst, change))
             if burst and is_over:
                 self._end(burst, state.after(change.reversed()))
             if change.edits:
                 burst = self._enter(change, state, None if is_over else burst)
-                if not is_watching:
-                    self._end(burst, state)
+            self._outside.accept(state.snapshot, found)
+            if burst and change.edits and not is_watching:
+                self._end(burst, state)
             self.sampler.catch_up(state)
+            if change.edits:
+                self._store.prune()
         self._recorded[agent] = state.snapshot.files
         self._bursts_end.pop(agent, None)
         if burst := history.open_burst(agent):
@@ -104,4 +106,3 @@ class Recorder:
     def _end(self, burst: Operation, state: MemoryState) -> None:
         self._store.history.keep_open(burst.id, None)
         self.lookout.examine(state, burst)
-        self._store.prune()

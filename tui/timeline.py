@@ -70,13 +70,14 @@ class Timeline:
         with self._archive.session() as opened:
             opened.store.ledger.reject(alert.agent, "alert", [alert.subject])
 
-    def looked(self, agent: str) -> int:
+    def looked(self) -> dict[str, int]:
         with self._archive.session() as opened:
-            return opened.store.sightings.looked(agent)
+            return opened.store.sightings.looked()
 
-    def look(self, agent: str, operation: int) -> None:
+    def look(self, agents: Collection[str], operation: int) -> None:
         with self._archive.session() as opened:
-            opened.store.sightings.look(agent, operation)
+            for agent in agents:
+                opened.store.sightings.look(agent, operation)
 
     def happening(self, numbers: Sequence[int], agents: Collection[str]) -> Happening:
         """`agents` are those whose operations may be meant."""

@@ -13,6 +13,7 @@ class Scope(StrEnum):
     MAIN = "Main screen"
     REVIEW = "Review queues"
     P6 = "P6 classification"
+    TIMELINE = "History"
     AGENTS = "Agents"
     GROWTH = "Growth"
     SEARCH = "Search"
@@ -91,6 +92,8 @@ ACTIONS = (
         ("edit_block", "e", "Edit", "Edit the selected block in $EDITOR; with none, its file"),
         ("edit_file", "E", "Edit file", "Edit its whole file in $EDITOR"),
         ("undo", "u", "Undo", "Undo Sevenfold's latest change to this agent"),
+        ("history", "H", "History", "Every operation with its diff, the alerts, and ways back"),
+        ("origin", "b", "Origin", "When the selected block or entry came, and what it replaced"),
         ("agents", "a", "Agents", "The table of agents, the most urgent first"),
         ("search", "slash", "Search", "Search the text of every layer"),
         ("context", "i", "Context", "What a request is made of, and what is not yet loaded"),
@@ -124,6 +127,23 @@ ACTIONS = (
         ),
         ("vault", "v", "Vault", "Forget it into the vault, where the agent can still read it"),
         ("other_way", "o", "Other way", "Another destination, winner or older note"),
+        ("junk", "x", "Junk", "Mark it to be forgotten with its batch, or unmark it, and go on"),
+        ("batch", "B", "Batch", "Decide the notes that came with this one, as one operation"),
+    ),
+    *_scoped(
+        Scope.TIMELINE,
+        ("open", "enter,right,l,tab", "Pick", "Go into the diff, to pick a file or a block"),
+        ("restore", "r", "Restore", "Bring back what was removed, and keep what was added"),
+        ("undo", "u", "Undo", "Revert the selected operation, and keep later edits"),
+        ("redo", "R", "Again", "Apply a change of yours again, after an agent overwrote it"),
+        ("accept", "d", "Dismiss", "Dismiss the alert. What it lost can still be restored"),
+        ("purge", "P", "Purge", "Remove the picked block from the history for good"),
+        ("read(1)", "space,J", "Scroll", "Scroll the diff down"),
+        ("read(-1)", "b,K", "Scroll up", "Scroll the diff up"),
+        ("narrow", "a", "One agent", "Only the current agent's operations, or everyone's"),
+        ("back", "escape,left,h", "Back", "Back to the list, and then to the panes"),
+        ("dismiss", "q", "Back", "Go to the panes"),
+        ("help", "question_mark", "Help", "This help"),
     ),
     *_scoped(
         Scope.AGENTS,

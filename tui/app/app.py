@@ -20,6 +20,7 @@ from textual.theme import Theme
 
 from ..curate.proposal import Proposal, Queue
 from ..curate.state import MemoryState
+from ..model.alert import Alert
 from ..model.blocks import Block
 from ..model.errors import SevenfoldError
 from ..model.growth import Growth
@@ -33,6 +34,7 @@ from .screens.agents import AgentsScreen
 from .screens.base import LiveScreen
 from .screens.dialogs import LiveSheet
 from .screens.main import MainScreen
+from .screens.timeline import TimelineScreen
 
 T = TypeVar("T")
 _STYLES = Path(str(files("sevenfold.styles")))
@@ -120,6 +122,11 @@ class SevenfoldApp(App[None]):
         else:
             if message.news.trouble and message.news.trouble != self.view.trouble:
                 self.say(message.news.trouble, is_error=True)
+            elif message.news.notice and message.news.notice != self.view.notice:
+                self.say(message.news.notice)
+            known = {alert.id for alert in self.view.alerts}
+            if fresh := [alert for alert in message.news.alerts if alert.id not in known]:
+                self._raise(fresh[0], message.news)
             if message.news.revision != self.view.revision:
                 self._growths.clear()
             self.view = message.news
@@ -176,6 +183,12 @@ class SevenfoldApp(App[None]):
         self.clear_notifications()
         severity: SeverityLevel = "error" if is_error else "information"
         self.notify(visible(text), severity=severity, timeout=10 if is_error else 3, markup=False)
+
+    def _raise(self, alert: Alert, view: View) -> None:
+        """The main screen and the timeline list it themselves."""
+        if self.screen is not self.main and not isinstance(self.screen, TimelineScreen):
+            name = view.states[alert.agent].agent.name
+            self.say(f"⚠ {name}: {alert.message}. See H, on the main screen.", is_error=True)
 
     def _announce(self, operation: Operation) -> None:
         told = operation.description

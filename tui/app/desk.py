@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..curate.curator import Curator
 from ..curate.proposal import Proposal, Queue, Verdict
+from ..model.decisions import Batch
 from ..model.layers import Level
 from ..model.snapshot import NewEntry
 from .presenters.proposals import key_of
@@ -75,6 +76,22 @@ class Desk:
 
     def choose(self, key: str, verdict: Verdict, way: int = 0) -> None:
         self._verdicts[key] = verdict, way
+
+    def toggle_junk(self, key: str) -> None:
+        if self._verdicts.pop(key, None) != (Verdict.FORGET, 0):
+            self.choose(key, Verdict.FORGET)
+
+    def is_chosen(self, key: str) -> bool:
+        return key in self._verdicts
+
+    def batch_of(self, key: str) -> Batch | None:
+        return self._curator.batch_of(self.listed[key]) if self._curator else None
+
+    def batch_with(self, key: str) -> list[str]:
+        """The keys of the notes that came with one. None of them if it came alone."""
+        batch = self.batch_of(key)
+        keys = [other for other in self.listed if batch and self.batch_of(other) == batch]
+        return keys if len(keys) > 1 else []
 
     def redraft(self, key: str, entry: NewEntry) -> None:
         self._drafts[key] = entry

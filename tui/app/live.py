@@ -2,14 +2,15 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..curate.curator import Curator
 from ..curate.proposal import Proposal, Queue
 from ..curate.state import MemoryState
+from ..model.alert import Alert
 from ..model.errors import SevenfoldError
-from ..model.operation import Operation
+from ..model.operation import Author, Operation
 from ..workspace import Workspace
 
 FEED_LENGTH = 100
@@ -23,6 +24,14 @@ class View:
     """Why the history or the memory can't be followed just now."""
     revision: object = None
     """Differs whenever the history does."""
+    alerts: tuple[Alert, ...] = ()
+    looked: Mapping[str, int] = field(default_factory=dict)
+    notice: str = ""
+    """Why edits are noticed late, if they are."""
+
+    def is_unseen(self, operation: Operation) -> bool:
+        told = operation.description
+        return told.author is Author.OUTSIDE and operation.id > self.looked.get(told.agent, 0)
 
     @classmethod
     def of(cls, workspace: Workspace) -> "View":
@@ -111,12 +120,16 @@ class Live:
             for state in states.values():
                 _ = state.meters  # Counted here, not on the screen's thread.
             self._show(replace(self._view, states=states))
+        self._show(replace(self._view, notice=workspace.watch_notice))
         workspace.record()
+        if workspace.keys() != list(states):  # The history knew of an agent that was deleted.
+            self._suspect(None)
         revision = workspace.history_revision()
         is_asked = not self._job or self._job[1] != ticket
         if moved or is_asked or revision != self._view.revision:
             operations = tuple(workspace.log(most=FEED_LENGTH))
-            self._show(replace(self._view, operations=operations, trouble="", revision=revision))
+            alerts, looked = tuple(workspace.timeline.alerts(states)), workspace.timeline.looked()
+            self._show(View(states, operations, "", revision, alerts, looked, self._view.notice))
             self._queue_up(
                 workspace.curator(agent if agent in states else next(iter(states))), ticket
             )

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from .blocks import BOM, Kind
+from .blocks import BOM, BULLET, Kind
 from .change import Edit
 from .diff import split_lines
 from .errors import RefusedError
@@ -105,6 +105,10 @@ def _places(
                 if ahead in known or ahead in headings or not (is_heading or is_child):
                     break
                 place = ahead + 1
+            ahead = next((n for n in range(place, len(now)) if now[n]), place)
+            is_new = is_fresh and ahead < len(now) and ahead not in known
+            if is_new and _gap(old, number) and _is_bullet(line) and _is_bullet(now[ahead]):
+                place = ahead  # It joins the list that has taken its place.
             places[place].append(number)
             is_fresh = False
     return places
@@ -122,6 +126,10 @@ def _header_length(data: bytes) -> int:
 def _gap(lines: list[bytes], number: int) -> int:
     """How many blank lines stand before a line."""
     return next((n for n in range(number) if lines[number - 1 - n]), number)
+
+
+def _is_bullet(line: bytes) -> bool:
+    return bool(BULLET.match(line.decode("utf-8", "replace")))
 
 
 def _indent(line: bytes) -> int:

@@ -46,7 +46,8 @@ class Ledger:
             " WHERE agent = ?1 AND author = ?2) LIMIT 1"
         )
         latest = self._sql.execute(query, (os.fsencode(agent), Author.SEVENFOLD)).fetchone()
-        rows = ((note, operation, *(latest or (operation, time.time()))) for note in notes)
+        batch = latest or (operation, time.time())
+        rows = ((note, operation, *batch) for note in notes)
         self._sql.executemany("INSERT OR REPLACE INTO arrivals VALUES (?, ?, ?, ?)", rows)
 
     def add_rulings(self, agent: str, operation: int, verdicts: Mapping[Block, str]) -> None:

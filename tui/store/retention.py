@@ -22,7 +22,7 @@ FROM (
     SELECT id, time, unfinished, row_number() OVER (PARTITION BY agent ORDER BY id DESC) AS place
     FROM operations
 )
-WHERE place > {SPARED} AND unfinished IS NULL ORDER BY is_alerted, id
+WHERE place > ? AND unfinished IS NULL ORDER BY is_alerted, id
 """
 
 
@@ -33,7 +33,7 @@ def prune(database: Database, policy: Retention) -> None:
     is_large = database.used_bytes() > limit
     if not first or not (is_large or first[0] < oldest_kept):
         return
-    rows = database.sql.execute(_PRUNABLE).fetchall()
+    rows = database.sql.execute(_PRUNABLE, (SPARED,)).fetchall()
     expired = {number for number, when, alerted in rows if when < oldest_kept and not alerted}
     rest = [number for number, _, _ in rows if number not in expired] if is_large else []
     _drop(database, sorted(expired))

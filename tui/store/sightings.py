@@ -60,11 +60,10 @@ class Sightings:
         self._sql.execute("INSERT INTO agents VALUES (?, ?, 0)", (key, time.time()))
         return None
 
-    def looked(self, agent: str) -> int:
-        """The latest operation that the person has had before them in the timeline."""
-        query = "SELECT looked FROM agents WHERE agent = ?"
-        row = self._sql.execute(query, (os.fsencode(agent),)).fetchone()
-        return int(row[0]) if row else 0
+    def looked(self) -> dict[str, int]:
+        """By agent, the latest operation that the person has had before them in the timeline."""
+        rows = self._sql.execute("SELECT agent, looked FROM agents")
+        return {os.fsdecode(agent): operation for agent, operation in rows}
 
     def look(self, agent: str, operation: int) -> None:
         query = "UPDATE agents SET looked = ?2 WHERE agent = ?1 AND looked < ?2"

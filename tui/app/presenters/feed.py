@@ -1,30 +1,43 @@
 """The activity feed: one line for each operation, newest first."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
 
 from rich.cells import cell_len, set_cell_size
 
 from ...curate.state import MemoryState
+from ...model.alert import Alert
 from ...model.layers import Level
 from ...model.meters import memory_tokens, paid_tokens, signed
 from ...model.operation import Author, Operation
 from ..live import View
-from .rows import Row, Tone
+from .rows import Row, Span, Tone
 
 
 def feed_rows(view: View, is_wide: bool) -> list[Row]:
     if not view.operations:
         text = view.trouble or "Watching. An agent's edits appear here as they happen."
         return [Row(text, Tone.BAD if view.trouble else Tone.QUIET)]
-    names = {key: state.agent.name for key, state in view.states.items()}
-    width = min(max(map(cell_len, names.values())), 14)
+    names = agent_column(view)
     unloaded = (n for state in view.states.values() for n in _unloaded(state, view.operations))
     marks = dict.fromkeys(unloaded, " ↻ not yet loaded" if is_wide else " ↻")
-    return [
-        _row(op, set_cell_size(names.get(op.description.agent, ""), width), marks.get(op.id, ""))
-        for op in view.operations
-    ]
+    more = f" and {len(view.alerts) - 1} more" * (len(view.alerts) > 1)
+    pinned = [alert_row(alert, names, f"{more} · H to mend") for alert in view.alerts[:1]]
+    return pinned + [operation_row(op, names, marks.get(op.id, "")) for op in view.operations]
+
+
+def agent_column(view: View) -> dict[str, str]:
+    """By key, each agent's name at one width. An unknown key has a blank one."""
+    names = {key: state.agent.name for key, state in view.states.items()}
+    width = min(max(map(cell_len, names.values())), 14)
+    fitted = {key: set_cell_size(name, width) for key, name in names.items()}
+    return defaultdict(lambda: " " * width, fitted)
+
+
+def alert_row(alert: Alert, names: Mapping[str, str], tail: str = "") -> Row:
+    lead = (_moment(alert.time), (f"{names[alert.agent]} ", Tone.STRONG), ("⚠ ", Tone.BAD))
+    return Row(alert.message, Tone.BAD, lead=lead, tail=((tail, Tone.BAD),), wrap=False)
 
 
 def pending_note(state: MemoryState, level: Level) -> str:
@@ -45,8 +58,8 @@ def _unloaded(state: MemoryState, operations: Sequence[Operation]) -> Iterator[i
                 return
 
 
-def _row(operation: Operation, agent: str, mark: str) -> Row:
-    told, when = operation.description, datetime.fromtimestamp(operation.time)
+def operation_row(operation: Operation, names: Mapping[str, str], mark: str = "") -> Row:
+    told = operation.description
     is_ours = told.author is Author.SEVENFOLD
     change, summary = told.token_change, told.summary
     tone = Tone.WARNING if told.prompt_delta > 0 else Tone.GOOD
@@ -57,12 +70,17 @@ def _row(operation: Operation, agent: str, mark: str) -> Row:
             Tone.QUIET,
         )
     lead = (
-        (f"{when:%H:%M} " if when.date() == date.today() else f"{when:%m-%d} ", Tone.QUIET),
-        (f"{agent} ", Tone.STRONG),
-        (f"{'you: ' * is_ours + told.action:10}", Tone.ACCENT if is_ours else Tone.HEADING),
+        _moment(operation.time),
+        (f"{names[told.agent]} ", Tone.STRONG),
+        (f"{'you: ' * is_ours + told.action:12}", Tone.ACCENT if is_ours else Tone.HEADING),
         (f"{change:>7}  ", tone),
     )
     tail = ((" undone" if operation.undone else mark, Tone.QUIET),)
     return Row(
         summary, Tone.QUIET if operation.undone else Tone.PLAIN, lead=lead, tail=tail, wrap=False
     )
+
+
+def _moment(time: float) -> Span:
+    when = datetime.fromtimestamp(time)
+    return f"{when:%H:%M} " if when.date() == date.today() else f"{when:%m-%d} ", Tone.QUIET

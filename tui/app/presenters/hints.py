@@ -7,10 +7,13 @@ from ...curate.curator import LONGEST
 from ...curate.proposal import Queue, Verdict
 from ...model.layers import LOADED_WHOLE, Level
 from ..actions import ACTIONS, Action, Scope, action
-from ..live import Queues
+from ..live import FEED_LENGTH, Queues, View
 from .rows import Span, Tone, width_of
 
-_WRITING = ("undo", "edit_block", "edit_file", "classify", "approve", "reject", "approve_all")
+_WRITING = {
+    *("undo", "edit_block", "edit_file", "classify", "approve", "reject", "approve_all"),
+    *("junk", "batch", "restore", "redo", "accept", "purge"),
+}
 
 
 @dataclass(frozen=True)
@@ -29,21 +32,33 @@ class Hint:
         return width_of(self.spans)
 
 
-def main_hints(queues: Queues | None, level: Level, is_reading: bool, agents: int) -> list[Hint]:
+def main_hints(queues: Queues | None, view: View, level: Level, is_reading: bool) -> list[Hint]:
     ids = ["mark"] if level is Level.CODEX and not is_reading else []
     ids += ["classify"] * (level is Level.CONVERSATION)
     if is_reading and level in (*LOADED_WHOLE, Level.CODEX):
-        ids += ["edit_block", "classify"]
-    ids += ["back" if is_reading else "open", "undo", *["agents"] * (agents > 1), "search"]
-    ids += ["app.quit", "context", "growth", "sort", "edit_file", "cycle(1)", "help"]
-    waiting = [_queue_hint(queues, queue) for queue in Queue]
+        ids += ["edit_block", "classify", "origin"]
+    ids += ["back" if is_reading else "open", "undo", *["agents"] * (len(view.states) > 1)]
+    ids += ["search", "app.quit", "context", "growth", "sort", "edit_file", "cycle(1)", "help"]
+    waiting = [*(_queue_hint(queues, queue) for queue in Queue), _history_hint(view)]
     return waiting + [Hint(action(Scope.MAIN, name)) for name in ids]
 
 
-def review_hints(queue: Queue, has_selection: bool, ways: int) -> list[Hint]:
+def timeline_hints(is_picking: bool, is_alert: bool, is_ours: bool, agents: int) -> list[Hint]:
+    if is_picking:
+        ids = ["restore", "purge", "back"]
+    else:
+        ids = ["restore", "open", "accept" if is_alert else "undo", *["redo"] * is_ours, "dismiss"]
+    ids += ["read(1)", *["narrow"] * (agents > 1), "help"]
+    return [Hint(action(Scope.TIMELINE, name)) for name in ids]
+
+
+def review_hints(
+    queue: Queue, has_selection: bool, ways: int, is_batched: bool = False
+) -> list[Hint]:
     found = []
     if has_selection:
         found += [action(Scope.REVIEW, name) for name in ("approve", "reject")]
+        found += [action(Scope.P6, name) for name in ("junk", "batch") if is_batched]
         found += [action(Scope.P6, "other_way")] * (ways > 1)
         found += [action(Scope.P6, "vault")] * (queue is Queue.P6)
         found += [action(Scope.REVIEW, "edit_draft")] * (queue is Queue.MERGE)
@@ -79,3 +94,10 @@ def _queue_hint(queues: Queues | None, queue: Queue) -> Hint:
     if queues is None or not (waiting := queues[queue]):
         return Hint(own)
     return Hint(own, f" ({len(waiting)}{'+' * (len(waiting) == LONGEST[queue])})", Tone.WARNING)
+
+
+def _history_hint(view: View) -> Hint:
+    own, unseen = action(Scope.MAIN, "history"), sum(map(view.is_unseen, view.operations))
+    if view.alerts:
+        return Hint(own, " ⚠", Tone.BAD)
+    return Hint(own, f" ({unseen}{'+' * (unseen == FEED_LENGTH)})" * bool(unseen))

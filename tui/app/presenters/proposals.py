@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ...curate.proposal import Proposal, Queue, Verdict
+from ...curate.redo import is_redo
 from ...curate.state import MemoryState
 from ...model.change import Edit
 from ...model.diff import diff_lines
@@ -15,7 +16,7 @@ from ...model.visible import counted, excerpt
 from .meters import PRESSURE_TONES, transition
 from .rows import Row, Span, Tone, divider, labelled
 
-_DIFF_TONES = {"+": Tone.GOOD, "-": Tone.BAD, " ": Tone.QUIET}
+DIFF_TONES = {"+": Tone.GOOD, "-": Tone.BAD, " ": Tone.QUIET}
 _LISTED_LOSSES = 12
 
 
@@ -24,12 +25,15 @@ def key_of(proposal: Proposal) -> str:
     return "\0".join(proposal.sources if proposal.idea.entry else proposal.idea.subjects)
 
 
-def queue_row(proposal: Proposal) -> Row:
+def queue_row(proposal: Proposal, is_chosen: bool) -> Row:
     idea = proposal.idea
     if proposal.blocked:
         tail = " blocked", Tone.WARNING
+    elif is_redo(idea):
+        tail = " ⚠", Tone.BAD
     elif idea.verdict:
-        tail = f" {idea.verdict.label.split()[-1]}", Tone.ACCENT
+        word = idea.verdict.label.split()[-1]
+        tail = (f" ✓{word}", Tone.WARNING) if is_chosen else (f" {word}", Tone.ACCENT)
     elif idea.queue is Queue.TRIM:
         tail = _taken_out(proposal.receipt)
     else:
@@ -54,7 +58,7 @@ def preview(proposal: Proposal, suggested: Verdict | None, ways: str, is_stale: 
     idea, rows = proposal.idea, []
     if is_stale:
         rows.append(Row("The memory changed as you looked. Read this afresh.", Tone.WARNING))
-    if idea.verdict and suggested:
+    if idea.verdict and suggested and not is_redo(idea):
         rows.append(Row(excerpt(idea.blocks[0].text, 200), Tone.STRONG))
         rows.append(labelled("Why", f"Suggested: {suggested.label}. {idea.reason}"))
     else:
@@ -72,15 +76,19 @@ def preview(proposal: Proposal, suggested: Verdict | None, ways: str, is_stale: 
 
 def change_rows(edits: Iterable[Edit], state: MemoryState) -> Iterator[Row]:
     for edit in edits:
-        note = " (new)" if edit.before is None else " (removed)" if edit.after is None else ""
-        yield divider(state.label(edit.path) + note, Tone.HEADING)
+        yield file_divider(edit, state)
         yield from diff_rows(edit)
+
+
+def file_divider(edit: Edit, state: MemoryState) -> Row:
+    note = " (new)" if edit.before is None else " (removed)" if edit.after is None else ""
+    return divider(state.label(edit.path) + note, Tone.HEADING)
 
 
 def diff_rows(edit: Edit) -> Iterator[Row]:
     for number, line in enumerate(diff_lines(edit)):
         if line[0] != "@":
-            tone = _DIFF_TONES[line[0]]
+            tone = DIFF_TONES[line[0]]
             yield Row(line[1:], tone, lead=((line[0] + " ", tone),))
         elif number:
             yield Row("  ⋯", Tone.FRAME)
@@ -92,6 +100,27 @@ def bulk_rows(chosen: list[Proposal]) -> list[Row]:
         saved = (_taken_out(proposal.receipt),)
         rows.append(Row(proposal.idea.title, Tone.STRONG, tail=saved, wrap=False))
         rows.append(Row(proposal.effect, Tone.QUIET, lead=(("  ", Tone.QUIET),)))
+    return rows
+
+
+def batch_rows(chosen: list[Proposal], left: int) -> list[Row]:
+    """Each note in full, with what becomes of it."""
+    rows = []
+    for proposal in chosen:
+        is_lossy, verdict = not proposal.receipt.lossless, proposal.idea.verdict
+        label = f"{verdict.label if verdict else '':12}"
+        tone = Tone.BAD if is_lossy else Tone.ACCENT
+        rows.append(
+            Row(
+                proposal.idea.blocks[0].text,
+                Tone.BAD if is_lossy else Tone.PLAIN,
+                lead=((label, tone),),
+            )
+        )
+        rows.append(labelled("", proposal.effect, Tone.QUIET, width=12))
+    if left:
+        why = "blocked, or lossy and not marked by you"
+        rows += [Row(), Row(f"Left in the queue, as {why}: {left}.", Tone.WARNING)]
     return rows
 
 

@@ -18,6 +18,7 @@ from ...model.times import ago
 from ...model.visible import visible
 from ..actions import Scope, bindings
 from ..edit_flow import edit_in_editor
+from ..origin_flow import show_origins
 from ..presenters.agents import problem_rows
 from ..presenters.banner import banner, context_line
 from ..presenters.context import context_rows
@@ -35,6 +36,7 @@ from .dialogs import LiveSheet
 from .growth import GrowthScreen
 from .review import ReviewScreen
 from .search import SearchScreen
+from .timeline import TimelineScreen
 
 
 class MainScreen(LiveScreen):
@@ -90,7 +92,7 @@ class MainScreen(LiveScreen):
         self.feed.border_subtitle = Text(pending_note(state, self.level))
         is_reading = self.focused is self.text
         self.set_class(is_reading, "-reading")
-        hints = main_hints(app.queues, self.level, is_reading, len(app.view.states))
+        hints = main_hints(app.queues, app.view, self.level, is_reading)
         self._keys.show(without_writing(hints) if app.workspace.read_only else hints)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -178,6 +180,16 @@ class MainScreen(LiveScreen):
 
     async def action_undo(self) -> None:
         await self.sevenfold.undo()
+
+    def action_history(self) -> None:
+        self.app.push_screen(TimelineScreen())
+
+    async def action_origin(self) -> None:
+        subject = self.pane.subject
+        entry = subject if isinstance(subject, Entry) else None
+        await show_origins(
+            self.sevenfold, entry.block if entry else self._highlighted_block(), entry
+        )
 
     def action_agents(self) -> None:
         self.app.push_screen(AgentsScreen(self.sevenfold.state.agent.key))

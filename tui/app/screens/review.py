@@ -1,5 +1,7 @@
 """A review queue: the list on the left, the selected proposal on the right, one key to decide."""
 
+from itertools import groupby
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
@@ -12,7 +14,7 @@ from ..actions import Scope, bindings
 from ..desk import Desk
 from ..presenters import proposals
 from ..presenters.hints import review_hints, verdict_hints, without_writing
-from ..presenters.rows import Row, Tone
+from ..presenters.rows import Row, Tone, divider
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
@@ -78,13 +80,28 @@ class ReviewScreen(LiveScreen):
         if not chosen:
             self.sevenfold.say("None of these is lossless. Decide them one at a time.")
             return
-
-        async def confirmed(answer: str | None) -> None:
-            if answer:
-                await self._approve(chosen)
-
         title = f"Approve {counted(len(chosen), 'lossless proposal')} as one operation?"
-        self.app.push_screen(Confirmation(title, proposals.bulk_rows(chosen)), confirmed)
+        self._confirm(title, proposals.bulk_rows(chosen), chosen)
+
+    def action_junk(self) -> None:
+        if (key := self.list.selected) and self.desk.queue is Queue.P6:
+            self.desk.toggle_junk(key)
+            self.list.action_step(1)
+            self._draw()
+
+    def action_batch(self) -> None:
+        desk = self.desk
+        if not (self._decidable() and (key := self.list.selected) and desk.queue is Queue.P6):
+            return
+        keys = desk.batch_with(key) or [key]
+        shown = {each: desk.shown(each) for each in keys}
+        # Nothing is dropped on a suggestion alone.
+        wanted = (p for each, p in shown.items() if desk.is_chosen(each) or p.receipt.lossless)
+        if chosen := [proposal for proposal in wanted if not proposal.blocked]:
+            title = f"Decide {counted(len(chosen), 'note')} as one operation?"
+            self._confirm(title, proposals.batch_rows(chosen, len(keys) - len(chosen)), chosen)
+        else:
+            self.sevenfold.say("Mark the junk with x, or choose verdicts, first.")
 
     async def action_undo(self) -> None:
         if not self.sevenfold.last_key.is_held:
@@ -153,6 +170,13 @@ class ReviewScreen(LiveScreen):
             return None
         return self.shown if proposals.key_of(self.shown) == self.list.selected else None
 
+    def _confirm(self, title: str, rows: list[Row], chosen: list[Proposal]) -> None:
+        async def confirmed(answer: str | None) -> None:
+            if answer:
+                await self._approve(chosen)
+
+        self.app.push_screen(Confirmation(title, rows), confirmed)
+
     def _start_deciding(self) -> None:
         self._is_deciding = True
         self.ready_at = None
@@ -174,7 +198,7 @@ class ReviewScreen(LiveScreen):
             return
         self._is_deciding = False
         desk.update(app.queues.curator)
-        self.list.show([proposals.queue_row(desk.shown(key)) for key in desk.listed])
+        self.list.show(self._queue_rows())
         if self._goes_to_pick:
             self.list.select(desk.picked_key)
             self._goes_to_pick = False
@@ -186,6 +210,15 @@ class ReviewScreen(LiveScreen):
             self.ready_at = None
             self.call_after_refresh(self._drawn, self.shown)
         self._draw_selection(key, afresh=is_new)
+
+    def _queue_rows(self) -> list[Row]:
+        desk, rows = self.desk, []
+        runs = [(batch, list(keys)) for batch, keys in groupby(desk.listed, desk.batch_of)]
+        for batch, keys in runs:
+            if batch or len(runs) > 1:
+                rows.append(divider(batch.told(len(keys)) if batch else "others"))
+            rows += (proposals.queue_row(desk.shown(key), desk.is_chosen(key)) for key in keys)
+        return rows
 
     def _draw_selection(self, key: str | None, afresh: bool) -> None:
         desk, shown, state = self.desk, self.shown, self.sevenfold.state
@@ -207,7 +240,9 @@ class ReviewScreen(LiveScreen):
                 possible = [each for each in Verdict if desk.ways(key, each)]
                 self._verdicts.show(verdict_hints(verdict, suggested, possible))
         self._banner.show(proposals.queue_banner(state, desk.queue, position))
-        hints = review_hints(desk.queue, shown is not None, ways)
+        hints = review_hints(
+            desk.queue, shown is not None, ways, bool(key and desk.batch_with(key))
+        )
         self._keys.show(without_writing(hints) if self.sevenfold.workspace.read_only else hints)
 
     def _drawn(self, proposal: Proposal | None) -> None:

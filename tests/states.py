@@ -1,0 +1,41 @@
+"""Looking into the state folder, and taking it back to a released format."""
+
+import contextlib
+import os
+import sqlite3
+import zlib
+from pathlib import Path
+
+from sevenfold.store.formats import MIGRATIONS
+
+
+def state():
+    return Path(os.environ["SEVENFOLD_HOME"])
+
+
+@contextlib.contextmanager
+def database():
+    with contextlib.closing(sqlite3.connect(state() / "history.sqlite3")) as sql, sql:
+        yield sql
+
+
+def everything_stored():
+    """The folder's raw bytes, and each stored content unpacked."""
+    with database() as sql:
+        packed = sql.execute("SELECT content FROM blobs UNION ALL SELECT content FROM chunks")
+        contents = [zlib.decompress(content) for (content,) in packed if content]
+    return b"".join([*contents, *(p.read_bytes() for p in state().rglob("*") if p.is_file())])
+
+
+def take_back_to_format(version):
+    """Rebuild the database as that format's release would have left it."""
+    path, older = state() / "history.sqlite3", state() / "older"
+    with contextlib.closing(sqlite3.connect(older)) as sql, sql:
+        sql.executescript("".join(MIGRATIONS[:version]) + f"PRAGMA user_version = {version};")
+        sql.execute("ATTACH ? AS newer", (str(path),))
+        assert not sql.execute("SELECT 1 FROM newer.chunks").fetchone()
+        tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        for (table,) in sql.execute(tables).fetchall():
+            columns = ", ".join(row[1] for row in sql.execute(f"PRAGMA main.table_info({table})"))
+            sql.execute(f"INSERT INTO main.{table} SELECT {columns} FROM newer.{table}")
+    older.replace(path)

@@ -1,0 +1,218 @@
+"""Bringing back a block, a file or all that an operation removed."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sevenfold.model.change import Edit
+from sevenfold.model.removals import removals
+from sevenfold.model.restore import restored
+
+import memories
+from memories import append, card, tree, write
+
+
+def whole(before, after, current=None):
+    edit = Edit(Path("MEMORY.md"), before.encode(), after.encode())
+    parts = {part for removal in removals(edit) for part in removal.parts}
+    now = edit.after if current is None else current.encode()
+    return restored(edit, now, parts, is_whole=True).decode()
+
+
+def latest(cli):
+    return cli.json("log")["operations"][0]["id"]
+
+
+@pytest.fixture
+def pad(cli, project):
+    path = memories.plain(project)
+    cli.json("log")
+    return path
+
+
+SHAPES = st.sampled_from(["- note {}", "  - child {}", "## Part {}", "Prose {}.", "| a | {} |"])
+LINES = st.lists(st.tuples(SHAPES, st.booleans(), st.booleans()), min_size=1, max_size=25)
+
+
+@given(LINES, st.sampled_from(["\n", "\r\n"]), st.sampled_from(["", "\ufeff"]))
+def test_restoring_a_plain_removal_gives_the_same_bytes(lines, end, mark):
+    texts = [
+        end * (gap and n > 0) + shape.format(n) + end for n, (shape, gap, _) in enumerate(lines)
+    ]
+    left = [text for text, (_, _, stays) in zip(texts, lines, strict=True) if stays]
+    assert whole(mark + "".join(texts), mark + "".join(left)) == mark + "".join(texts)
+
+
+VERSION = st.lists(
+    st.sampled_from(["", "## A", "## B", *(f"- {n}" for n in range(12))]), max_size=14
+)
+
+
+@given(VERSION, VERSION, VERSION)
+def test_a_restore_keeps_every_present_line_and_brings_every_removed_one(before, after, current):
+    result = whole(*("".join(f"{line}\n" for line in side) for side in (before, after, current)))
+    remaining = iter(result.splitlines())
+    assert all(line in remaining for line in current if line)
+    assert set(before) - set(after) - {""} <= set(result.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("# A\n- a\n\n# B\n- b\n", "# A\n- a\n- new\n", "# A\n- a\n- new\n\n# B\n- b\n"),
+        ("- a\n- b\n", "- a\n  - child\n", "- a\n  - child\n- b\n"),
+        ("- a\n- b\n- c\n", "- c\n- a\n", "- c\n- a\n- b\n"),
+        ("- a\n- b", "- a\r\n", "- a\r\n- b"),
+        ("- a\n- b\n", "- a\n其余内容保持不变\n", "- a\n- b\n"),
+        (
+            card("n", "old", "One.\n\nTwo."),
+            card("n", "new", "Two."),
+            card("n", "new", "One.\n\nTwo."),
+        ),
+    ],
+)
+def test_old_and_new_lines_each_keep_their_place(before, after, expected):
+    assert whole(before, after) == expected
+
+
+def test_a_block_comes_back_with_its_heading_and_later_edits_stay(cli, pad):
+    write(pad, pad.read_text().replace(memories.section("Pears") + memories.RULE + "\n\n", ""))
+    operation = latest(cli)
+    append(pad, "- Later.\n")
+    (listed,) = cli.json("log", operation)["operations"]
+    (rule,) = [gone["id"] for gone in listed["removed"] if gone["text"] == memories.RULE]
+    assert cli("restore", operation, "--block", "Pears row").status == 2
+    before = tree(pad.parent)
+    assert (
+        f"+{memories.RULE}" in cli.json("restore", operation, "--block", rule, "--dry-run")["diff"]
+    )
+    assert tree(pad.parent) == before
+    cli.json("restore", operation, "--block", rule)
+    assert f"\n\n## Pears\n{memories.RULE}\n\n## Plums" in pad.read_text()
+    assert pad.read_text().endswith("- Later.\n")
+    assert cli("restore", operation, "--block", "never prune".capitalize()).status == 3
+    cli.json("undo")
+    assert tree(pad.parent) == before
+
+
+def test_a_restore_works_where_an_undo_is_refused(cli, pad):
+    write(pad, pad.read_text().replace("4 trays", "5 trays"))
+    operation = latest(cli)
+    write(pad, pad.read_text().replace("5 trays", "6 trays"))
+    assert cli("undo", operation).status == 3
+    cli.json("restore", operation)
+    assert pad.read_text().endswith("has 4 trays.\n- The cider press has 6 trays.\n")
+
+
+def test_a_file_comes_back_with_its_mode_and_its_index_line(cli, project):
+    pad = memories.plain(project)
+    (entry := pad.with_name("frost-dates.md")).chmod(0o600)
+    cli.json("log")
+    original = entry.read_bytes()
+    for name in ("frost-dates.md", "pump-limits.md"):
+        pad.with_name(name).unlink()
+        write(pad, "".join(x for x in pad.read_text().splitlines(True) if name not in x))
+    cli.json("restore", latest(cli), "--file", "frost-dates.md")
+    assert (entry.read_bytes(), entry.stat().st_mode & 0o777) == (original, 0o600)
+    assert ("frost-dates.md" in pad.read_text(), "pump-limits" in pad.read_text()) == (True, False)
+
+
+def test_a_rename_loses_nothing(cli, pad):
+    pad.with_name("frost-dates.md").rename(pad.with_name("frost.md"))
+    assert cli("restore", latest(cli)).status == 3
+
+
+def test_codex_entries_come_back_beside_new_ones(cli, project):
+    codex = memories.lingtai_old(project).parents[1] / "codex/codex.json"
+    cli.json("log")
+    old, new = json.loads(codex.read_text())["entries"], {"id": "b", "title": "t", "summary": "s"}
+    write(codex, json.dumps({"version": 1, "entries": [old[1], new]}))
+    operation = latest(cli)
+    cli.json("restore", operation, "--block", "Late frosts")
+    assert json.loads(codex.read_text())["entries"] == [old[1], old[2], new]
+    cli.json("restore", operation)
+    assert json.loads(codex.read_text())["entries"] == [*old, new]
+
+
+def test_nothing_is_restored_into_a_damaged_codex(cli, project):
+    codex = memories.lingtai_old(project).parents[1] / "codex/codex.json"
+    cli.json("log")
+    write(codex, damaged := codex.read_bytes()[:200] + b"]\n")
+    assert "damaged" in cli("restore", latest(cli)).err
+    assert codex.read_bytes() == damaged
+
+
+@pytest.mark.parametrize("build", memories.KINDS)
+def test_a_memory_deleted_whole_while_closed_comes_back(cli, project, build):
+    pad = build(project)
+    home = pad.parents[1] if pad.name == "pad.md" else pad.parent
+    cli.json("log")
+    before = {p: data for p, (data, _) in tree(home).items() if data and p.name[0] != "."}
+    shutil.rmtree(home)
+    (alert,) = cli.json("review")["alerts"]
+    cli.json("restore", "--alert", alert["id"])
+    assert {p: data for p, (data, _) in tree(home).items() if data} == before
+
+
+def test_an_avatar_deleted_while_closed_is_noticed_and_later_left_in_peace(cli, project):
+    memories.lingtai_new(project)
+    avatar = memories.lingtai_new(project, name="scout").parents[1]
+    cli.json("log")
+    shutil.rmtree(avatar)
+    (alert,) = cli.json("review")["alerts"]
+    assert alert["agent"] == "scout"
+    cli.json("dismiss", alert["id"])
+    assert cli("review", "--agent", "scout").status == 2
+    cli.json("restore", *alert["operations"])
+    assert (avatar / "system/pad.md").read_text() == memories.PAD
+
+
+def test_a_file_swapped_for_a_link_is_not_written_through_unseen(cli, pad, project):
+    victim, entry = write(project.parent / "victim.md", "Mine.\n"), pad.with_name("frost-dates.md")
+    entry.unlink()
+    entry.symlink_to(victim)
+    operation = latest(cli)
+    for command in ("undo", "restore"):
+        result = cli(command, operation)
+        assert (result.status, str(victim) in result.err) == (3, True)
+        assert str(victim) in cli.json(command, operation, "--dry-run")["diff"]
+    assert victim.read_text() == "Mine.\n"
+    cli.json("undo", operation, "--elsewhere")
+    assert "Late frosts" in victim.read_text()
+
+
+def test_a_block_tells_when_it_came_and_what_it_replaced(cli, pad):
+    numbers = []
+    for old, new in (
+        ("4 trays", "5 trays"),
+        ("Apples row 1 ", "Apples row one "),
+        ("5 trays", "6 trays"),
+    ):
+        write(pad, pad.read_text().replace(old, new))
+        numbers.append(latest(cli))
+    (block,) = cli.json("origin", "cider press")["blocks"]
+    assert [(step["operation"], step["replaced"]) for step in block["origins"]] == [
+        (numbers[2], ["- The cider press has 5 trays."]),
+        (numbers[0], ["- The cider press has 4 trays."]),
+        (None, []),
+    ]
+    assert "when the history begins" in cli("origin", "Late frosts").out
+    assert cli("origin", "no such words").status == 2
+
+
+def test_a_moved_block_and_an_entry_are_traced(cli, project):
+    pad = memories.lingtai_old(project)
+    cli.json("log")
+    append(pad, "- Prefer tables.\n")
+    came = latest(cli)
+    write(pad, memories.PAD)
+    append(pad.with_name("lingtai.md"), "\n- Prefer tables.\n")
+    first, second = cli.json("origin", "prefer tables")["blocks"][0]["origins"]
+    assert (first["moved_from"], second["operation"]) == (str(pad), came)
+    merge = cli.json("approve", "--all", "--queue", "merge")["operation"]
+    (step,) = cli.json("origin", "primes itself")["blocks"][0]["origins"]
+    assert (step["operation"], len(step["replaced"])) == (merge, 2)

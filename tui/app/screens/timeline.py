@@ -1,0 +1,236 @@
+"""The history: alerts and operations above, the selected one's diff below, and the ways back."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from ...curate.remedy import Remedy
+from ...model.alert import Alert
+from ...model.errors import SevenfoldError
+from ...model.operation import Author, Operation
+from ...model.removals import Removal
+from ...model.visible import counted
+from ...timeline import Happening, Timeline
+from ..actions import Scope, bindings
+from ..presenters.hints import timeline_hints, without_writing
+from ..presenters.rows import Row, Tone
+from ..presenters.timeline import Account, account_of, list_rows
+from ..remedy_flow import offer
+from ..widgets.key_bar import KeyBar
+from ..widgets.lines import Lines
+from ..widgets.row_list import RowList
+from .base import LiveScreen
+from .dialogs import Confirmation
+
+_PAGE = 300
+_EMPTY = "Nothing has changed since Sevenfold first saw this memory. Each edit will be listed here."
+
+
+class TimelineScreen(LiveScreen):
+    BINDINGS = bindings(Scope.TIMELINE)
+    AUTO_FOCUS = "#operations"
+
+    def __init__(self, selected: str = "") -> None:
+        super().__init__()
+        self.list, self.diff = RowList(id="operations"), RowList(id="diff")
+        self.happening: Happening | None = None
+        """What the diff shows. None while the selection's is being read."""
+        self._account = Account()
+        self._alerts: dict[str, Alert] = {}
+        self._operations: list[Operation] = []
+        self._unseen: set[int] = set()
+        self._first_selected, self._most, self._is_narrow = selected, _PAGE, False
+        self._listed: object = None
+        self._drawn: object = None
+        self._to_read = asyncio.Event()
+        self._banner, self._keys = Lines(id="banner"), KeyBar()
+
+    def compose(self) -> ComposeResult:
+        yield self._banner
+        yield Vertical(self.list, self.diff, id="middle")
+        yield self._keys
+
+    def on_mount(self) -> None:
+        self._is_narrow = self.sevenfold.workspace.everywhere and not self.sevenfold.view.alerts
+        self.run_worker(self._follow())
+        self.redraw()
+
+    @property
+    def _timeline(self) -> Timeline:
+        return self.sevenfold.workspace.timeline
+
+    @property
+    def _agents(self) -> list[str]:
+        app = self.sevenfold
+        return [app.state.agent.key] if self._is_narrow else list(app.view.states)
+
+    @property
+    def _alert(self) -> Alert | None:
+        return self._alerts.get(self.list.selected or "")
+
+    @property
+    def _picked(self) -> Path | Removal | None:
+        return self._account.parts.get(self.diff.selected or "") if self.diff.has_focus else None
+
+    def redraw(self) -> None:
+        self._to_read.set()
+
+    def on_descendant_focus(self) -> None:
+        self._draw_frame()
+
+    def on_row_list_moved(self, message: RowList.Moved) -> None:
+        if message.source is self.list:
+            self.happening = self._drawn = None
+            if (
+                self.list.selected == str(self._operations[-1].id)
+                and len(self._operations) == self._most
+            ):
+                self._most += _PAGE
+            self.redraw()
+
+    def action_open(self) -> None:
+        if self._account.parts:
+            self.set_focus(self.diff, scroll_visible=False)
+        elif self.happening:
+            self.sevenfold.say("It removed nothing, so there is nothing to pick.")
+
+    def action_back(self) -> None:
+        if self.diff.has_focus:
+            self.set_focus(self.list, scroll_visible=False)
+        else:
+            self.dismiss()
+
+    def action_read(self, direction: int) -> None:
+        self.diff.action_page(direction)
+
+    def action_narrow(self) -> None:
+        self._is_narrow = not self._is_narrow
+        self.redraw()
+
+    async def action_restore(self) -> None:
+        part, restoring = self._picked, self._timeline.restoring
+        if isinstance(part, Path):
+            await self._offer("Restore this file?", partial(restoring, files=[part]))
+        elif part is not None:
+            await self._offer("Restore this block?", partial(restoring, blocks=[part]))
+        elif self._alert and self._alert.overwritten:
+            await self.action_redo()
+        else:
+            await self._offer("Restore all that it removed?", restoring)
+
+    async def action_undo(self) -> None:
+        await self._offer("Undo this operation?", self._timeline.undoing)
+
+    async def action_redo(self) -> None:
+        number = self._alert.overwritten if self._alert else None
+        await self._offer("Apply your change again?", self._timeline.redoing, number)
+
+    async def action_accept(self) -> None:
+        app = self.sevenfold
+        if (alert := self._alert) is None:
+            app.say("Only an alert can be dismissed.")
+            return
+        is_meant = self.happening is not None and not app.last_key.is_held
+        if is_meant and not await app.attempt(partial(self._timeline.dismiss, alert)):
+            app.say("Dismissed. Its operation can still be restored or undone.")
+
+    def action_purge(self) -> None:
+        app, part = self.sevenfold, self._picked
+        if not isinstance(part, Removal) or not part.line:
+            app.say("Pick a removed block first, with enter. `sevenfold purge` takes any text.")
+            return
+
+        async def confirmed(answer: str | None) -> None:
+            if answer and not await app.attempt(partial(self._timeline.purge, [part.text])):
+                self._drawn = None
+                app.say("It is gone from the history.")
+
+        warning = Row(
+            "It goes from every version in the history. This can't be undone.", Tone.WARNING
+        )
+        app.push_screen(
+            Confirmation("Purge this text?", [Row(part.text), Row(), warning]), confirmed
+        )
+
+    def action_help(self) -> None:
+        self.open_help(Scope.TIMELINE)
+
+    async def _offer(
+        self, question: str, remedy_for: Callable[[Happening], Remedy], number: int | None = None
+    ) -> None:
+        if self.happening is None:
+            return
+        numbers = [number] if number else [each.id for each in self.happening.operations]
+        timeline, agents = self._timeline, self._agents
+        await offer(
+            self.sevenfold, question, lambda: remedy_for(timeline.happening(numbers, agents))
+        )
+
+    async def _follow(self) -> None:
+        """Off the screen's thread, since another Sevenfold may be holding the history."""
+        while await self._to_read.wait():
+            self._to_read.clear()
+            try:
+                await self._read_list()
+                await self._read_selection()
+            except SevenfoldError as error:
+                self.diff.show([Row(f"{error.message} {error.hint}", Tone.BAD)], afresh=True)
+            self._draw_frame()
+
+    async def _read_list(self) -> None:
+        view, agents = self.sevenfold.view, self._agents
+        if self._listed == (inputs := (view.revision, agents, self._most)):
+            return
+        wanted = int(self._first_selected or 0)
+        operations = await asyncio.to_thread(self._timeline.operations, agents, self._most)
+        if wanted and operations and wanted < operations[-1].id:
+            operations = await asyncio.to_thread(
+                self._timeline.operations, agents, None, wanted - 1
+            )
+            self._most = len(operations)
+        self._listed, self._operations = inputs, operations
+        self._alerts = {alert.subject: alert for alert in view.alerts if alert.agent in agents}
+        self._unseen |= {operation.id for operation in operations if view.is_unseen(operation)}
+        self.list.show(list_rows(view, list(self._alerts.values()), operations, self._unseen))
+        if wanted:
+            self.list.select(self._first_selected)
+            self._first_selected = ""
+        if any(map(view.is_unseen, operations)):
+            await asyncio.to_thread(self._timeline.look, agents, operations[0].id)
+
+    async def _read_selection(self) -> None:
+        key, alert = self.list.selected, self._alert
+        if key is None:
+            self.diff.show([Row(_EMPTY, Tone.QUIET)])
+            return
+        inputs = key, alert, next((each for each in self._operations if str(each.id) == key), None)
+        if inputs == self._drawn:
+            return
+        numbers = alert.operations if alert else [int(key)]
+        happening = await asyncio.to_thread(self._timeline.happening, numbers, self._agents)
+        account = await asyncio.to_thread(account_of, happening, alert)
+        if key == self.list.selected:
+            is_same = isinstance(self._drawn, tuple) and self._drawn[0] == key
+            self.happening, self._account, self._drawn = happening, account, inputs
+            self.diff.show(account.rows, afresh=not is_same)
+            if self.diff.has_focus and not (is_same and account.parts):
+                self.action_back()
+
+    def _draw_frame(self) -> None:
+        app, states = self.sevenfold, self.sevenfold.view.states
+        scope = app.state.agent.name if len(self._agents) == 1 else counted(len(states), "agent")
+        more = "+" * (len(self._operations) == self._most)
+        lead = (" History", Tone.ACCENT), (f" · {scope}", Tone.PLAIN)
+        tail = [
+            (f"{counted(len(self._operations), 'operation').replace(' ', more + ' ')} ", Tone.QUIET)
+        ]
+        tail += [(f"· ⚠ {counted(len(self._alerts), 'alert')} ", Tone.BAD)] * bool(self._alerts)
+        self._banner.show(Row(lead=lead, tail=tuple(tail), wrap=False))
+        told = self.happening.operations[0].description if self.happening else None
+        is_ours = told is not None and told.author is Author.SEVENFOLD
+        hints = timeline_hints(self.diff.has_focus, bool(self._alert), is_ours, len(states))
+        self._keys.show(without_writing(hints) if app.workspace.read_only else hints)
