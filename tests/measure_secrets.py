@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from secret_samples import HARMLESS, SECRETS
+from secret_samples import HARMLESS, SECRETS, UNNAMED
 
 from sevenfold.model.secrets import find_secrets, secrets_in
 
@@ -17,9 +17,10 @@ def is_found(note, secret):
 
 
 def main(folders):
-    missed = [note for note, secret in SECRETS if not is_found(note, secret)]
+    samples = SECRETS + UNNAMED
+    missed = [note for note, secret in samples if not is_found(note, secret)]
     alarms = [note for note in HARMLESS if secrets_in(note)]
-    print(f"found {len(SECRETS) - len(missed)} of {len(SECRETS)}; missed:", *missed, sep="\n  ")
+    print(f"found {len(samples) - len(missed)} of {len(samples)}; missed:", *missed, sep="\n  ")
     print(f"false alarms {len(alarms)} of {len(HARMLESS)}:", *alarms, sep="\n  ")
     paths = [path for folder in folders for path in Path(folder).rglob("*.md") if path.is_file()]
     texts = [path.read_text("utf-8", "replace") for path in paths]

@@ -128,6 +128,9 @@ SECRETS = [
     ("Password:\n\n```\n{}\n```", _word("Next", "Line_5")),
     ("The door PIN is {}.", _word("48", "2913")),
     ("Gmail app password: {}", "qwfp arst zxcv neio"),
+]
+#: Secrets too, though only a reader could tell.
+UNNAMED = [
     ("Marta's is {}, the same as on the router.", _word("Luna", "1987!")),
     ("Use {} when the vendor asks.", made(32, HEX)),
 ]

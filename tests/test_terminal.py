@@ -32,3 +32,10 @@ def test_a_crash_fails_without_printing_memory(project):
         terminal.wait_for("ZeroDivisionError")
         assert terminal.finish() == 1
         assert b"private" not in terminal.output.partition(b"Sevenfold crashed")[2]
+
+
+@pytest.mark.parametrize(("flags", "shown"), [((), "[secret]"), (("--reveal",), "Quince#77")])
+def test_show_masks_on_a_terminal_unless_asked(project, flags, shown):
+    memories.write(project / "MEMORY.md", "- password: Quince#77 \x1b[2J\n")
+    with Terminal(sys.executable, "-m", "sevenfold", "show", "--layer", "1", *flags) as terminal:
+        terminal.wait_for(f"- password: {shown} \\x1b[2J")

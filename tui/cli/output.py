@@ -47,6 +47,13 @@ def emit_table(rows: Sequence[Sequence[str]]) -> None:
         emit("  ".join(gap + c if right else c + gap for c, gap, right in cells).rstrip())
 
 
+def report_crash(error: BaseException) -> None:
+    """Python's own report would print the message raw, and that can quote memory."""
+    import traceback
+
+    warn("Sevenfold crashed.\n", "".join(traceback.format_exception(error)).rstrip())
+
+
 def tokenizer_json(workspace: Workspace) -> dict[str, object]:
     return {"name": workspace.tokenizer.name, "exact": workspace.tokenizer.exact}
 

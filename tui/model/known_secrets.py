@@ -12,7 +12,7 @@ from .secret_values import is_wordy, looks_random
 
 #: The shortest part of a key that is recognised.
 FRAGMENT = 8
-_SHORTEST = 6
+_SHORTEST, _LONGEST_WORD = 6, 14
 _RUN = re.compile(rf"[A-Za-z0-9]{{{FRAGMENT},}}")
 _WORD_OR_NUMBER = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 
@@ -35,7 +35,7 @@ class KnownSecrets:
         lines = {line.strip() for secret in secrets for line in re.split(r"\n|\\n", secret)}
         with self._lock:
             for line in lines - self._values:
-                is_words = is_wordy(line) and not looks_random(line)
+                is_words = len(line) < _LONGEST_WORD and is_wordy(line) and not looks_random(line)
                 if len(line) >= _SHORTEST and (words_too or not is_words):
                     self._add(line)
 

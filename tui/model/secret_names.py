@@ -12,7 +12,10 @@ _PASSWORD = (
 )
 #: These have everyday meanings too, so letters alone are not taken for a password.
 _MAYBE_PASSWORD = r"pass|pwd|pw|parola|pin"
-_KEY = r"secret|token|key|credentials?|chiave|segreto|bearer|basic|sig|密钥|秘钥|密鑰|令牌|トークン|キー"
+_KEY = (
+    r"secret|token|key|credentials?|chiave|segreto|bearer|basic|sig"
+    r"|密钥|秘钥|密鑰|令牌|トークン|キー"
+)
 _NAME = re.compile(rf"{_PASSWORD}|{_MAYBE_PASSWORD}|{_KEY}|login|mysql|curl")
 _IS_PASSWORD, _IS_MAYBE, _IS_KEY = map(re.compile, (_PASSWORD, _MAYBE_PASSWORD, _KEY))
 _SECRET_KEY = re.compile(
@@ -112,7 +115,8 @@ def _kind(name: re.Match[str], value: str, *, may_be_words: bool) -> str:
             return ""
         if word == "pin":
             return "PIN" if value.isdigit() and 4 <= len(value) <= 8 else ""
-        is_set = name.string[name.end() : name.end() + 1] in "=:：" and len(value) >= 6
+        is_set = name.string.startswith(("=", ":", "：", '"', " ="), name.end())
+        is_set &= len(value) >= 6
         is_sure = before.endswith("_") or not re.search("[_/.=-]", value)
         return "password" if is_set and is_sure and is_password(value, may_be_words=False) else ""
     if (

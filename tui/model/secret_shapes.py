@@ -30,7 +30,7 @@ _SHAPES = {
     "Hugging Face token": r"hf_[A-Za-z0-9]{30,}",
     "package registry token": r"npm_[A-Za-z0-9]{30,}|pypi-Ag[\w-]{40,}",
     "SendGrid key": r"SG\.[\w-]{20,24}\.[\w-]{30,}",
-    "Telegram bot token": r"(?:bot)?\d{6,12}:AA[\w-]{30,}",
+    "Telegram bot token": r"\d{6,12}:AA[\w-]{30,}",
     "Discord bot token": r"[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",
     "JSON Web Token": r"eyJ[\w-]{8,400}+\.ey[\w-]{8,}+(?:\.[\w-]*)?",
 }
@@ -41,9 +41,11 @@ _WEBHOOK = re.compile(
     re.ASCII,
 )
 _KINDS = list(_SHAPES)
-# A key starts a word, or follows a line break that JSON has escaped.
+# A key starts a word, or follows an escaped line break, a colour code or Telegram's /bot.
 _SHAPED = re.compile(
-    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:" + "|".join(f"({s})" for s in _SHAPES.values()) + ")",
+    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|[\[\d]m)|(?<=/bot))(?:"
+    + "|".join(f"({s})" for s in _SHAPES.values())
+    + ")",
     re.ASCII,
 )
 # Prose has few runs this long, so the shapes are tried on little of it.

@@ -33,6 +33,13 @@ def secrets_in(text: str) -> list[str]:
     return [text[start:end] for start, end, _ in find_secrets(text)]
 
 
+def remember_secrets(text: str) -> list[Finding]:
+    """Find them, and from now on mask them wherever they turn up, whole or in part."""
+    findings = find_secrets(text)
+    SEEN.learn(text[start:end] for start, end, _ in findings)
+    return findings
+
+
 def hidden_spans(text: str) -> list[Span]:
     """All that a display leaves out. No span crosses a line, so line numbers hold."""
     found = ((start, end) for start, end, _ in find_secrets(text))

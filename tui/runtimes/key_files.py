@@ -26,7 +26,7 @@ _SETTING = re.compile(
 _SECRET_NAME = re.compile(
     r"(?:key|token|secret|pass\w{0,6}|pwd|auth\w{0,9}|credentials?|cookie)$", re.I
 )
-_TOKEN = re.compile(r"[\w+=~-]{16,}", re.ASCII)
+_TOKEN = re.compile(r"[\w+/~-]{12,}=*", re.ASCII)
 _LARGEST_SEARCHED = 2**18
 
 

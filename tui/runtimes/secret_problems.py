@@ -1,7 +1,6 @@
 """The problems that tell of likely secrets in a memory file."""
 
-from ..model.known_secrets import SEEN
-from ..model.secrets import find_secrets
+from ..model.secrets import remember_secrets
 from ..model.visible import counted
 from .files import File
 from .key_files import is_key_file, withhold_keys
@@ -16,8 +15,7 @@ def secret_problems(file: File) -> list[str]:
         return [
             "a settings file, read as memory: its keys reach the model. It is only counted here"
         ]
-    text, findings = file.text, find_secrets(file.text)
-    SEEN.learn(text[start:end] for start, end, _ in findings)
+    text, findings = file.lf_text, remember_secrets(file.lf_text)
     problems = [
         f"line {text.count(chr(10), 0, start) + 1} holds a likely secret: {kind}"
         for start, _, kind in findings[:MOST_LISTED]
