@@ -41,11 +41,12 @@ def point_at_all(project, pads, keys):
 
 
 def everything(cli):
+    commands = *SHOWS[1:3], ("list", "--layer", 3)
     agents = [("--agent", name) for name in cli.agents()]
     return printed(
         cli,
         ("search", "q7Z"),
-        *((*w, *a) for w in [*SHOWS[1:3], ("list", "--layer", 3)] for a in agents),
+        *((*w, *a) for w in commands for a in agents),
     )
 
 

@@ -13,7 +13,18 @@ from ..model.visible import one_line, spelled, visible
 from ..workspace import Workspace
 
 #: The JSON fields that a script hands back to us, or to the file system.
-_HANDLES = {"id", "operation", "undoes", "path", "paths", "sources", "project", "agent", "name"}
+_HANDLES = {
+    "id",
+    "operation",
+    "undoes",
+    "path",
+    "paths",
+    "sources",
+    "still_in",
+    "project",
+    "agent",
+    "name",
+}
 
 
 def emit(text: str = "", end: str = "\n") -> None:

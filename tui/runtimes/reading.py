@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 from ..model.snapshot import Problem
 from .disk import Disk
 from .files import File, Signature, UnreadableError, is_folder, signature
-from .key_files import note_keys
+from .key_files import is_key_file, note_keys
 from .logs import Digest
 
 T = TypeVar("T")
@@ -46,6 +46,10 @@ class Reading:
             if file := self._files[path, tail]:
                 file.derive(note_keys)
         return self._files[path, tail]
+
+    def holds_keys(self, path: Path) -> bool:
+        """Whether it is a runtime's settings file, or a link to one."""
+        return (file := self.file(path)) is not None and file.derive(is_key_file)
 
     def follow(self, path: Path, digest: type[Digest[T]]) -> T:
         """The digest of a log that only grows. A missing or unreadable one counts as empty."""
