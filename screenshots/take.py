@@ -24,6 +24,7 @@ SCENES = (
     ("context", (120, 34), ["i"]),
     ("growth", (120, 34), ["o"]),
     ("agents", (120, 16), ["a"]),
+    ("history", (120, 34), ["H", "down"]),
     ("search-80x24", (80, 24), ["slash", *"pier"]),
 )
 

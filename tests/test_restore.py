@@ -64,6 +64,7 @@ def test_a_restore_keeps_every_present_line_and_brings_every_removed_one(before,
     ("before", "after", "expected"),
     [
         ("# A\n- a\n\n# B\n- b\n", "# A\n- a\n- new\n", "# A\n- a\n- new\n\n# B\n- b\n"),
+        ("- a\n\n- b\n\n- c\n", "- a\n\n- c\n", "- a\n\n- b\n\n- c\n"),
         ("- a\n- b\n", "- a\n  - child\n", "- a\n  - child\n- b\n"),
         ("- a\n- b\n- c\n", "- c\n- a\n", "- c\n- a\n- b\n"),
         ("- a\n- b", "- a\r\n", "- a\r\n- b"),
@@ -92,7 +93,7 @@ def test_a_block_comes_back_with_its_heading_and_later_edits_stay(cli, pad):
     )
     assert tree(pad.parent) == before
     cli.json("restore", operation, "--block", rule)
-    assert f"\n\n## Pears\n{memories.RULE}\n\n## Plums" in pad.read_text()
+    assert f"\n\n## Pears\n\n{memories.RULE}\n\n## Plums" in pad.read_text()
     assert pad.read_text().endswith("- Later.\n")
     assert cli("restore", operation, "--block", "never prune".capitalize()).status == 3
     cli.json("undo")
@@ -216,3 +217,14 @@ def test_a_moved_block_and_an_entry_are_traced(cli, project):
     merge = cli.json("approve", "--all", "--queue", "merge")["operation"]
     (step,) = cli.json("origin", "primes itself")["blocks"][0]["origins"]
     assert (step["operation"], len(step["replaced"])) == (merge, 2)
+
+
+def test_an_edit_to_a_pinned_file_is_not_reverted_unseen(cli, project):
+    home = memories.lingtai_old(project).parents[1]
+    source = write(project / "main.py", "print()\n")
+    write(home / "system/pad_append.json", json.dumps([str(source)]))
+    cli.json("log")
+    write(source, "exit()\n")
+    assert cli("undo", latest(cli)).status == 3
+    cli.json("undo", latest(cli), "--elsewhere")
+    assert source.read_text() == "print()\n"

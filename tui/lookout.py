@@ -10,7 +10,7 @@ from .model.alert import Alert, AlertKind
 from .model.change import Change
 from .model.decisions import Overwritten
 from .model.errors import RefusedError
-from .model.operation import Author, Operation
+from .model.operation import RESTORE, UNDO, Author, Operation
 from .model.visible import counted
 from .store.store import Store
 
@@ -40,7 +40,7 @@ class Lookout:
             self._alerts.reopen(undone)
         for alert in self._alerts.open(state.agent.key):
             paths = {path for n in alert.operations for path in self._history.get(n).paths}
-            if not paths.isdisjoint(operation.paths):
+            if not paths.isdisjoint(operation.paths) or (undone and undone == alert.overwritten):
                 self._review(state, alert, operation)
 
     def overwritten(self, agent: str) -> tuple[Overwritten, ...]:
@@ -67,7 +67,7 @@ class Lookout:
             return
         if not left:
             self._alerts.close(alert, operation.id)
-        elif not alert.overwritten and operation.description.author is Author.SEVENFOLD:
+        elif not alert.overwritten and operation.description.action in (RESTORE, UNDO):
             still = f"; {counted(len(left), 'file')} left to restore"
             self._alerts.revise(alert, alert.message.partition("; ")[0] + still)
 
@@ -78,7 +78,7 @@ class Lookout:
         known = {alert.overwritten for alert in self._alerts.open(agent)}
         found: dict[int, Operation] = {}
         for edit in change.edits:
-            for number in self._history.touching(edit.path, Author.SEVENFOLD)[:_REMEMBERED]:
+            for number in self._history.touching(edit.path, Author.SEVENFOLD, most=_REMEMBERED):
                 ours = self._history.get(number)
                 done = self._history.change(number, edit.path).edits if not ours.undone else ()
                 if number not in known and any(reverts(edit, own, is_loss=is_loss) for own in done):

@@ -1,6 +1,5 @@
 """The history as a person uses it: what happened, what was lost, and the ways back."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -128,13 +127,18 @@ class Timeline:
             for later in happening.operations[1:]:
                 recorded = opened.store.history.targets(later.id) | recorded
         state = remedy.state
-        home = os.path.realpath(state.agent.home)
+        home = state.target(state.agent.home)
 
         def has_strayed(path: Path) -> bool:
-            real = Path(os.path.realpath(path))
+            real = state.target(path)
             return real not in (path, recorded.get(path, real)) and not real.is_relative_to(home)
 
-        return [path for path in remedy.change.paths if has_strayed(path)]
+        paths = remedy.change.paths
+        # Our own operation showed its targets when it was approved.
+        is_ours = all(op.description.author is Author.SEVENFOLD for op in happening.operations)
+        foreign = [] if is_ours else [path for path in paths if not state.owns(path)]
+        after = state.after(remedy.change) if foreign else state
+        return [*filter(has_strayed, paths), *(path for path in foreign if not after.owns(path))]
 
     def origins(self, block: Block, entry: Entry | None = None) -> list[Origin]:
         with self._archive.session() as opened:

@@ -1,7 +1,6 @@
 """The one door through which the app and the command line reach the core."""
 
 import contextlib
-import os
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -271,7 +270,7 @@ class Workspace:
             remedy = remedy_for(replace(happening, state=state))
             if not elsewhere and (strays := self.timeline.elsewhere(happening, remedy)):
                 raise RefusedError(
-                    f"This would write to {os.path.realpath(strays[0])}, outside the memory.",
+                    f"This would write to {state.target(strays[0])}, outside the memory.",
                     "--dry-run shows the diff, and --elsewhere allows it.",
                 )
             return opened.applier.remedy(remedy)

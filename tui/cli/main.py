@@ -10,6 +10,7 @@ from . import (
     approve,
     capture,
     contents,
+    convert,
     demo,
     dismiss,
     growth,
@@ -47,6 +48,7 @@ COMMANDS = {
     "dismiss": dismiss,
     "watch": watch,
     "purge": purge,
+    "convert": convert,
 }
 BAD_USAGE, REFUSED, INTERRUPTED = 2, 3, 130
 _TAKES_A_VALUE = ("-C", "--agent", "--tokenizer")

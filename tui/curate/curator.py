@@ -104,7 +104,8 @@ class Curator:
             for idea in fresh:
                 tried.add(idea.subjects)
                 step = work_out(idea, state)
-                if step.blocked:
+                # No diff is shown in bulk, so nothing may be written outside the memory.
+                if step.blocked or step.outside:
                     continue
                 after = state.after(step.change)
                 if step.receipt_given(after).lossless:

@@ -66,11 +66,12 @@ def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
         lines = [changed_lines(edit) for edit in change.edits]
         gone = [line for removed, _ in lines for line in removed if line.strip()]
         added = [line for _, arrived in lines for line in arrived if line.strip()]
+    deleted = [edit.path.name for edit in change.edits if edit.after is None]
+    if len(deleted) > len(added):
+        return excerpt(f"deleted {counted(len(deleted), 'file')}: {', '.join(deleted)}", 120)
     if added:
         lost = len(gone) - len(added)
         return excerpt(added[0], 120) + (f" ({counted(lost, 'block')} fewer)" if lost > 0 else "")
-    if deleted := [edit.path.name for edit in change.edits if edit.after is None]:
-        return excerpt(f"deleted {counted(len(deleted), 'file')}: {', '.join(deleted)}", 120)
     if gone:
         return f"removed {counted(len(gone), 'block')}: {excerpt(gone[0], 100)}"
     return f"changed only blank space in {change.paths[0].name}"

@@ -110,7 +110,7 @@ def _collapse(edit: Edit, arrived: set[bytes], loaded: set[Path], state: MemoryS
     has_placeholder = any(map(is_placeholder, _difference(edit)[1])) and len(lost) >= FEW
     is_much = len(lost) >= COLLAPSE_LINES or lost_size >= COLLAPSE_BYTES
     is_halved = 2 * len(edit.after) <= size <= 3 * lost_size
-    if b"\0" in (edit.before or b"") or not (has_placeholder or (is_much and is_halved)):
+    if not (has_placeholder or (is_much and is_halved)):
         return ""
     old, new = (len((side or b"").splitlines()) for side in (edit.before, edit.after))
     shrank = f"{old:,} lines to {new:,}" if new < old else f"{size:,} bytes to {len(edit.after):,}"

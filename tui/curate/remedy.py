@@ -31,7 +31,8 @@ class Remedy:
     @cached_property
     def id(self) -> str:
         """Like a proposal's, it outlives an edit elsewhere in a file."""
-        return digest(self.action, *map(fingerprint, self.change.edits))[:10]
+        edits = (fingerprint(edit, self.state.target(edit.path)) for edit in self.change.edits)
+        return digest(self.action, *edits)[:10]
 
     @cached_property
     def tokens_saved(self) -> int:

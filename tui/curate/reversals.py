@@ -49,8 +49,8 @@ def restoring(
         f"“{excerpt(b.text, 40)}”" for b in blocks
     ]
     whence = f"#{operations[0]}" + (f"–{operations[-1]}" if len(operations) > 1 else "")
-    what = named[0] if len(named) == 1 else counted(len(named), "part") if named else "all"
-    effect = f"Brings back {what} that {whence} removed, and keeps what has been added."
+    what = named[0] if len(named) == 1 else counted(len(named), "part") if named else "everything"
+    effect = f"Brings back {what} from before {whence}, and keeps what has been added."
     make = partial(_restoration, edits, frozenset(files), frozenset(blocks))
     return Remedy(state, RESTORE, f"{what} from {whence}", effect, make)
 

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .blocks import BOM, Block, Kind, digest, parse
+from .blocks import Block, Kind, digest, parse
 from .change import Edit
 from .diff import hunks, split_lines
+from .encodings import is_utf8_text, readable
+from .lines import BOM
 
 #: A place in a file's old content: a line's index, or a JSON record in its canonical form.
 Part = int | str
@@ -34,8 +36,10 @@ class Removal:
 
 
 def bare_lines(data: bytes | None) -> list[bytes]:
-    """Without line ends or a byte-order mark, so that a change of either removes nothing."""
-    return [line.rstrip() for line in split_lines((data or b"").removeprefix(BOM.encode()))]
+    """In UTF-8, without line ends or a byte-order mark: a change of those removes nothing."""
+    data = data or b""
+    text = data if is_utf8_text(data) else readable(data).encode(errors="replace")
+    return [line.rstrip() for line in split_lines(text.removeprefix(BOM.encode()))]
 
 
 def line_counts(data: bytes | None) -> Counter[bytes]:
@@ -60,8 +64,8 @@ def follow_lines(old: list[bytes], new: list[bytes]) -> dict[int, int]:
     return found
 
 
-def blocks_of(data: bytes | None, path: Path = Path()) -> tuple[Block, ...]:
-    return parse((data or b"").decode("utf-8", "replace"), path)
+def blocks_of(data: bytes | None) -> tuple[Block, ...]:
+    return parse(readable(data or b""))
 
 
 def records_of(path: Path, data: bytes | None) -> dict[str, Any] | None:

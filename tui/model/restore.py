@@ -4,15 +4,19 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from .blocks import BOM, BULLET, Kind
+from .blocks import BULLET, Kind
 from .change import Edit
 from .diff import split_lines
+from .encodings import is_utf8_text
 from .errors import RefusedError
+from .lines import BOM, usual_end
 from .removals import Part, bare_lines, blocks_of, follow_lines, json_of, list_in, records_of
 
+_MARK = BOM.encode()
 #: What a model writes in the place of text that it did not care to repeat.
 PLACEHOLDER = re.compile(
     r"[\W_]*(?:(?:the |all )?(?:rest|remainder|remaining|existing|previous|other|everything else)\b"
@@ -21,6 +25,21 @@ PLACEHOLDER = re.compile(
     r"|(?:il )?resto\b.{0,30}invariato)[\W_]*",
     re.IGNORECASE,
 )
+
+
+class _Text:
+    def __init__(self, data: bytes) -> None:
+        self.raw, self.bare = split_lines(data.removeprefix(_MARK)), bare_lines(data)
+        blocks = blocks_of(data)
+        self.headings = {block.line - 1 for block in blocks if block.kind is Kind.HEADING}
+        self.header = next((b.last_line for b in blocks[:1] if b.kind is Kind.FRONT_MATTER), 0)
+
+    def gap(self, number: int) -> int:
+        """How many blank lines stand before a line."""
+        return next((n for n in range(number) if self.bare[number - 1 - n]), number)
+
+    def next_from(self, start: int) -> int | None:
+        return next((n for n in range(start, len(self.bare)) if self.bare[n]), None)
 
 
 def is_placeholder(line: bytes) -> bool:
@@ -38,7 +57,7 @@ def restored(
         return edit.before
     if (records := records_of(edit.path, edit.before)) is not None:
         return _with_records(edit.path, records, current or _emptied(edit.before), parts)
-    if not (_is_utf8(edit.before) and _is_utf8(current)):
+    if not all(is_utf8_text(side or b"") for side in (edit.before, current)):
         raise RefusedError(
             f"{edit.path} is not UTF-8 in both versions, so its lines can't be mixed.",
             "Undo the operation instead.",
@@ -51,81 +70,62 @@ def restored(
 
 def _with_lines(before: bytes, current: bytes, parts: Collection[Part]) -> bytes | None:
     """None if nothing is missing."""
-    old, now = bare_lines(before), bare_lines(current)
-    kept = follow_lines(old, now)
-    old_header, header = _header_length(before), _header_length(current)
+    old, now = _Text(before), _Text(current)
+    kept = follow_lines(old.bare, now.bare)
     # Two front matters, or two descriptions in one, would make it invalid.
-    first = old_header if header else 0
-    missing = {n for n in range(first, len(old)) if old[n] and n in parts and n not in kept}
+    numbers = range(old.header if now.header else 0, len(old.bare))
+    missing = {n for n in numbers if old.bare[n] and n in parts and n not in kept}
     if not missing:
         return None
-    inserted = _places(before, current, kept, missing)
-    was = {place: number for number, place in kept.items()}
-    mark, newline = BOM.encode(), b"\r\n" if b"\r\n" in (current or before) else b"\n"
-    old_raw, raw = (split_lines(side.removeprefix(mark)) for side in (before, current))
+    inserted, was = _places(old, now, kept, missing), {new: n for n, new in kept.items()}
+    style = current or before
+    newline = usual_end(style.decode()).encode()
     lines: list[bytes] = []
+
+    def add(line: bytes, gap: int = 0) -> None:
+        present = sum(1 for _ in takewhile(lambda above: not above.strip(), reversed(lines)))
+        lines.extend([newline] * (gap - present if lines else 0))
+        lines.append(line if line.endswith((b"\n", b"\r")) else line + newline)
+
     latest: int | None = None
-    for place in range(len(raw) + 1):
-        for number in inserted[place]:
-            lines += [newline] * (_gap(old, number) if lines and lines[-1].strip() else 0)
-            lines.append(old_raw[number].rstrip(b"\r\n") + newline)
-            latest = number
-        if place < len(raw):
-            if latest is not None and now[place] and place in was:
-                lines += [newline] * (_gap(old, was[place]) - _gap(now, place))
-            latest = None if now[place] else latest
-            lines.append(
-                raw[place] if raw[place].endswith((b"\n", b"\r")) else raw[place] + newline
-            )
-    data = mark * (current or before).startswith(mark) + b"".join(lines)
-    ending = before if latest is not None and not any(old[latest + 1 :]) else current or before
-    return data.rstrip(b"\r\n") + newline * len(split_lines(ending[len(ending.rstrip()) :]))
+    for place in range(len(now.raw) + 1):
+        for latest, gap in inserted[place]:
+            add(old.raw[latest].rstrip(b"\r\n"), gap)
+        if place < len(now.raw):
+            add(now.raw[place], old.gap(was[place]) if latest is not None and place in was else 0)
+            latest = None if now.bare[place] else latest
+    ending = before if latest is not None and not any(old.bare[latest + 1 :]) else style
+    end = newline * len(split_lines(ending[len(ending.rstrip()) :]))
+    return _MARK * style.startswith(_MARK) + b"".join(lines).rstrip(b"\r\n") + end
 
 
 def _places(
-    before: bytes, current: bytes, kept: dict[int, int], missing: set[int]
-) -> dict[int, list[int]]:
-    """By the line of `current` that they precede, the old lines to insert.
+    old: _Text, now: _Text, kept: dict[int, int], missing: set[int]
+) -> dict[int, list[tuple[int, int]]]:
+    """By the present line that they precede: the old lines, each with the blank lines above it.
 
     Each follows the line that it used to follow. New lines keep their heading and their parent.
     """
-    old, now, known = bare_lines(before), bare_lines(current), set(kept.values())
-    old_headings, headings = _headings(before), _headings(current)
-    places = defaultdict(list)
-    place, is_fresh = _header_length(current), True
-    for number, line in enumerate(old):
+    places, known = defaultdict(list), set(kept.values())
+    place, above, is_first = now.header, -1, True
+    for number, line in enumerate(old.bare):
         if number in kept:
-            place, is_fresh = kept[number] + 1, True
+            place, above, is_first = kept[number] + 1, number, True
         elif number in missing:
-            is_heading = number in old_headings
-            for ahead in range(place, len(now) if is_heading or is_fresh else place):
-                if not now[ahead]:
-                    continue
-                is_child = _indent(now[ahead]) > _indent(line)
-                if ahead in known or ahead in headings or not (is_heading or is_child):
+            is_heading, gap = number in old.headings, old.gap(number)
+            while (is_heading or is_first) and (ahead := now.next_from(place)) is not None:
+                is_child = _indent(now.bare[ahead]) > _indent(line)
+                if ahead in known or ahead in now.headings or not (is_heading or is_child):
                     break
                 place = ahead + 1
-            ahead = next((n for n in range(place, len(now)) if now[n]), place)
-            is_new = is_fresh and ahead < len(now) and ahead not in known
-            if is_new and _gap(old, number) and _is_bullet(line) and _is_bullet(now[ahead]):
-                place = ahead  # It joins the list that has taken its place.
-            places[place].append(number)
-            is_fresh = False
+            if above in old.headings:
+                gap = max(gap, old.gap(old.next_from(above + 1) or number))
+            ahead = now.next_from(place) if is_first and gap and _is_bullet(line) else None
+            if ahead is not None and _is_bullet(now.bare[ahead]) and now.gap(ahead) <= gap:
+                place = ahead  # It opens the list that is there.
+            places[place].append((number, gap))
+            above, is_first = number, False
     return places
-
-
-def _headings(data: bytes) -> set[int]:
-    return {block.line - 1 for block in blocks_of(data) if block.kind is Kind.HEADING}
-
-
-def _header_length(data: bytes) -> int:
-    blocks = blocks_of(data) if data.removeprefix(BOM.encode()).startswith(b"---") else ()
-    return next((block.last_line for block in blocks[:1] if block.kind is Kind.FRONT_MATTER), 0)
-
-
-def _gap(lines: list[bytes], number: int) -> int:
-    """How many blank lines stand before a line."""
-    return next((n for n in range(number) if lines[number - 1 - n]), number)
 
 
 def _is_bullet(line: bytes) -> bool:
@@ -134,10 +134,6 @@ def _is_bullet(line: bytes) -> bool:
 
 def _indent(line: bytes) -> int:
     return len(line) - len(line.lstrip())
-
-
-def _is_utf8(data: bytes | None) -> bool:
-    return not data or (b"\0" not in data and data.decode("utf-8", "replace").encode() == data)
 
 
 def _with_records(

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ..model.alert import SUBJECT_PREFIX, Alert, AlertKind
 from .database import Database
 
+_MOST_OPEN = 20
 IS_OPEN = f"""closed_by IS NULL AND NOT EXISTS (SELECT 1 FROM rejections
     WHERE rejections.agent = alerts.agent AND subject = '{SUBJECT_PREFIX}' || alerts.id)"""
 
@@ -16,10 +17,10 @@ class Alerts:
         self._sql = database.sql
 
     def open(self, agent: str) -> list[Alert]:
-        """Newest first."""
+        """Newest first. Any beyond `_MOST_OPEN` come up as these are closed."""
         rows = self._sql.execute(
             "SELECT id, kind, time, message, overwritten FROM alerts"
-            f" WHERE agent = ? AND {IS_OPEN} ORDER BY id DESC",
+            f" WHERE agent = ? AND {IS_OPEN} ORDER BY id DESC LIMIT {_MOST_OPEN}",
             (os.fsencode(agent),),
         )
         return [

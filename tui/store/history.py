@@ -101,14 +101,16 @@ class History:
                 (op.id for op in map(self._operation, rows) if op.is_standing_decision), None
             )
 
-    def touching(self, path: Path, author: Author | None = None, before: int = 0) -> list[int]:
+    def touching(
+        self, path: Path, author: Author | None = None, before: int = 0, most: int = -1
+    ) -> list[int]:
         """The operations on a file, newest first."""
         query = (
-            "SELECT DISTINCT id FROM edits JOIN operations ON id = operation WHERE path = ?1"
+            "SELECT DISTINCT operation FROM edits JOIN operations ON id = operation WHERE path = ?1"
             " AND unfinished IS NULL AND author = ifnull(?2, author) AND (id < ?3 OR ?3 = 0)"
-            " ORDER BY id DESC"
+            " ORDER BY operation DESC LIMIT ?4"
         )
-        return [n for (n,) in self._sql.execute(query, (os.fsencode(path), author, before))]
+        return [n for (n,) in self._sql.execute(query, (os.fsencode(path), author, before, most))]
 
     def get(self, operation: int) -> Operation:
         row = self._sql.execute(f"{_SELECT} WHERE id = ?", (operation,)).fetchone()

@@ -46,7 +46,7 @@ class Outside:
         """First sight makes no edits."""
         agent, found = snapshot.agent.key, Difference()
         known = self._sightings.files_of(agent)
-        first_seen = self._sightings.first_seen(agent) if agent in self._sightings.agents() else 0
+        first_seen = self._sightings.first_seen(agent)
         # A file that is merely unpinned or unreadable has not been deleted.
         gone = (p for p, key in known.items() if key and p not in snapshot.files)
         deleted = dict.fromkeys(path for path in gone if not os.path.lexists(path))
@@ -74,7 +74,7 @@ class Outside:
     def accept(self, snapshot: Snapshot, found: Difference) -> None:
         """Bring the record up to the snapshot."""
         agent = snapshot.agent.key
-        self._sightings.first_seen(agent)
+        self._sightings.add_agent(agent)
         for path in (*found.joined, *(edit.path for edit in found.edits)):
             self._sightings.add(agent, path, snapshot.files.get(path))
         self._ledger.add_baseline(n.id for n in snapshot.notes.values() if n.path in found.baseline)

@@ -52,13 +52,13 @@ class Sightings:
         return {os.fsdecode(key) for (key,) in self._sql.execute("SELECT agent FROM agents")}
 
     def first_seen(self, agent: str) -> float | None:
-        """When the agent was first recorded. None on the call that does so."""
-        key = os.fsencode(agent)
         query = "SELECT first_seen FROM agents WHERE agent = ?"
-        if row := self._sql.execute(query, (key,)).fetchone():
-            return float(row[0])
-        self._sql.execute("INSERT INTO agents VALUES (?, ?, 0)", (key, time.time()))
-        return None
+        row = self._sql.execute(query, (os.fsencode(agent),)).fetchone()
+        return float(row[0]) if row else None
+
+    def add_agent(self, agent: str) -> None:
+        query = "INSERT OR IGNORE INTO agents VALUES (?, ?, 0)"
+        self._sql.execute(query, (os.fsencode(agent), time.time()))
 
     def looked(self) -> dict[str, int]:
         """By agent, the latest operation that the person has had before them in the timeline."""

@@ -87,9 +87,9 @@ def _heading(happening: Happening, alert: Alert | None) -> Iterator[Row]:
         return
     yield Row(f"{alert.message}.", Tone.BAD)
     if alert.overwritten:
-        yield Row("r applies your change again, around the agent's other edits. d lets it go.")
+        yield Row("r applies it again, around the agent's other edits; d lets it go.")
     else:
-        yield Row("r brings it all back and keeps what is new. enter picks a part. d accepts it.")
+        yield Row("r restores it all and keeps what is new; enter picks a part; d accepts.")
 
 
 def _file_rows(account: Account, happening: Happening, edit: Edit) -> Iterator[Row]:

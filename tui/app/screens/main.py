@@ -19,7 +19,6 @@ from ...model.visible import visible
 from ..actions import Scope, bindings
 from ..edit_flow import edit_in_editor
 from ..origin_flow import show_origins
-from ..presenters.agents import problem_rows
 from ..presenters.banner import banner, context_line
 from ..presenters.context import context_rows
 from ..presenters.detail import Detail, detail_of
@@ -34,6 +33,7 @@ from .agents import AgentsScreen
 from .base import LiveScreen
 from .dialogs import LiveSheet
 from .growth import GrowthScreen
+from .problems import ProblemsSheet
 from .review import ReviewScreen
 from .search import SearchScreen
 from .timeline import TimelineScreen
@@ -221,8 +221,7 @@ class MainScreen(LiveScreen):
         )
 
     def action_problems(self) -> None:
-        app = self.sevenfold
-        app.push_screen(LiveSheet("Problems", lambda: problem_rows(app.state, app.view.trouble)))
+        self.app.push_screen(ProblemsSheet(self.sevenfold))
 
     def action_help(self) -> None:
         self.open_help(Scope.MAIN)
