@@ -100,9 +100,8 @@ class Timeline:
     def undoing(self, happening: Happening) -> Remedy:
         if len(happening.operations) > 1:
             raise RefusedError("Undo these operations one at a time, or restore what they removed.")
-        with self._archive.session() as opened:
-            done = opened.store.history.change(happening.operations[0].id)
-        return reversals.undoing(happening.state, happening.operations[0], done)
+        operation = happening.operations[0]
+        return reversals.undoing(happening.state, operation, self._change(operation.id))
 
     def redoing(self, happening: Happening) -> Remedy:
         operation = happening.operations[0]
@@ -141,16 +140,7 @@ class Timeline:
         return [*filter(has_strayed, paths), *(path for path in foreign if not after.owns(path))]
 
     def origins(self, block: Block, entry: Entry | None = None) -> list[Origin]:
-        with self._archive.session() as opened:
-            history = opened.store.history
-
-            def edits(path: Path, before: int) -> Iterator[tuple[Operation, Edit]]:
-                for number in history.touching(path, before=before):
-                    yield from (
-                        (history.get(number), e) for e in history.change(number, path).edits
-                    )
-
-            return origins(block, entry, edits, history.change)
+        return origins(block, entry, self._edits_to, self._change)
 
     def traces(self, texts: Sequence[str] | None) -> list[Traces]:
         """Where the history holds each text, or with None each likely secret."""
@@ -172,6 +162,20 @@ class Timeline:
                     "Remove it from the memory first.",
                 )
             purger.purge(texts)
+
+    def _change(self, number: int) -> Change:
+        with self._archive.session() as opened:
+            return opened.store.history.change(number)
+
+    def _edits_to(self, path: Path, before: int) -> Iterator[tuple[Operation, Edit]]:
+        """A session for each, so that a long walk keeps no other Sevenfold waiting."""
+        with self._archive.session() as opened:
+            numbers = opened.store.history.touching(path, before=before)
+        for number in numbers:
+            with self._archive.session() as opened:
+                history = opened.store.history
+                found = [(history.get(number), edit) for edit in history.change(number, path).edits]
+            yield from found
 
 
 def _unless_empty(remedy: Remedy, message: str) -> Remedy:

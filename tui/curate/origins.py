@@ -9,11 +9,12 @@ from ..model.blocks import Block, Kind, normalise
 from ..model.change import Change, Edit
 from ..model.diff import hunks
 from ..model.operation import Author, Operation
-from ..model.removals import bare_lines, blocks_of, records_of, removals
+from ..model.removals import blocks_of, records_of, removals
 from ..model.snapshot import Agent, Entry
 
 _MOST_STEPS = 12
 _ALIKE = 60
+_MARGIN = 200
 
 #: The operations on a file that came before a given one, newest first, each with its edit to it.
 Edits = Callable[[Path, int], Iterable[tuple[Operation, Edit]]]
@@ -51,14 +52,13 @@ def origins(
     found: list[Origin] = []
     path, text, before = block.path, block.text, 0
     while len(found) < _MOST_STEPS:
-        plain = normalise(text)
-        came = next(((op, e) for op, e in edits(path, before) if _brings(e, plain)), None)
+        came = next(((op, e) for op, e in edits(path, before) if _brings(e, text)), None)
         if came is None:
             return [*found, Origin(path, text, None)]
         operation, edit = came
         others = (e for e in change_of(operation.id).edits if e.path != path)
-        source = next((e.path for e in others if _brings(_reversed(e), plain)), None)
-        replaced = () if source else _replaced(edit, plain)
+        source = next((e.path for e in others if _brings(_reversed(e), text)), None)
+        replaced = () if source else _replaced(edit, normalise(text))
         found.append(Origin(path, text, operation, replaced, source))
         if not source and len(replaced) != 1:
             break
@@ -91,13 +91,20 @@ def _reversed(edit: Edit) -> Edit:
     return replace(edit, before=edit.after, after=edit.before)
 
 
-def _brings(edit: Edit, plain: str) -> bool:
-    # Parsing each version of a large file is slow, so the lines that differ are asked first.
-    differing = set(bare_lines(edit.before)) ^ set(bare_lines(edit.after))
-    lines = [normalise(line.decode("utf-8", "replace")) for line in differing if line]
-    has_lost = edit.before is not None and not (edit.after or b"").startswith(edit.before)
-    is_near = has_lost or any(line in plain for line in lines)
-    return is_near and _holds(edit.after, plain) and not _holds(edit.before, plain)
+def _brings(edit: Edit, text: str) -> bool:
+    # Parsing each version of a large file is slow, and most edits leave the block's surroundings.
+    if (near := _surroundings(edit.after, text)) and near == _surroundings(edit.before, text):
+        return False
+    return _holds(edit.after, normalise(text)) and not _holds(edit.before, normalise(text))
+
+
+def _surroundings(data: bytes | None, text: str) -> bytes:
+    """Empty unless the text's first line is there exactly once."""
+    first, whole = text.partition("\n")[0].encode(errors="replace"), text.encode(errors="replace")
+    if data is None or data.count(first) != 1:
+        return b""
+    start = data.index(first)
+    return data[max(start - _MARGIN, 0) : start + len(whole) + _MARGIN]
 
 
 def _holds(data: bytes | None, plain: str) -> bool:
