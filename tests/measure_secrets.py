@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from secret_samples import HARMLESS, SECRETS, UNNAMED
+from secret_samples import ALPHABETS, HARMLESS, SECRETS, UNNAMED, made
 
 from sevenfold.model.secrets import find_secrets, secrets_in
 
@@ -22,6 +22,12 @@ def main(folders):
     alarms = [note for note in HARMLESS if secrets_in(note)]
     print(f"found {len(samples) - len(missed)} of {len(samples)}; missed:", *missed, sep="\n  ")
     print(f"false alarms {len(alarms)} of {len(HARMLESS)}:", *alarms, sep="\n  ")
+    for name, letters in ALPHABETS.items():
+        shares = (
+            f"{sum(is_found('api_key: {}', made(n, letters)) for _ in range(2000)) / 20}% of {n}"
+            for n in (16, 24, 40)
+        )
+        print(f"random keys in {name}, by length:", *shares, sep="  ")
     paths = [path for folder in folders for path in Path(folder).rglob("*.md") if path.is_file()]
     texts = [path.read_text("utf-8", "replace") for path in paths]
     start = time.process_time()

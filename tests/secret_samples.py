@@ -9,6 +9,13 @@ import textwrap
 _DICE = random.Random(7)
 ALNUM = string.ascii_letters + string.digits
 HEX, UPPER = "0123456789abcdef", string.ascii_uppercase + "234567"
+ALPHABETS = {
+    "hex": HEX,
+    "base 36": string.ascii_lowercase + string.digits,
+    "base 62": ALNUM,
+    "base 64": ALNUM + "+/",
+    "URL-safe base 64": ALNUM + "-_",
+}
 
 
 def made(length, letters=ALNUM):

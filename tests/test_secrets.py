@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from secret_samples import HARMLESS, SECRETS, UNNAMED, armour, key, key_body, made
+from secret_samples import ALPHABETS, HARMLESS, SECRETS, UNNAMED, armour, key, key_body, made
 
 from sevenfold.model.errors import UsageError
 from sevenfold.model.known_secrets import KnownSecrets
@@ -29,6 +29,12 @@ def test_a_secret_is_found_with_nothing_around_it(note, secret):
 )
 def test_what_has_neither_a_form_nor_a_name_is_not_flagged(note):
     assert secrets_in(note) == []
+
+
+@pytest.mark.parametrize("letters", ALPHABETS.values(), ids=ALPHABETS)
+def test_nearly_every_random_key_is_told_from_words(letters):
+    keys = [made(32, letters) for _ in range(300)]
+    assert sum(secrets_in(f"api_key: {each}") == [each] for each in keys) > 285
 
 
 def test_a_form_gives_the_kind_and_a_long_value_is_covered_whole():

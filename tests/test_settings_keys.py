@@ -25,9 +25,9 @@ def plant(project, damage=lambda text: text):
         project / ".mcp.json": lambda key: {"mcpServers": {"a": {"args": ["--x", key]}}},
     }
     for path, form in forms.items():
-        keys[path] = "q7Z" + made(21)
+        keys[path] = "q7Z4" + made(20)
         write(path, damage(json.dumps(form(keys[path]), indent=1)))
-    keys[home / ".env"] = "q7Z" + made(21)
+    keys[home / ".env"] = "q7Z4" + made(20)
     write(home / ".env", damage(f"VENDOR={keys[home / '.env']}\n"))
     return pads, keys
 

@@ -21,6 +21,7 @@ _NAMES_ITSELF = re.compile(
     re.IGNORECASE,
 )
 _QUANTITY = re.compile(r"[v~≈>^]?\d+(?:[.,:/-]\d+)+\w{0,3}|\d{1,4}[+-]?[A-Za-z]{1,10}\+?")
+_LONG_RUN = re.compile(r"[A-Za-z0-9]{14,}")
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 #: What a note says of a password in one word, and what a schema calls its type.
 _SAID = re.compile(
@@ -39,13 +40,15 @@ def is_filler(value: str) -> bool:
 
 def looks_random(value: str) -> bool:
     """Names change between words, and a key changes between cases and digits all the time."""
+    if any(map(_is_choppy, _LONG_RUN.findall(value[:200]))):
+        return True
     pieces = _PIECE.findall(value[:200])
     in_words = sum(len(piece) for piece in pieces if _is_word(piece))
     return len(pieces) >= 4 and in_words < sum(map(len, pieces)) / 2
 
 
 def is_key(value: str) -> bool:
-    if len(value) < (20 if is_wordy(value) else 12) or _stands_in(value):
+    if len(value) < (16 if is_wordy(value) else 12) or _stands_in(value):
         return False
     return looks_random(value) or (
         value.isalnum() and bool(re.search(r"[A-Za-z].*\d{3}", value[:200]))
@@ -63,6 +66,11 @@ def is_password(value: str, *, may_be_words: bool) -> bool:
 
 def is_wordy(value: str) -> bool:
     return not re.search(r"[\d!@#$%^&*+=?~]", value)
+
+
+def _is_choppy(run: str) -> bool:
+    pieces = _PIECE.findall(run)
+    return len(run) < 3.2 * len(pieces) or sum(map(str.isdigit, pieces)) > 1
 
 
 def _is_word(piece: str) -> bool:

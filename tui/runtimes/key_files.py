@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..model.known_secrets import SEEN, WITHHELD
-from ..model.secret_values import is_key, is_password
+from ..model.secret_values import is_key, is_password, looks_random
 from ..model.secrets import secrets_in
 from .files import File
 
@@ -26,7 +26,8 @@ _SETTING = re.compile(
 _SECRET_NAME = re.compile(
     r"(?:key|token|secret|pass\w{0,6}|pwd|auth\w{0,9}|credentials?|cookie)$", re.I
 )
-_TOKEN = re.compile(r"[\w+/~-]{12,}=*", re.ASCII)
+_TOKEN = re.compile(r"[\w~-]{12,}", re.ASCII)
+_BASE_64 = re.compile(r"[A-Za-z0-9+/]{16,}=*")
 _LARGEST_SEARCHED = 2**18
 
 
@@ -45,7 +46,9 @@ def note_keys(file: File) -> None:
 def withhold_keys(file: File) -> None:
     """Its text is about to be shown as memory, so whatever could be a key is taken for one."""
     WITHHELD.learn(_named_values(file), words_too=True)
-    WITHHELD.learn([*secrets_in(file.text), *filter(is_key, _TOKEN.findall(file.text))])
+    WITHHELD.learn(secrets_in(file.text))
+    WITHHELD.learn(filter(looks_random, _TOKEN.findall(file.text)))
+    WITHHELD.learn(filter(is_key, _BASE_64.findall(file.text)))
 
 
 def _named_values(file: File) -> Iterator[str]:
