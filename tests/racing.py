@@ -39,18 +39,14 @@ def failing(code):
     return fail
 
 
-def intrude(monkeypatch, name, *acts, owner=system, on=None, after=False):
-    """Do one of `acts` at each of the next calls of a function; with `on`, of those on that path."""
+def intrude(monkeypatch, name, *acts, owner=system, on=None):
+    """Do one of `acts` before each of the next calls of a function; with `on`, on that path."""
     real, pending = getattr(owner, name), list(acts)
 
     def intruded(*arguments, **options):
-        act = pending.pop(0) if pending and (on is None or on in arguments) else lambda: None
-        if not after:
-            act()
-        result = real(*arguments, **options)
-        if after:
-            act()
-        return result
+        if pending and (on is None or on in arguments):
+            pending.pop(0)()
+        return real(*arguments, **options)
 
     monkeypatch.setattr(owner, name, intruded)
 

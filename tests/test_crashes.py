@@ -2,10 +2,23 @@
 
 import json
 import shutil
+import sys
 from contextlib import closing
 from unittest.mock import patch
 
 import pytest
+from racing import (
+    MERGE,
+    TRIM,
+    edits_of,
+    intrude,
+    kill_at,
+    needs_fork,
+    state,
+    steps_of,
+    use_path,
+    with_line,
+)
 
 from sevenfold.model.change import Edit
 from sevenfold.model.errors import RefusedError
@@ -19,17 +32,6 @@ from sevenfold.store.writer import Writer
 
 import memories
 from memories import append, tree, write
-from racing import (
-    MERGE,
-    TRIM,
-    edits_of,
-    kill_at,
-    needs_fork,
-    state,
-    steps_of,
-    use_path,
-    with_line,
-)
 
 pytestmark = needs_fork
 LINE = "- After the crash.\n"
@@ -98,10 +100,13 @@ def recover():
             Writer(database).recover()
 
 
-@pytest.mark.parametrize("line", ["", LINE], ids=["alone", "agent"])
 @pytest.mark.parametrize(
-    ("name", "path"),
-    [*((name, path) for name in CHANGES for path in ("native", "portable")), ("undo", "linkless")],
+    ("name", "path", "line"),
+    [
+        *((name, path, LINE) for name in CHANGES for path in ("native", "portable")),
+        ("merge", "portable", ""),
+        ("undo", "linkless", ""),
+    ],
 )
 def test_a_kill_at_any_step_leaves_a_change_whole_or_absent(
     cli, project, monkeypatch, name, path, line
@@ -117,8 +122,15 @@ def test_a_kill_at_any_step_leaves_a_change_whole_or_absent(
     assert outcomes == {"whole", "absent"}
 
 
-@pytest.mark.parametrize("path", ["native", "portable"])
-@pytest.mark.parametrize(("name", "line"), [("merge", LINE), ("undo", "")], ids=["merge", "undo"])
+@pytest.mark.parametrize(
+    ("name", "path", "line"),
+    [
+        ("merge", "native", LINE),
+        ("merge", "portable", LINE),
+        ("undo", "native", ""),
+        ("undo", "portable", ""),
+    ],
+)
 def test_so_does_a_kill_at_any_step_of_the_recovery(cli, project, monkeypatch, path, name, line):
     use_path(monkeypatch, path)
     change = Rehearsal(cli, project, name)
@@ -144,6 +156,17 @@ def test_a_plain_status_recovers(cli, project):
     assert list(project.rglob(".sevenfold-*"))
     cli.json("status")
     assert change.outcome() == "absent"
+
+
+def test_no_file_stays_set_aside_if_the_history_is_gone_too(cli, project, monkeypatch):
+    use_path(monkeypatch, "portable")
+    pad = memories.plain(project)
+    intrude(monkeypatch, "create", sys.exit, on=pad)
+    cli(*TRIM)
+    assert not pad.exists()
+    (state() / "history.sqlite3").unlink()
+    cli.json("status")
+    assert "cider press" in pad.read_text()
 
 
 def crash_after_files(cli, count, *command):

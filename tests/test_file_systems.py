@@ -11,19 +11,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-
-from sevenfold.model.change import Change, Edit
-from sevenfold.model.errors import RefusedError
-from sevenfold.model.operation import Author, Description
-from sevenfold.model.three_way import merge_lines
-from sevenfold.store import native, system
-from sevenfold.store.database import Database
-from sevenfold.store.history import History
-from sevenfold.store.pending import is_pending
-from sevenfold.store.writer import Writer
-
-import memories
-from memories import append, tree, write
 from racing import (
     MERGE,
     NOBODY,
@@ -37,6 +24,19 @@ from racing import (
     status_of,
     use_path,
 )
+
+from sevenfold.model.change import Change, Edit
+from sevenfold.model.errors import RefusedError
+from sevenfold.model.operation import Author, Description
+from sevenfold.model.three_way import merge_lines
+from sevenfold.store import native, system
+from sevenfold.store.database import Database
+from sevenfold.store.history import History
+from sevenfold.store.pending import is_pending
+from sevenfold.store.writer import Writer
+
+import memories
+from memories import append, tree, write
 
 
 @pytest.fixture(params=["native", "portable", "linkless"])

@@ -8,15 +8,6 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-
-from sevenfold.store import displaced, system
-from sevenfold.store.pending import is_pending
-from sevenfold.store.slot import Slot
-from sevenfold.store.writer import Writer
-from sevenfold.workspace import Workspace
-
-import memories
-from memories import append, tree, write
 from racing import (
     MERGE,
     TRIM,
@@ -31,6 +22,15 @@ from racing import (
     use_path,
     with_line,
 )
+
+from sevenfold.store import displaced, system
+from sevenfold.store.pending import is_pending
+from sevenfold.store.slot import Slot
+from sevenfold.store.writer import Writer
+from sevenfold.workspace import Workspace
+
+import memories
+from memories import append, tree, write
 
 LINE = "- Raced.\n"
 WRITES = {

@@ -50,6 +50,8 @@ class Rescuer:
         """Remove the temporary files of a change that has ended. False if one has to stay."""
         is_clear = True
         for path, trail in zip(map(Path, intent.paths), intent.trails, strict=True):
+            # If the history was started anew after a crash, the target may still be set aside.
+            trail.mend(lambda _: False)
             for file in trail.files():
                 try:
                     if file.kind not in (Kind.PART, Kind.NONE) and not file.path.is_symlink():

@@ -1,0 +1,107 @@
+"""An append elsewhere leaves a proposal as good as it was. An overlapping edit does not."""
+
+import pytest
+
+from sevenfold.curate.proposal import Queue
+from sevenfold.model.errors import StaleError
+
+import memories
+from driving import using
+from memories import append, section, tree, write
+
+NOTE = "- 2026-03-02: fixed the pump.\n"
+LATER = "- The ladder is in the barn.\n"
+ONE_LIST = "".join(f"- Row {n} yielded {n * 37} kg across {n + 3} terraces.\n" for n in range(120))
+#: A pad, and an append after which the plan bundles it differently.
+REBUNDLED = {
+    "one list": (ONE_LIST, LATER * 20),
+    "the section that moves": (memories.PAD + "\n" + section("Quinces", 40), LATER),
+    "many sections": (memories.PAD, "".join("\n" + section(f"Crop{n}", 5) for n in range(14))),
+}
+
+
+@pytest.fixture(autouse=True)
+def budget(project):
+    memories.budget(project, 600)
+
+
+def ids(cli, queue):
+    return [proposal["id"] for proposal in cli.proposals(queue)]
+
+
+@pytest.mark.parametrize("queue", ["p6", "merge", "trim"])
+@pytest.mark.parametrize("kind", [memories.plain, memories.lingtai_old])
+def test_an_id_outlasts_an_append(cli, project, kind, queue):
+    pad = kind(project)
+    cli.json("log")
+    append(pad, NOTE)
+    shown = ids(cli, queue)[0]
+    append(pad, LATER)
+    cli.json("approve", shown)
+    assert pad.read_text().count(LATER) == 1
+    assert (NOTE in pad.read_text()) == (queue != "p6")
+
+
+@pytest.mark.parametrize("name", REBUNDLED)
+def test_an_id_outlasts_an_append_that_changes_the_plan(cli, project, name):
+    text, later = REBUNDLED[name]
+    pad = memories.plain(project, text)
+    shown = ids(cli, "trim")
+    append(pad, later)
+    assert not set(shown) <= set(ids(cli, "trim"))
+    append(pad, NOTE)
+    cli.json("approve", *shown)
+    assert pad.read_text().endswith(later + NOTE)
+
+
+def test_an_id_outlasts_an_append_that_changes_the_groups(cli, project):
+    pad = memories.plain(project)
+    (shown,) = ids(cli, "merge")
+    append(pad.with_name("frost-dates.md"), "The irrigation pump stalls after a minute.\n" * 3)
+    assert shown not in ids(cli, "merge")
+    cli.json("approve", shown)
+    assert sorted(path.stem for path in pad.parent.iterdir()) == [
+        "MEMORY",
+        "frost-dates",
+        "pump-limits",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("queue", "name", "old"),
+    [
+        ("p6", "MEMORY.md", "fixed the pump"),
+        ("merge", "pump-restart.md", "primes itself"),
+        ("trim", "MEMORY.md", "row 3 yielded"),
+    ],
+)
+def test_an_overlapping_edit_is_refused_and_shown(cli, project, open_workspace, queue, name, old):
+    pad = memories.plain(project)
+    cli.json("log")
+    append(pad, NOTE)
+    workspace = open_workspace()
+    shown, path = workspace.curators()[0].queue(Queue(queue))[0], pad.with_name(name)
+    write(path, path.read_text().replace(old, f"{old} twice"))
+    before = tree(project)
+    assert [cli(command, shown.id).status for command in ("approve", "reject")] == [3, 3]
+    with pytest.raises(StaleError):
+        workspace.approve([shown])
+    assert tree(project) == before
+    assert f"{old} twice" in cli.proposals(queue)[0]["diff"]
+
+
+@pytest.mark.parametrize("key", ["p", "m", "t"])
+async def test_in_the_app_both_edits_survive(project, open_workspace, key):
+    pad, workspace = memories.plain(project), open_workspace()
+    workspace.record()
+    append(pad, NOTE)
+    workspace.refresh()
+    async with using(workspace) as person:
+        await person.press(key)
+        shown = person.app.screen.shown
+        append(pad, LATER)
+        await person.until(lambda: person.app.screen.shown.state is not shown.state)
+        assert person.app.screen.shown.id == shown.id
+        await person.press("y")
+    assert workspace.log()[0].description.action == shown.idea.queue
+    assert pad.read_text().endswith(LATER)
