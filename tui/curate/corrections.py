@@ -10,7 +10,7 @@ from ..model.blocks import Block, normalise
 from .terms import words
 
 _LABEL = re.compile(
-    r"[\W\d_]*(?:(?:correction|corrected|erratum|correzione|rettifica|更正|纠正|訂正)[^:：\n]{0,16}[:：]"
+    r"\A[\W\d_]*+(?:(?:correction|corrected|erratum|correzione|rettifica|更正|纠正|訂正)[^:：\n]{0,16}[:：]"
     r"|(?:correction|actually|anzi)\s*[,—–-])",
     re.IGNORECASE,
 )

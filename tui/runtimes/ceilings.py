@@ -9,5 +9,7 @@ YAML_VALUES = 100_000
 """With every alias written out."""
 IMPORTS = 1000
 """In one file."""
+PARAGRAPH_CHARACTERS = 100_000
+"""A longer one is searched for imports as plain text, code spans and all."""
 PINS = 1000
 PINNED_BYTES = 16 * 2**20

@@ -92,7 +92,7 @@ def keep_recent(table: dict[K, T], key: K, value: T, most: int) -> None:
 def _catch_up(stream: BinaryIO, mark: _Bookmark | None, kind: type[Digest[Any]]) -> _Bookmark:
     if mark is None or _seams(stream, mark.offset) != mark.seams:
         mark = _Bookmark(kind())
-    size = os.fstat(stream.fileno()).st_size
+    size = stream.seek(0, os.SEEK_END)
     stream.seek(mark.offset)
     while chunk := stream.read(_CHUNK_BYTES) + stream.readline(LONGEST_LINE):
         end = chunk.rfind(b"\n") + 1

@@ -15,7 +15,9 @@ def problem_rows(state: MemoryState, trouble: str) -> list[Row]:
     for problem in sorted(state.snapshot.problems, key=lambda problem: not problem.can_convert):
         name = shown(problem.path, state.agent.project)
         if problem.can_convert:
-            rows.append(Row(name, Tone.STRONG, str(problem.path), tail=((" convert", Tone.ACCENT),)))
+            rows.append(
+                Row(name, Tone.STRONG, str(problem.path), tail=((" convert", Tone.ACCENT),))
+            )
         else:
             rows.append(Row(name, Tone.STRONG))
         rows.append(Row(problem.message, Tone.WARNING, lead=_INDENT))

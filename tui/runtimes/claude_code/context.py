@@ -86,7 +86,7 @@ class Context:
         return context
 
     def _with_files(self, attachment: dict[str, Any], rendered: str) -> "Context":
-        copies = _copies(dig(attachment, "files", expect=list) or [])
+        copies = _copies(dig(attachment, "files", expect=list) or [])[:_MOST_COPIES]
         if attachment.get("changed"):  # A resumed session keeps the old copies too.
             return replace(self, files=(*(self.files or ()), *copies)[-_MOST_COPIES:])
         return replace(self, files=copies, file_headers=_headers(rendered, copies))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...model.paths import is_path
+from ..ceilings import PARAGRAPH_CHARACTERS
 from .strings import SPACE, trim
 
 if TYPE_CHECKING:
@@ -59,6 +60,8 @@ def _prose(token: "Token", is_list_item: bool) -> Iterator[str]:
 
     if _is_comment(token):
         yield _uncommented(token.content)
+    elif token.type == "inline" and len(token.content) > PARAGRAPH_CHARACTERS:
+        yield token.content
     elif token.type == "inline":
         if is_list_item:  # The client reads these raw as well, code spans and all.
             yield LEADING_COMMENT.sub("", token.content)
