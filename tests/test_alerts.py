@@ -66,6 +66,7 @@ def test_62_files_that_became_3_while_closed_are_reported_by_review(cli, project
         path.unlink()
     write(pad, "# Orchard\n")
     assert "59 files were deleted" in cli("review").err
+    assert cli.json("status", "--all")["agents"][0]["urgency"] == "alert"
     cli.json("restore", "--alert", alerts(cli)[0]["id"])
     assert tree(pad.parent) == before
 

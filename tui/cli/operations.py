@@ -6,6 +6,7 @@ from datetime import datetime
 from ..model.alert import Alert
 from ..model.operation import Operation
 from ..model.times import iso
+from ..model.visible import one_line
 from ..workspace import Workspace
 from .options import open_workspace
 from .output import warn
@@ -26,7 +27,7 @@ def agent_name(workspace: Workspace, key: str) -> str | None:
 def operation_line(workspace: Workspace, operation: Operation) -> str:
     told, when = operation.description, datetime.fromtimestamp(operation.time)
     agent = agent_name(workspace, told.agent) or "(elsewhere)"
-    return (
+    return one_line(
         f"{operation.id:>4}  {when:%Y-%m-%d %H:%M}  {agent}  {told.author:9}  {told.action}"
         f"  {told.token_change}  {told.summary}" + "  (undone)" * operation.undone
     )
@@ -51,8 +52,9 @@ def operation_json(workspace: Workspace, operation: Operation) -> dict[str, obje
 
 def alert_line(workspace: Workspace, alert: Alert) -> str:
     remedy = "applies it again" if alert.overwritten else "brings it back"
+    told = f"Alert {alert.id}, {agent_name(workspace, alert.agent)}: {alert.message}."
     return (
-        f"Alert {alert.id}, {agent_name(workspace, alert.agent)}: {alert.message}.\n"
+        f"{one_line(told)}\n"
         f"  `sevenfold restore --alert {alert.id}` {remedy};"
         f" `sevenfold dismiss {alert.id}` accepts it."
     )

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..curate.proposal import Proposal, Queue
 from ..model.decisions import Batch
-from ..model.visible import counted
+from ..model.visible import counted, one_line
 from .listing import add_selection, listed
 from .operations import report_alerts
 from .options import open_workspace
@@ -37,7 +37,7 @@ def run(options: Namespace) -> int:
             emit(f"── {batch.told(batches.count(batch))}")
         idea, agent = proposal.idea, proposal.state.agent.name
         kind = f"{idea.queue} {idea.verdict}" if idea.verdict else idea.queue
-        emit(f"{proposal.id}  {agent}  {kind}: {idea.title}  ({proposal.receipt})")
+        emit(one_line(f"{proposal.id}  {agent}  {kind}: {idea.title}  ({proposal.receipt})"))
         if not options.short:
             _print_details(proposal)
     if proposals:

@@ -1,6 +1,7 @@
 """Print the meters of every agent; with --all, one table of all on this machine."""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Iterator
 
 from ..curate.state import MemoryState
@@ -60,12 +61,15 @@ def run(options: Namespace) -> int:
 
 def _summaries(workspace: Workspace, name: str | None) -> list[Summary]:
     states, waiting = workspace.states(name), {}
+    alerts: Counter[str] = Counter()
     try:
         waiting = {state.agent.key: workspace.waiting(state.agent.key) for state in states}
+        alerts.update(alert.agent for alert in workspace.timeline.alerts(waiting))
     except RefusedError as error:
         warn(f"Growth and reviews are left out. {error.message}")
     return most_urgent_first(
-        Summary(s, workspace.growth(s), waiting.get(s.agent.key)) for s in states
+        Summary(s, workspace.growth(s), waiting.get(s.agent.key), alerts[s.agent.key])
+        for s in states
     )
 
 

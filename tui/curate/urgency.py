@@ -17,6 +17,7 @@ _GROWING_SHARE, _GROWING_TOKENS = 0.1, 50
 
 
 class Urgency(IntEnum):
+    ALERT = -1
     CUT = 0
     OVER_BUDGET = 1
     GROWING = 2
@@ -40,6 +41,7 @@ class Summary:
     growth: Growth
     waiting: int | None
     """Proposals in its queues. None until they have been counted."""
+    alerts: int = 0
 
     @property
     def cut_tokens(self) -> int:
@@ -53,6 +55,8 @@ class Summary:
     def concerns(self) -> list[Concern]:
         """The most urgent first."""
         found, state, grown = [], self.state, self.growth.memory.recent[1]
+        if self.alerts:
+            found.append(Concern(Urgency.ALERT, self.alerts, f"⚠ {counted(self.alerts, 'alert')}"))
         if cut := self.cut_tokens:
             found.append(Concern(Urgency.CUT, cut, f"{state.figure(cut)} cut"))
         if over := self.over:

@@ -17,6 +17,12 @@ _RUN = re.compile(rf"[A-Za-z0-9]{{{FRAGMENT},}}")
 _WORD_OR_NUMBER = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 
 
+def is_plain_word(value: str) -> bool:
+    """Too short or too ordinary to be a secret wherever it stands."""
+    is_words = len(value) < _LONGEST_WORD and is_wordy(value) and not looks_random(value)
+    return len(value) < _SHORTEST or is_words
+
+
 class KnownSecrets:
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -35,8 +41,7 @@ class KnownSecrets:
         lines = {line.strip() for secret in secrets for line in re.split(r"\n|\\n", secret)}
         with self._lock:
             for line in lines - self._values:
-                is_words = len(line) < _LONGEST_WORD and is_wordy(line) and not looks_random(line)
-                if len(line) >= _SHORTEST and (words_too or not is_words):
+                if len(line) >= _SHORTEST and (words_too or not is_plain_word(line)):
                     self._add(line)
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..model.errors import UsageError
+from ..model.known_secrets import is_plain_word
 from ..model.secrets import secrets_in
 from ..model.traces import Traces
 from .blobs import Blobs
@@ -65,7 +66,7 @@ class Purger:
         self._blobs = Blobs(database)
 
     def secrets(self) -> list[str]:
-        """Every likely secret that is stored."""
+        """Every likely secret that is stored. A plain word is left out, since any text may use it."""
         keys = self._sql.execute("SELECT hash FROM blobs").fetchall()
         seen: set[str] = set()
         found = [s for _, text in self._passages() for s in secrets_in(text)]
@@ -74,7 +75,7 @@ class Purger:
             paragraphs = (self._blobs.get(key) or b"").decode("utf-8", "replace").split("\n\n")
             found += secrets_in("\n\n".join(p for p in paragraphs if p not in seen))
             seen.update(paragraphs)
-        return [secret for secret in dict.fromkeys(found) if len(secret.strip()) >= _SHORTEST]
+        return [s for s in dict.fromkeys(found) if not is_plain_word(s)]
 
     def find(self, text: str) -> Traces:
         spellings, sightings = _Spellings(text), Sightings(self._database)

@@ -14,6 +14,7 @@ from .items import life_mark
 from .rows import Row, Span, Tone, column, elided
 
 _TONES = {
+    Urgency.ALERT: Tone.BAD,
     Urgency.CUT: Tone.BAD,
     Urgency.OVER_BUDGET: Tone.BAD,
     Urgency.GROWING: Tone.WARNING,

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from collections import Counter
 
 from textual.app import ComposeResult
 
@@ -78,8 +79,9 @@ class AgentsScreen(LiveScreen):
 
     def _draw(self) -> None:
         app = self.sevenfold
+        alerts = Counter(alert.agent for alert in app.view.alerts)
         self._summaries = most_urgent_first(
-            Summary(state, app.growth_of(state), app.waiting.get(key))
+            Summary(state, app.growth_of(state), app.waiting.get(key), alerts[key])
             for key, state in app.view.states.items()
         )
         header, rows = agent_table(self._summaries, app.size.width)
