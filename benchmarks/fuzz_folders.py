@@ -1,20 +1,30 @@
 """Whole memories with some files damaged: every agent is read, and every queue worked out."""
 
+import io
+import json
 import os
 import tempfile
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import fuzz_seeds as seeds
 from fuzz_mutations import mutate
 
+from sevenfold.app.presenters.detail import detail_of
+from sevenfold.app.presenters.outline import outline, outline_rows
+from sevenfold.app.presenters.problems import problem_rows
+from sevenfold.app.widgets.layout import lay_out
+from sevenfold.cli.main import main
 from sevenfold.curate.conversion import conversion
 from sevenfold.curate.curator import Curator
 from sevenfold.curate.proposal import Proposal, Queue, Verdict
 from sevenfold.curate.state import MemoryState
 from sevenfold.model.decisions import Decisions
 from sevenfold.model.encodings import is_utf8_text
+from sevenfold.model.layers import Level
 from sevenfold.model.search import search
 from sevenfold.places import Places
 from sevenfold.runtimes.files import parse_json
@@ -30,17 +40,21 @@ def damaged(seed: int) -> None:
     random = Random(seed)
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
-        files = lay_out(root, random.choice(seeds.MEMORIES))
-        for path in random.sample(list(files), random.randint(1, 4)):
+        files = _write_out(root, random.choice(seeds.MEMORIES))
+        for path in random.sample(list(files), random.randint(1, len(files) // 3 + 1)):
             if random.random() < 0.85:
                 path.write_bytes(mutate(path.read_bytes(), random))
             else:
                 path.unlink()
                 _put_in_place_of(path, random.choice(list(files)), root, random)
         check(root, random)
+        if seed % 4 == 0:
+            _run_commands(root, random)
 
 
-def lay_out(root: Path, memory: Callable[[Path], Mapping[Path, object]]) -> Mapping[Path, object]:
+def _write_out(
+    root: Path, memory: Callable[[Path], Mapping[Path, object]]
+) -> Mapping[Path, object]:
     files = memory(root / "project")
     for path, content in {**files, root / "elsewhere/a.md": seeds.PAD}.items():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -48,15 +62,18 @@ def lay_out(root: Path, memory: Callable[[Path], Mapping[Path, object]]) -> Mapp
     return files
 
 
-def states_in(root: Path) -> list[MemoryState]:
+def _environment(root: Path) -> dict[str, str]:
     folders = {
         "HOME": "home",
         "CLAUDE_CONFIG_DIR": "home/.claude",
         "SEVENFOLD_HOME": "state",
         "SEVENFOLD_CLAUDE_MANAGED_DIR": "managed",
     }
-    places = Places(root / "project", {name: str(root / at) for name, at in folders.items()})
-    survey = Survey(places, _BUDGET, everywhere=False)
+    return {name: str(root / at) for name, at in folders.items()}
+
+
+def states_in(root: Path) -> list[MemoryState]:
+    survey = Survey(Places(root / "project", _environment(root)), _BUDGET, everywhere=False)
     survey.refresh(_TOKENIZER)
     return list(survey.states.values())
 
@@ -65,6 +82,7 @@ def check(root: Path, random: Random) -> None:
     for state in states_in(root):
         assert len(state.meters) == 7 and state.context and state.pace
         list(search(state.snapshot, "the pump"))
+        _draw(state)
         for problem in state.snapshot.problems:
             if problem.can_convert:
                 assert is_utf8_text(conversion(state, problem.path).change.edits[0].after or b"")
@@ -76,6 +94,36 @@ def check(root: Path, random: Random) -> None:
                 proposals += curator.ways(proposals[0], random.choice(list(Verdict)))
             for proposal in proposals:
                 _check_proposal(proposal, root)
+
+
+def _draw(state: MemoryState) -> None:
+    states, rows = {state.agent.key: state}, problem_rows(state, "")
+    for level in Level:
+        lines = outline(state, level, by_cost=False)
+        rows += outline_rows(state, states, lines, ())
+        for line in lines[-3:]:
+            rows += detail_of(state, states, level, line.subject, False, ()).rows
+    assert all(lay_out(row, 40) for row in rows)
+
+
+def _run_commands(root: Path, random: Random) -> None:
+    """Each may refuse, but only by its exit status, and its JSON must still be JSON."""
+    layer, queue = str(random.randrange(7)), random.choice(list(Queue)).value
+    for words in (
+        ["status"],
+        ["show", "--layer", layer],
+        ["list", "--layer", layer],
+        ["search", "a"],
+        ["approve", "--all", "--queue", queue, "--budget", str(_BUDGET)],
+        ["log"],
+        ["undo"],
+    ):
+        form = ["--json"] * random.randrange(2)
+        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
+        with patch.dict(os.environ, _environment(root)), redirect_stdout(out), redirect_stderr(err):
+            main([*words, *form, "-C", str(root / "project"), "--tokenizer", ESTIMATE])
+        out.seek(0)
+        assert not form or isinstance(json.load(out), dict)
 
 
 def _check_proposal(proposal: Proposal, root: Path) -> None:

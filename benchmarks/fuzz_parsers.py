@@ -80,7 +80,7 @@ def blocks(file: File) -> None:
 def splices(file: File) -> None:
     text, found = file.text, parse(file.text)
     assert splice.append(text, "- new").startswith(text)
-    assert to_lf(splice.replace_blocks(text, {b: b.text for b in found})) == to_lf(text)
+    assert splice.replace_blocks(text, {block: block.text for block in found}) == text
     for block in found[len(text) % 7 :][:1]:
         new = splice.replace_blocks(text, {block: "new"})
         assert new.startswith(text[: block.start] + "new") and new.endswith(text[block.end :])

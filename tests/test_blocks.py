@@ -1,3 +1,4 @@
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 from sevenfold.model import splice
 from sevenfold.model.blocks import BOM, parse
+from sevenfold.model.lines import to_lf
 from sevenfold.model.paths import slug
 from sevenfold.model.statements import looks_like_rule, statements
 from sevenfold.model.visible import visible
@@ -27,10 +29,10 @@ PIECES = [
     "k: v",
 ]
 markdown = st.builds(
-    lambda mark, lines, end: mark + end.join(lines),
+    lambda mark, lines, ends: mark + "".join(map(str.__add__, lines, cycle(ends))),
     st.sampled_from(["", BOM]),
     st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=20),
-    st.sampled_from(["\n", "\r\n"]),
+    st.lists(st.sampled_from(["\n", "\r\n", "\r", ""]), min_size=1, max_size=3),
 )
 
 
@@ -74,6 +76,28 @@ def test_only_blank_space_lies_between_blocks(text):
         assert not text[position : block.start].strip()
         position = block.end
     assert not text[position:].strip()
+
+
+@given(markdown)
+def test_blocks_rejoin_to_the_same_bytes(text):
+    blocks = parse(text)
+    assert all(to_lf(text[b.start : b.end]).removesuffix("\n") == b.text for b in blocks)
+    assert splice.replace_blocks(text, {block: block.text for block in blocks}) == text
+
+
+@given(markdown)
+def test_line_ends_make_no_difference_to_blocks(text):
+    assert [(b.id, b.line) for b in parse(text)] == [(b.id, b.line) for b in parse(to_lf(text))]
+
+
+@given(markdown, st.integers(0, 50))
+def test_adding_a_line_leaves_the_rest_as_it_was(text, number):
+    offsets = [*(block.start for block in parse(text)), len(text)]
+    offset = offsets[number % len(offsets)]
+    result = splice.insert_lines(text, offset, "NEW")
+    assert result.startswith(text[:offset]) and result.endswith(text[offset:])
+    assert result[offset : len(result) - len(text) + offset].strip() == "NEW"
+    assert splice.append(text, "NEW").startswith(text)
 
 
 @given(markdown, st.integers(0, 50))

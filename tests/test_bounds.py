@@ -1,5 +1,6 @@
 """Nothing in a memory makes us write outside it, unless the proposal shows the real file."""
 
+import itertools
 import json
 
 import pytest
@@ -90,7 +91,9 @@ def linked_subagent(project, elsewhere):
         linked_subagent,
     ],
 )
-def test_a_write_outside_is_unmistakable(open_workspace, project, elsewhere, arrange):
+def test_a_write_outside_is_unmistakable_and_never_made_unseen(
+    cli, open_workspace, project, elsewhere, arrange
+):
     arrange(project, elsewhere)
     workspace = open_workspace(budget=300)
     workspace.record()
@@ -106,6 +109,10 @@ def test_a_write_outside_is_unmistakable(open_workspace, project, elsewhere, arr
         assert all(str(p) in proposal.effect and str(p) in "".join(headers) for p in strays)
         seen += len(strays)
     assert seen
+    before = tree(elsewhere)
+    for agent, queue in itertools.product(cli.agents(), Queue):
+        cli("approve", "--all", "--queue", queue, "--budget", 300, "--agent", agent)
+    assert tree(elsewhere) == before
 
 
 @pytest.mark.parametrize("build", KINDS)

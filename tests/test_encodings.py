@@ -6,8 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sevenfold.app.screens.problems import ProblemsSheet
-from sevenfold.cli import convert, main
 from sevenfold.model.encodings import decode, is_utf8_text, readable
 from sevenfold.model.lines import BOM
 
@@ -36,11 +34,6 @@ CASES = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def command(monkeypatch):
-    monkeypatch.setitem(main.COMMANDS, "convert", convert)
-
-
 @pytest.mark.parametrize(("text", "codec", "name"), CASES)
 def test_an_encoding_is_named_converted_and_given_back(cli, project, text, codec, name):
     pad = write(project / "MEMORY.md", text.encode(codec))
@@ -56,6 +49,9 @@ def test_an_encoding_is_named_converted_and_given_back(cli, project, text, codec
     ("data", "name", "text"),
     [
         (CHINESE.encode() + b"caf\xe9\n", "1 stray byte at line 4", CHINESE + "café\n"),
+        (b"- one\n- t\0wo\n- three\n\n\n", "1 NUL byte", "- one\n- two\n- three\n\n\n"),
+        (CHINESE.encode("utf-16") + b"- Use pnpm.\n", "part UTF-16", CHINESE + "- Use pnpm.\n"),
+        ("记忆".encode("utf-16")[:-1], "damaged UTF-16 LE", r"记\xc6"),
         ("重试次数".encode()[:-1], "last character cut short", "重试次\ufffd"),
         (
             CHINESE.encode() + "- 不要删除日志\n".encode("gbk"),
@@ -79,9 +75,7 @@ def test_a_partly_damaged_file_keeps_what_is_whole(data, name, text):
     assert decode(data).text == text
 
 
-@pytest.mark.parametrize(
-    "data", [b"- one\n- t\0wo\n- three\n\n\n", bytes(range(256)), b"\x81\x8d\xfe" * 9]
-)
+@pytest.mark.parametrize("data", [bytes(range(256)), b"\x81\x8d\xfe" * 9])
 def test_what_cannot_be_told_is_not_guessed(cli, project, data):
     pad = write(project / "MEMORY.md", data)
     assert "--from" in cli.problems()["MEMORY.md"]
@@ -159,7 +153,7 @@ def test_the_client_reads_settings_in_utf16_only_with_a_mark(cli, project):
 async def test_enter_on_the_problem_offers_the_conversion(open_workspace, project):
     pad = write(project / "MEMORY.md", CHINESE.encode("gbk"))
     async with using(open_workspace()) as person:
-        person.app.push_screen(ProblemsSheet(person.app))
+        await person.press("exclamation_mark")
         await person.sees("enter convert")
         await person.press("enter")
         await person.sees("+ - 重试次数字段是 maxTry。")

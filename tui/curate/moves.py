@@ -82,7 +82,7 @@ def shelve(note: Block, role: Role) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
         shelf = memory.shelf(role, note.path)
         title, hook = _SHELF_POINTERS[role]
-        if not draft.text(shelf.path).strip():
+        if not draft.blocks(shelf.path):
             draft.append(shelf.path, f"# {title}")
         heading = " › ".join(note.headings[-2:])
         above = draft.blocks(shelf.path)[-1].headings[-1:]

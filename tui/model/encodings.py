@@ -47,10 +47,10 @@ def readable(data: bytes) -> str:
 @lru_cache(maxsize=8)
 def decode(data: bytes) -> Decoded:
     """For bytes that are not UTF-8 text. What can't be read is spelt out, never guessed at."""
-    if found := _wide(data) or _wide_in_part(data):
+    if found := _wide_in_part(data) or _wide(data) or _wide_and_damaged(data):
         return found
     if b"\0" in data:
-        return _unknown(data, "binary, or text with NUL bytes")
+        return _with_nuls(data) or _unknown(data, "binary")
     found = _cut_short(data) or _mostly_utf8(data) or _legacy(data)
     return found or _unknown(data, "in an unknown encoding")
 
@@ -60,8 +60,7 @@ def decode_as(data: bytes, encoding: str) -> Decoded | None:
     codec = codecs.lookup(encoding).name
     # These two would write the machine's own byte order, whatever the file's is.
     orders = [c for c in _WIDE if c.startswith(f"{codec}-")]
-    marked = (c for c in orders if data.startswith(BOM.encode(c)))
-    codec = next(marked, orders[0]) if orders else codec
+    codec = next((c for c in _marked(data) if c in orders), orders[0]) if orders else codec
     text = _exactly(data, codec)
     if text is None or not is_utf8_text(text.encode(errors="surrogatepass")):
         return None
@@ -86,8 +85,12 @@ def _unknown(data: bytes, name: str) -> Decoded:
     return Decoded(data.decode("utf-8", "backslashreplace"), name, can_convert=False)
 
 
+def _marked(data: bytes) -> list[str]:
+    return [codec for codec in _WIDE if data.startswith(BOM.encode(codec))]
+
+
 def _wide(data: bytes) -> Decoded | None:
-    marked = [codec for codec in _WIDE if data.startswith(BOM.encode(codec))]
+    marked = _marked(data)
     if _NARROW_WORDS.search(data) or not (marked or b"\0" in data):
         return None
     texts = {codec: text for codec in marked or _WIDE if (text := _wide_text(data, codec))}
@@ -114,13 +117,34 @@ def _wide_in_part(data: bytes) -> Decoded | None:
     """PowerShell's `>>` adds UTF-16 to any file, and other shells add UTF-8."""
     if b"\n\0" not in data:
         return None
-    start, end = data.rfind(b"\n", 0, data.index(b"\0") - 1) + 1, data.rindex(b"\n\0") + 2
+    start = 0 if _marked(data) else data.rfind(b"\n", 0, max(data.index(b"\0") - 1, 0)) + 1
+    end = data.rindex(b"\n\0") + 2
     before, wide, after = data[:start], _wide_text(data[start:end], "utf-16-le"), data[end:]
-    if wide and is_utf8_text(before) and is_utf8_text(after):
-        text = before.decode() + wide.removeprefix(BOM) + after.decode()
-        if not _NARROW_WORDS.search(data, start, end):
-            return Decoded(text, "part UTF-8 and part UTF-16 LE", is_guess=True)
-    return None
+    # A last line of Chinese in UTF-16 can pass for ASCII, but hardly for a line of it.
+    is_mixed = after.endswith(b"\n") or _NARROW_WORDS.search(after) if after else before
+    if not (wide and is_mixed and is_utf8_text(before) and is_utf8_text(after)):
+        return None
+    if _NARROW_WORDS.search(data, start, end):
+        return None
+    text = before.decode() + wide.removeprefix(BOM) + after.decode()
+    return Decoded(text, "part UTF-8 and part UTF-16 LE", is_guess=True)
+
+
+def _wide_and_damaged(data: bytes) -> Decoded | None:
+    """It can be read, but a conversion would lose some bytes for good."""
+    if not (marked := _marked(data)) or _NARROW_WORDS.search(data):
+        return None
+    text = data.decode(marked[0], "backslashreplace").removeprefix(BOM)
+    return Decoded(text, f"damaged {_name(marked[0])}", can_convert=False)
+
+
+def _with_nuls(data: bytes) -> Decoded | None:
+    """As a crash or a fixed-width export leaves it."""
+    text = _exactly(data.replace(b"\0", b""), "utf-8")
+    if text is None or _NO_TEXT.search(text):
+        return None
+    name = f"UTF-8 with {counted(data.count(0), 'NUL byte')}"
+    return Decoded(text, name, loss="The NUL bytes are dropped.")
 
 
 def _cut_short(data: bytes) -> Decoded | None:

@@ -1,7 +1,7 @@
 """Edits to a file's text that leave every other character, line ends included, as it was."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
@@ -100,8 +100,11 @@ def _both_bullets(first: str, second: str) -> bool:
 
 def _ended_like(old: str, new: str, newline: str) -> list[str]:
     """The lines of `new`. One that `old` has too keeps its own end."""
-    ends = {(bare := line.rstrip("\r\n")): line[len(bare) :] for line in with_ends(old)}
-    lines = [line + (ends.get(line) or newline) for line in to_lf(new).split("\n")]
+    ends = defaultdict(list)
+    for line in reversed(with_ends(old)):
+        bare = line.rstrip("\r\n")
+        ends[bare].append(line[len(bare) :] or newline)
+    lines = [x + (ends[x].pop() if ends[x] else newline) for x in to_lf(new).split("\n")]
     return lines if old.endswith(_ENDS) else [*lines[:-1], lines[-1].rstrip("\r\n")]
 
 

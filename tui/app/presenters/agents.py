@@ -1,4 +1,4 @@
-"""The table of agents, and the list of one agent's problems."""
+"""The table of agents."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,6 @@ from rich.cells import cell_len
 from ...curate.state import MemoryState
 from ...curate.urgency import Summary, Urgency
 from ...model.meters import rounded
-from ...model.paths import shown
 from ...model.times import ago
 from ...model.visible import counted, visible
 from .items import life_mark
@@ -80,16 +79,6 @@ def agent_facts(summary: Summary, width: int) -> list[Row]:
     facts = (state.agent.runtime, f"written {ago(written)}" if written else "", trend)
     lines = elided(str(state.agent.home), width - 2), " · ".join(filter(None, facts)), summary.needs
     return [Row(f" {line}", Tone.QUIET, wrap=False) for line in lines]
-
-
-def problem_rows(state: MemoryState, trouble: str) -> list[Row]:
-    rows = [Row(trouble, Tone.BAD)] if trouble else []
-    if notice := state.snapshot.telemetry.notice:
-        rows.append(Row(notice, Tone.WARNING))
-    for problem in state.snapshot.problems:
-        rows.append(Row(shown(problem.path, state.agent.project), Tone.STRONG))
-        rows.append(Row(problem.message, Tone.WARNING, lead=(("  ", Tone.PLAIN),)))
-    return rows or [Row("Every file of this agent can be read and loaded.")]
 
 
 def _name(state: MemoryState, is_one_project: bool) -> str:
