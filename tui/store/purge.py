@@ -66,7 +66,7 @@ class Purger:
         self._blobs = Blobs(database)
 
     def secrets(self) -> list[str]:
-        """Every likely secret that is stored. A plain word is left out, since any text may use it."""
+        """Every likely secret that is stored, but for plain words, which any text may use."""
         keys = self._sql.execute("SELECT hash FROM blobs").fetchall()
         seen: set[str] = set()
         found = [s for _, text in self._passages() for s in secrets_in(text)]
