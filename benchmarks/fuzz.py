@@ -143,7 +143,7 @@ def main() -> int:
     parser.add_argument("--seconds", type=int, default=20, help="for each target")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--unguided", action="store_true", help="mutate blindly, without atheris")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     seconds, seed = options.seconds, options.seed
     if options.mode == "guided":
         guided(options.names[0], seconds, seed)

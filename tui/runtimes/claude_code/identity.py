@@ -1,6 +1,7 @@
 """Layer 2: the instructions as documents, with those that load only on demand."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
@@ -97,6 +98,6 @@ def _subfolders(folder: Path) -> list[Path]:
 
 def _importing(file: File) -> list[str]:
     """The blocks that make an import."""
-    marks = {"@" + target.partition(" ")[0] for target in file.derive(import_targets)[:IMPORTS]}
-    blocks = (block for block in file.blocks if marks and "@" in block.text)
-    return [block.id for block in blocks if any(mark in block.text for mark in marks)]
+    names = {target.partition(" ")[0] for target in file.derive(import_targets)[:IMPORTS]}
+    mark = re.compile(f"@(?:{'|'.join(map(re.escape, sorted(names)))})")
+    return [block.id for block in file.blocks if names and mark.search(block.text)]
