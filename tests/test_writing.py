@@ -134,10 +134,10 @@ def test_a_version_that_cannot_be_merged_is_rescued_into_the_history(cli, pad, m
     (rescue,) = (each for each in cli.json("log")["operations"] if each["action"] == "rescued")
     assert f"operation {rescue['id']}" in result.err
     (edit,) = edits_of(rescue["id"])
-    assert (edit.before.decode(), edit.after) == (first, pad.read_bytes())
+    assert edit.before.decode() == first
     assert "6 trays" in pad.read_text()
     cli.json("restore", rescue["id"])
-    assert "5 trays" in pad.read_text()
+    assert pad.read_text().endswith("5 trays.\n- The cider press has 6 trays.\n")
 
 
 def test_a_merged_line_that_a_stale_save_erases_is_in_the_history(cli, pad, monkeypatch):
@@ -203,6 +203,16 @@ def test_without_leases_a_write_to_a_replaced_file_is_rescued_later(cli, portabl
     assert [edit.before[-8:] for edit in outside_edits(cli, "rescued")] == [b"- Slow.\n"]
     assert len(outside_edits(cli, "rescued")) == 1
     assert not list(portable_pad.parent.glob(".*"))
+    trimmed, (alert,) = portable_pad.read_text(), cli.json("log")["alerts"]
+    cli.json("restore", "--alert", alert["id"])
+    assert (portable_pad.read_text(), "alerts" in cli.json("log")) == (trimmed + "- Slow.\n", False)
+
+
+def test_a_purge_lets_go_of_replaced_files(cli, portable_pad):
+    cli.json(*MERGE)
+    write(portable_pad, portable_pad.read_text().replace("cider press", "mill"))
+    cli.json("purge", "cider press", "--yes")
+    assert not any(b"cider press" in (data or b"") for data, _ in tree(state()).values())
 
 
 def test_replaced_files_are_kept_only_for_a_while(cli, portable_pad, monkeypatch):

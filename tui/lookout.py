@@ -19,6 +19,7 @@ EPISODE_SECONDS = 600
 _EPISODE_OPERATIONS = 200
 #: How many of our latest operations on a file are looked for in an outside edit.
 _REMEMBERED = 20
+_LOSSES = (AlertKind.COLLAPSE, AlertKind.DELETION)
 
 
 class Lookout:
@@ -96,7 +97,7 @@ class Lookout:
     def _raise_loss(self, state: MemoryState, operation: Operation, change: Change) -> bool:
         agent = state.agent.key
         since = operation.time - EPISODE_SECONDS
-        ongoing = next((a for a in self._alerts.open(agent) if not a.overwritten), None)
+        ongoing = next((a for a in self._alerts.open(agent) if a.kind in _LOSSES), None)
         if ongoing and self._history.get(ongoing.operations[-1]).time < since:
             ongoing = None
         recent = takewhile(

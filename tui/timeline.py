@@ -155,6 +155,7 @@ class Timeline:
 
         self._archive.check_writable()
         with self._archive.session() as opened:
+            opened.store.writer.drop_displaced()
             purger = Purger(opened.store.database)
             if live := [path for text in texts for path in purger.find(text).live]:
                 raise RefusedError(

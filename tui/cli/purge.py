@@ -34,8 +34,8 @@ def run(options: Namespace) -> int:
     if options.secrets:
         warn(*(f"{path} still holds a secret. Remove it there, then purge again." for path in live))
         found = [traces for traces in found if not traces.live]
-    if found and not options.dry_run:
-        is_asked = has_terminal() and not options.yes and not any(t.live for t in found)
+    if not options.dry_run:
+        is_asked = found and has_terminal() and not options.yes and not any(t.live for t in found)
         if is_asked and not agrees(f"Remove {_extent(found)} for good?"):
             raise RefusedError("Nothing was removed.")
         timeline.purge([traces.text for traces in found])

@@ -8,6 +8,7 @@ class AlertKind(StrEnum):
     COLLAPSE = "collapse"
     DELETION = "deletion"
     OVERWRITE = "overwrite"
+    UNMERGED = "unmerged"
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .meters import signed
 
-UNDO, RESTORE = "undo", "restore"
+UNDO, RESTORE, RESCUED = "undo", "restore", "rescued"
 
 
 class Author(StrEnum):

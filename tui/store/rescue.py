@@ -3,9 +3,14 @@
 import contextlib
 from pathlib import Path
 
+from ..model.alert import AlertKind
 from ..model.change import Edit
-from ..model.operation import Author, Description
+from ..model.diff import split_lines
+from ..model.encodings import is_utf8_text
+from ..model.operation import RESCUED, Author, Description
+from ..model.removals import bare_lines
 from . import system
+from .alerts import Alerts
 from .blobs import Blobs, content_hash
 from .database import Database
 from .displaced import KEPT_FILES, Displaced
@@ -14,6 +19,8 @@ from .intent import Intent
 from .sightings import Sightings
 from .slot import Slot
 from .trail import Kind
+
+_OURS_REMEMBERED = 5
 
 
 class Rescuer:
@@ -78,12 +85,24 @@ class Rescuer:
     def _rescue(self, agent: str, path: Path, version: bytes, live: bytes | None) -> None:
         if version != live:
             summary = f"a version of {path.name} that could not be merged"
-            told = Description(agent, Author.OUTSIDE, "rescued", summary)
-            number = self._history.add(told, [Edit(path, version, live)])
+            told = Description(agent, Author.OUTSIDE, RESCUED, summary)
+            number = self._history.add(told, [self._as_removal(path, version, live)])
+            # A late rescue has nobody at hand to warn.
+            message = f"A write to {path.name} crossed your change, and is only in the history"
+            Alerts(self._database).add(agent, AlertKind.UNMERGED, message, [number])
             self.warnings.append(
                 f"The agent wrote {path} at the same moment. Its version is in operation {number}: "
                 f"`sevenfold restore {number}` brings it back."
             )
+
+    def _as_removal(self, path: Path, version: bytes, live: bytes | None) -> Edit:
+        """The loss of the agent's own lines, so that restoring them leaves our change in force."""
+        ours = self._history.touching(path, Author.SEVENFOLD, most=_OURS_REMEMBERED)
+        olds = (edit.before for n in ours for edit in self._history.change(n, path).edits)
+        known = {line for data in (live, *olds) for line in bare_lines(data)} | {b""}
+        rest = b"".join(line for line in split_lines(version) if set(bare_lines(line)) <= known)
+        is_lines = live is not None and path.suffix != ".json" and is_utf8_text(version)
+        return Edit(path, version, rest if is_lines and rest != version else live)
 
 
 def strange_versions(slot: Slot) -> list[bytes]:
