@@ -19,7 +19,7 @@ CORE = {"model", "places", "settings", "tokens", "runtimes", "curate", "store", 
 MAY_IMPORT = {
     "model": set(),
     "places": {"model"},
-    "settings": {"model", "places"},
+    "settings": {"model", "places", "runtimes"},
     "tokens": {"model"},
     "runtimes": {"model", "places"},
     "curate": {"model", "runtimes"},
@@ -42,7 +42,8 @@ MAY_IMPORT = {
 }
 WRITES = re.compile(
     r"\.(write_text|write_bytes|unlink|rmdir|mkdir|touch|chmod|symlink_to|rename)\("
-    r"|\bos\.(replace|remove|link|open|utime)\(|\bshutil\.|\bopen\([^)]*[\"'][wax]b?[\"']"
+    r"|\bos\.(replace|remove|link|utime)\(|\bos\.open\((?![^)]*O_RDONLY)"
+    r"|\bshutil\.|\bopen\([^)]*[\"'][wax]b?[\"']"
 )
 #: Besides the store: the vocabulary cache, the editor's copy, the demo's agents, and /dev/null.
 MAY_WRITE = ("store/", "tokens/vocabulary.py", "app/editor.py", "demo/", "cli/main.py")

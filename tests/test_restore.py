@@ -147,7 +147,11 @@ def test_nothing_is_restored_into_a_damaged_codex(cli, project):
     assert codex.read_bytes() == damaged
 
 
-@pytest.mark.parametrize("build", memories.KINDS)
+def subagent(project):
+    return memories.topic_folder(project / ".claude/agent-memory/critic")
+
+
+@pytest.mark.parametrize("build", [*memories.KINDS, subagent])
 def test_a_memory_deleted_whole_while_closed_comes_back(cli, project, build):
     pad = build(project)
     home = pad.parents[1] if pad.name == "pad.md" else pad.parent

@@ -105,3 +105,34 @@ async def test_in_the_app_both_edits_survive(project, open_workspace, key):
         await person.press("y")
     assert workspace.log()[0].description.action == shown.idea.queue
     assert pad.read_text().endswith(LATER)
+
+
+@pytest.mark.parametrize("later", [LATER, "\nThe ladder is in the barn.\n"])
+@pytest.mark.parametrize("queue", ["p6", "merge", "trim"])
+@pytest.mark.parametrize("end", ["", "\n"], ids=["no last newline", "ended"])
+def test_an_id_outlasts_an_append_where_we_also_write(cli, project, queue, end, later):
+    # With no index in the pad, a merge appends its line.
+    pad = write(memories.plain(project), memories.PAD + "\n" + section("Quinces", 40))
+    cli.json("log")
+    append(pad, NOTE.rstrip() + end)
+    shown = ids(cli, queue)[0]
+    append(pad, "\n" * (not end) + later)
+    cli.json("approve", shown)
+    assert pad.read_text().count(later.lstrip()) == 1
+
+
+@pytest.mark.parametrize("name", REBUNDLED)
+async def test_in_the_app_an_append_does_not_rebundle_what_is_shown(project, open_workspace, name):
+    text, later = REBUNDLED[name]
+    pad = memories.plain(project, text)
+    async with using(open_workspace()) as person:
+        await person.press("t")
+        screen = person.app.screen
+        shown, listed = screen.shown, {each.id for each in screen.desk.listed.values()}
+        append(pad, later)
+        await person.until(lambda: screen.shown.state.snapshot.files[pad].endswith(later.encode()))
+        assert screen.shown.id == shown.id
+        assert listed <= {each.id for each in screen.desk.listed.values()}
+        await person.press("y")
+    assert pad.read_text().endswith(later)
+    assert len(pad.read_text()) < len(text + later)

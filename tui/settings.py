@@ -1,5 +1,6 @@
 """Settings from `sevenfold.toml`: the project's, over the user's, over the defaults."""
 
+import os
 import tomllib
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from .model.errors import UsageError
 from .model.limits import Budgets, Retention
 from .places import Places
+from .runtimes.files import UnreadableError
+from .runtimes.opening import open_regular
 
 FILE_NAME = "sevenfold.toml"
 _MOST_BYTES = 2**20
@@ -26,17 +29,19 @@ class Settings:
 def load_settings(places: Places) -> Settings:
     settings, own = Settings(), places.config / FILE_NAME
     for folder in (places.config, *reversed(places.upward)):
-        if (path := folder / FILE_NAME).is_file():
+        if os.path.lexists(path := folder / FILE_NAME):
             settings = _apply(settings, path, own)
     return settings
 
 
 def _apply(settings: Settings, path: Path, own: Path) -> Settings:
     try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise UsageError(f"{path}: larger than the limit of {_MOST_BYTES >> 20} MiB.")
-        table = tomllib.loads(path.read_text("utf-8-sig"))
-    except (OSError, ValueError, RecursionError) as error:
+        with open_regular(path) as stream:
+            data = stream.read(_MOST_BYTES + 1)
+        if len(data) > _MOST_BYTES:
+            raise UnreadableError(f"larger than the limit of {_MOST_BYTES >> 20} MiB")
+        table = tomllib.loads(data.decode("utf-8-sig"))
+    except (OSError, ValueError, RecursionError, UnreadableError) as error:
         raise UsageError(f"{path}: {error}") from error
     # An agent can write to its project, and must not be able to shorten the record of itself.
     if "history" in table and path.resolve() != own.resolve():

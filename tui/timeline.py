@@ -13,9 +13,11 @@ from .model.alert import Alert
 from .model.blocks import Block
 from .model.bursts import fleeting
 from .model.change import Change, Edit
+from .model.encodings import readable
 from .model.errors import RefusedError, UsageError
 from .model.operation import Author, Operation
 from .model.removals import Removal, removals
+from .model.secrets import remember_secrets
 from .model.snapshot import Entry
 from .model.traces import Traces
 from .survey import Survey
@@ -94,6 +96,10 @@ class Timeline:
             changes = [(history.edits(op.id), history.change(op.id)) for op in operations]
             state = self._survey.states[owners[0]]
         edits = tuple(edit for _, net in changes for edit in net.edits)
+        # A diff shows a line without its context, and these texts may be in no file any more.
+        every = [write for writes, _ in changes for write in writes]
+        for data in {side for write in every for side in (write.before, write.after) if side}:
+            remember_secrets(readable(data))
         passing = tuple(pair for writes, net in changes for pair in fleeting(writes, net))
         return Happening(state, tuple(operations), edits, passing)
 

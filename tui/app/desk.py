@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..curate.carry import carried_over
 from ..curate.curator import Curator
 from ..curate.proposal import Proposal, Queue, Verdict
 from ..model.decisions import Batch
@@ -36,12 +37,13 @@ class Desk:
         """Arrivals go to the end, so that nothing moves under the person's eyes."""
         if curator is self._curator:
             return
+        queue = carried_over(self.listed.values(), self._curator, curator, self.queue)
         self._curator = curator
         self._ways.clear()
         self._edited.clear()
         picked = self._own_pick(curator)
         self.picked_key = key_of(picked[0]) if picked else ""
-        current = {key_of(p): p for p in (*picked, *curator.queue(self.queue), *picked)}
+        current = {key_of(p): p for p in (*picked, *queue, *picked)}
         self.listed = {key: current[key] for key in self.listed if key in current} | current
 
     def decided(self, proposal: Proposal) -> None:

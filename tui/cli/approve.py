@@ -6,7 +6,7 @@ from ..curate.proposal import Queue
 from ..model.errors import UsageError
 from .listing import add_selection, by_id
 from .options import open_workspace
-from .output import report_operation, warn_of_shortfalls
+from .output import report_operation, warn, warn_of_shortfalls
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,6 +32,9 @@ def run(options: Namespace) -> int:
             )
         operation = workspace.approve(proposals)
     report_operation(workspace, operation, options.json)
-    if options.all and options.queue == Queue.TRIM:
-        warn_of_shortfalls([workspace.curator(agent.key)])
+    if options.all:
+        curator, queue = workspace.curator(agent.key), Queue(options.queue)
+        warn_of_shortfalls([curator] if queue is Queue.TRIM else [])
+        if left := next((proposal for proposal in curator.queue(queue) if proposal.outside), None):
+            warn(f"{left.id} is left: it writes {left.outside[0]}, outside the memory.")
     return 0

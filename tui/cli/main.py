@@ -28,7 +28,7 @@ from . import (
     watch,
 )
 from .options import add_common
-from .output import emit_json, warn
+from .output import emit_json, report_crash, warn
 
 COMMANDS = {
     "demo": demo,
@@ -50,7 +50,7 @@ COMMANDS = {
     "purge": purge,
     "convert": convert,
 }
-BAD_USAGE, REFUSED, INTERRUPTED = 2, 3, 130
+CRASHED, BAD_USAGE, REFUSED, INTERRUPTED = 1, 2, 3, 130
 _TAKES_A_VALUE = ("-C", "--agent", "--tokenizer")
 
 
@@ -70,6 +70,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Exception as error:
+        report_crash(error)
+        return CRASHED
     return status
 
 

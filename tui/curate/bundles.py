@@ -12,7 +12,7 @@ from ..model.visible import counted, excerpt
 from .sections import Section
 
 _LABEL = re.compile(r"\*\*(.{2,40}?)\*\*|([^:：.`]{2,30})[:：]")
-_ASIDE = re.compile(r"\s*[(（][^()（）]*[)）]\s*$|[*`]")
+_ASIDE = re.compile(r"(?<!\s)\s*[(（][^()（）]*[)）]\s*$|[*`]")
 _SUMMARY_LENGTH = 90
 
 

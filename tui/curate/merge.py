@@ -10,6 +10,7 @@ from ..model.blocks import Kind, digest, normalise, parse
 from ..model.decisions import Decisions
 from ..model.layers import Level
 from ..model.limits import Pressure
+from ..model.secrets import secrets_in
 from ..model.snapshot import Entry, NewEntry
 from ..model.splice import join_blocks
 from ..model.statements import looks_like_rule, statements
@@ -126,7 +127,8 @@ def _summary(entries: Sequence[Entry]) -> str:
 def _shared_words(entries: Sequence[Entry]) -> list[str]:
     counts = [Counter(entry_terms(entry)) for entry in entries]
     holders = Counter(term for count in counts for term in count)
-    shared = [term for term, number in holders.items() if number > 1]
+    secret = {term for e in entries for found in secrets_in(e.block.text) for term in terms(found)}
+    shared = [term for term, number in holders.items() if number > 1 and term not in secret]
     shared.sort(key=lambda term: (-holders[term], -sum(count[term] for count in counts)))
     text = f"{entries[0].title} {entries[0].block.text} {entries[1].block.text}"
     spelled = {

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import islice
 
 from ..model.blocks import Block, Kind, digest, normalise
 from ..model.decisions import Decisions
@@ -20,6 +21,7 @@ from .state import MemoryState
 from .terms import Index, terms, words
 
 _NEIGHBOURS = 3
+_MOST_CORRECTIONS = 200
 _SAME_SUBJECT = 0.15
 # A shorter line, such as "Status: done", means something else under each heading.
 _SELF_CONTAINED_WORDS = 4
@@ -133,6 +135,12 @@ class Classifier:
         return not is_general and {place.id, spare.id} <= self._decisions.baseline
 
     @cached_property
+    def _corrections(self) -> set[str]:
+        """Each is compared with every note, so only the latest count."""
+        notes = (n for n in reversed(self._notes.values()) if n.kind is not Kind.ENTRY)
+        return {note.id for note in islice(filter(announces_correction, notes), _MOST_CORRECTIONS)}
+
+    @cached_property
     def _note_index(self) -> Index:
         return Index([terms(normalise(note.text)) for note in self._loaded])
 
@@ -164,7 +172,7 @@ class Classifier:
                 return self._paired(note, Verdict.DUPLICATE, "repeats", other)
             if clash := cues.contradiction(note.text, other.text, strict=strict):
                 return self._paired(note, Verdict.UPDATE, clash, other)
-        if note.kind is not Kind.ENTRY and announces_correction(note):
+        if note.id in self._corrections:
             older = [other for other in self._loaded if self._may_pair(note, other, strict)]
             if target := corrected(note, older):
                 return self._paired(note, Verdict.UPDATE, "reads as a correction of", target)

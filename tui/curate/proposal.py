@@ -145,8 +145,16 @@ def work_out(idea: Idea, state: MemoryState) -> Proposal:
 def fingerprint(edit: Edit, target: Path | None = None) -> str:
     """`target` is the real file that was shown. A link that is re-pointed makes another edit."""
     old, new = Counter(split_lines(edit.before)), Counter(split_lines(edit.after))
+    # An append can give the last line its end, or take the place of a blank line that we add.
+    said = _said(edit.before), _said(edit.after)
+    if said[0] != said[1]:
+        old, new = said
     places = dict.fromkeys((edit.path, target or real_path(edit.path)))
     return digest(*places, sorted((old - new).items()), sorted((new - old).items()))
+
+
+def _said(data: bytes | None) -> Counter[bytes]:
+    return Counter(filter(bytes.strip, (data or b"").splitlines()))
 
 
 def _outside(state: MemoryState, change: Change) -> list[Path]:

@@ -136,4 +136,6 @@ class MemoryState:
         return replace(self, reading=overlay, snapshot=self.memory.read(overlay))
 
     def refusal(self, change: Change) -> str:
+        if path := next(filter(self.reading.holds_keys, change.paths), None):
+            return f"{path} is, or leads to, a settings file. The history must not hold its keys."
         return next(filter(None, map(self.memory.refusal, change.paths)), "")

@@ -82,7 +82,7 @@ def _subject_of(note: Block) -> str:
     """Its section's heading, so that later notes can join it; failing that, its first words."""
     if len(note.headings) > 1 and not cues.CURRENT.search(note.headings[-1]):
         return excerpt(note.headings[-1], 40)
-    opening = " ".join(re.findall(r"[^\W_]+", normalise(note.text)[:200])[:4])
+    opening = " ".join(re.findall(r"[^\W_]+", excerpt(normalise(note.text), 200))[:4])
     return opening[: 10 if opening[:1] >= "\u2e80" else 40] or "Notes"
 
 

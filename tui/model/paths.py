@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from .secrets import masked
+
 _RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])$")
 LONGEST_PATH = 4096
 
@@ -39,7 +41,7 @@ def resolve_link(folder: Path, target: str) -> Path:
 
 def slug(title: str) -> str:
     """Letters, digits and dashes only, so that no title can name another folder."""
-    words = re.findall(r"[^\W_]+", title.lower())
+    words = re.findall(r"[^\W_]+", masked(title, " ").lower())
     name = ""
     for word in words:
         if name and len(name) + len(word) >= 40:

@@ -16,7 +16,7 @@ from .lines import BOM
 
 #: A place in a file's old content: a line's index, or a JSON record in its canonical form.
 Part = int | str
-_SCAFFOLDING = re.compile(rb"\s*(?:```|~~~|[-|:=*\s]*$)")
+_SCAFFOLDING = re.compile(rb"\s*+(?:```|~~~|[-|:=*\s]*$)")
 
 
 @dataclass(frozen=True)

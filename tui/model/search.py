@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .layers import Level
+from .secrets import masked
 from .snapshot import Layer, Snapshot
 
 _BEFORE, _AFTER = 24, 200
@@ -33,7 +34,8 @@ def search(snapshot: Snapshot, query: str) -> Iterator[Hit]:
     phrase = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
     for layer in (*snapshot.layers[Level.PAD :], snapshot[Level.CONVERSATION]) if words else ():
         for text, key, place, path, first_line in _texts(snapshot, layer):
-            if not all(pattern.search(text) for pattern in patterns):
+            # A secret is neither found nor cut into a snippet. Few texts get as far as masking.
+            if not _holds(text, patterns) or not _holds(text := masked(text), patterns):
                 continue
             match = phrase.search(text) or patterns[0].search(text, _best_line(text, patterns))
             assert match
@@ -63,9 +65,13 @@ def _texts(
         yield f"{item.text}\n{item.label}", item.key, item.kind.value, None, None
 
 
+def _holds(text: str, patterns: list[re.Pattern[str]]) -> bool:
+    return all(pattern.search(text) for pattern in patterns)
+
+
 def _best_line(text: str, patterns: list[re.Pattern[str]]) -> int:
     """Where the first line that holds every word starts, or 0."""
-    lines = (line for line in re.finditer(".+", text) if all(p.search(line[0]) for p in patterns))
+    lines = (line for line in re.finditer(".+", text) if _holds(line[0], patterns))
     return next((line.start() for line in lines), 0)
 
 

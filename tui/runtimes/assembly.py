@@ -10,6 +10,7 @@ from ..model.links import is_pointer
 from ..model.snapshot import Agent, Document, Item, ItemKind, Layer, Problem, Snapshot
 from ..model.telemetry import Telemetry, Visit
 from .files import File
+from .key_files import is_key_file
 from .reading import Reading
 from .secret_problems import secret_problems
 from .world import world_layer
@@ -34,10 +35,11 @@ class Assembly:
         self._borrowed: set[Path] = set()
 
     def take(self, path: Path, *, borrowed: bool = False) -> File | None:
-        """Read a file as memory, which puts it in the history."""
+        """Read a file as memory, which puts it in the history unless it is a settings file."""
         file = self.reading.file(path)
         if file is not None:
-            self._files[path] = file
+            if not file.derive(is_key_file):
+                self._files[path] = file
             if borrowed:
                 self._borrowed.add(path)
             for message in file.meant.derive(secret_problems):
@@ -91,7 +93,8 @@ class Assembly:
 def document(file: File) -> Document:
     """A file that is loaded whole. Its pointers stay put."""
     text, anchored = file.meant.text, file.derive(_pointers)
-    return Document(file.path, text, file.blocks, curated=file.is_utf8, anchored=anchored)
+    curated = file.is_utf8 and not file.derive(is_key_file)
+    return Document(file.path, text, file.blocks, curated=curated, anchored=anchored)
 
 
 def anchor(document: Document, block_ids: Iterable[str]) -> Document:

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from ..model.snapshot import Problem
+from .ceilings import FOLDER_DEPTH, FOLDERS
 from .disk import Disk
 from .files import File, Signature, UnreadableError, is_folder, signature
 from .key_files import is_key_file, note_keys
 from .logs import Digest
+from .opening import check_missing
 
 T = TypeVar("T")
-MAX_DEPTH = 16
 
 #: Each name in a folder, sorted, and whether it is a folder.
 Listing = Mapping[str, bool]
@@ -65,12 +66,16 @@ class Reading:
     def listing(self, folder: Path) -> Listing:
         if folder not in self._listings:
             names: dict[str, bool] = {}
-            if is_folder(self._signature(folder)):
-                try:
+            try:
+                if is_folder(found := self._signature(folder)):
                     with os.scandir(folder) as children:
                         names = dict(sorted((child.name, _is_dir(child)) for child in children))
-                except OSError as error:
-                    self.report(folder, f"skipped: {error.strerror}")
+                elif found is None:
+                    check_missing(folder)
+            except UnreadableError as error:
+                self.report(folder, f"skipped: {error}")
+            except OSError as error:
+                self.report(folder, f"skipped: {error.strerror}")
             self._listings[folder] = names
         return self._listings[folder]
 
@@ -102,15 +107,17 @@ class Reading:
         ]
 
     def may_enter(self, folder: Path, entered: set[str], depth: int) -> bool:
-        """Guards a walk that follows links against loops and endless depth."""
+        """Guards a walk that follows links against loops, and endless depth or breadth."""
         real = os.path.realpath(folder)
         if real in entered:
             self.report(folder, "skipped: a link to a folder that was already read")
-        elif depth > MAX_DEPTH:
-            self.report(folder, f"skipped: more than {MAX_DEPTH} folders deep")
+        elif depth > FOLDER_DEPTH:
+            self.report(folder, f"skipped: more than {FOLDER_DEPTH} folders deep")
         else:
             entered.add(real)
-            return True
+            if len(entered) == FOLDERS + 1:
+                self.report(folder, f"skipped, with the rest: more than {FOLDERS:,} folders")
+            return len(entered) <= FOLDERS
         return False
 
     def is_stale(self, suspects: Collection[Path] | None = None) -> bool:

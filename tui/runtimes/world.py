@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..model.layers import Level
 from ..model.links import urls
+from ..model.secrets import masked
 from ..model.snapshot import Item, ItemKind, Layer
 from ..model.telemetry import Visit
 from ..model.visible import counted
@@ -43,7 +44,7 @@ def _visited(newest_first: list[Visit], citations: Citations) -> Item:
     if last.query:
         kind, label, said = ItemKind.SEARCH, last.query, f"Searched for: {last.query}"
     else:
-        kind, label, said = ItemKind.PAGE, _label(last.url), f"Read {last.url}"
+        kind, label, said = ItemKind.PAGE, _label(masked(last.url)), f"Read {last.url}"
     text = f"{said}{times}\n\n{last.result}".strip()
     key = f"{kind}:{last.query or last.url}"
     return Item(key, label, text, kind=kind, time=last.time, cited_by=cited_by)

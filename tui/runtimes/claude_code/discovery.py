@@ -23,9 +23,10 @@ def find(search: Search) -> list[Memory]:
         f"Claude Code: {home.memory}",
         f"Claude Code: CLAUDE.md and {PROJECT_FOLDER}/ in {home.places.start} and above",
     ]
-    folders = (folder for root in memory_roots(home) for folder in reading.folders(root))
-    subagents = (SubagentMemory(home, folder) for folder in folders if reading.markdown(folder))
-    return [*_main_agent(search, home), *subagents]
+    roots = list(memory_roots(home))
+    folders = [f for root in roots for f in reading.folders(root) if reading.markdown(f)]
+    folders += (f for f in search.deleted_paths if f.parent in roots and f not in folders)
+    return [*_main_agent(search, home), *(SubagentMemory(home, folder) for folder in folders)]
 
 
 def known_places(places: Places, reading: Reading) -> list[Path]:

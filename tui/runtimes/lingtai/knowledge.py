@@ -12,8 +12,8 @@ from ...model.paths import relative, slug
 from ...model.snapshot import Entry, Layer, NewEntry
 from .. import front_matter
 from ..assembly import Assembly
+from ..ceilings import FOLDER_DEPTH
 from ..draft import Draft
-from ..reading import MAX_DEPTH
 from ..relink import follow_links
 from . import migration
 from .catalog import KNOWLEDGE, Catalog
@@ -124,7 +124,7 @@ class Knowledge:
         return relative(path, self.layout.home)
 
     def _files(self, draft: Draft, folder: Path, depth: int = 0) -> list[Path]:
-        if os.path.islink(folder) or depth > MAX_DEPTH:
+        if os.path.islink(folder) or depth > FOLDER_DEPTH:
             raise RefusedError(f"{folder} is a link or lies too deep, so it is left alone.")
         return [
             path

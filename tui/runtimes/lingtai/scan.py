@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..reading import MAX_DEPTH, Reading
+from ..ceilings import FOLDER_DEPTH
+from ..reading import Reading
 
 #: The kernel follows links with no guard, so a few of them can make a walk of any length.
 _MOST_LINKED_FOLDERS = 2_000
@@ -56,8 +57,8 @@ def scan(reading: Reading, root: Path, marker: str, has_groups: bool = True) -> 
                 result.strays.append((folder, _corruption(files, marker, reading.folders(folder))))
         elif not has_groups:
             result.strays.append((folder, f"hidden from the agent: it has no {marker}"))
-        elif len(set(step.real_parents)) > MAX_DEPTH:
-            reading.report(folder, f"skipped: more than {MAX_DEPTH} folders deep")
+        elif len(set(step.real_parents)) > FOLDER_DEPTH:
+            reading.report(folder, f"skipped: more than {FOLDER_DEPTH} folders deep")
         else:
             inside = os.path.join(step.real_parents[-1], folder.name)
             real = os.path.realpath(folder) if is_link else inside

@@ -1,0 +1,38 @@
+"""Keeps a queue steady under the person's eyes while an agent only adds to its memory."""
+
+from collections.abc import Collection
+
+from ..model.change import Edit
+from ..model.diff import changed_lines
+from .curator import Curator
+from .proposal import Proposal, Queue, work_out
+
+
+def carried_over(
+    shown: Collection[Proposal], before: Curator | None, now: Curator, queue: Queue
+) -> list[Proposal]:
+    """The queue, with each shown proposal that is still the same in place of its rivals.
+
+    An append can change how a trim is bundled or entries are grouped.
+    """
+    fresh = now.queue(queue)
+    if queue is Queue.P6 or before is None or not _only_grew(before, now):
+        return fresh
+    ids = {proposal.id for proposal in fresh}
+    again = ((old, work_out(old.idea, now.state)) for old in shown if old.id not in ids)
+    kept = [new for old, new in again if new.id == old.id and new.change.edits]
+    taken = {block.id for proposal in kept for block in proposal.idea.blocks}
+    return [*kept, *(p for p in fresh if taken.isdisjoint(block.id for block in p.idea.blocks))]
+
+
+def _only_grew(before: Curator, now: Curator) -> bool:
+    def terms(curator: Curator) -> tuple[object, ...]:
+        return curator.state.tokenizer, curator.state.budgets, curator.decisions.rejected
+
+    files = now.state.snapshot.files
+    edits = (
+        Edit(path, data, files.get(path)) for path, data in before.state.snapshot.files.items()
+    )
+    return terms(before) == terms(now) and not any(
+        changed_lines(edit)[0] for edit in edits if edit.before != edit.after
+    )
