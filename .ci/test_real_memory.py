@@ -37,7 +37,7 @@ async def look_at_everything(cli, workspace, project):
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
-async def test_a_real_folder_opens_and_trims_back_to_the_same_bytes(
+async def test_a_real_folder_opens_and_comes_back_to_the_same_bytes(
     cli, project, open_workspace, folder
 ):
     for file in folder.iterdir():
@@ -49,6 +49,11 @@ async def test_a_real_folder_opens_and_trims_back_to_the_same_bytes(
         on_disk = "\n".join(path.read_text() for path in project.rglob("*.md"))
         assert [line for line in lines if line not in on_disk] == []
         cli.json("undo")
+    assert tree(project) == before
+    pad = project / "MEMORY.md"
+    pad.write_bytes(b"".join(pad.read_bytes().splitlines(True)[: len(lines) // 10]))
+    (alert,) = cli.json("log")["alerts"]
+    cli.json("restore", "--alert", alert["id"])
     assert tree(project) == before
 
 

@@ -24,7 +24,7 @@ SCENES = (
     ("context", (120, 34), ["i"]),
     ("growth", (120, 34), ["o"]),
     ("agents", (120, 16), ["a"]),
-    ("history", (120, 34), ["H", "down"]),
+    ("history", (120, 34), ["H", "enter", "down"]),
     ("search-80x24", (80, 24), ["slash", *"pier"]),
 )
 
@@ -35,6 +35,11 @@ async def take(name: str, size: tuple[int, int], keys: list[str], folder: Path) 
         workspace.record()
         for _ in NOTES:
             next(stage.script)
+            workspace.refresh()
+            workspace.record()
+        if name == "history":
+            pad = workspace.states()[0].memory.pads[0]
+            pad.write_text("".join(pad.read_text().splitlines(True)[:8]) + "… rest unchanged …\n")
             workspace.refresh()
             workspace.record()
         app = SevenfoldApp(workspace, workspace.states()[0].agent.key)

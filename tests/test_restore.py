@@ -65,6 +65,7 @@ def test_a_restore_keeps_every_present_line_and_brings_every_removed_one(before,
     [
         ("# A\n- a\n\n# B\n- b\n", "# A\n- a\n- new\n", "# A\n- a\n- new\n\n# B\n- b\n"),
         ("- a\n\n- b\n\n- c\n", "- a\n\n- c\n", "- a\n\n- b\n\n- c\n"),
+        ("- a\n\n# B\n- b\n- c\n", "- a\n\n- c\n", "- a\n\n# B\n- b\n- c\n"),
         ("- a\n- b\n", "- a\n  - child\n", "- a\n  - child\n- b\n"),
         ("- a\n- b\n- c\n", "- c\n- a\n", "- c\n- a\n- b\n"),
         ("- a\n- b", "- a\r\n", "- a\r\n- b"),

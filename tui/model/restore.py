@@ -91,6 +91,9 @@ def _with_lines(before: bytes, current: bytes, parts: Collection[Part]) -> bytes
     for place in range(len(now.raw) + 1):
         for latest, gap in inserted[place]:
             add(old.raw[latest].rstrip(b"\r\n"), gap)
+        if latest is not None and place in was and old.next_from(latest + 1) == was[place]:
+            while not lines[-1].strip():  # Old neighbours again, with the gap that they had.
+                lines.pop()
         if place < len(now.raw):
             add(now.raw[place], old.gap(was[place]) if latest is not None and place in was else 0)
             latest = None if now.bare[place] else latest
