@@ -83,10 +83,11 @@ def test_ordinary_housekeeping_raises_nothing(cli, project):
     paths[0].unlink()
     cli.json("log")
     for path in paths[1:]:
-        path.rename(path.with_name(f"renamed-{path.name}"))
+        write(path.with_name(f"new-{path.name}"), path.read_text().replace("name: ", "name: new-"))
+        path.unlink()
     cli.json("log")
     moved = [memories.section(name) for name in ("Apples", "Pears", "Plums")]
-    write(pad.with_name("yields.md"), "".join(moved))
+    write(pad.with_name("yields.md"), "".join(moved).replace("- ", "* "))
     for text in moved:
         write(pad, pad.read_text().replace(text, ""))
     assert alerts(cli) == []
@@ -155,6 +156,72 @@ def test_an_overwritten_verdict_is_offered_again_and_a_rejection_ends_the_alert(
     assert "session_log.md\n" not in again["diff"]
     cli.json("reject", again["id"])
     assert alerts(cli) == []
+
+
+def test_a_rule_that_was_only_moved_can_be_overwritten_too(cli, project):
+    pad = memories.plain(project)
+    cli.json("log")
+    append(pad, "- Never park behind the barn.\n")
+    stale = pad.read_text()
+    cli.json("approve", cli.proposals("p6")[0]["id"])
+    moved = pad.read_text()
+    write(pad, stale)
+    assert len(alerts(cli)) == 1
+    cli.json("approve", cli.proposals("p6")[0]["id"])
+    assert (pad.read_text(), alerts(cli)) == (moved, [])
+
+
+def test_a_change_overwritten_twice_and_edited_in_part_is_one_offer(cli, project):
+    pad = memories.plain(project)
+    stale = pad.read_text()
+    cli.json("approve", "--all", "--queue", "trim", "--budget", 300)
+    files = set(tree(pad.parent))
+    for text in (stale, stale.replace("Pears row 3 yielded", "Pears row 3 gave")):
+        write(pad, text)
+        assert len(alerts(cli)) == 1
+        (again,) = cli.proposals("trim")
+        cli.json("approve", again["id"])
+        assert (set(tree(pad.parent)), alerts(cli)) == (files, [])
+    assert ("Pears row 3 gave" in pad.read_text(), "Apples row 3" in pad.read_text()) == (
+        True,
+        False,
+    )
+
+
+def test_an_entry_that_the_kernel_saved_over_is_offered_again(cli, project):
+    codex = memories.lingtai_old(project).parents[1] / "codex/codex.json"
+    stale = codex.read_text()
+    cli.json(*TRIM)
+    filed = json.loads(codex.read_text())
+    write(codex, stale)
+    cli.json("approve", cli.proposals("trim")[0]["id"])
+    assert (json.loads(codex.read_text()), alerts(cli)) == (filed, [])
+
+
+def test_an_alert_on_a_shared_file_reaches_each_project_that_loads_it(cli, project):
+    shared, other = write(memories.config() / "CLAUDE.md", memories.PAD), project.parent / "other"
+    memories.claude(project)
+    memories.claude(other)
+    for place in (project, other):
+        cli.json("log", "-C", place)
+    write(shared, "# Mine\n")
+    (alert,) = alerts(cli)
+    assert cli.json("log", "-C", other)["alerts"][0]["id"] == alert["id"]
+    cli.json("restore", "--alert", alert["id"], "-C", other)
+    assert (memories.RULE in shared.read_text(), alerts(cli)) == (True, [])
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["<!-- ... existing content ... -->", "(... 270 more lines unchanged ...)", "... [truncated]"],
+)
+def test_a_placeholder_for_part_of_a_file_is_a_collapse(cli, project, line):
+    pad = memories.plain(project)
+    cli.json("log")
+    text = pad.read_text()
+    write(pad, text.replace(memories.section("Plums"), f"{line}\n"))
+    cli.json("restore", "--alert", alerts(cli)[0]["id"])
+    assert pad.read_text() == text
 
 
 def test_a_nights_notes_are_one_batch_and_junk_that_returns_is_known(cli, project):

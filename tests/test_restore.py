@@ -57,7 +57,7 @@ def test_a_restore_keeps_every_present_line_and_brings_every_removed_one(before,
     result = whole(*("".join(f"{line}\n" for line in side) for side in (before, after, current)))
     remaining = iter(result.splitlines())
     assert all(line in remaining for line in current if line)
-    assert set(before) - set(after) - {""} <= set(result.splitlines())
+    assert set(before) - set(after) - {"", "## A", "## B"} <= set(result.splitlines())
 
 
 @pytest.mark.parametrize(
@@ -79,6 +79,26 @@ def test_a_restore_keeps_every_present_line_and_brings_every_removed_one(before,
 )
 def test_old_and_new_lines_each_keep_their_place(before, after, expected):
     assert whole(before, after) == expected
+
+
+STAGING = "## Staging\n\n### Rules\n\n- Backups: none\n- Safe to wipe at any time of day.\n"
+PRODUCTION = "## Production\n\n### Rules\n\n- Backups: none\n- Back up first.\n"
+BUILD, DEPLOY = (f"## {name}\n\nRun:\n\n```sh\nmake {name}\n```\n" for name in ("Build", "Deploy"))
+PORTS, OWNERS = (f"## {name}\n\n| A | B |\n|---|---|\n| db | {name} |\n" for name in ("P", "O"))
+
+
+@pytest.mark.parametrize("is_later", [False, True])
+@pytest.mark.parametrize(("old", "new"), [(STAGING, PRODUCTION), (BUILD, DEPLOY), (PORTS, OWNERS)])
+def test_lines_that_another_section_also_has_lead_nothing_into_it(old, new, is_later):
+    top = "# Notes\n\n## First\n\n- Stays.\n\n"
+    after = top + new * (not is_later)
+    assert whole(top + old, after, top + new).split() == (top + old + new).split()
+
+
+def test_a_renamed_title_or_heading_doubles_nothing():
+    body = "\n\n- The pump moves sixty litres a minute.\n"
+    before, after = f"# Orchard\n\n## Pump{body}\n## Gone\n\n- x\n", f"# Farm\n\n## Water{body}"
+    assert whole(before, after) == f"{after}\n## Gone\n\n- x\n"
 
 
 def test_a_block_comes_back_with_its_heading_and_later_edits_stay(cli, pad):
@@ -140,10 +160,34 @@ def test_codex_entries_come_back_beside_new_ones(cli, project):
     assert json.loads(codex.read_text())["entries"] == [*old, new]
 
 
+def test_an_entry_hollowed_out_under_its_id_gets_its_text_back(cli, project):
+    codex = memories.lingtai_old(project).parents[1] / "codex/codex.json"
+    entries = json.loads(codex.read_text())["entries"]
+    for content in (memories.PAD, "… rest unchanged …"):
+        write(codex, json.dumps({"entries": [e | {"content": content} for e in entries]}, indent=2))
+        log = cli.json("log")
+    cli.json("restore", "--alert", log["alerts"][0]["id"])
+    assert {entry["content"] for entry in json.loads(codex.read_text())["entries"]} == {
+        memories.PAD
+    }
+
+
+def test_a_linked_pad_whose_file_is_deleted_comes_back_there(cli, project):
+    pad, real = memories.plain(project), project.parent / "dotfiles.md"
+    pad.rename(real)
+    pad.symlink_to(real)
+    cli.json("log")
+    text = real.read_text()
+    real.unlink()
+    cli.json("restore", "--alert", cli.json("log")["alerts"][0]["id"])
+    assert (pad.is_symlink(), real.read_text()) == (True, text)
+
+
 def test_nothing_is_restored_into_a_damaged_codex(cli, project):
     codex = memories.lingtai_old(project).parents[1] / "codex/codex.json"
     cli.json("log")
     write(codex, damaged := codex.read_bytes()[:200] + b"]\n")
+    assert "`sevenfold undo 1` brings back" in cli("log").err
     assert "damaged" in cli("restore", latest(cli)).err
     assert codex.read_bytes() == damaged
 

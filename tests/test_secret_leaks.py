@@ -1,5 +1,7 @@
 """Ways in which a secret could get past the masking: into a name, a search or the history."""
 
+import json
+
 import pytest
 from leaks import kept, leaked, printed
 from secret_samples import armour, key, key_body, made
@@ -81,3 +83,15 @@ def test_a_crash_is_reported_masked(project, cli, monkeypatch):
     monkeypatch.setattr(status, "run", lambda _: float(f"\x1b {secret}"))
     result = cli("status")
     assert result.status == 1 and "ValueError" in result.err and leaked(result.err, secret) == []
+
+
+def test_a_secret_whose_name_is_escaped_in_json_is_masked(project, cli):
+    value, codex = "Qw8" + made(9), memories.lingtai_old(project).parents[1] / "codex/codex.json"
+    cli("log")
+    write(codex, json.dumps({"entries": [{"id": "a", "content": f"密码是 {value}"}]}, indent=2))
+    assert "likely secret" in cli("status").out + cli("status").err
+    assert leaked(cli("log", "-p").out, value) == []
+
+
+def test_a_pointer_named_after_a_key_is_no_secret():
+    assert secrets.secrets_in("- [API key is](api-key-is.md)") == []

@@ -112,6 +112,50 @@ def test_purge_leaves_no_trace_in_any_spelling(cli, project, monkeypatch):
     assert pad.read_text() == f"{noise(400)}- [purged]\n{noise(400, 1)}"
 
 
+@pytest.mark.parametrize(
+    ("text", "saved"),
+    [
+        ("пароль от сейфа", "- Это пароль от сейфа.\n".encode("cp1251")),
+        ("保险箱的密码", "- 这是保险箱\n  的密码。\n".encode()),
+        ("code of the safe", b"> The code of\n> the safe.\n"),
+    ],
+)
+def test_purge_finds_other_encodings_and_wrappings(cli, project, text, saved):
+    entry = write(memories.plain(project).with_name("note.md"), saved)
+    cli.json("log")
+    entry.unlink()
+    cli.json("purge", text)
+    cli.json("undo", 1)
+    assert b"[purged]" in entry.read_bytes()
+
+
+@pytest.mark.parametrize("damage", ["a page", "all but a byte"])
+def test_a_damaged_database_is_not_written_to(cli, project, damage):
+    pad, path = memories.plain(project), state() / "history.sqlite3"
+    cli.json(*TRIM)
+    data = path.read_bytes()
+    write(path, data := data[:1] if damage != "a page" else data[:-4096] + b"\xa5" * 4096)
+    append(pad, "- Later.\n")
+    result = cli("log")
+    assert (result.status, str(path) in result.err, path.read_bytes()) == (3, True, data)
+    assert ("history.sqlite3" in cli.problems()) == (damage != "a page")
+
+
+def test_purging_a_block_takes_its_secret_and_spares_longer_lines(cli, project, open_workspace):
+    pad, key = memories.plain(project), "gh" + "p_" + random.Random(1).randbytes(18).hex()
+    text = pad.read_text()
+    for lines in (f"- Try {key}\n- Use tabs in Makefiles.\n", f"- Use {key}\n- Use tabs\n", ""):
+        write(pad, text + lines)
+        cli.json("log")
+    workspace = open_workspace()
+    for block in workspace.timeline.happening([2], workspace.keys()).removals:
+        workspace.timeline.purge(workspace.timeline.traces_of(block))
+    stored = everything_stored()
+    assert (key.encode() in stored, b"- Use tabs\n" in stored) == (False, False)
+    assert b"- Use tabs in Makefiles." in stored
+    assert cli("restore", 2).status == 3
+
+
 def test_purging_secrets_needs_no_one_to_type_them(cli, project):
     pad = memories.plain(project)
     old, live = ("gh" + "p_" + random.Random(seed).randbytes(18).hex() for seed in (1, 2))

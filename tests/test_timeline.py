@@ -106,3 +106,30 @@ async def test_browsing_the_history_changes_no_byte_and_no_mtime(cli, project, o
         await person.sees("Restore all")
         await person.press("n", "enter", "down", "space", "escape", "down", "q", "q")
     assert tree(project, memories.config(), times=True) == before
+
+
+async def test_an_open_queue_offers_the_overwritten_trim_and_not_a_second(project, open_workspace):
+    pad = memories.plain(project)
+    memories.budget(project, 400)
+    stale = pad.read_text()
+    async with using(open_workspace()) as person:
+        await person.press("t")
+        screen = person.app.screen
+        title = screen.shown.idea.title
+        await person.press("y")
+        write(pad, stale + "- Later.\n")
+        await person.sees("again: ")
+        assert title not in [proposal.idea.title for proposal in screen.desk.listed.values()]
+
+
+async def test_undo_asks_first_about_an_earlier_runs_change(cli, project, open_workspace):
+    pad = memories.plain(project)
+    before = tree(pad.parent)
+    cli.json("approve", "--all", "--queue", "merge")
+    merged = tree(pad.parent)
+    async with using(open_workspace()) as person:
+        await person.press("u")
+        await person.sees("Reverts operation 1")
+        assert tree(pad.parent) == merged
+        await person.press("y")
+        await person.until(lambda: tree(pad.parent) == before)

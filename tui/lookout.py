@@ -3,11 +3,12 @@
 from functools import reduce
 from itertools import takewhile
 
-from .curate.losses import is_shrinking, loss_in, reverts
-from .curate.reversals import replayed, restoring
+from .curate.losses import loss_in, may_lose
+from .curate.overwrites import reverts
+from .curate.reversals import restoring
 from .curate.state import MemoryState
 from .model.alert import Alert, AlertKind
-from .model.change import Change
+from .model.change import Change, Edit
 from .model.decisions import Overwritten
 from .model.errors import RefusedError
 from .model.operation import RESTORE, UNDO, Author, Operation
@@ -32,7 +33,7 @@ class Lookout:
         """An outside operation is complete."""
         change = self._history.change(operation.id)
         self.review(state, operation)
-        is_loss = is_shrinking(change) and self._raise_loss(state, operation, change)
+        is_loss = may_lose(change) and self._raise_loss(state, operation, change)
         self._raise_overwrites(state, operation, change, is_loss)
 
     def review(self, state: MemoryState, operation: Operation) -> None:
@@ -45,7 +46,7 @@ class Lookout:
                 self._review(state, alert, operation)
 
     def overwritten(self, agent: str) -> tuple[Overwritten, ...]:
-        found = ((alert, alert.overwritten) for alert in reversed(self._alerts.open(agent)))
+        found = ((a, a.overwritten) for a in reversed(self._alerts.open(agent)) if a.agent == agent)
         return tuple(
             Overwritten(alert, self._history.get(number), self._history.change(number))
             for alert, number in found
@@ -53,66 +54,80 @@ class Lookout:
         )
 
     def _review(self, state: MemoryState, alert: Alert, operation: Operation) -> None:
+        if alert.overwritten:
+            if not self._is_reverted(state, alert.overwritten):
+                self._alerts.close(alert, operation.id)
+            return
+        edits = [edit for n in alert.operations for edit in self._history.change(n).edits]
         try:
-            if alert.overwritten:
-                is_moot = self._history.get(alert.overwritten).undone
-                left = (
-                    ()
-                    if is_moot
-                    else replayed(self._history.change(alert.overwritten), state).edits
-                )
-            else:
-                edits = [e for n in alert.operations for e in self._history.change(n).edits]
-                left = restoring(state, alert.operations, edits).change.edits
+            left = restoring(state, alert.operations, edits).change.edits
         except RefusedError:
             return
         if not left:
             self._alerts.close(alert, operation.id)
-        elif not alert.overwritten and operation.description.action in (RESTORE, UNDO):
+        elif operation.description.action in (RESTORE, UNDO):
             still = f"; {counted(len(left), 'file')} left to restore"
             self._alerts.revise(alert, alert.message.partition("; ")[0] + still)
+
+    def _is_reverted(self, state: MemoryState, number: int) -> bool:
+        files, edits = state.snapshot.files, self._history.change(number).edits
+        since = ((Edit(own.path, own.after, files.get(own.path)), own) for own in edits)
+        return not self._history.get(number).undone and any(reverts(*pair) for pair in since)
 
     def _raise_overwrites(
         self, state: MemoryState, operation: Operation, change: Change, is_loss: bool
     ) -> None:
-        agent = state.agent.key
+        agent, history = state.agent.key, self._history
         known = {alert.overwritten for alert in self._alerts.open(agent)}
-        found: dict[int, Operation] = {}
+        found: set[int] = set()
         for edit in change.edits:
-            for number in self._history.touching(edit.path, Author.SEVENFOLD, most=_REMEMBERED):
-                ours = self._history.get(number)
-                done = self._history.change(number, edit.path).edits if not ours.undone else ()
-                if number not in known and any(reverts(edit, own, is_loss=is_loss) for own in done):
-                    found[number] = ours
-        for number, ours in sorted(found.items()):
-            action = ours.description.action
+            later: list[Edit] = []
+            for number in history.touching(edit.path, Author.SEVENFOLD, most=_REMEMBERED):
+                for own in (
+                    () if history.get(number).undone else history.change(number, edit.path).edits
+                ):
+                    # A change that has since been applied again is told of once.
+                    if reverts(edit, own, is_loss=is_loss) and not any(
+                        reverts(e, own) for e in later
+                    ):
+                        found.add(number)
+                        later.append(Edit(own.path, own.after, own.before))
+        for number in sorted(found - known):
+            action = history.get(number).description.action
             message = f"Your {action}, operation {number}, was overwritten"
             self._alerts.add(agent, AlertKind.OVERWRITE, message, [operation.id], number)
             # The text that is back is not news, and must not flood the P6 queue.
-            standings = self._ledger.standings_before(number)
-            self._ledger.reinstate(
-                {n: s for n, s in standings.items() if n in state.snapshot.notes}
-            )
+            standings = self._ledger.standings_before(number).items()
+            self._ledger.reinstate({n: s for n, s in standings if n in state.snapshot.notes})
 
     def _raise_loss(self, state: MemoryState, operation: Operation, change: Change) -> bool:
-        agent = state.agent.key
-        since = operation.time - EPISODE_SECONDS
-        ongoing = next((a for a in self._alerts.open(agent) if a.kind in _LOSSES), None)
+        agent, since = state.agent.key, operation.time - EPISODE_SECONDS
+        losses = (a for a in self._alerts.open(agent) if a.kind in _LOSSES and a.agent == agent)
+        ongoing = next(losses, None)
         if ongoing and self._history.get(ongoing.operations[-1]).time < since:
             ongoing = None
-        recent = takewhile(
-            lambda older: older.time >= since and older.description.author is Author.OUTSIDE,
-            self._history.operations([agent], _EPISODE_OPERATIONS),
-        )
-        numbers = {older.id for older in recent if not self._alerts.covers(older.id)}
-        numbers |= {operation.id, *(ongoing.operations if ongoing else ())}
-        changes = {number: self._history.change(number) for number in sorted(numbers)}
-        episode = {number: each for number, each in changes.items() if is_shrinking(each)}
+        episode = self._episode(agent, since, ongoing) if _is_shrinking(change) else {}
+        episode[operation.id] = change
         loss = loss_in(reduce(Change.then, episode.values()), state)
-        if loss is None and len(episode) > 1:
+        if len(episode) > 1 and (loss is None or loss.kind not in _LOSSES):
             episode, loss = {operation.id: change}, loss_in(change, state)
-        if loss and ongoing:
+        if loss and ongoing and set(ongoing.operations) <= episode.keys():
             self._alerts.revise(ongoing, loss.message, episode)
         elif loss:
             self._alerts.add(agent, loss.kind, loss.message, episode)
         return loss is not None
+
+    def _episode(self, agent: str, since: float, ongoing: Alert | None) -> dict[int, Change]:
+        """The removals of the last minutes, oldest first, back to a decision of the person's."""
+        recent = takewhile(
+            lambda older: older.time >= since and older.description.author is Author.OUTSIDE,
+            self._history.operations([agent], _EPISODE_OPERATIONS),
+        )
+        own = set(ongoing.operations if ongoing else ())
+        numbers = own | {older.id for older in recent if not self._alerts.covers(older.id)}
+        changes = ((number, self._history.change(number)) for number in sorted(numbers))
+        return {number: each for number, each in changes if number in own or _is_shrinking(each)}
+
+
+def _is_shrinking(change: Change) -> bool:
+    return any(edit.growth < 0 or edit.after is None for edit in change.edits)

@@ -88,5 +88,10 @@ class Survey:
 def _as_gone(snapshot: Snapshot) -> Snapshot:
     """A runtime takes an empty folder for an agent that is yet to start, and guesses its costs."""
     layers = (Layer(x.level, documents=x.documents, entries=x.entries) for x in snapshot.layers)
-    problem = Problem(snapshot.agent.home, "this agent is gone; the history has what it held")
+    left = (
+        "its memory is here, but not its settings"
+        if snapshot.files
+        else "the history has what it held"
+    )
+    problem = Problem(snapshot.agent.home, f"this agent is gone; {left}")
     return replace(snapshot, layers=tuple(layers), telemetry=Telemetry(), problems=(problem,))

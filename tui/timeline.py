@@ -15,9 +15,10 @@ from .model.bursts import fleeting
 from .model.change import Change, Edit
 from .model.encodings import readable
 from .model.errors import RefusedError, UsageError
+from .model.known_secrets import is_plain_word
 from .model.operation import Author, Operation
 from .model.removals import Removal, removals
-from .model.secrets import remember_secrets
+from .model.secrets import remember_secrets, secrets_in, unescaped
 from .model.snapshot import Entry
 from .model.traces import Traces
 from .survey import Survey
@@ -63,7 +64,7 @@ class Timeline:
 
     def alerts(self, agents: Collection[str]) -> list[Alert]:
         with self._archive.session() as opened:
-            found = [alert for agent in agents for alert in opened.store.alerts.open(agent)]
+            found = {alert for agent in agents for alert in opened.store.alerts.open(agent)}
         return sorted(found, key=lambda alert: -alert.id)
 
     def dismiss(self, alert: Alert) -> None:
@@ -99,7 +100,7 @@ class Timeline:
         # A diff shows a line without its context, and these texts may be in no file any more.
         every = [write for writes, _ in changes for write in writes]
         for data in {side for write in every for side in (write.before, write.after) if side}:
-            remember_secrets(readable(data))
+            remember_secrets(unescaped(readable(data)))
         passing = tuple(pair for writes, net in changes for pair in fleeting(writes, net))
         return Happening(state, tuple(operations), edits, passing)
 
@@ -123,7 +124,11 @@ class Timeline:
         passing = dict.fromkeys(write for write, gone in happening.fleeting if gone in blocks)
         edits = [*passing, *happening.edits]
         remedy = reversals.restoring(happening.state, numbers, edits, files, blocks)
-        return _unless_empty(remedy, "There is nothing to restore: none of that is missing.")
+        return _unless_empty(
+            remedy,
+            "There is nothing to restore: none of that is missing.",
+            "Undo reverts a rewording.",
+        )
 
     def elsewhere(self, happening: Happening, remedy: Remedy) -> list[Path]:
         """The files of a remedy that must not be written unless their real place has been shown."""
@@ -156,19 +161,27 @@ class Timeline:
             purger = Purger(opened.store.database)
             return list(map(purger.find, purger.secrets() if texts is None else texts))
 
-    def purge(self, texts: Sequence[str]) -> None:
+    def traces_of(self, block: Removal) -> list[Traces]:
+        """A removed block, and any secret in it, which other wordings may hold too."""
+        from .store.purge import Purger
+
+        secrets = [secret for secret in secrets_in(block.text) if not is_plain_word(secret)]
+        with self._archive.session() as opened:
+            return [Purger(opened.store.database).find(block.text, True), *self.traces(secrets)]
+
+    def purge(self, found: Sequence[Traces]) -> None:
         from .store.purge import Purger
 
         self._archive.check_writable()
         with self._archive.session() as opened:
             opened.store.writer.drop_displaced()
             purger = Purger(opened.store.database)
-            if live := [path for text in texts for path in purger.find(text).live]:
+            if live := [path for t in found for path in purger.find(t.text, t.as_lines).live]:
                 raise RefusedError(
                     f"The text is still in {live[0]}, and would come straight back from there.",
                     "Remove it from the memory first.",
                 )
-            purger.purge(texts)
+            purger.purge(found)
 
     def _change(self, number: int) -> Change:
         with self._archive.session() as opened:
@@ -185,7 +198,7 @@ class Timeline:
             yield from found
 
 
-def _unless_empty(remedy: Remedy, message: str) -> Remedy:
+def _unless_empty(remedy: Remedy, message: str, hint: str = "") -> Remedy:
     if not remedy.change.edits:
-        raise RefusedError(message)
+        raise RefusedError(message, hint)
     return remedy

@@ -22,6 +22,7 @@ from .model.passages import passage
 from .model.snapshot import Problem
 from .places import Places
 from .settings import load_settings
+from .store.header import database_path, header_flaw
 from .store.opened import remember
 from .store.pending import is_pending
 from .survey import Survey
@@ -65,7 +66,7 @@ class Workspace:
             with contextlib.suppress(RefusedError), self._archive.session():
                 pass
         self.refresh()
-        if deleted_too and not self._survey.states and places.state.is_dir():
+        if deleted_too and not self._survey.states and database_path(places.state).exists():
             with contextlib.suppress(RefusedError):
                 self.include_deleted()
         if not self._survey.states and everywhere:
@@ -92,8 +93,13 @@ class Workspace:
 
     @property
     def skipped(self) -> list[Problem]:
-        """The known places that could not be searched."""
-        return [Problem(*skipped) for skipped in self._survey.sites.skipped.items()]
+        """The known places that could not be searched, and a history that is plainly damaged."""
+        found = [Problem(*skipped) for skipped in self._survey.sites.skipped.items()]
+        if flaw := header_flaw(self.places.state):
+            found.append(
+                Problem(database_path(self.places.state), f"the history is unusable: {flaw}")
+            )
+        return found
 
     def states(self, name: str | None = None) -> list[MemoryState]:
         """Every agent, the main one first; or only the named one."""
@@ -137,6 +143,9 @@ class Workspace:
             if keys := self._archive.deleted(ever=ever):
                 self._survey.include_deleted(keys)
                 self.refresh()
+
+    def check_writable(self) -> None:
+        self._archive.check_writable()
 
     def record(self) -> None:
         """Enter in the history whatever changed on disk since the last record."""

@@ -25,11 +25,13 @@ from ..model.blocks import Block
 from ..model.errors import SevenfoldError
 from ..model.growth import Growth
 from ..model.operation import Operation
+from ..model.times import ago
 from ..model.visible import excerpt, visible
 from ..workspace import Workspace
 from .desk import Desk
 from .key_press import KeyPress
 from .live import Live, Queues, View
+from .remedy_flow import offer
 from .screens.agents import AgentsScreen
 from .screens.base import LiveScreen
 from .screens.dialogs import LiveSheet
@@ -67,6 +69,8 @@ class SevenfoldApp(App[None]):
         self._desks: dict[tuple[str, Queue], Desk] = {}
         self._take_backs: dict[str, list[tuple[Callable[[], None], str]]] = defaultdict(list)
         """By agent, how to undo each rejection or capture since the last change to a file."""
+        self._made: set[int] = set()
+        """The operations of this run."""
         self.waiting: dict[str, int] = {}
         """The length of each agent's queues, as last counted."""
         self._growths: dict[str, tuple[MemoryState, Growth]] = {}
@@ -126,7 +130,7 @@ class SevenfoldApp(App[None]):
                 self.say(message.news.notice)
             known = {alert.id for alert in self.view.alerts}
             if fresh := [alert for alert in message.news.alerts if alert.id not in known]:
-                self._raise(fresh[0], message.news)
+                self._raise(fresh[0])
             if message.news.revision != self.view.revision:
                 self._growths.clear()
             self.view = message.news
@@ -154,6 +158,7 @@ class SevenfoldApp(App[None]):
             self._ticket = self._live.request()
         if isinstance(result, Operation):
             self._take_backs.clear()
+            self._made.add(result.id)
             self._announce(result)
         return result
 
@@ -175,20 +180,32 @@ class SevenfoldApp(App[None]):
     async def undo(self) -> None:
         agent = self.state.agent
         if not (own := self._take_backs[agent.key]):
-            await self.attempt(lambda: self.workspace.undo(name=agent.name))
+            await self._undo_operation(agent.name)
         elif not await self.attempt(own[-1][0]):
             self.say(own.pop()[1])
+
+    async def _undo_operation(self, name: str) -> None:
+        """At once if it is fresh in the person's mind. Otherwise they see it first."""
+        workspace = self.workspace
+        found = await self.attempt(lambda: workspace.to_undo(name=name))
+        if isinstance(found, SevenfoldError):
+            return
+        (target,) = found.operations
+        if target.id in self._made:
+            await self.attempt(lambda: workspace.undo(target.id, name))
+        else:
+            question = f"Undo “{excerpt(target.description.summary, 30)}”, of {ago(target.time)}?"
+            await offer(self, question, lambda: workspace.timeline.undoing(found))
 
     def say(self, text: str, *, is_error: bool = False) -> None:
         self.clear_notifications()
         severity: SeverityLevel = "error" if is_error else "information"
         self.notify(visible(text), severity=severity, timeout=10 if is_error else 3, markup=False)
 
-    def _raise(self, alert: Alert, view: View) -> None:
+    def _raise(self, alert: Alert) -> None:
         """The main screen and the timeline list it themselves."""
         if self.screen is not self.main and not isinstance(self.screen, TimelineScreen):
-            name = view.states[alert.agent].agent.name
-            self.say(f"⚠ {name}: {alert.message}. See H, on the main screen.", is_error=True)
+            self.say(f"⚠ {alert.message}. See H, on the main screen.", is_error=True)
 
     def _announce(self, operation: Operation) -> None:
         told = operation.description
@@ -197,6 +214,8 @@ class SevenfoldApp(App[None]):
             effect += f", but not until {waits_for}"
         if told.undoes:
             text = f"Undid {excerpt(told.summary, 45)}: {effect}."
+        elif isinstance(self.screen, TimelineScreen):
+            text = f"Done: {effect}. It is now the newest operation."
         else:
             text = f"Done: {effect}. u undoes it."
         self.say("\n".join([text, *operation.warnings]), is_error=bool(operation.warnings))

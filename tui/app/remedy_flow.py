@@ -1,4 +1,4 @@
-"""Showing a remedy's diff, and applying it if the person says yes."""
+"""Showing what a remedy or a purge would do, and doing it if the person says yes."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from ..curate.remedy import Remedy
 from ..model.errors import SevenfoldError
-from .presenters.remedies import remedy_rows
+from ..model.removals import Removal
+from .presenters.remedies import purge_rows, remedy_rows
 from .screens.dialogs import Confirmation
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 async def offer(app: "SevenfoldApp", question: str, work_out: Callable[[], Remedy]) -> None:
     try:
+        app.workspace.check_writable()
         remedy = await asyncio.to_thread(work_out)
         rows = await asyncio.to_thread(remedy_rows, remedy)
     except SevenfoldError as error:
@@ -26,3 +28,20 @@ async def offer(app: "SevenfoldApp", question: str, work_out: Callable[[], Remed
             await app.attempt(lambda: app.workspace.apply(remedy))
 
     app.push_screen(Confirmation(question, rows), answered)
+
+
+async def offer_purge(app: "SevenfoldApp", block: Removal, done: Callable[[], None]) -> None:
+    timeline = app.workspace.timeline
+    try:
+        app.workspace.check_writable()
+        found = await asyncio.to_thread(timeline.traces_of, block)
+    except SevenfoldError as error:
+        app.say(f"{error.message} {error.hint}".strip(), is_error=True)
+        return
+
+    async def answered(answer: str | None) -> None:
+        if answer and not await app.attempt(lambda: timeline.purge(found)):
+            done()
+            app.say("It is gone from the history.")
+
+    app.push_screen(Confirmation("Purge this text?", purge_rows(found)), answered)

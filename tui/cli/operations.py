@@ -3,13 +3,15 @@
 from argparse import Namespace
 from datetime import datetime
 
-from ..model.alert import Alert
+from ..model.alert import Alert, AlertKind
 from ..model.operation import Operation
 from ..model.times import iso
 from ..model.visible import one_line
 from ..workspace import Workspace
 from .options import open_workspace
 from .output import warn
+
+_ELSEWHERE = "(elsewhere)"
 
 
 def open_history(options: Namespace) -> Workspace:
@@ -26,7 +28,7 @@ def agent_name(workspace: Workspace, key: str) -> str | None:
 
 def operation_line(workspace: Workspace, operation: Operation) -> str:
     told, when = operation.description, datetime.fromtimestamp(operation.time)
-    agent = agent_name(workspace, told.agent) or "(elsewhere)"
+    agent = agent_name(workspace, told.agent) or _ELSEWHERE
     return one_line(
         f"{operation.id:>4}  {when:%Y-%m-%d %H:%M}  {agent}  {told.author:9}  {told.action}"
         f"  {told.token_change}  {told.summary}" + "  (undone)" * operation.undone
@@ -51,13 +53,12 @@ def operation_json(workspace: Workspace, operation: Operation) -> dict[str, obje
 
 
 def alert_line(workspace: Workspace, alert: Alert) -> str:
-    remedy = "applies it again" if alert.overwritten else "brings it back"
-    told = f"Alert {alert.id}, {agent_name(workspace, alert.agent)}: {alert.message}."
-    return (
-        f"{one_line(told)}\n"
-        f"  `sevenfold restore --alert {alert.id}` {remedy};"
-        f" `sevenfold dismiss {alert.id}` accepts it."
-    )
+    remedy = f"`sevenfold restore --alert {alert.id}` "
+    remedy += "applies it again" if alert.overwritten else "brings it back"
+    if alert.kind is AlertKind.DAMAGE:
+        remedy = f"`sevenfold undo {alert.operations[-1]}` brings back its last sound version"
+    told = f"Alert {alert.id}, {agent_name(workspace, alert.agent) or _ELSEWHERE}: {alert.message}."
+    return f"{one_line(told)}\n  {remedy}; `sevenfold dismiss {alert.id}` accepts it."
 
 
 def alert_json(workspace: Workspace, alert: Alert) -> dict[str, object]:

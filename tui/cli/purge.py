@@ -38,7 +38,7 @@ def run(options: Namespace) -> int:
         is_asked = found and has_terminal() and not options.yes and not any(t.live for t in found)
         if is_asked and not agrees(f"Remove {_extent(found)} for good?"):
             raise RefusedError("Nothing was removed.")
-        timeline.purge([traces.text for traces in found])
+        timeline.purge(found)
     if options.json:
         emit_json(
             {

@@ -27,7 +27,8 @@ def carried_over(
 
 def _only_grew(before: Curator, now: Curator) -> bool:
     def terms(curator: Curator) -> tuple[object, ...]:
-        return curator.state.tokenizer, curator.state.budgets, curator.decisions.rejected
+        state, decisions = curator.state, curator.decisions
+        return state.tokenizer, state.budgets, decisions.rejected, decisions.overwritten
 
     files = now.state.snapshot.files
     edits = (

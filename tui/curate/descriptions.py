@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..model.blocks import normalise
 from ..model.change import Change
 from ..model.diff import changed_lines
+from ..model.encodings import is_utf8_text
 from ..model.layers import Level
 from ..model.meters import memory_tokens
 from ..model.operation import Author, Description
@@ -66,7 +67,7 @@ def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
         lines = [changed_lines(edit) for edit in change.edits]
         gone = [line for removed, _ in lines for line in removed if line.strip()]
         added = [line for _, arrived in lines for line in arrived if line.strip()]
-    deleted = [edit.path.name for edit in change.edits if edit.after is None]
+    deleted = [after.agent.label(edit.path) for edit in change.edits if edit.after is None]
     if len(deleted) > len(added):
         return excerpt(f"deleted {counted(len(deleted), 'file')}: {', '.join(deleted)}", 120)
     if added:
@@ -74,6 +75,10 @@ def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
         return excerpt(added[0], 120) + (f" ({counted(lost, 'block')} fewer)" if lost > 0 else "")
     if gone:
         return f"removed {counted(len(gone), 'block')}: {excerpt(gone[0], 100)}"
+    if recoded := [
+        e for e in change.edits if is_utf8_text(e.before or b"") != is_utf8_text(e.after or b"")
+    ]:
+        return f"changed the encoding of {recoded[0].path.name}"
     return f"changed only blank space in {change.paths[0].name}"
 
 

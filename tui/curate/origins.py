@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from ..model.alignment import blocks_of
 from ..model.blocks import Block, Kind, normalise
 from ..model.change import Change, Edit
 from ..model.diff import hunks
 from ..model.operation import Author, Operation
-from ..model.removals import blocks_of, records_of, removals
+from ..model.removals import records_of, removals
 from ..model.snapshot import Agent, Entry
 
 _MOST_STEPS = 12

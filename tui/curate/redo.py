@@ -29,21 +29,24 @@ def ideas(queue: Queue, state: MemoryState, decisions: Decisions) -> Iterator[Id
 
 def _idea(queue: Queue, case: Overwritten, state: MemoryState, decisions: Decisions) -> Idea | None:
     try:
-        later = state.after(replayed(case.change, state)).snapshot
+        change = replayed(case.change, state)
     except RefusedError:
         return None  # The proposers will find what is left to do.
+    if not change.edits:
+        return None
+    later = state.after(change).snapshot
     notes = state.snapshot.notes
     blocks = [note for key, note in notes.items() if key not in later.notes]
     verdict = None
     if queue is Queue.P6:
         # A forgotten note that is back waits by itself, and is known as rejected before.
-        rulings = ((note, decisions.ruling_on(note)) for note in blocks)
+        rulings = [(note, decisions.ruling_on(note)) for note in blocks or notes.values()]
+        if not blocks:  # The note only moves within its file.
+            rulings = [(n, r) for n, r in rulings if r and r.operation == case.operation.id]
         ruled = [(n, r.verdict) for n, r in rulings if r and r.verdict != Verdict.FORGET]
         if not ruled:
             return None
         blocks, verdict = list(dict.fromkeys([ruled[0][0], *blocks])), Verdict(ruled[0][1])
-    if not blocks:
-        return None
     paths = set(case.change.paths)
     filed = "\n".join(
         normalise(e.block.text) for e in later[Level.CODEX].entries if e.path in paths

@@ -1,18 +1,21 @@
 """The remedies that the history offers: undo, restore, and applying a change again."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ..model.alignment import bare_lines
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError
 from ..model.links import file_targets
 from ..model.operation import RESTORE, UNDO, Operation
 from ..model.paths import resolve_link
-from ..model.removals import Removal, bare_lines, removals
+from ..model.removals import Removal, removals
 from ..model.restore import restored
+from ..model.traces import MARK
 from ..model.visible import counted, excerpt
 from .remedy import Remedy
 from .state import MemoryState
@@ -64,6 +67,11 @@ def replayed(done: Change, state: MemoryState) -> Change:
     def applied(edit: Edit, current: bytes | None) -> bytes | None:
         if edit.before is None and current is not None:
             return current  # The file that it made is still there, perhaps with more in it.
+        # Text that leaves a file can leave in part: where the agent changed it, it stays.
+        if current is not None and edit.growth < 0 and edit.path.suffix != ".json":
+            if edit.after is None:
+                return None if current == edit.before else current
+            return state.memory.merge(edit.path, edit.before or b"", edit.after, current).data
         return _reverted(state, "", replace(edit, before=edit.after, after=edit.before), current)
 
     return _each(Change(done.edits), state, applied)
@@ -79,7 +87,7 @@ def _each(
 
 def _current(state: MemoryState, path: Path) -> bytes | None:
     file = state.reading.file(path)
-    if file is None and state.reading.exists(path):
+    if file is None and os.path.exists(path):
         raise RefusedError(f"{path} is no longer a regular file that can be read.")
     return file.data if file else None
 
@@ -108,7 +116,7 @@ def _restoration(
     for edit in reversed(edits):
         is_renamed = edit.after is None and edit.before in renamed
         is_whole = edit.path in files if files or blocks else not is_renamed
-        gone = removals(edit)
+        gone = [removal for removal in removals(edit) if set(removal.text.split()) != {MARK}]
         chosen = [r for r in gone if is_whole or r in blocks or _points_to(r, revived)]
         if not chosen and not (is_whole and edit.after is None):
             continue

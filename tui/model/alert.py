@@ -7,6 +7,7 @@ from enum import StrEnum
 class AlertKind(StrEnum):
     COLLAPSE = "collapse"
     DELETION = "deletion"
+    DAMAGE = "damage"
     OVERWRITE = "overwrite"
     UNMERGED = "unmerged"
 

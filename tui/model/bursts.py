@@ -3,9 +3,10 @@
 import time
 from pathlib import Path
 
+from .alignment import bare_lines
 from .change import Change, Edit
 from .operation import Operation
-from .removals import Removal, bare_lines, line_counts, records_of, removals
+from .removals import Removal, line_counts, records_of, removals
 
 #: A burst ends after this long with no write, or this long after its first.
 GAP_SECONDS, LONGEST_SECONDS = 2.0, 60

@@ -1,22 +1,18 @@
 """What an edit removed, in the pieces that can be brought back one by one."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .blocks import Block, Kind, digest, parse
+from .alignment import Version, align, bare_lines
+from .blocks import Kind, digest
 from .change import Edit
-from .diff import hunks, split_lines
-from .encodings import is_utf8_text, readable
-from .lines import BOM
 
 #: A place in a file's old content: a line's index, or a JSON record in its canonical form.
 Part = int | str
-_SCAFFOLDING = re.compile(rb"\s*+(?:```|~~~|[-|:=*\s]*$)")
 
 
 @dataclass(frozen=True)
@@ -27,7 +23,7 @@ class Removal:
     text: str
     parts: frozenset[Part]
     context: frozenset[Part] = frozenset()
-    """Its headings and its block's first line. They come back with it if they went too."""
+    """Its headings and its block's frame. They come back with it if they went too."""
     line: int = 0
 
     @property
@@ -35,37 +31,8 @@ class Removal:
         return digest(self.path, self.line, self.text)[:8]
 
 
-def bare_lines(data: bytes | None) -> list[bytes]:
-    """In UTF-8, without line ends or a byte-order mark: a change of those removes nothing."""
-    data = data or b""
-    text = data if is_utf8_text(data) else readable(data).encode(errors="replace")
-    return [line.rstrip() for line in split_lines(text.removeprefix(BOM.encode()))]
-
-
 def line_counts(data: bytes | None) -> Counter[bytes]:
     return Counter(filter(None, bare_lines(data)))
-
-
-def follow_lines(old: list[bytes], new: list[bytes]) -> dict[int, int]:
-    """For each line of `old` that is still in `new`, moved or not, where. Blanks don't count."""
-    sources, places = ([n for n, line in enumerate(side) if line] for side in (old, new))
-    differences = hunks([old[n] for n in sources], [new[n] for n in places])
-    went = [n for hunk in differences for n in sources[hunk.start : hunk.stop]]
-    came = [n for hunk in differences for n in places[hunk.new_start : hunk.new_stop]]
-    stayed = sorted(set(sources) - set(went)), sorted(set(places) - set(came))
-    found = dict(zip(*stayed, strict=True))
-    elsewhere: dict[bytes, list[int]] = {}
-    for number in reversed(came):
-        elsewhere.setdefault(new[number], []).append(number)
-    for number in went:
-        # A fence or a table's rule elsewhere is another fence, or another table's.
-        if elsewhere.get(old[number]) and not _SCAFFOLDING.match(old[number]):
-            found[number] = elsewhere[old[number]].pop()
-    return found
-
-
-def blocks_of(data: bytes | None) -> tuple[Block, ...]:
-    return parse(readable(data or b""))
 
 
 def records_of(path: Path, data: bytes | None) -> dict[str, Any] | None:
@@ -96,16 +63,18 @@ def removals(edit: Edit) -> list[Removal]:
 
 
 def _removed_blocks(edit: Edit) -> Iterator[Removal]:
-    old = bare_lines(edit.before)
-    kept = follow_lines(old, bare_lines(edit.after))
+    version = Version(edit.before)
+    old, kept = version.lines, align(version, Version(edit.after))
     headings: dict[tuple[str, ...], range] = {}
-    for block in blocks_of(edit.before):
-        span = range(block.line - 1, min(block.last_line, len(old)))
+    for block in version.blocks:
+        span = version.span(block)
         if block.kind is Kind.HEADING:
             headings[block.headings] = span
         if gone := [n for n in span if old[n] and n not in kept]:
             trail = (block.headings[: depth + 1] for depth in range(len(block.headings)))
             context = {n for above in trail for n in headings.get(above, ())} | {span[0]}
+            # Part of a fence or of a table is nothing without its frame.
+            context |= {n for n in span if old[n] and version.is_scaffolding(n)}
             text = b"\n".join(old[n] for n in gone).decode("utf-8", "replace")
             yield Removal(edit.path, text, frozenset(gone), frozenset(context), gone[0] + 1)
 

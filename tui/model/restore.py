@@ -1,49 +1,25 @@
 """Putting back what was removed from a file, around whatever it has gained since."""
 
 import json
-import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from .blocks import BULLET, Kind
+from .alignment import Version, align, bare_lines
+from .blocks import Kind
 from .change import Edit
 from .diff import split_lines
 from .encodings import is_utf8_text
 from .errors import RefusedError
 from .lines import BOM, usual_end
-from .removals import Part, bare_lines, blocks_of, follow_lines, json_of, list_in, records_of
+from .placeholders import is_placeholder
+from .removals import Part, json_of, list_in, records_of, removals
 
 _MARK = BOM.encode()
-#: What a model writes in the place of text that it did not care to repeat.
-PLACEHOLDER = re.compile(
-    r"[\W_]*(?:(?:the |all )?(?:rest|remainder|remaining|existing|previous|other|everything else)\b"
-    r"[\w ]{0,40}?\b(?:unchanged|the same|as before|omitted|preserved)(?: from above)?"
-    r"|unchanged|(?:其余|其他|以下|以上).{0,8}(?:不变|省略|同上)"
-    r"|(?:il )?resto\b.{0,30}invariato)[\W_]*",
-    re.IGNORECASE,
-)
-
-
-class _Text:
-    def __init__(self, data: bytes) -> None:
-        self.raw, self.bare = split_lines(data.removeprefix(_MARK)), bare_lines(data)
-        blocks = blocks_of(data)
-        self.headings = {block.line - 1 for block in blocks if block.kind is Kind.HEADING}
-        self.header = next((b.last_line for b in blocks[:1] if b.kind is Kind.FRONT_MATTER), 0)
-
-    def gap(self, number: int) -> int:
-        """How many blank lines stand before a line."""
-        return next((n for n in range(number) if self.bare[number - 1 - n]), number)
-
-    def next_from(self, start: int) -> int | None:
-        return next((n for n in range(start, len(self.bare)) if self.bare[n]), None)
-
-
-def is_placeholder(line: bytes) -> bool:
-    return len(line) < 200 and bool(PLACEHOLDER.fullmatch(line.decode("utf-8", "replace")))
+# A shorter field of a record is one statement, and its old wording can't stand beside the new.
+_PROSE_LENGTH = 200
 
 
 def restored(
@@ -70,13 +46,11 @@ def restored(
 
 def _with_lines(before: bytes, current: bytes, parts: Collection[Part]) -> bytes | None:
     """None if nothing is missing."""
-    old, now = _Text(before), _Text(current)
-    kept = follow_lines(old.bare, now.bare)
-    # Two front matters, or two descriptions in one, would make it invalid.
-    numbers = range(old.header if now.header else 0, len(old.bare))
-    missing = {n for n in numbers if old.bare[n] and n in parts and n not in kept}
-    if not missing:
+    old, now = Version(before), Version(current)
+    kept = align(old, now, in_place=parts)
+    if not (missing := _missing(old, now, kept, parts)):
         return None
+    old_raw, raw = (split_lines(side.removeprefix(_MARK)) for side in (before, current))
     inserted, was = _places(old, now, kept, missing), {new: n for n, new in kept.items()}
     style = current or before
     newline = usual_end(style.decode()).encode()
@@ -88,55 +62,83 @@ def _with_lines(before: bytes, current: bytes, parts: Collection[Part]) -> bytes
         lines.append(line if line.endswith((b"\n", b"\r")) else line + newline)
 
     latest: int | None = None
-    for place in range(len(now.raw) + 1):
+    for place in range(len(raw) + 1):
         for latest, gap in inserted[place]:
-            add(old.raw[latest].rstrip(b"\r\n"), gap)
+            add(old_raw[latest].rstrip(b"\r\n"), gap)
         if latest is not None and place in was and old.next_from(latest + 1) == was[place]:
             while not lines[-1].strip():  # Old neighbours again, with the gap that they had.
                 lines.pop()
-        if place < len(now.raw):
-            add(now.raw[place], old.gap(was[place]) if latest is not None and place in was else 0)
-            latest = None if now.bare[place] else latest
-    ending = before if latest is not None and not any(old.bare[latest + 1 :]) else style
+        if place < len(raw):
+            add(raw[place], old.gap(was[place]) if latest is not None and place in was else 0)
+            latest = None if now.lines[place] else latest
+    ending = before if latest is not None and not any(old.lines[latest + 1 :]) else style
     end = newline * len(split_lines(ending[len(ending.rstrip()) :]))
     return _MARK * style.startswith(_MARK) + b"".join(lines).rstrip(b"\r\n") + end
 
 
+def _missing(old: Version, now: Version, kept: dict[int, int], parts: Collection[Part]) -> set[int]:
+    first = _header_length(old) if _header_length(now) else 0  # A file has one front matter.
+    found = {n for n in old.block_at if n >= first and n in parts and n not in kept}
+    # A heading whose text all stands under a new one was only renamed.
+    known = {-1, *kept.values()}
+    renamed = _trails(old, (n for n, place in kept.items() if now.section(place) not in known))
+    renamed -= _trails(old, (n for n in found if not old.is_heading(n)))
+    return {n for n in found if not (old.is_heading(n) and old.trail(n) in renamed)}
+
+
+def _trails(version: Version, numbers: Iterable[int]) -> set[tuple[str, ...]]:
+    """Every heading that has one of these lines below it."""
+    trails = set(map(version.trail, numbers))
+    return {trail[: depth + 1] for trail in trails for depth in range(len(trail))}
+
+
 def _places(
-    old: _Text, now: _Text, kept: dict[int, int], missing: set[int]
+    old: Version, now: Version, kept: dict[int, int], missing: set[int]
 ) -> dict[int, list[tuple[int, int]]]:
     """By the present line that they precede: the old lines, each with the blank lines above it.
 
-    Each follows the line that it used to follow. New lines keep their heading and their parent.
+    Each follows the line that it used to follow. New lines keep their heading and their block.
     """
     places, known = defaultdict(list), set(kept.values())
-    place, above, is_first = now.header, -1, True
-    for number, line in enumerate(old.bare):
-        if number in kept:
-            place, above, is_first = kept[number] + 1, number, True
+    place, above, is_first = _header_length(now), None, True
+    section: int | None = -1
+    for number, block in old.block_at.items():
+        # A line that has moved to another section leads nothing there.
+        if number in kept and (
+            old.is_heading(number) or section in (None, now.section(kept[number]))
+        ):
+            place, section = kept[number] + 1, now.section(kept[number])
+            above, is_first = number, True
         elif number in missing:
-            is_heading, gap = number in old.headings, old.gap(number)
-            while (is_heading or is_first) and (ahead := now.next_from(place)) is not None:
-                is_child = _indent(now.bare[ahead]) > _indent(line)
-                if ahead in known or ahead in now.headings or not (is_heading or is_child):
+            gap = old.gap(number)
+            while (
+                number == block.line - 1
+                and now.goes_on(place)
+                and now.next_from(place) not in known
+            ):
+                place += 1
+            while old.is_heading(number) and (ahead := now.next_from(place)) is not None:
+                if now.is_heading(ahead) or not known.isdisjoint(now.span(now.block_at[ahead])):
                     break
-                place = ahead + 1
-            if above in old.headings:
+                place = now.span(now.block_at[ahead]).stop
+            if above is not None and old.is_heading(above):
                 gap = max(gap, old.gap(old.next_from(above + 1) or number))
-            ahead = now.next_from(place) if is_first and gap and _is_bullet(line) else None
-            if ahead is not None and _is_bullet(now.bare[ahead]) and now.gap(ahead) <= gap:
+            ahead = now.next_from(place) if is_first and gap and block.kind is Kind.BULLET else None
+            if (
+                ahead is not None
+                and now.block_at[ahead].kind is Kind.BULLET
+                and now.gap(ahead) <= gap
+            ):
                 place = ahead  # It opens the list that is there.
             places[place].append((number, gap))
             above, is_first = number, False
+        elif old.section(number) == number:
+            section = None  # It has been renamed, and its text tells to what.
     return places
 
 
-def _is_bullet(line: bytes) -> bool:
-    return bool(BULLET.match(line.decode("utf-8", "replace")))
-
-
-def _indent(line: bytes) -> int:
-    return len(line) - len(line.lstrip())
+def _header_length(version: Version) -> int:
+    return next((b.last_line for b in version.blocks[:1] if b.kind is Kind.FRONT_MATTER), 0)
 
 
 def _with_records(
@@ -147,16 +149,31 @@ def _with_records(
         raise RefusedError(
             f"{path} is damaged, so it is left alone.", "Undo the operation instead."
         )
-    ids = [item["id"] for item in items if isinstance(item, dict) and "id" in item]
-    place, length = 0, len(items)
+    by_id = {str(item["id"]): item for item in items if isinstance(item, dict) and "id" in item}
+    place = 0
     for key, record in records.items():
         if key in present:
             place = items.index(record) + 1
-        # A record that was rewritten under its id can't stand twice.
-        elif key in parts and not (isinstance(record, dict) and record.get("id") in ids):
+        elif (
+            key in parts and isinstance(record, dict) and (same := by_id.get(str(record.get("id"))))
+        ):
+            same.update(_fields_restored(record, same))
+        elif key in parts:
             items.insert(place, record)
             place += 1
-    return current if len(items) == length else _dumped(whole)
+    return current if whole == json_of(current) else _dumped(whole)
+
+
+def _fields_restored(old: dict[str, Any], now: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """A record that was rewritten under its id can't stand twice, so it is mended in place."""
+    for name, text in old.items():
+        if isinstance(text, str) and isinstance(present := now.get(name, ""), str):
+            edit = Edit(Path(), text.encode(errors="replace"), present.encode(errors="replace"))
+            if text == present:
+                continue
+            if not present or len(text) > _PROSE_LENGTH or is_placeholder(edit.after or b""):
+                parts = {part for removal in removals(edit) for part in removal.parts}
+                yield name, (restored(edit, edit.after, parts, is_whole=True) or b"").decode()
 
 
 def _emptied(data: bytes | None) -> bytes:

@@ -96,7 +96,7 @@ def _assigned(text: str, name: re.Match[str]) -> Finding | None:
         part != "bare" and bool(link["verb"])
     )
     is_sentence = " " in value and not (is_stated and value[0].islower() and value.count(" ") < 8)
-    if is_sentence or found[part].endswith("..."):
+    if is_sentence or "](" in value or found[part].endswith("..."):
         kind = ""
     else:
         kind = _kind(name, value, may_be_words=stands_alone and is_stated and not link["below"])

@@ -14,6 +14,7 @@ Span = tuple[int, int]
 
 # A diff can show a line of a private key without the line that says what it is.
 _KEY_LINE = re.compile(r"(?<![^\s>-])[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?[A-Za-z0-9+/]?(?!\S)")
+_ESCAPE = re.compile(r"\\u(?!00[01]|[dD][89a-fA-F])([0-9a-fA-F]{4})")
 _PART = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 
@@ -31,6 +32,11 @@ def find_secrets(text: str) -> list[Finding]:
 def secrets_in(text: str) -> list[str]:
     """Each secret's own characters, without the name that it is given."""
     return [text[start:end] for start, end, _ in find_secrets(text)]
+
+
+def unescaped(text: str) -> str:
+    """JSON can spell a secret's name, such as 密码, in escapes. Line numbers stay as they are."""
+    return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
 
 
 def remember_secrets(text: str) -> list[Finding]:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+#: What stands in the place of a purged text.
+MARK = "[purged]"
+
 
 @dataclass(frozen=True, slots=True)
 class Traces:
@@ -12,3 +15,5 @@ class Traces:
     """Versions of files, summaries and passages."""
     live: tuple[Path, ...]
     """Memory files that still hold it. It would come straight back from them."""
+    as_lines: bool = False
+    """Only where it has its lines to itself, as a block does."""

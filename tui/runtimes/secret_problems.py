@@ -1,6 +1,6 @@
 """The problems that tell of likely secrets in a memory file."""
 
-from ..model.secrets import remember_secrets
+from ..model.secrets import remember_secrets, unescaped
 from ..model.visible import counted
 from .files import File
 from .key_files import is_key_file, withhold_keys
@@ -15,7 +15,7 @@ def secret_problems(file: File) -> list[str]:
         return [
             "a settings file, read as memory: its keys reach the model. It is only counted here"
         ]
-    text, findings = file.lf_text, remember_secrets(file.lf_text)
+    findings = remember_secrets(text := unescaped(file.lf_text))
     problems = [
         f"line {text.count(chr(10), 0, start) + 1} holds a likely secret: {kind}"
         for start, _, kind in findings[:MOST_LISTED]

@@ -10,6 +10,9 @@ from .database import Database
 _MOST_OPEN = 20
 IS_OPEN = f"""closed_by IS NULL AND NOT EXISTS (SELECT 1 FROM rejections
     WHERE rejections.agent = alerts.agent AND subject = '{SUBJECT_PREFIX}' || alerts.id)"""
+# Another agent's alert concerns this one if it loads every file of it.
+_IS_SHARED = """NOT EXISTS (SELECT 1 FROM alert_operations JOIN edits USING (operation)
+    WHERE alert = alerts.id AND path NOT IN (SELECT path FROM agent_files WHERE agent = ?1))"""
 
 
 class Alerts:
@@ -17,15 +20,15 @@ class Alerts:
         self._sql = database.sql
 
     def open(self, agent: str) -> list[Alert]:
-        """Newest first. Any beyond `_MOST_OPEN` come up as these are closed."""
+        """Its own and those on files that it shares, newest first, up to `_MOST_OPEN`."""
         rows = self._sql.execute(
-            "SELECT id, kind, time, message, overwritten FROM alerts"
-            f" WHERE agent = ? AND {IS_OPEN} ORDER BY id DESC LIMIT {_MOST_OPEN}",
+            f"SELECT id, agent, kind, time, message, overwritten FROM alerts WHERE {IS_OPEN}"
+            f" AND (agent = ?1 OR {_IS_SHARED}) ORDER BY id DESC LIMIT {_MOST_OPEN}",
             (os.fsencode(agent),),
         )
         return [
-            Alert(number, agent, AlertKind(kind), when, message, self._operations(number), ours)
-            for number, kind, when, message, ours in rows.fetchall()
+            Alert(n, os.fsdecode(owner), AlertKind(kind), when, message, self._operations(n), ours)
+            for n, owner, kind, when, message, ours in rows.fetchall()
         ]
 
     def covers(self, operation: int) -> bool:

@@ -11,9 +11,12 @@ from filelock import FileLock, Timeout
 
 from ..model.errors import RefusedError
 from .formats import MIGRATIONS, VERSION
+from .header import database_path, header_flaw
 from .opened import remember
 
 _LOCK_SECONDS = 15
+# A larger one would slow every start. Damage to it shows when that part is read.
+_CHECKED_BYTES = 100 * 10**6
 
 
 class StateError(RefusedError):
@@ -23,10 +26,13 @@ class StateError(RefusedError):
 class Database:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.path = folder / "history.sqlite3"
+        self.path = database_path(folder)
         self._lock = FileLock(folder / "history.lock", timeout=_LOCK_SECONDS)
         with self._explained():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self._lock:
+                if flaw := header_flaw(folder):
+                    raise sqlite3.DatabaseError(flaw)
             os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
             self.sql = sqlite3.connect(self.path, timeout=_LOCK_SECONDS, check_same_thread=False)
         try:
@@ -68,6 +74,10 @@ class Database:
                     f"{self.path} was written by a newer Sevenfold (format {version}).",
                     "Upgrade Sevenfold.",
                 )
+            if self.path.stat().st_size <= _CHECKED_BYTES:
+                (verdict,) = self.sql.execute("PRAGMA quick_check(1)").fetchone()
+                if verdict != "ok":
+                    raise sqlite3.DatabaseError("it is damaged")
             if version == 1:
                 self._remember_places()
             self.sql.create_function("real_path", 1, os.path.realpath)

@@ -78,6 +78,7 @@ CREATE TABLE alert_operations (
     operation INTEGER NOT NULL REFERENCES operations ON DELETE CASCADE,
     PRIMARY KEY (operation, alert)
 );
+CREATE INDEX operations_by_alert ON alert_operations (alert);
 CREATE TABLE arrivals (
     block TEXT PRIMARY KEY,
     operation INTEGER NOT NULL REFERENCES operations ON DELETE CASCADE,

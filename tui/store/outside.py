@@ -49,7 +49,7 @@ class Outside:
         first_seen = self._sightings.first_seen(agent)
         # A file that is merely unpinned or unreadable has not been deleted.
         gone = (p for p, key in known.items() if key and p not in snapshot.files)
-        deleted = dict.fromkeys(path for path in gone if not os.path.lexists(path))
+        deleted = dict.fromkeys(filter(_is_missing, gone))
         for path in known.keys() - deleted.keys():
             self._missed.pop(path, None)
         for path, data in (*snapshot.files.items(), *deleted.items()):
@@ -111,6 +111,15 @@ def _finished_at(path: Path, before: bytes, after: bytes) -> float | None:
 def _unless_past(moment: float, now: float, longest: float) -> float | None:
     """A time far in the future comes from another clock."""
     return moment if now < moment < now + longest + _CLOCK_SLACK_SECONDS else None
+
+
+def _is_missing(path: Path) -> bool:
+    """So is a link whose file has gone."""
+    try:
+        path.stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
 
 
 def _written(path: Path) -> float:

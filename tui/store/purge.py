@@ -6,29 +6,34 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..model.charsets import CHARSETS
+from ..model.encodings import readable
 from ..model.errors import UsageError
 from ..model.known_secrets import is_plain_word
-from ..model.secrets import secrets_in
-from ..model.traces import Traces
+from ..model.secrets import secrets_in, unescaped
+from ..model.traces import MARK, Traces
 from .blobs import Blobs
 from .database import Database
 from .sightings import Sightings
 
-MARK = "[purged]"
 _SHORTEST = 4
 # A summary quotes only part of a text. This much of it in common gives it away.
 _TELLING = 8
-_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", *CHARSETS)
+# Chinese and Japanese can be wrapped at any character.
+_WORD = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]|[^\s\u2e80-\u9fff\uff00-\uffef]+")
 
 
 class _Spellings:
     """A text as any file could hold it: in any encoding, wrapped anywhere, or inside JSON."""
 
-    def __init__(self, text: str) -> None:
-        words = text.split()
+    def __init__(self, text: str, as_lines: bool = False) -> None:
+        """With `as_lines`, only where it has its lines to itself."""
+        self.as_lines = as_lines
+        words = _WORD.findall(text)
         if len("".join(words)) < _SHORTEST or text.strip() in MARK:
             raise UsageError(f"A text to purge needs {_SHORTEST} characters or more.")
-        self.text = " ".join(words)
+        self.text = " ".join(text.split())
         self._patterns: dict[re.Pattern[bytes], bytes] = {}
         self._probes: set[bytes] = set()
         for encoding in _ENCODINGS:
@@ -51,10 +56,13 @@ class _Spellings:
         return any(summary[at : at + size] in self.text for at in range(len(summary) - size + 1))
 
     def _add(self, words: Sequence[str], encoding: str) -> None:
-        blanks = (" ", "\t", "\r", "\n", "\\n", "\\r", "\\t")
-        gap = b"(?:%b)+" % b"|".join(re.escape(blank.encode(encoding)) for blank in blanks)
+        blanks = (">", " ", "\t", "\r", "\n", "\\n", "\\r", "\\t")
+        gap = b"(?:%b)*" % b"|".join(re.escape(blank.encode(encoding)) for blank in blanks)
         encoded = [word.encode(encoding) for word in words]
-        self._patterns[re.compile(gap.join(map(re.escape, encoded)))] = MARK.encode(encoding)
+        pattern = gap.join(map(re.escape, encoded))
+        if self.as_lines:
+            pattern = rb"(?<![^\r\n\0\xbf])[ \t]*%b(?=[ \t]*(?:[\r\n\0]|\Z))" % pattern
+        self._patterns[re.compile(pattern)] = MARK.encode(encoding)
         self._probes.add(max(encoded, key=len))
 
 
@@ -72,13 +80,13 @@ class Purger:
         found = [s for _, text in self._passages() for s in secrets_in(text)]
         for (key,) in keys:
             # Most of a version is in the one before, and paragraphs are searched once.
-            paragraphs = (self._blobs.get(key) or b"").decode("utf-8", "replace").split("\n\n")
+            paragraphs = unescaped(readable(self._blobs.get(key) or b"")).split("\n\n")
             found += secrets_in("\n\n".join(p for p in paragraphs if p not in seen))
             seen.update(paragraphs)
         return [s for s in dict.fromkeys(found) if not is_plain_word(s)]
 
-    def find(self, text: str) -> Traces:
-        spellings, sightings = _Spellings(text), Sightings(self._database)
+    def find(self, text: str, as_lines: bool = False) -> Traces:
+        spellings, sightings = _Spellings(text, as_lines), Sightings(self._database)
         keys = [key for key, _ in self._versions(spellings)]
         paths = (path for key in keys for path in sightings.paths_with(key))
         operations = self._operations(keys)
@@ -88,10 +96,10 @@ class Purger:
             *self._rescued(spellings),
         )
         live = tuple(path for path in paths if _cleaned(path, spellings) is not None)
-        return Traces(text, operations, len(keys) + len(others), live)
+        return Traces(text, operations, len(keys) + len(others), live, as_lines)
 
-    def purge(self, texts: Sequence[str]) -> None:
-        for spellings in map(_Spellings, texts):
+    def purge(self, found: Sequence[Traces]) -> None:
+        for spellings in (_Spellings(traces.text, traces.as_lines) for traces in found):
             keys = [key for key, _ in self._versions(spellings)]
             for number in list(self._summaries(spellings, self._operations(keys))):
                 self._sql.execute("UPDATE operations SET summary = ? WHERE id = ?", (MARK, number))
@@ -123,8 +131,9 @@ class Purger:
             "SELECT id, summary, (SELECT count(*) FROM edits WHERE operation = id) FROM operations"
         ):
             # A verdict that writes nothing still quotes its note.
-            may_quote = number in holding or not edits
-            if spellings.text in summary or (may_quote and spellings.is_quoted_in(summary)):
+            may_quote = number in holding or not (edits or spellings.as_lines)
+            is_in = spellings.text in summary and not spellings.as_lines
+            if is_in or (may_quote and spellings.is_quoted_in(summary)):
                 yield number
 
     def _passages(self) -> list[tuple[int, str]]:

@@ -4,11 +4,11 @@ import contextlib
 from pathlib import Path
 
 from ..model.alert import AlertKind
+from ..model.alignment import bare_lines
 from ..model.change import Edit
 from ..model.diff import split_lines
 from ..model.encodings import is_utf8_text
 from ..model.operation import RESCUED, Author, Description
-from ..model.removals import bare_lines
 from . import system
 from .alerts import Alerts
 from .blobs import Blobs, content_hash

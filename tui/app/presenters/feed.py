@@ -24,6 +24,7 @@ def feed_rows(view: View, is_wide: bool) -> list[Row]:
     marks = dict.fromkeys(unloaded, " ↻ not yet loaded" if is_wide else " ↻")
     more = f" and {len(view.alerts) - 1} more" * (len(view.alerts) > 1)
     pinned = [alert_row(alert, names, f"{more} · H to mend") for alert in view.alerts[:1]]
+    pinned += [Row(f"Not recording. {view.trouble}", Tone.BAD, wrap=False)] * bool(view.trouble)
     return pinned + [operation_row(op, names, marks.get(op.id, "")) for op in view.operations]
 
 

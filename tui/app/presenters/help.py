@@ -27,7 +27,7 @@ def help_rows(scopes: Iterable[Scope], counting_method: str) -> list[Row]:
         for description, alike in groupby(actions, lambda action: action.description):
             keys = [action.all_keys for action in alike]
             label = keys[0] if len(keys) == 1 else f"{keys[0]}–{keys[-1]}"
-            rows.append(Row(description, lead=((f"{label:12}", Tone.HEADING),)))
+            rows.append(Row(description, lead=((f"{label:11} ", Tone.HEADING),)))
         if scope is Scope.P6:
             rows.append(Row(_VERDICT_KEYS, Tone.QUIET))
     rows.append(divider("The seven layers", Tone.ACCENT))

@@ -47,7 +47,7 @@ def timeline_hints(is_picking: bool, is_alert: bool, is_ours: bool, agents: int)
     if is_picking:
         ids = ["restore", "purge", "back"]
     else:
-        ids = ["restore", "open", "accept" if is_alert else "undo", *["redo"] * is_ours, "dismiss"]
+        ids = ["restore", "open", *["accept"] * is_alert, "undo", *["redo"] * is_ours, "dismiss"]
     ids += ["read(1)", *["narrow"] * (agents > 1), "help"]
     return [Hint(action(Scope.TIMELINE, name)) for name in ids]
 

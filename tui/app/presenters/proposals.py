@@ -104,7 +104,7 @@ def bulk_rows(chosen: list[Proposal]) -> list[Row]:
 
 
 def batch_rows(chosen: list[Proposal], left: int) -> list[Row]:
-    """Each note in full, with what becomes of it."""
+    """Each note in full, with what becomes of it, and then the diffs."""
     rows = []
     for proposal in chosen:
         is_lossy, verdict = not proposal.receipt.lossless, proposal.idea.verdict
@@ -121,7 +121,9 @@ def batch_rows(chosen: list[Proposal], left: int) -> list[Row]:
     if left:
         why = "blocked, or lossy and not marked by you"
         rows += [Row(), Row(f"Left in the queue, as {why}: {left}.", Tone.WARNING)]
-    return rows
+    saved = sum(proposal.receipt.tokens_saved for proposal in chosen)
+    rows += [Row(), labelled("In all", f"{signed(-saved, exact=False)} tokens a turn", width=12)]
+    return [*rows, *(row for p in chosen for row in change_rows(p.edits, p.state))]
 
 
 def empty_queue(state: MemoryState, queue: Queue, shortfall: str) -> list[Row]:

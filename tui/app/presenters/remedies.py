@@ -1,7 +1,11 @@
-"""A remedy, as it is shown before it is applied."""
+"""A remedy or a purge, as it is shown before it is applied."""
+
+from collections.abc import Sequence
 
 from ...curate.remedy import Remedy
 from ...model.meters import signed
+from ...model.traces import Traces
+from ...model.visible import counted
 from .proposals import change_rows
 from .rows import Row, Tone, labelled
 
@@ -13,3 +17,15 @@ def remedy_rows(remedy: Remedy) -> list[Row]:
     if refusal := state.refusal(remedy.change):
         rows.append(labelled("Blocked", refusal, Tone.WARNING))
     return [*rows, *change_rows(remedy.change.edits, state)]
+
+
+def purge_rows(found: Sequence[Traces]) -> list[Row]:
+    """The first is a block, and any others are the secrets in it."""
+    operations = counted(len({n for traces in found for n in traces.operations}), "operation")
+    extent = f"These lines go from {operations}, in whichever project has them."
+    secrets = " So does the secret in them, in any wording." * (len(found) > 1)
+    return [
+        Row(found[0].text),
+        Row(),
+        Row(f"{extent}{secrets} This can't be undone.", Tone.WARNING),
+    ]

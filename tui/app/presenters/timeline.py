@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ...curate.origins import Origin
-from ...model.alert import Alert
+from ...model.alert import Alert, AlertKind
 from ...model.change import Edit
 from ...model.diff import diff_lines
 from ...model.operation import Author, Operation
@@ -36,15 +36,20 @@ class Account:
 
 
 def list_rows(
-    view: View, alerts: Sequence[Alert], operations: Sequence[Operation], unseen: set[int]
+    view: View,
+    alerts: Sequence[Alert],
+    operations: Sequence[Operation],
+    unseen: set[int],
+    has_more: bool,
 ) -> list[Row]:
     names = agent_column(view)
     rows = [replace(alert_row(alert, names), key=alert.subject) for alert in alerts]
+    oldest = min(unseen, default=0)
     overwritten = {alert.overwritten for alert in alerts}
     for operation in operations:
         row = operation_row(operation, names, " overwritten" * (operation.id in overwritten))
         rows.append(replace(row, key=str(operation.id)))
-        if operation.id == min(unseen, default=0):
+        if operation.id == oldest and not (has_more and operation is operations[-1]):
             rows.append(divider(f"↑ {len(unseen):,} since you last looked"))
     return rows
 
@@ -88,6 +93,8 @@ def _heading(happening: Happening, alert: Alert | None) -> Iterator[Row]:
     yield Row(f"{alert.message}.", Tone.BAD)
     if alert.overwritten:
         yield Row("r applies it again, around the agent's other edits; d lets it go.")
+    elif alert.kind is AlertKind.DAMAGE:
+        yield Row("u brings back its last sound version, and the history keeps this one.")
     else:
         yield Row("r restores it all and keeps what is new; enter picks a part; d accepts.")
 

@@ -10,7 +10,7 @@ from textual.containers import Vertical
 
 from ...curate.remedy import Remedy
 from ...model.alert import Alert
-from ...model.errors import SevenfoldError
+from ...model.errors import RefusedError, SevenfoldError
 from ...model.operation import Author, Operation
 from ...model.removals import Removal
 from ...model.visible import counted
@@ -19,12 +19,11 @@ from ..actions import Scope, bindings
 from ..presenters.hints import timeline_hints, without_writing
 from ..presenters.rows import Row, Tone
 from ..presenters.timeline import Account, account_of, list_rows
-from ..remedy_flow import offer
+from ..remedy_flow import offer, offer_purge
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 from .base import LiveScreen
-from .dialogs import Confirmation
 
 _PAGE = 300
 _EMPTY = "Nothing has changed since Sevenfold first saw this memory. Each edit will be listed here."
@@ -123,7 +122,7 @@ class TimelineScreen(LiveScreen):
             await self._offer("Restore all that it removed?", restoring)
 
     async def action_undo(self) -> None:
-        await self._offer("Undo this operation?", self._timeline.undoing)
+        await self._offer("Undo this operation?", self._undoing)
 
     async def action_redo(self) -> None:
         number = self._alert.overwritten if self._alert else None
@@ -131,33 +130,31 @@ class TimelineScreen(LiveScreen):
 
     async def action_accept(self) -> None:
         app = self.sevenfold
-        if (alert := self._alert) is None:
-            app.say("Only an alert can be dismissed.")
+        if (alert := self._alert) is None or self.diff.has_focus:
+            app.say("Select an alert in the list to dismiss it.")
             return
         is_meant = self.happening is not None and not app.last_key.is_held
         if is_meant and not await app.attempt(partial(self._timeline.dismiss, alert)):
             app.say("Dismissed. Its operation can still be restored or undone.")
 
-    def action_purge(self) -> None:
-        app, part = self.sevenfold, self._picked
-        if not isinstance(part, Removal) or not part.line:
-            app.say("Pick a removed block first, with enter. `sevenfold purge` takes any text.")
-            return
-
-        async def confirmed(answer: str | None) -> None:
-            if answer and not await app.attempt(partial(self._timeline.purge, [part.text])):
-                self._drawn = None
-                app.say("It is gone from the history.")
-
-        warning = Row(
-            "It goes from every version in the history. This can't be undone.", Tone.WARNING
-        )
-        app.push_screen(
-            Confirmation("Purge this text?", [Row(part.text), Row(), warning]), confirmed
-        )
+    async def action_purge(self) -> None:
+        if isinstance(part := self._picked, Removal) and part.line:
+            await offer_purge(self.sevenfold, part, self._forget_diff)
+        else:
+            self.sevenfold.say("P takes a picked block of text. `sevenfold purge` takes any text.")
 
     def action_help(self) -> None:
         self.open_help(Scope.TIMELINE)
+
+    def _undoing(self, happening: Happening) -> Remedy:
+        remedy = self._timeline.undoing(happening)
+        is_outside = happening.operations[0].description.author is Author.OUTSIDE
+        if is_outside and not remedy.change.edits:
+            raise RefusedError("Nothing of this operation is left to undo.")
+        return remedy
+
+    def _forget_diff(self) -> None:
+        self._drawn = None
 
     async def _offer(
         self, question: str, remedy_for: Callable[[Happening], Remedy], number: int | None = None
@@ -192,10 +189,19 @@ class TimelineScreen(LiveScreen):
                 self._timeline.operations, agents, None, wanted - 1
             )
             self._most = len(operations)
+        alerts = await asyncio.to_thread(self._timeline.alerts, agents)
         self._listed, self._operations = inputs, operations
-        self._alerts = {alert.subject: alert for alert in view.alerts if alert.agent in agents}
+        self._alerts = {alert.subject: alert for alert in alerts}
         self._unseen |= {operation.id for operation in operations if view.is_unseen(operation)}
-        self.list.show(list_rows(view, list(self._alerts.values()), operations, self._unseen))
+        self.list.show(
+            list_rows(
+                view,
+                list(self._alerts.values()),
+                operations,
+                self._unseen,
+                len(operations) == self._most,
+            )
+        )
         if wanted:
             self.list.select(self._first_selected)
             self._first_selected = ""
