@@ -221,7 +221,7 @@ def test_known_places_lead_to_every_memory_once(project):
 
     places = known_places(Places.at(project), Reading(Disk()))
     assert set(places) == {helper, by_transcript, by_name, auto_memory(gone)}
-    searches = (Search(Places.at(place), Reading(Disk()), lambda _: False) for place in places)
+    searches = (Search(Places.at(place), Reading(Disk())) for place in places)
     found = {memory.agent.home for search in searches for memory in find(search)}
     assert found == {helper, *map(auto_memory, (by_transcript, by_name, gone))}
 
