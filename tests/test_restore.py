@@ -16,11 +16,11 @@ import memories
 from memories import append, card, tree, write
 
 
-def whole(before, after, current=None):
+def whole(before, after, current=None, *, is_whole=True):
     edit = Edit(Path("MEMORY.md"), before.encode(), after.encode())
     parts = {part for removal in removals(edit) for part in removal.parts}
     now = edit.after if current is None else current.encode()
-    return restored(edit, now, parts, is_whole=True).decode()
+    return restored(edit, now, parts, is_whole=is_whole).decode()
 
 
 def latest(cli):
@@ -44,7 +44,8 @@ def test_restoring_a_plain_removal_gives_the_same_bytes(lines, end, mark):
         end * (gap and n > 0) + shape.format(n) + end for n, (shape, gap, _) in enumerate(lines)
     ]
     left = [text for text, (_, _, stays) in zip(texts, lines, strict=True) if stays]
-    assert whole(mark + "".join(texts), mark + "".join(left)) == mark + "".join(texts)
+    before, after = mark + "".join(texts), mark + "".join(left)
+    assert whole(before, after) == whole(before, after, is_whole=not left) == before
 
 
 VERSION = st.lists(
@@ -93,6 +94,11 @@ def test_lines_that_another_section_also_has_lead_nothing_into_it(old, new, is_l
     top = "# Notes\n\n## First\n\n- Stays.\n\n"
     after = top + new * (not is_later)
     assert whole(top + old, after, top + new).split() == (top + old + new).split()
+
+
+def test_a_cut_through_the_front_matter_comes_back_exactly():
+    text = card("n", "d")
+    assert whole(text, text[: text.index("description")]) == text
 
 
 def test_a_renamed_title_or_heading_doubles_nothing():

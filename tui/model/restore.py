@@ -29,7 +29,9 @@ def restored(
 
     When the whole comes back, a placeholder that the edit left for it goes.
     """
-    if is_whole and not (current or b"").strip():
+    if is_whole and (
+        not (current or b"").strip() or (current == edit.after and _only_removes(edit))
+    ):
         return edit.before
     if (records := records_of(edit.path, edit.before)) is not None:
         return _with_records(edit.path, records, current or _emptied(edit.before), parts)
@@ -42,6 +44,11 @@ def restored(
     lines = zip(split_lines(current), bare_lines(current), strict=False)
     cleared = b"".join(raw for raw, bare in lines if not (bare in added and is_placeholder(bare)))
     return _with_lines(edit.before or b"", cleared, parts) or current
+
+
+def _only_removes(edit: Edit) -> bool:
+    old = iter(split_lines(edit.before))
+    return all(line in old for line in split_lines(edit.after))
 
 
 def _with_lines(before: bytes, current: bytes, parts: Collection[Part]) -> bytes | None:
