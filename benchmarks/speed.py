@@ -48,6 +48,11 @@ def command_seconds(folder: Path, name: str) -> float:
     return statistics.median(times)
 
 
+def _feed(app: SevenfoldApp) -> list[object]:
+    """A write that joins a burst changes its operation, and adds none."""
+    return [operation.description for operation in app.view.operations]
+
+
 async def repaint_seconds(folder: Path) -> float:
     workspace = Workspace(Places.at(folder))
     app = SevenfoldApp(workspace, workspace.states()[0].agent.key)
@@ -57,10 +62,10 @@ async def repaint_seconds(folder: Path) -> float:
             while not app.is_settled:
                 await asyncio.sleep(0.05)
             await pilot.pause(0.5)
-            start, queues = time.perf_counter(), app.queues
+            start, queues, feed = time.perf_counter(), app.queues, _feed(app)
             with (folder / "MEMORY.md").open("a") as pad:
                 pad.write(f"- Note {number}.\n")
-            while len(app.view.operations) <= number:
+            while _feed(app) == feed:
                 await asyncio.sleep(0.001)
             await app.screen.wait_for_refresh()
             times.append(time.perf_counter() - start)
