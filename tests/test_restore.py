@@ -61,6 +61,29 @@ def test_a_restore_keeps_every_present_line_and_brings_every_removed_one(before,
     assert set(before) - set(after) - {"", "## A", "## B"} <= set(result.splitlines())
 
 
+ODD = [
+    "",
+    "\u3000",
+    "\x1c",
+    "# T",
+    "## A",
+    "===",
+    "---",
+    "name: x",
+    "```",
+    "|---|",
+    "| a |",
+    "  - c",
+]
+ODD_VERSION = st.lists(st.sampled_from(ODD), max_size=10).map("\n".join)
+
+
+@given(ODD_VERSION, ODD_VERSION, ODD_VERSION)
+def test_no_shape_of_markdown_makes_a_restore_drop_a_line(before, after, current):
+    remaining = iter(whole(before, after, current, is_whole=False).split())
+    assert all(word in remaining for word in current.split())
+
+
 @pytest.mark.parametrize(
     ("before", "after", "expected"),
     [

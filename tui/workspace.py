@@ -14,7 +14,7 @@ from .curate.proposal import Proposal, Queue, work_out
 from .curate.remedy import Remedy
 from .curate.state import MemoryState
 from .model.blocks import Block, Kind
-from .model.errors import NoMemoryError, RefusedError, StaleError, UsageError
+from .model.errors import ElsewhereError, NoMemoryError, RefusedError, StaleError, UsageError
 from .model.growth import Growth
 from .model.meters import Tokenizer
 from .model.operation import Operation
@@ -278,10 +278,7 @@ class Workspace:
         with self._archive.writing(happening.state.agent.key) as (opened, state):
             remedy = remedy_for(replace(happening, state=state))
             if not elsewhere and (strays := self.timeline.elsewhere(happening, remedy)):
-                raise RefusedError(
-                    f"This would write to {state.target(strays[0])}, outside the memory.",
-                    "--dry-run shows the diff, and --elsewhere allows it.",
-                )
+                raise ElsewhereError(state.target(strays[0]))
             return opened.applier.remedy(remedy)
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..curate.conversion import conversion
 from ..curate.state import MemoryState
 from ..model.encodings import is_utf8_text
-from ..model.errors import RefusedError, UsageError
+from ..model.errors import ElsewhereError, UsageError
 from ..model.paths import real_path
 from .options import open_workspace
 from .output import emit_json, report_operation, warn
@@ -38,10 +38,7 @@ def run(options: Namespace) -> int:
         return 0
     target = state.target(path)
     if not (state.owns(path) or options.elsewhere or target == options.file.absolute()):
-        raise RefusedError(
-            f"This would write to {target}, outside the memory.",
-            "--dry-run shows the diff, and --elsewhere allows it.",
-        )
+        raise ElsewhereError(target)
     operation = workspace.apply(remedy)
     warn(remedy.effect)
     report_operation(workspace, operation, options.json)

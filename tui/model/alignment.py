@@ -10,9 +10,9 @@ from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from itertools import groupby
 
 from .blocks import Block, Kind, parse
-from .diff import hunks, split_lines
-from .encodings import is_utf8_text, readable
-from .lines import BOM
+from .diff import hunks
+from .encodings import readable
+from .lines import BOM, with_ends
 
 # A fence's marker or a table's rule belongs to its own block, and to no other.
 _SCAFFOLDING = re.compile(rb"\s*+(?:```|~~~|[-|:\s]*$)")
@@ -22,9 +22,8 @@ _TELLING = 24
 
 def bare_lines(data: bytes | None) -> list[bytes]:
     """In UTF-8, without line ends or a byte-order mark: a change of those removes nothing."""
-    data = data or b""
-    text = data if is_utf8_text(data) else readable(data).encode(errors="replace")
-    return [line.rstrip() for line in split_lines(text.removeprefix(BOM.encode()))]
+    lines = with_ends(readable(data or b"").removeprefix(BOM))
+    return [line.rstrip().encode(errors="replace") for line in lines]
 
 
 def blocks_of(data: bytes | None) -> tuple[Block, ...]:

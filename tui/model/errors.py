@@ -1,5 +1,7 @@
 """Failures that a person can act on."""
 
+from pathlib import Path
+
 
 class SevenfoldError(Exception):
     """Says what happened and, in `hint`, how to get out of it."""
@@ -24,3 +26,13 @@ class RefusedError(SevenfoldError):
 
 class StaleError(RefusedError):
     """The text that a change was computed from is no longer on disk."""
+
+
+class ElsewhereError(RefusedError):
+    """A change that nobody has seen would write outside the agent's memory."""
+
+    def __init__(self, target: Path) -> None:
+        super().__init__(
+            f"This would write to {target}, outside the memory.",
+            "--dry-run shows the diff, and --elsewhere allows it.",
+        )

@@ -119,8 +119,8 @@ def batch_rows(chosen: list[Proposal], left: int) -> list[Row]:
         )
         rows.append(labelled("", proposal.effect, Tone.QUIET, width=12))
     if left:
-        why = "blocked, or lossy and not marked by you"
-        rows += [Row(), Row(f"Left in the queue, as {why}: {left}.", Tone.WARNING)]
+        said = f"{counted(left, 'other note')} will wait: blocked, or lossy and not marked by you."
+        rows += [Row(), Row(said, Tone.WARNING)]
     saved = sum(proposal.receipt.tokens_saved for proposal in chosen)
     rows += [Row(), labelled("In all", f"{signed(-saved, exact=False)} tokens a turn", width=12)]
     return [*rows, *(row for p in chosen for row in change_rows(p.edits, p.state))]
