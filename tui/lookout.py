@@ -1,5 +1,6 @@
 """Raises an alert when an outside operation calls for one, and closes it once it is mended."""
 
+from collections.abc import Iterator
 from functools import reduce
 from itertools import takewhile
 
@@ -79,19 +80,7 @@ class Lookout:
     ) -> None:
         agent, history = state.agent.key, self._history
         known = {alert.overwritten for alert in self._alerts.open(agent)}
-        found: set[int] = set()
-        for edit in change.edits:
-            later: list[Edit] = []
-            for number in history.touching(edit.path, Author.SEVENFOLD, most=_REMEMBERED):
-                for own in (
-                    () if history.get(number).undone else history.change(number, edit.path).edits
-                ):
-                    # A change that has since been applied again is told of once.
-                    if reverts(edit, own, is_loss=is_loss) and not any(
-                        reverts(e, own) for e in later
-                    ):
-                        found.add(number)
-                        later.append(Edit(own.path, own.after, own.before))
+        found = {number for edit in change.edits for number in self._reverted_by(edit, is_loss)}
         for number in sorted(found - known):
             action = history.get(number).description.action
             message = f"Your {action}, operation {number}, was overwritten"
@@ -99,6 +88,18 @@ class Lookout:
             # The text that is back is not news, and must not flood the P6 queue.
             standings = self._ledger.standings_before(number).items()
             self._ledger.reinstate({n: s for n, s in standings if n in state.snapshot.notes})
+
+    def _reverted_by(self, edit: Edit, is_loss: bool) -> Iterator[int]:
+        """Newest first. A change that has since been applied again is told of once."""
+        history = self._history
+        ours = history.touching(edit.path, Author.SEVENFOLD, most=_REMEMBERED)
+        standing = (number for number in ours if not history.get(number).undone)
+        told: list[Edit] = []
+        for number in standing:
+            for own in history.change(number, edit.path).edits:
+                if reverts(edit, own, is_loss=is_loss) and not any(reverts(e, own) for e in told):
+                    told.append(own.reversed())
+                    yield number
 
     def _raise_loss(self, state: MemoryState, operation: Operation, change: Change) -> bool:
         agent, since = state.agent.key, operation.time - EPISODE_SECONDS

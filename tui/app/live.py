@@ -105,7 +105,7 @@ class Live:
             try:
                 work()
             except SevenfoldError as error:
-                self._show(replace(self._view, trouble=f"{error.message} {error.hint}"))
+                self._show(replace(self._view, trouble=error.in_full))
             except Exception as error:  # The panes must outlive whatever a file does to a parser.
                 self._show(replace(self._view, trouble=f"Sevenfold hit a bug: {error!r:.200}"))
 

@@ -21,7 +21,7 @@ async def show_origins(app: "SevenfoldApp", block: Block | None, entry: Entry | 
     try:
         origins = await asyncio.to_thread(app.workspace.timeline.origins, block, entry)
     except SevenfoldError as error:
-        app.say(f"{error.message} {error.hint}", is_error=True)
+        app.say(error.in_full, is_error=True)
         return
 
     def picked(operation: str | None) -> None:

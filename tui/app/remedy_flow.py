@@ -20,7 +20,7 @@ async def offer(app: "SevenfoldApp", question: str, work_out: Callable[[], Remed
         remedy = await asyncio.to_thread(work_out)
         rows = await asyncio.to_thread(remedy_rows, remedy)
     except SevenfoldError as error:
-        app.say(f"{error.message} {error.hint}".strip(), is_error=True)
+        app.say(error.in_full, is_error=True)
         return
 
     async def answered(answer: str | None) -> None:
@@ -36,7 +36,7 @@ async def offer_purge(app: "SevenfoldApp", block: Removal, done: Callable[[], No
         app.workspace.check_writable()
         found = await asyncio.to_thread(timeline.traces_of, block)
     except SevenfoldError as error:
-        app.say(f"{error.message} {error.hint}".strip(), is_error=True)
+        app.say(error.in_full, is_error=True)
         return
 
     async def answered(answer: str | None) -> None:

@@ -69,7 +69,7 @@ class _Journal:
             self.tell()
             trouble = self._workspace.watch_notice
         except SevenfoldError as error:
-            trouble = f"{error.message} {error.hint}"
+            trouble = error.in_full
         if trouble != self._trouble:
             warn(trouble)
         self._trouble = trouble

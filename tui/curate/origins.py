@@ -1,7 +1,7 @@
 """When a block came into its file, and what it replaced."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
@@ -58,7 +58,7 @@ def origins(
             return [*found, Origin(path, text, None)]
         operation, edit = came
         others = (e for e in change_of(operation.id).edits if e.path != path)
-        source = next((e.path for e in others if _brings(_reversed(e), text)), None)
+        source = next((e.path for e in others if _brings(e.reversed(), text)), None)
         replaced = () if source else _replaced(edit, normalise(text))
         found.append(Origin(path, text, operation, replaced, source))
         if not source and len(replaced) != 1:
@@ -86,10 +86,6 @@ def _record_of(entry: Entry, data: bytes | None) -> object:
         return data
     ids = ((key, item.get("id")) for key, item in records.items() if isinstance(item, dict))
     return next((key for key, number in ids if str(number) == entry.key), None)
-
-
-def _reversed(edit: Edit) -> Edit:
-    return replace(edit, before=edit.after, after=edit.before)
 
 
 def _brings(edit: Edit, text: str) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..model.blocks import Block, Kind, digest
 from ..model.change import Change, Edit
-from ..model.diff import split_lines, unified
+from ..model.diff import filled_lines, split_lines, unified
 from ..model.errors import RefusedError
 from ..model.paths import real_path
 from ..model.receipt import Fate, Receipt
@@ -146,15 +146,11 @@ def fingerprint(edit: Edit, target: Path | None = None) -> str:
     """`target` is the real file that was shown. A link that is re-pointed makes another edit."""
     old, new = Counter(split_lines(edit.before)), Counter(split_lines(edit.after))
     # An append can give the last line its end, or take the place of a blank line that we add.
-    said = _said(edit.before), _said(edit.after)
+    said = filled_lines(edit.before), filled_lines(edit.after)
     if said[0] != said[1]:
         old, new = said
     places = dict.fromkeys((edit.path, target or real_path(edit.path)))
     return digest(*places, sorted((old - new).items()), sorted((new - old).items()))
-
-
-def _said(data: bytes | None) -> Counter[bytes]:
-    return Counter(filter(bytes.strip, (data or b"").splitlines()))
 
 
 def _outside(state: MemoryState, change: Change) -> list[Path]:

@@ -12,7 +12,7 @@ from ..model.receipt import Fate
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .proposal import Idea, Queue, Verdict
-from .reversals import AGAIN, replayed
+from .reversals import redoing
 from .state import MemoryState
 
 
@@ -28,8 +28,9 @@ def ideas(queue: Queue, state: MemoryState, decisions: Decisions) -> Iterator[Id
 
 
 def _idea(queue: Queue, case: Overwritten, state: MemoryState, decisions: Decisions) -> Idea | None:
+    again = redoing(state, case.operation, case.change)
     try:
-        change = replayed(case.change, state)
+        change = again.change
     except RefusedError:
         return None  # The proposers will find what is left to do.
     if not change.edits:
@@ -54,13 +55,13 @@ def _idea(queue: Queue, case: Overwritten, state: MemoryState, decisions: Decisi
 
     def recipe(memory: Memory, draft: Draft) -> None:
         now = replace(state, memory=memory, reading=draft.reading, snapshot=draft.snapshot)
-        for edit in replayed(case.change, now).edits:
+        for edit in again.make(now).edits:
             draft.reading.write(edit.path, edit.after)
 
     number = case.operation.id
     return Idea(
         queue,
-        AGAIN + case.operation.description.summary.removeprefix(AGAIN),
+        again.summary,
         f"You approved this as operation {number}. The agent then overwrote it with its older "
         f"text, in operation {case.alert.operations[0]}.",
         tuple(blocks),

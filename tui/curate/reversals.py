@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +20,7 @@ from .remedy import Remedy
 from .state import MemoryState
 
 _FRONT_MATTER = re.compile(rb"---\r?\n.*?\n---\r?\n", re.DOTALL)
-AGAIN = "again: "
+_AGAIN = "again: "
 
 
 def undoing(state: MemoryState, operation: Operation, done: Change) -> Remedy:
@@ -36,7 +35,7 @@ def undoing(state: MemoryState, operation: Operation, done: Change) -> Remedy:
 def redoing(state: MemoryState, operation: Operation, done: Change) -> Remedy:
     told = operation.description
     effect = f"Applies operation {operation.id} again, and keeps the edits made since."
-    summary = AGAIN + told.summary.removeprefix(AGAIN)
+    summary = _AGAIN + told.summary.removeprefix(_AGAIN)
     return Remedy(state, told.action, summary, effect, partial(replayed, done))
 
 
@@ -72,7 +71,7 @@ def replayed(done: Change, state: MemoryState) -> Change:
             if edit.after is None:
                 return None if current == edit.before else current
             return state.memory.merge(edit.path, edit.before or b"", edit.after, current).data
-        return _reverted(state, "", replace(edit, before=edit.after, after=edit.before), current)
+        return _reverted(state, "", edit.reversed(), current)
 
     return _each(Change(done.edits), state, applied)
 

@@ -17,6 +17,9 @@ class Edit:
     def growth(self) -> int:
         return len(self.after or b"") - len(self.before or b"")
 
+    def reversed(self) -> "Edit":
+        return replace(self, before=self.after, after=self.before)
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -29,7 +32,7 @@ class Change:
         return [edit.path for edit in self.edits]
 
     def reversed(self) -> "Change":
-        return Change(tuple(replace(e, before=e.after, after=e.before) for e in self.edits))
+        return Change(tuple(edit.reversed() for edit in self.edits))
 
     def then(self, later: "Change") -> "Change":
         """This change and one computed from its result, as one."""

@@ -28,6 +28,11 @@ def split_lines(data: bytes | None) -> list[bytes]:
     return (data or b"").splitlines(keepends=True)
 
 
+def filled_lines(data: bytes | None) -> Counter[bytes]:
+    """The lines that are not blank, byte for byte but without their ends."""
+    return Counter(filter(bytes.strip, (data or b"").splitlines()))
+
+
 def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
     # rapidfuzz compares hashes; small integers rule out a collision.
     numbers: dict[Hashable, int] = {}

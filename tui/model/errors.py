@@ -11,6 +11,10 @@ class SevenfoldError(Exception):
         self.message = message
         self.hint = hint
 
+    @property
+    def in_full(self) -> str:
+        return f"{self.message} {self.hint}".strip()
+
 
 class UsageError(SevenfoldError):
     """The request itself is wrong: an unknown agent, a bad setting."""

@@ -1,11 +1,10 @@
 """The settings files in which runtimes keep keys. None is memory, whatever points to it."""
 
-import os
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from ..model.known_secrets import SEEN, WITHHELD
+from ..model.paths import real_path
 from ..model.secret_values import is_key, is_password, looks_random
 from ..model.secrets import secrets_in
 from .files import File
@@ -33,7 +32,7 @@ _LARGEST_SEARCHED = 2**18
 
 def is_key_file(file: File) -> bool:
     """By its own name, or by that of the file that it leads to."""
-    names = file.path, Path(os.path.realpath(file.path))
+    names = file.path, real_path(file.path)
     return any(_KEY_FILE.search(name.as_posix()) for name in names)
 
 

@@ -1,10 +1,10 @@
 """One file of a change, taken from its old content to its new, or back, without losing a write."""
 
 import contextlib
-from collections import Counter
 from dataclasses import replace
 
 from ..model.change import Edit
+from ..model.diff import filled_lines
 from ..model.errors import StaleError
 from ..model.three_way import Merge
 from . import system
@@ -133,12 +133,14 @@ class Slot:
 
     def lacks(self, live: bytes | None, version: bytes) -> bool:
         """Whether `version` has a line of the agent's that `live` has not."""
-        ours = _lines(self.edit.before) | _lines(self.edit.after)
-        return bool(_lines(version) - ours - _lines(live))
+        ours = filled_lines(self.edit.before) | filled_lines(self.edit.after)
+        return bool(filled_lines(version) - ours - filled_lines(live))
 
     def _is_fragment(self, data: bytes) -> bool:
         """An append that found no file makes one with nothing else in it."""
-        return not _lines(data) & (_lines(self.edit.before) | _lines(self.edit.after))
+        return not filled_lines(data) & (
+            filled_lines(self.edit.before) | filled_lines(self.edit.after)
+        )
 
     def _begin(self, way: Way) -> None:
         self._way, self._out, self._versions = way, {}, []
@@ -177,14 +179,13 @@ class Slot:
         return not self._put_back(out)
 
 
-def _lines(data: bytes | None) -> Counter[bytes]:
-    return Counter(filter(bytes.strip, (data or b"").splitlines()))
-
-
 def _nearest(found: bytes, versions: list[bytes]) -> bytes:
     """The version that the agent started from. It may have saved one that it read a swap ago."""
-    lines = _lines(found)
-    return min(versions, key=lambda each: ((lines - _lines(each)) + (_lines(each) - lines)).total())
+    lines = filled_lines(found)
+    return min(
+        versions,
+        key=lambda each: ((lines - filled_lines(each)) + (filled_lines(each) - lines)).total(),
+    )
 
 
 def _stale(edit: Edit) -> StaleError:

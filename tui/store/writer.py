@@ -12,6 +12,7 @@ from pathlib import Path
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError
 from ..model.operation import Description, Operation
+from ..model.paths import real_path
 from ..model.three_way import Merged, merge_lines
 from . import system
 from .attempt import Attempt, hashes, remove_if_empty
@@ -183,9 +184,9 @@ def _by_target(edits: Sequence[Edit]) -> dict[Path, Edit]:
     for edit in sorted(edits, key=lambda e: (e.before is not None, e.after is None, -e.growth)):
         # A link is written through, but deleted itself: its file may have other readers.
         if edit.after is None:
-            target = Path(os.path.realpath(edit.path.parent), edit.path.name)
+            target = real_path(edit.path.parent) / edit.path.name
         else:
-            target = Path(os.path.realpath(edit.path))
+            target = real_path(edit.path)
         if (other := found.setdefault(target, edit)).after != edit.after:
             raise RefusedError(f"{other.path} and {edit.path} are one file.", "Edit it by hand.")
     return found
@@ -204,7 +205,7 @@ def _checked(edit: Edit, target: Path, merge: MergeFile) -> Edit:
 def _link_warning(target: Path, edit: Edit) -> str:
     with contextlib.suppress(FileNotFoundError):
         if target.is_symlink():
-            return f"{edit.path} was a link. {os.path.realpath(target)}, which it led to, stays."
+            return f"{edit.path} was a link. {real_path(target)}, which it led to, stays."
         if target.stat().st_nlink > 1:
             return f"{edit.path} has other hard links, which keep the old text."
     return ""

@@ -175,7 +175,7 @@ class TimelineScreen(LiveScreen):
                 await self._read_list()
                 await self._read_selection()
             except SevenfoldError as error:
-                self.diff.show([Row(f"{error.message} {error.hint}", Tone.BAD)], afresh=True)
+                self.diff.show([Row(error.in_full, Tone.BAD)], afresh=True)
             self._draw_frame()
 
     async def _read_list(self) -> None:
