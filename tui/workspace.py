@@ -14,6 +14,7 @@ from .curate.proposal import Proposal, Queue, work_out
 from .curate.remedy import Remedy
 from .curate.state import MemoryState
 from .model.blocks import Block, Kind
+from .model.decisions import PINS, pin_of
 from .model.errors import ElsewhereError, NoMemoryError, RefusedError, StaleError, UsageError
 from .model.growth import Growth
 from .model.meters import Tokenizer
@@ -241,6 +242,14 @@ class Workspace:
     def take_back_rejection(self, proposal: Proposal) -> None:
         with self._archive.writing(proposal.state.agent.key) as (opened, state):
             opened.store.ledger.take_back(state.agent.key, proposal.idea.subjects)
+
+    def pin(self, agent: str, blocks: Sequence[Block], *, pinned: bool = True) -> None:
+        """A pinned block is never proposed. It changes no memory file."""
+        with self._archive.writing(agent) as (opened, _):
+            if pinned:
+                opened.store.ledger.reject(agent, PINS, map(pin_of, blocks))
+            else:
+                opened.store.ledger.take_back(agent, map(pin_of, blocks))
 
     def clear_rejections(self, agent: str, queue: Queue) -> None:
         with self._archive.writing(agent) as (opened, _):

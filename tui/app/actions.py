@@ -13,6 +13,8 @@ class Scope(StrEnum):
     MAIN = "Main screen"
     REVIEW = "Review queues"
     P6 = "P6 classification"
+    MERGE = "Codex merging"
+    TRIM = "Pad trimming"
     TIMELINE = "History"
     AGENTS = "Agents"
     GROWTH = "Growth"
@@ -89,6 +91,8 @@ ACTIONS = (
         ("queue('trim')", "t", "Trim", "Review the plan that meets the budgets"),
         ("mark", "space", "Mark", "Mark a codex entry for merging"),
         ("classify", "c", "Classify", "Give a block, an entry or a turn's passage a P6 verdict"),
+        ("store", "U", "Store", "Store it upward: in the identity, codex, vault or a new skill"),
+        ("pin", "P", "Pin", "Pin a block or an entry, so that it is never proposed, or unpin it"),
         ("edit_block", "e", "Edit", "Edit the selected block in $EDITOR; with none, its file"),
         ("edit_file", "E", "Edit file", "Edit its whole file in $EDITOR"),
         ("undo", "u", "Undo", "Undo Sevenfold's latest change to this agent"),
@@ -108,7 +112,8 @@ ACTIONS = (
         Scope.REVIEW,
         ("approve", "y", "Approve", "Approve the diff on the screen"),
         ("reject", "n", "Reject", "Leave it as it is, until its text changes"),
-        ("edit_draft", "e", "Edit", "Edit the merged entry first"),
+        ("receipt", "r", "Receipt", "Each statement beside its new form; put a lost one back"),
+        ("revert", "R", "Revert", "Take back the agent's own rewrite, all of it"),
         ("approve_all", "A", "All lossless", "Approve this queue's lossless proposals"),
         ("read(1)", "space,J", "Scroll", "Scroll the diff down"),
         ("read(-1)", "b,K", "Scroll up", "Scroll the diff up"),
@@ -129,6 +134,19 @@ ACTIONS = (
         ("other_way", "o", "Other way", "Another destination, winner or older note"),
         ("junk", "x", "Junk", "Mark it to be forgotten with its batch, or unmark it, and go on"),
         ("batch", "B", "Batch", "Decide the notes that came with this one, as one operation"),
+        ("audit", "a", "Audit", "Put every older note up for a verdict too, or stop doing so"),
+    ),
+    *_scoped(
+        Scope.MERGE,
+        ("edit_draft", "e", "Edit", "Edit the merged entry first"),
+        ("members", "enter", "Members", "Add the nearest entries to the group, or take some out"),
+    ),
+    *_scoped(
+        Scope.TRIM,
+        ("sentences", "enter", "Sentences", "Choose which sentences stay loaded"),
+        ("split", "s", "Split", "Split it into smaller moves"),
+        ("destination", "d", "Where", "Move it to another entry, the session log or the vault"),
+        ("pin", "P", "Pin", "Pin its blocks, so that they are never proposed"),
     ),
     *_scoped(
         Scope.TIMELINE,

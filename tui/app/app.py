@@ -4,7 +4,7 @@ import asyncio
 import tomllib
 import traceback
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -16,6 +16,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.notifications import SeverityLevel
+from textual.screen import Screen
 from textual.theme import Theme
 
 from ..curate.proposal import Proposal, Queue
@@ -28,9 +29,10 @@ from ..model.operation import Operation
 from ..model.times import ago
 from ..model.visible import excerpt, visible
 from ..workspace import Workspace
-from .desk import Desk
+from .desks.base import Desk
 from .key_press import KeyPress
 from .live import Live, Queues, View
+from .queues import DESKS, SCREENS
 from .remedy_flow import offer
 from .screens.agents import AgentsScreen
 from .screens.base import LiveScreen
@@ -138,7 +140,13 @@ class SevenfoldApp(App[None]):
 
     def desk(self, queue: Queue) -> Desk:
         """It outlives the screen, so that a picked group or an edited draft is not lost."""
-        return self._desks.setdefault((self.state.agent.key, queue), Desk(queue))
+        return self._desks.setdefault((self.state.agent.key, queue), DESKS[queue]())
+
+    def review_screen(self, queue: Queue, picked: Sequence[str] = ()) -> Screen[None]:
+        """`picked` is a note's id, or the keys of entries, to put up first."""
+        if picked:
+            self.desk(queue).pick(picked)
+        return SCREENS[queue](self.desk(queue), picked=bool(picked))
 
     def switch_agent(self, agent: str) -> None:
         self._agent = agent

@@ -49,7 +49,7 @@ def run(options: Namespace) -> int:
 
 def _print_details(proposal: Proposal) -> None:
     receipt = proposal.receipt
-    lines = [proposal.idea.reason, proposal.effect]
+    lines = [proposal.idea.reason, proposal.effect, *proposal.idea.cautions]
     lines += [f"The agent is running, so nothing is saved until {proposal.waits_for}."] * bool(
         proposal.waits_for
     )
@@ -80,5 +80,7 @@ def _json(proposal: Proposal, batch: Batch | None) -> dict[str, object]:
         "rules_leaving": receipt.rules_leaving,
         "waits_for": proposal.waits_for or None,
         "blocked": proposal.blocked or None,
+        "cautions": idea.cautions,
+        **idea.details(),
         "diff": proposal.diff,
     }

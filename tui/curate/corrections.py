@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ..language.terms import words
 from ..model.blocks import Block, normalise
-from .terms import words
 
 _LABEL = re.compile(
     r"\A[\W\d_]*+(?:(?:correction|corrected|erratum|correzione|rettifica|更正|纠正|訂正)[^:：\n]{0,16}[:：]"

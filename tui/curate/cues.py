@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 
+from ..language.terms import terms, words
 from ..model.blocks import normalise
 from ..model.statements import looks_like_rule, statements
-from .terms import terms, words
 
 _MONTH = (
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july"

@@ -10,7 +10,7 @@ from ..model.decisions import Batch, Decisions
 from ..model.errors import RefusedError, UsageError
 from ..model.layers import Level
 from ..model.snapshot import Entry, NewEntry
-from . import merge, redo, trim, verdicts
+from . import merge, redo, rewrites, trim, verdicts
 from .p6 import Classifier, Suggestion
 from .proposal import Idea, Proposal, Queue, Verdict, work_out
 from .state import MemoryState
@@ -105,7 +105,7 @@ class Curator:
                 tried.add(idea.subjects)
                 step = work_out(idea, state)
                 # No diff is shown in bulk, so nothing may be written outside the memory.
-                if step.blocked or step.outside:
+                if step.blocked or step.outside or idea.cautions:
                     continue
                 after = state.after(step.change)
                 if step.receipt_given(after).lossless:
@@ -128,6 +128,7 @@ class Curator:
     def _ideas(self, queue: Queue) -> Iterator[Idea]:
         """What was approved and then overwritten comes first, and is not proposed twice."""
         yield from (idea for idea in self._redone if idea.queue is queue)
+        yield from rewrites.ideas(queue, self.state, self.decisions)
         taken = {block.id for idea in self._redone for block in idea.blocks}
         yield from (i for i in self._proposed(queue) if taken.isdisjoint(b.id for b in i.blocks))
 

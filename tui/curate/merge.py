@@ -3,51 +3,32 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
-from statistics import fmean
+from itertools import combinations
 
+from ..language.terms import terms
 from ..model.blocks import Kind, digest, normalise, parse
 from ..model.decisions import Decisions
 from ..model.layers import Level
-from ..model.limits import Pressure
 from ..model.secrets import secrets_in
 from ..model.snapshot import Entry, NewEntry
 from ..model.splice import join_blocks
 from ..model.statements import looks_like_rule, statements
 from . import moves
+from .grouping import Grouping
 from .p6 import entry_terms
 from .proposal import Idea, Queue
 from .state import MemoryState
-from .terms import Index, terms
 
-#: The similarity that makes a group. The fuller the codex, the lower the bar.
-_THRESHOLDS = {Pressure.OK: 0.3, Pressure.NEAR: 0.2, Pressure.OVER: 0.14}
-_LARGEST_GROUP = 5
 _SUMMARY_LENGTH = 160
 _WORD = re.compile(r"[^\W_]+")
 
 
 def suggested(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
     entries = [entry for entry in state.snapshot[Level.CODEX].entries if entry.curated]
-    threshold = _THRESHOLDS[state.meters[Level.CODEX].pressure]
-    index = Index([entry_terms(entry) for entry in entries])
-    pairs = {
-        (score, min(number, other), max(number, other))
-        for number in range(len(entries))
-        for score, other in index.neighbours(number, _LARGEST_GROUP)
-        if score >= threshold
-    }
-    group_of: dict[int, tuple[int, ...]] = {}
-    for _, first, second in sorted(pairs, reverse=True):
-        left, right = group_of.get(first, (first,)), group_of.get(second, (second,))
-        if left == right or len(left + right) > _LARGEST_GROUP:
-            continue
-        across = list(product(left, right))
-        rejected = any(_subject(entries[a], entries[b]) in decisions.rejected for a, b in across)
-        if not rejected and fmean(index.similarity(a, b) for a, b in across) >= threshold:
-            group_of.update(dict.fromkeys(left + right, tuple(sorted(left + right))))
-    for group in dict.fromkeys(group_of.values()):
-        members = [entries[number] for number in group]
+    groups = Grouping(entries).groups(
+        state.meters[Level.CODEX].pressure, lambda *pair: _subject(*pair) in decisions.rejected
+    )
+    for members in groups:
         yield idea_for(members, f"They share {', '.join(_shared_words(members))}.")
 
 

@@ -7,6 +7,7 @@ from datetime import date
 from functools import cached_property
 from itertools import islice
 
+from ..language.terms import Index, terms, words
 from ..model.blocks import Block, Kind, digest, normalise
 from ..model.decisions import Decisions
 from ..model.layers import Level
@@ -18,7 +19,6 @@ from . import cues
 from .corrections import announces_correction, corrected
 from .proposal import Verdict
 from .state import MemoryState
-from .terms import Index, terms, words
 
 _NEIGHBOURS = 3
 _MOST_CORRECTIONS = 200

@@ -65,6 +65,12 @@ class Idea:
     """The draft of a merged entry."""
     fates: dict[str, Fate] = field(default_factory=dict)
     """By block id, the fate of statements that are not found again word for word."""
+    cautions: tuple[str, ...] = ()
+    """What the person must see before approving. With any, it is never approved in bulk."""
+
+    def details(self) -> dict[str, object]:
+        """What a queue adds to a proposal's JSON."""
+        return {}
 
     @property
     def passages(self) -> list[Block]:
@@ -94,6 +100,10 @@ class Proposal:
     def outside(self) -> list[Path]:
         """The real files that it would write beyond the agent's own. Never approve these unseen."""
         return _outside(self.state, self.change)
+
+    @property
+    def needs_a_look(self) -> bool:
+        return bool(self.blocked or self.idea.cautions) or not self.receipt.lossless
 
     @property
     def sources(self) -> list[str]:

@@ -8,6 +8,7 @@ from .alert import Alert
 from .blocks import Block, digest, normalise
 from .change import Change
 from .operation import Operation
+from .rewrite import Rewrite
 from .times import clock
 
 
@@ -56,6 +57,11 @@ class Decisions:
     rulings: Mapping[str, Ruling] = field(default_factory=dict)
     """By `wording`."""
     overwritten: tuple[Overwritten, ...] = ()
+    rewrites: tuple[Rewrite, ...] = ()
+    """The agent's own compressions that nobody has reviewed."""
+
+    def is_pinned(self, block: Block) -> bool:
+        return pin_of(block) in self.rejected
 
     def is_new(self, block_id: str) -> bool:
         return block_id not in self.baseline and block_id not in self.settled
@@ -68,3 +74,11 @@ def wording(note: Block) -> str:
     """The same for a note that comes back in another file, under another id or with a new date."""
     text = re.sub(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:]+)?", "", normalise(note.text))
     return digest(*re.findall(r"\w+", text.casefold()) or [note.text])
+
+
+#: A pin is stored as a standing rejection, under this name in place of a queue's.
+PINS = "pin"
+
+
+def pin_of(block: Block) -> str:
+    return digest(PINS, block.id)

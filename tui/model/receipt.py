@@ -18,6 +18,11 @@ class Fate(StrEnum):
 class Statement:
     text: str
     fate: Fate
+    becomes: str = ""
+    """Its new form, where it has one."""
+    why: str = ""
+    """What was changed, in a few words."""
+    is_rule: bool = False
 
 
 @dataclass(frozen=True, slots=True)

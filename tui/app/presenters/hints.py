@@ -13,6 +13,7 @@ from .rows import Span, Tone, width_of
 _WRITING = {
     *("undo", "edit_block", "edit_file", "classify", "approve", "reject", "approve_all"),
     *("junk", "batch", "restore", "redo", "accept", "purge"),
+    *("pin", "store", "revert", "put_back"),
 }
 
 
@@ -36,7 +37,7 @@ def main_hints(queues: Queues | None, view: View, level: Level, is_reading: bool
     ids = ["mark"] if level is Level.CODEX and not is_reading else []
     ids += ["classify"] * (level is Level.CONVERSATION)
     if is_reading and level in (*LOADED_WHOLE, Level.CODEX):
-        ids += ["edit_block", "classify", "origin"]
+        ids += ["edit_block", "classify", "store", "pin", "origin"]
     ids += ["back" if is_reading else "open", "undo", *["agents"] * (len(view.states) > 1)]
     ids += ["search", "app.quit", "context", "growth", "sort", "edit_file", "cycle(1)", "help"]
     waiting = [*(_queue_hint(queues, queue) for queue in Queue), _history_hint(view)]
@@ -52,17 +53,12 @@ def timeline_hints(is_picking: bool, is_alert: bool, is_ours: bool, agents: int)
     return [Hint(action(Scope.TIMELINE, name)) for name in ids]
 
 
-def review_hints(
-    queue: Queue, has_selection: bool, ways: int, is_batched: bool = False
-) -> list[Hint]:
-    found = []
-    if has_selection:
-        found += [action(Scope.REVIEW, name) for name in ("approve", "reject")]
-        found += [action(Scope.P6, name) for name in ("junk", "batch") if is_batched]
-        found += [action(Scope.P6, "other_way")] * (ways > 1)
-        found += [action(Scope.P6, "vault")] * (queue is Queue.P6)
-        found += [action(Scope.REVIEW, "edit_draft")] * (queue is Queue.MERGE)
-    ids = ["undo", "leave", *(["read(1)", "approve_all"] if has_selection else [])]
+def review_hints(queue: Queue, own: list[Action] | None) -> list[Hint]:
+    """`own` are the keys for the selected proposal, and None if there is none."""
+    found, ids = [], ["undo", "leave"]
+    if own is not None:
+        found += [*(action(Scope.REVIEW, name) for name in ("approve", "reject")), *own]
+        ids += ["read(1)", "approve_all"]
     ids += [f"show_queue('{other}')" for other in Queue if other is not queue]
     found += (action(Scope.REVIEW, name) for name in (*ids, "help"))
     return [Hint(each) for each in found]

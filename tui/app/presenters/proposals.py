@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ...curate.proposal import Proposal, Queue, Verdict
+from ...curate.proposal import Proposal, Queue
 from ...curate.redo import is_redo
 from ...curate.state import MemoryState
 from ...model.change import Edit
@@ -12,7 +12,7 @@ from ...model.layers import LOADED_WHOLE, Level
 from ...model.limits import Pressure
 from ...model.meters import signed
 from ...model.receipt import Receipt
-from ...model.visible import counted, excerpt
+from ...model.visible import counted
 from .meters import PRESSURE_TONES, transition
 from .rows import Row, Span, Tone, divider, labelled
 
@@ -25,20 +25,17 @@ def key_of(proposal: Proposal) -> str:
     return "\0".join(proposal.sources if proposal.idea.entry else proposal.idea.subjects)
 
 
-def queue_row(proposal: Proposal, is_chosen: bool) -> Row:
+def queue_row(key: str, proposal: Proposal) -> Row:
     idea = proposal.idea
     if proposal.blocked:
         tail = " blocked", Tone.WARNING
     elif is_redo(idea):
         tail = " ⚠", Tone.BAD
-    elif idea.verdict:
-        word = idea.verdict.label.split()[-1]
-        tail = (f" ✓{word}", Tone.WARNING) if is_chosen else (f" {word}", Tone.ACCENT)
     elif idea.queue is Queue.TRIM:
         tail = _taken_out(proposal.receipt)
     else:
         tail = f" {len(idea.blocks)}→1", Tone.ACCENT
-    return Row(idea.title, key=key_of(proposal), tail=(tail,), wrap=False)
+    return Row(idea.title, key=key, tail=(tail,), wrap=False)
 
 
 def queue_banner(state: MemoryState, queue: Queue, position: str) -> Row:
@@ -54,24 +51,25 @@ def queue_banner(state: MemoryState, queue: Queue, position: str) -> Row:
     return Row(lead=lead, tail=((gauge, PRESSURE_TONES[meter.pressure]),), wrap=False)
 
 
-def preview(proposal: Proposal, suggested: Verdict | None, ways: str, is_stale: bool) -> list[Row]:
-    idea, rows = proposal.idea, []
-    if is_stale:
-        rows.append(Row("The memory changed as you looked. Read this afresh.", Tone.WARNING))
-    if idea.verdict and suggested and not is_redo(idea):
-        rows.append(Row(excerpt(idea.blocks[0].text, 200), Tone.STRONG))
-        rows.append(labelled("Why", f"Suggested: {suggested.label}. {idea.reason}"))
-    else:
-        rows += [Row(idea.title, Tone.STRONG), labelled("Why", idea.reason)]
+def heading_rows(proposal: Proposal) -> list[Row]:
+    return [Row(proposal.idea.title, Tone.STRONG), labelled("Why", proposal.idea.reason)]
+
+
+def outcome_rows(proposal: Proposal, prefix: str = "") -> list[Row]:
+    """What approving does, its receipt and its diff."""
+    return [*effect_rows(proposal, prefix), *change_rows(proposal.edits, proposal.state)]
+
+
+def effect_rows(proposal: Proposal, prefix: str = "") -> list[Row]:
+    rows = [labelled("Mind", caution, Tone.WARNING) for caution in proposal.idea.cautions]
     if proposal.blocked:
         rows.append(labelled("Blocked", proposal.blocked, Tone.WARNING))
     if proposal.effect:
-        verdict = f"{idea.verdict.label.capitalize()}{ways}. " if idea.verdict else ""
-        rows.append(labelled("Does", verdict + proposal.effect))
+        rows.append(labelled("Does", prefix + proposal.effect))
         rows += _receipt_rows(proposal.receipt)
     if waits_for := proposal.waits_for:
         rows.append(labelled("Starts", f"Not until {waits_for}: it is running.", Tone.QUIET))
-    return [*rows, *change_rows(proposal.edits, proposal.state)]
+    return rows
 
 
 def change_rows(edits: Iterable[Edit], state: MemoryState) -> Iterator[Row]:
@@ -101,29 +99,6 @@ def bulk_rows(chosen: list[Proposal]) -> list[Row]:
         rows.append(Row(proposal.idea.title, Tone.STRONG, tail=saved, wrap=False))
         rows.append(Row(proposal.effect, Tone.QUIET, lead=(("  ", Tone.QUIET),)))
     return rows
-
-
-def batch_rows(chosen: list[Proposal], left: int) -> list[Row]:
-    """Each note in full, with what becomes of it, and then the diffs."""
-    rows = []
-    for proposal in chosen:
-        is_lossy, verdict = not proposal.receipt.lossless, proposal.idea.verdict
-        label = f"{verdict.label if verdict else '':12}"
-        tone = Tone.BAD if is_lossy else Tone.ACCENT
-        rows.append(
-            Row(
-                proposal.idea.blocks[0].text,
-                Tone.BAD if is_lossy else Tone.PLAIN,
-                lead=((label, tone),),
-            )
-        )
-        rows.append(labelled("", proposal.effect, Tone.QUIET, width=12))
-    if left:
-        said = f"{counted(left, 'other note')} will wait: blocked, or lossy and not marked by you."
-        rows += [Row(), Row(said, Tone.WARNING)]
-    saved = sum(proposal.receipt.tokens_saved for proposal in chosen)
-    rows += [Row(), labelled("In all", f"{signed(-saved, exact=False)} tokens a turn", width=12)]
-    return [*rows, *(row for p in chosen for row in change_rows(p.edits, p.state))]
 
 
 def empty_queue(state: MemoryState, queue: Queue, shortfall: str) -> list[Row]:

@@ -19,12 +19,14 @@ from ...model.visible import visible
 from ..actions import Scope, bindings
 from ..edit_flow import edit_in_editor
 from ..origin_flow import show_origins
+from ..pin_flow import toggle_pin
 from ..presenters.banner import banner, context_line
 from ..presenters.context import context_rows
 from ..presenters.detail import Detail, detail_of
 from ..presenters.feed import feed_rows, pending_note
 from ..presenters.hints import main_hints, without_writing
 from ..presenters.outline import drawn_from
+from ..store_flow import store_upward
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.pane import LayerPane
@@ -34,7 +36,6 @@ from .base import LiveScreen
 from .dialogs import LiveSheet
 from .growth import GrowthScreen
 from .problems import ProblemsSheet
-from .review import ReviewScreen
 from .search import SearchScreen
 from .timeline import TimelineScreen
 
@@ -146,16 +147,14 @@ class MainScreen(LiveScreen):
         self.redraw()
 
     def action_queue(self, name: str) -> None:
-        desk = self.sevenfold.desk(Queue(name))
-        group = self._marked if desk.queue is Queue.MERGE else ()
+        group = self._marked if name == Queue.MERGE else ()
         if len(group) == 1:
             self.sevenfold.say("Mark at least one more entry, or unmark this one.")
             return
         if group:
-            desk.pick(group)
             self._marked = ()
             self.redraw()
-        self.app.push_screen(ReviewScreen(desk, picked=bool(group)))
+        self.app.push_screen(self.sevenfold.review_screen(Queue(name), group))
 
     async def action_classify(self) -> None:
         app, subject = self.sevenfold, self.pane.subject
@@ -169,8 +168,13 @@ class MainScreen(LiveScreen):
         elif is_pointer(note):
             app.say("This is an index line. Classify its entry, in the Codex pane.")
         else:
-            app.desk(Queue.P6).pick([note.id])
-            app.push_screen(ReviewScreen(app.desk(Queue.P6), picked=True))
+            app.push_screen(app.review_screen(Queue.P6, [note.id]))
+
+    async def action_pin(self) -> None:
+        await toggle_pin(self.sevenfold, self._highlighted_block() or self.pane.subject)
+
+    async def action_store(self) -> None:
+        await store_upward(self.sevenfold, self._highlighted_block() or self.pane.subject)
 
     async def action_edit_block(self) -> None:
         await self._edit(self._highlighted_block())

@@ -1,0 +1,1 @@
+"""What a person has done with a queue short of deciding."""

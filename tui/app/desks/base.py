@@ -1,0 +1,63 @@
+"""A queue as the person has it: in a steady order, with whatever they picked themselves."""
+
+from collections.abc import Sequence
+
+from ...curate.carry import carried_over
+from ...curate.curator import Curator
+from ...curate.proposal import Proposal, Queue
+from ..presenters.proposals import key_of
+
+
+class Desk:
+    queue: Queue
+
+    def __init__(self) -> None:
+        self.listed: dict[str, Proposal] = {}
+        """By key, in the order in which they first appeared."""
+        self.picked_key = ""
+        self._picked: Sequence[str] = ()
+        self._curator: Curator | None = None
+
+    @property
+    def shortfall(self) -> str:
+        return self._curator.shortfall if self._curator else ""
+
+    def pick(self, keys: Sequence[str]) -> None:
+        """Put up a note, by its block's id, or a group of entries, by their keys."""
+        self._picked = keys
+        self._curator = None
+
+    def update(self, curator: Curator) -> None:
+        """Arrivals go to the end, so that nothing moves under the person's eyes."""
+        if curator is self._curator:
+            return
+        queue = carried_over(self.listed.values(), self._curator, curator, self.queue)
+        self._curator = curator
+        self._outdate()
+        picked = self._own_pick(curator)
+        self.picked_key = key_of(picked[0]) if picked else ""
+        current = {key_of(p): p for p in (*picked, *queue, *picked)}
+        self.listed = {key: current[key] for key in self.listed if key in current} | current
+
+    def keys_of(self, shown: Sequence[Proposal]) -> list[str]:
+        """Steering can change what a proposal is about, and it stays under its first key."""
+        keys = {self.shown(key).id: key for key in self.listed}
+        return [keys.get(proposal.id) or key_of(proposal) for proposal in shown]
+
+    def decided(self, key: str) -> None:
+        if key == self.picked_key:
+            self._picked = ()
+        self._curator = None
+
+    def shown(self, key: str) -> Proposal:
+        return self._steered(key)
+
+    def _steered(self, key: str) -> Proposal:
+        """The proposal with the choices that this queue's own keys have made."""
+        return self.listed[key]
+
+    def _outdate(self) -> None:
+        """The memory has changed: drop whatever was worked out against the old one."""
+
+    def _own_pick(self, curator: Curator) -> list[Proposal]:
+        return []

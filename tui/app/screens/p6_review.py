@@ -1,0 +1,87 @@
+"""The P6 queue: a verdict for each note."""
+
+from itertools import groupby
+
+from ...curate.proposal import Proposal, Verdict
+from ...model.visible import counted
+from ..actions import Action, Scope, action, bindings
+from ..desks.p6 import P6Desk
+from ..presenters import notes
+from ..presenters.hints import verdict_hints
+from ..presenters.rows import Row, divider
+from .review import ReviewScreen
+
+
+class P6Screen(ReviewScreen[P6Desk]):
+    SCOPE = Scope.P6
+    BINDINGS = bindings(SCOPE)
+
+    def on_mount(self) -> None:
+        self.preview.border_subtitle = "1–6 shows · again approves · ★ suggested"
+
+    def action_junk(self) -> None:
+        if key := self.list.selected:
+            self.desk.toggle_junk(key)
+            self.list.action_step(1)
+            self._draw()
+
+    def action_batch(self) -> None:
+        desk = self.desk
+        if not (self._decidable() and (key := self.list.selected)):
+            return
+        keys = desk.batch_with(key) or [key]
+        shown = {each: desk.shown(each) for each in keys}
+        # Nothing is dropped on a suggestion alone.
+        wanted = (p for each, p in shown.items() if desk.is_chosen(each) or p.receipt.lossless)
+        if chosen := [proposal for proposal in wanted if not proposal.blocked]:
+            title = f"Decide {counted(len(chosen), 'note')} as one operation?"
+            self._confirm(title, notes.batch_rows(chosen, len(keys) - len(chosen)), chosen)
+        else:
+            self.sevenfold.say("Mark the junk with x, or choose verdicts, first.")
+
+    async def action_verdict(self, name: str, way: int | None = None) -> None:
+        verdict, key = Verdict(name), self.list.selected
+        if key is None or self.shown is None or self._is_deciding:
+            return
+        if self.shown.idea.verdict is verdict and self.desk.way_number(key) == (way or 0):
+            await self.action_approve()
+        elif self.desk.ways(key, verdict):
+            self.desk.choose(key, verdict, way or 0)
+            self._draw()
+        else:
+            self.sevenfold.say(f"No other note resembles this one, so it is no {verdict.label}.")
+
+    async def action_vault(self) -> None:
+        await self.action_verdict(Verdict.FORGET, way=1)
+
+    def action_other_way(self) -> None:
+        if (key := self.list.selected) and self.shown and self.shown.idea.verdict:
+            self.desk.choose(key, self.shown.idea.verdict, self.desk.way_number(key) + 1)
+            self._draw()
+
+    def _queue_rows(self) -> list[Row]:
+        desk, rows = self.desk, []
+        runs = [(batch, list(keys)) for batch, keys in groupby(desk.listed, desk.batch_of)]
+        for batch, keys in runs:
+            if batch or len(runs) > 1:
+                rows.append(divider(batch.told(len(keys)) if batch else "others"))
+            rows += (notes.queue_row(key, desk.shown(key), desk.is_chosen(key)) for key in keys)
+        return rows
+
+    def _preview_rows(self, key: str, shown: Proposal) -> list[Row]:
+        ways = len(self.desk.ways(key, shown.idea.verdict))
+        way = f" (way {self.desk.way_number(key) + 1} of {ways})" if ways > 1 else ""
+        return notes.preview(shown, self.desk.listed[key].idea.verdict, way)
+
+    def _own_actions(self, key: str, shown: Proposal) -> list[Action]:
+        names = ["junk", "batch"] * bool(self.desk.batch_with(key))
+        names += ["other_way"] * (len(self.desk.ways(key, shown.idea.verdict)) > 1)
+        return [action(Scope.P6, name) for name in (*names, "vault")]
+
+    def _draw_selection(self, key: str | None, afresh: bool) -> None:
+        super()._draw_selection(key, afresh)
+        self.set_class(self.shown is not None, "-verdicts")
+        if key and self.shown and (verdict := self.shown.idea.verdict):
+            possible = [each for each in Verdict if self.desk.ways(key, each)]
+            suggested = self.desk.listed[key].idea.verdict
+            self._verdicts.show(verdict_hints(verdict, suggested, possible))

@@ -1,0 +1,1 @@
+"""What became of each statement of a text that was rewritten."""
