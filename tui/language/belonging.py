@@ -19,8 +19,10 @@ class Weighing:
     """The note's words that weighed most for the first verdict."""
 
 
-def weigh(note: str, others: Sequence[str] = (), headings: Sequence[str] = ()) -> Weighing:
-    """`others` are the few older notes nearest to it, and `headings` those of its section."""
+def weigh(
+    note: str, others: Sequence[str] = (), headings: Sequence[str] = (), among: int = 0
+) -> Weighing:
+    """`others` are the nearest few `among` all the older notes. `headings` are its section's."""
     own = set(terms(note))
     shares = [len(own & set(terms(other))) / max(len(own), 1) for other in others]
     share = max(shares, default=0.0)
@@ -30,3 +32,7 @@ def weigh(note: str, others: Sequence[str] = (), headings: Sequence[str] = ()) -
     chances = {verdict: value / sum(raw.values()) for verdict, value in raw.items()}
     targets = dict.fromkeys(("update", "duplicate"), shares.index(share)) if others else {}
     return Weighing(chances, tuple(sorted(chances, key=lambda v: -chances[v])), targets)
+
+
+#: How many of the nearest older notes are worth weighing.
+CANDIDATES = 8

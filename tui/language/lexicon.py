@@ -1,0 +1,97 @@
+"""Word vectors for English, Chinese and Italian, and a text as the vectors of its words.
+
+This module loads numpy, so the others import it only when they are first used.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .pieces import is_han, pieces
+
+Array = NDArray[np.float32]
+
+#: The rest of a longer text adds little to what it is about.
+MOST_WORDS = 200
+_SHORTEST_STEM, _LONGEST_ENDING = 4, 4
+_STEM_ENDINGS = ("", "e", "o", "a", "y")
+
+
+@cache
+def trained(name: str) -> dict[str, NDArray[np.generic]]:
+    """The arrays of a file that training/ wrote."""
+    with (files(__package__) / "trained" / f"{name}.npz").open("rb") as file:
+        return dict(np.load(file))
+
+
+def unit(vectors: Array) -> Array:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    scaled: Array = vectors / np.maximum(lengths, np.float32(1e-9))
+    return scaled
+
+
+@dataclass(frozen=True, eq=False)
+class Gist:
+    words: tuple[str, ...]
+    vectors: Array
+    """One of length 1 for each word."""
+    weights: Array
+    """How much each word says, from 0 for the commonest to 1 for the rarest."""
+
+    @property
+    def direction(self) -> Array:
+        return unit(self.weights @ self.vectors)
+
+    def likeness(self, other: "Gist") -> Array:
+        """A row for each of its words: 1 for the same word, about 0.6 or more for a synonym."""
+        return self.vectors @ other.vectors.T
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        arrays = trained("words")
+        words = arrays["words"].tobytes().decode().split("\n")
+        self.rows = {word: row for row, word in enumerate(words)}
+        self._vectors = arrays["vectors"]
+        self._weights = arrays["weights"].astype(np.float32)
+        self.width = int(self._vectors.shape[1])
+
+    def look_up(self, word: str) -> tuple[Array, float]:
+        """A word that it doesn't know is like nothing but itself."""
+        row = self.rows.get(word)
+        if row is None and (row := self._stem_row(word)) is None:
+            stem = word[:-1] if word.endswith("s") else word
+            noise = np.frombuffer(hashlib.shake_128(stem.encode()).digest(self.width), np.int8)
+            return unit(noise.astype(np.float32)), 0.7 if word[0].isdigit() else 1.0
+        return unit(self._vectors[row].astype(np.float32)), float(self._weights[row])
+
+    def _stem_row(self, word: str) -> int | None:
+        if word[0].isdigit() or is_han(word):
+            return None
+        shortest = max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)
+        stems = (word[:end] for end in range(len(word), shortest - 1, -1))
+        forms = (stem + ending for stem in stems for ending in _STEM_ENDINGS)
+        return next((self.rows[form] for form in forms if form in self.rows), None)
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon()
+
+
+@lru_cache(maxsize=20_000)
+def look_up(word: str) -> tuple[Array, float]:
+    return lexicon().look_up(word)
+
+
+@lru_cache(maxsize=512)
+def gist(text: str) -> Gist:
+    words = tuple(islice(pieces(text[: 20 * MOST_WORDS], lexicon().rows), MOST_WORDS))
+    found = [look_up(word) for word in words]
+    vectors = np.array([vector for vector, _ in found], np.float32).reshape(-1, lexicon().width)
+    return Gist(words, vectors, np.array([weight for _, weight in found], np.float32))
