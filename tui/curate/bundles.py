@@ -1,112 +1,203 @@
-"""Sections gathered into bundles, each of which would become one codex entry."""
+"""The text that leaves a file, gathered by subject into moves that are each worth a pointer."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import groupby, pairwise
+from functools import cache
+from itertools import groupby
 
-from ..model.blocks import Block, Kind, normalise
-from ..model.snapshot import Document, NewEntry
-from ..model.visible import counted, excerpt
+from ..language.subjects import Described, Subjects
+from ..model.meters import Tokenizer
+from ..model.paths import slug
+from ..model.snapshot import Role
+from .filing import Destination, Move, Part
+from .outlets import Outlets
 from .sections import Section
+from .sentences import Note
+from .stages import Stage
+from .titles import Piece, named
 
-_LABEL = re.compile(r"\*\*(.{2,40}?)\*\*|([^:：.`]{2,30})[:：]")
-_ASIDE = re.compile(r"(?<!\s)\s*[(（][^()（）]*[)）]\s*$|[*`]")
-_SUMMARY_LENGTH = 90
+#: This many times the least size of an entry makes a subsection a subject of its own.
+_LARGE = 4
+#: More pieces than this are first joined to their neighbours, so that no search is quadratic.
+_MOST_PIECES = 60
+_MOST_EXISTING = 4
+#: Added to the likeness of two bundles that share a heading, lie side by side, or are small.
+_SAME_PARENT, _ADJACENT, _BOTH_SMALL = 0.3, 0.05, 0.1
+_SAMPLE = 3000
 
 
 @dataclass(frozen=True)
-class Bundle:
-    document: Document
-    sections: tuple[Section, ...]
+class _Bundle:
+    notes: tuple[tuple[Section, Note], ...]
+    stage: Stage
+    tokens: int
+    members: tuple[int, ...] = ()
+    """The numbers of the pieces that it was made of."""
 
-    @cached_property
-    def stays(self) -> dict[Block, str]:
-        return {block: left for section in self.sections for block, left in section.stays.items()}
 
-    @property
-    def notes(self) -> tuple[Block, ...]:
-        return tuple(block for block in self.stays if block.is_note)
+class Bundler:
+    def __init__(self, outlets: Outlets, tokenizer: Tokenizer, leaving: frozenset[str]) -> None:
+        self._outlets, self._tokenizer, self._leaving = outlets, tokenizer, leaving
+        self._least = outlets.least
 
-    @cached_property
-    def content(self) -> str:
-        """The moving blocks under their headings, spaced as they were."""
-        blocks = [block for section in self.sections for block in section.moving]
-        head = self.sections[0].heading
-        if head and head not in blocks[:1]:
-            blocks.insert(0, head)
-        gaps = ("\n" if b.line == a.last_line + 1 else "\n\n" for a, b in pairwise(blocks))
-        return blocks[0].text + "".join(map(str.__add__, gaps, (b.text for b in blocks[1:])))
-
-    @property
-    def pointer_at(self) -> Block:
-        first = self.sections[0]
-        return next(iter(first.stays), first.heading or next(iter(self.stays)))
-
-    @cached_property
-    def left_behind(self) -> dict[Block, str]:
-        """What takes each block's place. A heading goes once nothing is left under it."""
-        left = dict(self.stays)
-        spare = {section.heading for section in self.sections[1:] if section.stays}
-        # Walking backwards: the depth of the deepest kept heading ahead, or 7 for kept text.
-        kept_ahead = 0
-        for block in reversed(self.document.blocks) if spare else ():
-            if block.kind is not Kind.HEADING:
-                kept_ahead = 7 if left.get(block, True) else kept_ahead
-            elif block in spare and kept_ahead <= block.depth:
-                left[block] = ""
+    def moves(self, sections: Sequence[Section], most: int, made: int) -> list[Move]:
+        """With at most `most` new pointers. Earlier steps of the plan add `made` entries."""
+        outlets = self._outlets
+        pieces = self._folded(
+            [piece for section in sections for piece in self._pieces(section)], most
+        )
+        logs = [piece for piece in pieces if piece.stage is Stage.LOG]
+        rest = _fewer([piece for piece in pieces if piece.stage is not Stage.LOG])
+        placed: dict[Destination, list[_Bundle]] = defaultdict(list)
+        if logs:
+            placed[outlets.shelf(Role.SESSION_LOG)] = logs
+        loose = []
+        existing: dict[str, Destination] = {}
+        for piece in sorted(rest, key=lambda piece: -piece.tokens):
+            title, hook = self._name(piece)
+            entry = outlets.on_subject(_described(piece, title), piece.tokens >= self._least)
+            if entry and (entry.key in existing or len(existing) < _MOST_EXISTING):
+                existing.setdefault(entry.key, Destination(entry.title, hook, key=entry.key))
+                placed[existing[entry.key]].append(piece)
             else:
-                kept_ahead = block.depth
-        return left
+                loose.append(piece)
+        room = max(most - bool(logs), 1)
+        room = room if outlets.room is None else min(room, max(outlets.room - made, 0))
+        taken: dict[str, Destination] = {}
+        for bundle in self._gathered(self._with_siblings(loose), max(room, 1)):
+            title, hook = self._name(bundle)
+            if entry := outlets.called(title):
+                to = existing.setdefault(entry.key, Destination(entry.title, hook, key=entry.key))
+            elif room:
+                to = taken.setdefault(slug(title), outlets.new(title, hook))
+            else:
+                to = replace(outlets.shelf(Role.VAULT), hook=hook)
+            placed[to].append(bundle)
+        return [self._move(_joined(bundles), to) for to, bundles in placed.items()]
 
-    @cached_property
-    def title(self) -> str:
-        trails = [section.trail for section in self.sections if section.trail]
-        first = self.sections[0].trail
-        if not first:
-            return f"Notes from {self.document.path.stem}"
-        name = _ASIDE.sub("", first[-1]) or first[-1]
-        siblings = sum(trail[: len(first)] != first for trail in trails[1:])
-        return excerpt(name, 50) + (f" and {siblings} more" if siblings else "")
+    def renamed(self, move: Move) -> Destination:
+        """The new entry that a move's text would make."""
+        notes = tuple((part.section, note) for part in move.parts for note in part.notes)
+        return self._outlets.new(*self._name(_Bundle(notes, move.stage, 0)))
 
-    def entry(self, title: str) -> NewEntry:
-        return NewEntry(title, self._summary(), self.content)
+    def _pieces(self, section: Section) -> Iterator[_Bundle]:
+        """A section's notes by stage. With no heading to give their subject, each by itself."""
+        staged: dict[Stage, list[Note]] = defaultdict(list)
+        for note, stage in section.stages.items():
+            staged[stage].append(note)
+        sizes = {stage: sum(map(self._saving, notes)) for stage, notes in staged.items()}
+        main = max(sizes, key=sizes.__getitem__)
+        # A few ticks or dates don't tear a section apart.
+        for stage in [
+            stage for stage in staged if stage is not main and sizes[stage] < self._least
+        ]:
+            staged[main] += staged.pop(stage)
+        for stage, notes in staged.items():
+            runs: list[list[Note]] = []
+            for note in sorted(notes, key=lambda note: note.block.start):
+                if runs and (section.above or note.lines[0].parent or not self._saving(note)):
+                    runs[-1].append(note)
+                else:
+                    runs.append([note])
+            if len(runs) > 1 and not any(map(self._saving, runs[0])):
+                runs[:2] = [runs[0] + runs[1]]
+            for run in runs:
+                if tokens := sum(map(self._saving, run)):
+                    yield _Bundle(tuple((section, note) for note in run), stage, tokens)
 
-    def first_blocks(self, count: int) -> "Bundle":
-        section = self.sections[0]
-        stays = dict(list(section.stays.items())[:count])
-        return Bundle(self.document, (replace(section, stays=stays),))
+    def _folded(self, pieces: list[_Bundle], most: int) -> list[_Bundle]:
+        """A log too short to pay for its pointer goes with the rest."""
+        logged = sum(piece.tokens for piece in pieces if piece.stage is Stage.LOG)
+        others = sum(piece.tokens for piece in pieces) - logged
+        if not others or (most > 1 and logged >= self._least / 2):
+            return pieces
+        return [replace(p, stage=Stage.FINISHED) if p.stage is Stage.LOG else p for p in pieces]
 
-    def _summary(self) -> str:
-        names = [_ASIDE.sub("", s.trail[-1]) for s in self.sections[1:] if s.trail and s.stays]
-        texts = [normalise(block.text) for block in self.notes if self.stays[block] != block.text]
-        if not names:
-            labels = (_LABEL.match(text) for text in texts)
-            names = [(label[1] or label[2]).strip(" :：") for label in labels if label]
-        if len(names := list(dict.fromkeys(names))) > 1:
-            return excerpt(", ".join(names), _SUMMARY_LENGTH)
-        opening = excerpt(texts[0].replace("*", ""), 50) if texts else self.title
-        return opening if len(texts) < 2 else f"{opening} (+{counted(len(texts) - 1, 'note')})"
+    def _with_siblings(self, pieces: list[_Bundle]) -> list[_Bundle]:
+        """Subsections share their parent's entry, unless one is a large subject by itself."""
+        families: dict[object, list[_Bundle]] = defaultdict(list)
+        for piece in pieces:
+            above = piece.notes[0][0].above
+            is_own = not above or piece.tokens >= _LARGE * self._least
+            families[_start(piece) if is_own else (above[0], piece.stage)].append(piece)
+        return sorted(map(_joined, families.values()), key=_start)
+
+    def _gathered(self, pieces: list[_Bundle], most: int) -> list[_Bundle]:
+        """The smallest joins the one most like it, until each is worth an entry."""
+        if len(pieces) < 2:
+            return pieces
+        subjects = Subjects([_described(piece, _heading(piece)) for piece in pieces])
+        parents = [piece.notes[0][0].above[:1] for piece in pieces]
+
+        @cache
+        def likeness(first: int, second: int) -> float:
+            is_sibling = bool(parents[first]) and parents[first] == parents[second]
+            nearness = _SAME_PARENT * is_sibling + _ADJACENT * (second - first == 1)
+            return subjects.similarity(first, second) + nearness
+
+        def affinity(small: _Bundle, other: _Bundle) -> tuple[bool, float]:
+            pairs = [likeness(*sorted((a, b))) for a in small.members for b in other.members]
+            score = (max(pairs) + sum(pairs) / len(pairs)) / 2
+            is_alike = (small.stage is Stage.FINISHED) == (other.stage is Stage.FINISHED)
+            return is_alike, score + _BOTH_SMALL * (other.tokens < self._least)
+
+        bundles = [replace(piece, members=(number,)) for number, piece in enumerate(pieces)]
+        while len(bundles) > 1:
+            small, *others = sorted(bundles, key=lambda bundle: bundle.tokens)
+            if small.tokens >= self._least and len(bundles) <= most:
+                break
+            nearest = max(others, key=lambda other: affinity(small, other))
+            bundles = [*(b for b in others if b is not nearest), _joined([small, nearest])]
+        return bundles
+
+    def _name(self, bundle: _Bundle) -> tuple[str, str]:
+        pieces = []
+        for part in _parts(bundle):
+            notes = [note for note in part.notes if self._saving(note)]
+            headings = tuple(heading.headings[-1] for heading in part.section.above)
+            pieces.append(Piece(headings, [n.block for n in notes], sum(map(self._saving, notes))))
+        return named(pieces, bundle.stage, self._outlets.title, self._outlets.say)
+
+    def _saving(self, note: Note) -> int:
+        said = (s for line in note.lines for s in line.sentences if s.key in self._leaving)
+        return sum(self._tokenizer.count(sentence.text) + 1 for sentence in said)
+
+    def _move(self, bundle: _Bundle, destination: Destination) -> Move:
+        keys = frozenset(key for _, note in bundle.notes for key in note.keys)
+        return Move(_parts(bundle), keys & self._leaving, bundle.stage, destination)
 
 
-def bundlings(document: Document, sections: Sequence[Section], most: int) -> Iterator[list[Bundle]]:
-    """Ways to bundle a file, the finest first: by section, by parent heading, then in runs."""
-
-    def bundled(runs: Iterator[Sequence[Section]]) -> list[Bundle]:
-        return [Bundle(document, tuple(run)) for run in runs if any(s.stays for s in run)]
-
-    yield bundled([section] for section in sections)
-    deepest = max(len(section.trail) for section in sections)
-    # Everything under a lone title is the whole file, which is the last resort.
-    shallowest = 2 if len({section.trail[:1] for section in sections if section.trail}) == 1 else 1
-    for depth in range(deepest - 1, shallowest - 1, -1):
-        yield bundled(_under_one_heading(sections, depth))
-    movable = [section for section in sections if section.stays]
-    for count in (most, most // 3, 1):
-        if (size := -(-len(movable) // count)) > 1:
-            yield bundled(movable[at : at + size] for at in range(0, len(movable), size))
+def _start(bundle: _Bundle) -> int:
+    return bundle.notes[0][1].block.start
 
 
-def _under_one_heading(sections: Sequence[Section], depth: int) -> Iterator[list[Section]]:
-    return (list(run) for _, run in groupby(sections, lambda section: section.trail[:depth]))
+def _heading(bundle: _Bundle) -> str:
+    return " ".join(heading.headings[-1] for heading in bundle.notes[0][0].above[-1:])
+
+
+def _described(bundle: _Bundle, title: str) -> Described:
+    return Described("\n".join(note.block.text for _, note in bundle.notes[:60])[:_SAMPLE], title)
+
+
+def _parts(bundle: _Bundle) -> tuple[Part, ...]:
+    runs = groupby(bundle.notes, lambda placed: placed[0])
+    return tuple(Part(section, tuple(note for _, note in run)) for section, run in runs)
+
+
+def _joined(bundles: Iterable[_Bundle]) -> _Bundle:
+    largest, *_ = bundles = sorted(bundles, key=lambda bundle: -bundle.tokens)
+    notes = sorted((placed for b in bundles for placed in b.notes), key=lambda p: p[1].block.start)
+    members = tuple(number for bundle in bundles for number in bundle.members)
+    tokens = sum(bundle.tokens for bundle in bundles)
+    finished = sum(bundle.tokens for bundle in bundles if bundle.stage is Stage.FINISHED)
+    is_mixed = largest.stage is Stage.FINISHED and finished < 0.8 * tokens
+    return _Bundle(tuple(notes), Stage.REFERENCE if is_mixed else largest.stage, tokens, members)
+
+
+def _fewer(pieces: list[_Bundle]) -> list[_Bundle]:
+    size = -(-len(pieces) // _MOST_PIECES)
+    if size < 2:
+        return pieces
+    runs = ([piece for piece in pieces if piece.stage is stage] for stage in Stage)
+    return [_joined(run[at : at + size]) for run in runs for at in range(0, len(run), size)]

@@ -6,6 +6,7 @@ from ..model.change import Edit
 from ..model.diff import changed_lines
 from .curator import Curator
 from .proposal import Proposal, Queue, work_out
+from .tidying import BLANK_LINES, is_blank_lines
 
 
 def carried_over(
@@ -21,8 +22,14 @@ def carried_over(
     ids = {proposal.id for proposal in fresh}
     again = ((old, work_out(old.idea, now.state)) for old in shown if old.id not in ids)
     kept = [new for old, new in again if new.id == old.id and new.change.edits]
-    taken = {block.id for proposal in kept for block in proposal.idea.blocks}
-    return [*kept, *(p for p in fresh if taken.isdisjoint(block.id for block in p.idea.blocks))]
+    taken = {block_id for proposal in kept for block_id in _claims(proposal)}
+    return [*kept, *(proposal for proposal in fresh if taken.isdisjoint(_claims(proposal)))]
+
+
+def _claims(proposal: Proposal) -> list[str]:
+    """Dropping blank lines touches no block, and is the rival only of itself."""
+    idea = proposal.idea
+    return [BLANK_LINES] if is_blank_lines(idea) else [block.id for block in idea.blocks]
 
 
 def _only_grew(before: Curator, now: Curator) -> bool:

@@ -98,17 +98,17 @@ class Curator:
     def lossless(self, queue: Queue) -> list[Proposal]:
         """The queue's lossless proposals, each worked out after the last, until none is left."""
         steps: list[Proposal] = []
-        curator, tried = self, set()
-        while fresh := [idea for idea in curator._ideas(queue) if idea.subjects not in tried]:
+        curator, taken = self, set()
+        while fresh := [idea for idea in curator._ideas(queue) if idea.subjects not in taken]:
             state = curator.state
             for idea in fresh:
-                tried.add(idea.subjects)
                 step = work_out(idea, state)
                 # No diff is shown in bulk, so nothing may be written outside the memory.
                 if step.blocked or step.outside or idea.cautions:
                     continue
                 after = state.after(step.change)
                 if step.receipt_given(after).lossless:
+                    taken.add(idea.subjects)
                     steps.append(step)
                     state = after
             # A merged entry or a moved note is not put up again in the same breath.
@@ -120,6 +120,12 @@ class Curator:
     @cached_property
     def _classifier(self) -> Classifier:
         return Classifier(self.state, self.decisions)
+
+    @cached_property
+    def _plan(self) -> list[Idea]:
+        """A trim that was overwritten is decided first, since it changes what is left to do."""
+        is_held = any(idea.queue is Queue.TRIM for idea in self._redone)
+        return [] if is_held else trim.plan(self.state, self.decisions)
 
     @cached_property
     def _redone(self) -> list[Idea]:
@@ -135,7 +141,9 @@ class Curator:
     def _proposed(self, queue: Queue) -> Iterator[Idea]:
         if queue is Queue.P6:
             return map(self._suggested, self._classifier.waiting())
-        return (merge.suggested if queue is Queue.MERGE else trim.plan)(self.state, self.decisions)
+        if queue is Queue.MERGE:
+            return merge.suggested(self.state, self.decisions)
+        return iter(self._plan)
 
     def _suggested(self, suggestion: Suggestion) -> Idea:
         return next(verdicts.ideas_for(self._classifier, suggestion, suggestion.verdict))

@@ -1,113 +1,251 @@
-"""A loaded file's sections: which could move to the codex, and what each must leave behind."""
+"""A loaded file's sections: what could leave each, and what must stay for its rules to be read."""
 
 import re
-from collections.abc import Container, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
+from itertools import groupby, pairwise
 
+from ..language.rules import POSSIBLE
 from ..model.blocks import Block, Kind, digest, is_caption, normalise
-from ..model.snapshot import Document
-from ..model.splice import join_blocks, usual_marker
-from ..model.statements import binds, looks_like_rule, statements
+from ..model.decisions import Decisions
+from ..model.links import split_pointer
+from ..model.snapshot import Document, Entry
+from ..model.splice import usual_marker
+from ..model.statements import binds, statements
+from .sentences import Line, Note, taken_apart
+from .stages import Stage, stage_of
 
-# A short block stays whole, since the rest of it is the rule's context.
-_SHORT_BLOCK = 200
-_INTRODUCES = (":", "：")
+# Beyond this many bytes, a list is not the rest of a rule, but something to look up.
+_LONGEST_SEQUEL = 400
 _NUMBERED = re.compile(r"\s*\d+[.)]")
+_LEADS_TO_A_FILE = re.compile(r"\.md(?![A-Za-z0-9])|\[\[|\]\(|(?<![\w`])@\S", re.IGNORECASE)
 # "Never write to it" needs the text that says what it is.
 _POINTS_BACK = re.compile(
-    r"\b(?:it|this|these|them|there|quest[oaie])\b|它|该|此|上述", re.IGNORECASE
+    r"\b(?:it|this|these|those|they|them|there|that one|otherwise|instead|quest[oaie]|altrimenti)\b"
+    r"|它|(?<!应)该|(?<!因)此|上述|否则|这",
+    re.IGNORECASE,
 )
+_OPENS_POINTING_BACK = re.compile(
+    r"\W*(?:it|this|these|quest[oaie])\b|\W*[它该此这]", re.IGNORECASE
+)
+_HEADING_LINE = re.compile(r"^#{1,6}[ \t]+(.*\S)", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Section:
-    heading: Block | None
-    stays: dict[Block, str]
-    """Each block that moves, and the rules that it leaves behind. Empty if none moves."""
+    document: Document
+    above: tuple[Block, ...]
+    """Its heading and those above it, outermost first, without one that titles the file."""
+    title: Block | None
+    """The heading that titles the file, if it lies under one."""
+    blocks: tuple[Block, ...]
+    """All that lies under the heading, up to the next."""
+    notes: tuple[Note, ...]
+    """Those that may move."""
     subject: str
+    marks_steps: bool
+    filed: frozenset[str]
+    """The statements that an entry already has under this heading."""
 
-    @property
-    def trail(self) -> tuple[str, ...]:
-        return self.heading.headings if self.heading else ()
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [line for note in self.notes for line in note.lines]
 
-    @property
-    def moving(self) -> list[Block]:
-        return [self.heading, *self.stays] if self.heading and self.stays else list(self.stays)
+    @cached_property
+    def stages(self) -> dict[Note, Stage]:
+        is_titled = self.title is not None
+        stages: dict[Block, Stage] = {}
+        for note in self.notes:
+            parent = note.lines[0].parent
+            stages[note.block] = stages[parent.block] if parent else stage_of(note.block, is_titled)
+        return {note: stages[note.block] for note in self.notes}
+
+    @cached_property
+    def rules(self) -> frozenset[str]:
+        """The keys of its likely rules, and of what they need to make sense."""
+        said = (sentence for line in self.lines for sentence in line.sentences)
+        return self.in_context({sentence.key for sentence in said if sentence.is_rule})
+
+    @cached_property
+    def links(self) -> frozenset[str]:
+        """The keys of the lines through which another file is reached."""
+        return frozenset(key for note in self.notes for key in self._leading_away(note))
+
+    @cached_property
+    def anchors(self) -> frozenset[str]:
+        """Those, and the keys of what an earlier trim left here."""
+        keys = set(self.links)
+        # If nothing that was filed has left, it is all back, and these are no kept copies.
+        if self.filed and not self.filed.issubset(
+            s for b in self.blocks for s in statements(b.text)
+        ):
+            for line in (line for line in self.lines if line not in self.children):
+                if any(map(self._is_filed, (line.text, line.text.replace(line.lead, "", 1)))):
+                    keys.update(line.keys)
+        return self.with_parents(keys)
+
+    @cached_property
+    def children(self) -> dict[Line, list[Line]]:
+        found = defaultdict(list)
+        for line in self.lines:
+            if line.parent:
+                found[line.parent].append(line)
+        return dict(found)
+
+    def in_context(self, keys: Collection[str]) -> frozenset[str]:
+        """These sentences, with what the rules among them refer to, introduce or hang from."""
+        found = set(keys)
+        for number, line in enumerate(self.lines):
+            for place, sentence in enumerate(line.sentences):
+                if sentence.key not in keys or sentence.chance < POSSIBLE:
+                    continue
+                if place and _POINTS_BACK.search(sentence.text):
+                    found.add(line.sentences[place - 1].key)
+                elif number and not place and _OPENS_POINTING_BACK.match(sentence.text):
+                    found.add(self.lines[number - 1].sentences[-1].key)
+                if sentence is line.sentences[-1] and sentence.is_rule:
+                    found.update(self._sequel(line))
+        for steps in self._procedures:
+            rules = (s for line in steps for s in line.sentences if s.is_rule)
+            if any(rule.key in keys and _POINTS_BACK.search(rule.text) for rule in rules):
+                found.update(line.sentences[0].key for line in steps)
+        return self.with_parents(found)
+
+    def with_parents(self, keys: Iterable[str]) -> frozenset[str]:
+        found = set(keys)
+        for line in reversed(self.lines):
+            if (parent := line.parent) and not found.isdisjoint(line.keys):
+                found.add(parent.sentences[-1 if parent.introduces else 0].key)
+        return frozenset(found)
+
+    @cached_property
+    def _procedures(self) -> list[list[Line]]:
+        runs = groupby(self.lines, lambda line: bool(_NUMBERED.match(line.marker)))
+        found = (list(run) for is_numbered, run in runs if is_numbered and self.marks_steps)
+        return [run for run in found if _is_short(run)]
+
+    def _sequel(self, line: Line) -> list[str]:
+        """ "Always run:" is a rule only with the list or the fence that follows it."""
+        lines = self.children.get(line, [])
+        if lines and lines[0].block.kind is Kind.FENCE:
+            return lines[0].keys
+        lines = [*lines, *(below for child in lines for below in self.children.get(child, []))]
+        return [key for child in lines for key in child.keys] * (
+            line.introduces and _is_short(lines)
+        )
+
+    def _leading_away(self, note: Note) -> list[str]:
+        if note.block.id not in self.document.anchored:
+            return []
+        lines = [line for line in note.lines if _LEADS_TO_A_FILE.search(line.text)]
+        return [key for line in lines or note.lines for key in line.keys]
+
+    def _is_filed(self, text: str) -> bool:
+        said = statements(text.strip())
+        return bool(said) and all(statement in self.filed for statement in said)
 
 
-def sections_of(document: Document, rejected: Container[str]) -> list[Section]:
+class Filed:
+    """What the entries hold under each heading, so that a kept copy is known as one."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._texts: dict[str, list[str]] = defaultdict(list)
+        self._said: dict[str, frozenset[str]] = {}
+        for entry in entries:
+            opening, *rest = _HEADING_LINE.split(entry.content)
+            for title, text in zip(["", *rest[::2]], [opening, *rest[1::2]], strict=True):
+                self._texts[title].append(text)
+            self._texts[entry.title].append(opening)
+
+    def under(self, titles: Iterable[str]) -> frozenset[str]:
+        found = [self._under(title) for title in titles if title in self._texts]
+        return found[0] if len(found) == 1 else frozenset().union(*found)
+
+    def _under(self, title: str) -> frozenset[str]:
+        if title not in self._said:
+            self._said[title] = frozenset(statements("\n\n".join(self._texts[title])))
+        return self._said[title]
+
+
+def subject_of(block: Block) -> str:
+    """What the rejection of a part of a section is remembered by."""
+    return digest("trim block", block.id)
+
+
+def sections_of(
+    document: Document, decisions: Decisions, filed: Filed, gone: Container[str] = ()
+) -> list[Section]:
+    """Those that have something to move. `gone` are blocks that an earlier step removes."""
+    if all(block.id in document.anchored for block in document.blocks):
+        return []
     split = list(_split(document))
     # A title such as "Project rules" names the file, and does not make all of it a rule.
-    titles = len({heading.headings[0] for heading, _ in split if heading}) == 1
+    tops = [above[0] for above, _ in split if len(above) == 1]
+    is_titled = len(tops) == 1 and (tops[0].depth == 1 or any(len(a) > 1 for a, _ in split))
     # Where several lists are all numbered, numbers are a habit and mark no procedure.
     lists = sum(any(block.kind is Kind.BULLET for block in blocks) for _, blocks in split)
     marks_steps = lists < 2 or not usual_marker(document.blocks)[:1].isdigit()
+    has_subsections = any(len(above) > 1 for above, _ in split)
     sections = []
-    for heading, blocks in split:
-        movable = [block for block in blocks if block.is_note and block.id not in document.anchored]
-        subject = digest("trim", *(block.id for block in movable))
-        trail = heading.headings if heading else ()
-        is_kept = subject in rejected or any(map(binds, trail[titles:] or trail))
-        stays = {} if is_kept else _stays(movable, marks_steps)
-        if all(left == block.text for block, left in stays.items()):
-            stays = {}
-        sections.append(Section(heading, _with_dividers(stays, blocks), subject))
+    for above, blocks in split:
+        own, heading = above[is_titled:], above[-1] if above else None
+        movable = [block for block in blocks if block.is_note]
+        subject = digest("trim", *(b.id for b in movable if b.id not in document.anchored))
+        is_binding = heading and (own or not has_subsections) and binds(heading.headings[-1])
+        if is_binding or subject in decisions.rejected:
+            continue
+        notes = tuple(
+            taken_apart(b) for b in movable if b.id not in gone and _is_free(b, decisions)
+        )
+        _hang_from_introductions(notes, blocks)
+        # Text with no heading of its own is filed under the title of its entry.
+        pointers = (split_pointer(block.text) for block in blocks if not own)
+        titles = [found[0] for found in pointers if found] + [h.headings[-1] for h in own[-1:]]
+        known = filed.under(dict.fromkeys(titles))
+        title = above[0] if above and is_titled else None
+        if notes:
+            sections.append(
+                Section(document, own, title, tuple(blocks), notes, subject, marks_steps, known)
+            )
     return sections
 
 
-def _with_dividers(stays: dict[Block, str], blocks: list[Block]) -> dict[Block, str]:
-    """A divider between two blocks that both leave goes with them."""
-    between = {
-        block: ""
-        for before, block, after in zip(blocks, blocks[1:], blocks[2:], strict=False)
-        if block.kind is Kind.DIVIDER and stays.get(before) == stays.get(after) == ""
-    }
-    return dict(sorted((stays | between).items(), key=lambda item: item[0].start))
+def _is_short(lines: Iterable[Line]) -> bool:
+    return sum(len(line.text.encode(errors="replace")) for line in lines) <= _LONGEST_SEQUEL
 
 
-def _split(document: Document) -> Iterator[tuple[Block | None, list[Block]]]:
-    heading = None
+def _is_free(block: Block, decisions: Decisions) -> bool:
+    if decisions.rejected and (
+        decisions.is_pinned(block) or subject_of(block) in decisions.rejected
+    ):
+        return False
+    return bool(normalise(block.text))
+
+
+def _split(document: Document) -> Iterator[tuple[tuple[Block, ...], list[Block]]]:
+    above: tuple[Block, ...] = ()
     blocks: list[Block] = []
     for block in document.blocks[is_caption(document.blocks) :]:
         if block.kind is Kind.HEADING:
-            if heading or blocks:
-                yield heading, blocks
-            heading, blocks = block, []
+            if above or blocks:
+                yield above, blocks
+            above, blocks = (*above[: len(block.headings) - 1], block), []
         else:
             blocks.append(block)
-    yield heading, blocks
+    yield above, blocks
 
 
-def _stays(blocks: list[Block], marks_steps: bool) -> dict[Block, str]:
-    stays = {}
-    introduced = False
-    for block in blocks:
-        stays[block] = block.text if introduced else _rules_in(block)
-        # "Always run:" is a rule only with the list or the fence that follows it.
-        opens = block.kind is Kind.PARAGRAPH and stays[block].rstrip("* ").endswith(_INTRODUCES)
-        introduced = opens or (introduced and block.kind is Kind.BULLET)
-    for is_procedure, run in groupby(blocks, lambda block: bool(_NUMBERED.match(block.text))):
-        steps = list(run)
-        if marks_steps and is_procedure and any(_POINTS_BACK.search(stays[step]) for step in steps):
-            stays.update((step, step.text) for step in steps)
-    return stays
-
-
-def _rules_in(block: Block) -> str:
-    said = statements(block.text)
-    rules = [statement for statement in said if looks_like_rule(statement)]
-    if not rules:
-        return ""
-    if block.kind is Kind.TABLE:
-        rows = block.text.split("\n")
-        return "\n".join(rows[:2] + [row for row in rows[2:] if looks_like_rule(row)])
-    leads_on = any(rule.rstrip("* ").endswith(_INTRODUCES) for rule in rules)
-    if (
-        rules == said
-        or leads_on
-        or any(map(_POINTS_BACK.search, rules))
-        or len(normalise(block.text)) <= _SHORT_BLOCK
-    ):
-        return block.text
-    return join_blocks([f"- {rule}" for rule in rules])
+def _hang_from_introductions(notes: Sequence[Note], blocks: Sequence[Block]) -> None:
+    follows = {after.id: before.id for before, after in pairwise(blocks)}
+    for before, note in pairwise(notes):
+        last, kind, earlier = before.lines[-1], note.block.kind, before.block.kind
+        if follows[note.block.id] != before.block.id or kind is Kind.PARAGRAPH:
+            continue
+        is_label = bool(last.lead) and last.lead.strip() == last.text.strip()
+        is_opener = earlier is Kind.PARAGRAPH and (last.introduces or is_label)
+        if is_opener or (kind is Kind.FENCE and earlier in (Kind.PARAGRAPH, Kind.BULLET)):
+            note.lines[0].parent = last
+        elif kind is earlier is Kind.BULLET:
+            note.lines[0].parent = before.lines[0].parent

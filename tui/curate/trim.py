@@ -1,83 +1,86 @@
 """Pad trimming: a plan that brings the pad and the identity within their limits."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from ..model.decisions import Decisions
+from ..model.errors import RefusedError
 from ..model.layers import LOADED_WHOLE, Level
 from ..model.limits import Pressure, Unit
-from ..model.meters import Meter, memory_tokens
+from ..model.meters import Meter
+from ..model.snapshot import Document
 from ..model.visible import counted
-from . import cues, moves
-from .bundles import Bundle, bundlings
-from .proposal import Idea, Queue, work_out
-from .sections import sections_of
+from . import tidying
+from .bundles import Bundler
+from .filing import Move
+from .leavings import Leavings
+from .outlets import Outlets
+from .proposal import Idea, Queue
+from .sections import Filed, sections_of
+from .selection import Choice, Selector, Size
+from .stages import Stage
 from .state import MemoryState
 
-#: A plan longer than this is made of larger bundles instead.
-_LONGEST_PLAN = 15
-_POINTER_TOKENS, _POINTER_CHARACTERS = 30, 120
-_WORTHWHILE_TOKENS = 10
-_NEARLY = 0.85
+#: How many new pointers a plan may leave. It takes the most that cost little in rules.
+_POINTERS = (8, 6, 4, 3, 2, 1)
+#: The rules that finer entries may put at risk, for each 1,000 tokens of the budget.
+_TOLERANCE = 0.3
+#: A budget that would still be missed by this share is not worth giving up a possible rule for.
+_HOPELESS = 0.1
+#: A runtime cuts without warning, so a plan leaves this share of its limit free.
+_HEADROOM = 0.05
+#: How far a plan may overshoot in order to move a section whole: in tokens, or of the budget.
+_SLACK_TOKENS, _SLACK_SHARE = 20, 0.03
+_ROUNDS = 6
+_WHY = {
+    Stage.FINISHED: "This is finished work.",
+    Stage.LOG: "This is a log of past sessions.",
+    Stage.REFERENCE: "This is reference that can be read when needed.",
+    Stage.CURRENT: "This looks like current work, so it comes last.",
+}
 
 
-@dataclass(frozen=True)
-class _Candidate:
-    bundle: Bundle
-    saves: dict[Unit, int]
-    """A local estimate, good enough to rank by. A proposal's own figure is measured."""
+@dataclass(frozen=True, kw_only=True)
+class Trim(Idea):
+    move: Move
 
-    @property
-    def rank(self) -> float:
-        return self.saves[Unit.TOKENS] * _appeal(self.bundle)[0]
-
-
-@dataclass(frozen=True)
-class _Trial:
-    ideas: list[Idea]
-    result: MemoryState
+    def details(self) -> dict[str, object]:
+        to = self.move.destination
+        destination = {"title": to.title, "kind": to.role, "entry": to.key or None}
+        return {"stage": self.move.stage, "destination": destination, "stays": self.move.kept}
 
 
-def plan(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
-    """For each layer, the finest bundling that meets its limits."""
+def plan(state: MemoryState, decisions: Decisions) -> list[Idea]:
+    ideas: list[Idea] = []
     for level in LOADED_WHOLE:
         if state.meters[level].pressure is Pressure.OVER:
-            yield from _best_trial(state, level, decisions).ideas
+            ideas += _Planner(state, level, decisions, ideas).ideas()
+    return ideas
 
 
-def _best_trial(state: MemoryState, level: Level, decisions: Decisions) -> _Trial:
-    need, plans = _need(state.meters[level]), list(_plans(state, level, decisions))
-    reach = min(1, _NEARLY * max((_progress(found, need) for found in plans), default=0))
-    trials = [_Trial([], state)]
-    for found in (found for found in plans if _progress(found, need) >= reach):
-        trials.append(trial := _try(state, level, found))
-        if trial.result.meters[level].pressure is not Pressure.OVER:
-            return trial
-    # The limits can't be met. Give up a little saving for entries that each have one subject.
-    savings = [_weight(state) - _weight(trial.result) for trial in trials]
-    return next(
-        t for t, saved in zip(trials, savings, strict=True) if saved >= _NEARLY * max(savings)
-    )
+def alternatives(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
+    """Steps that an earlier listing had. Rejecting or pinning one changes what the rest take."""
+    if decisions.rejected:
+        for idea in plan(state, replace(decisions, rejected=frozenset())):
+            is_pinned = any(map(decisions.is_pinned, idea.blocks))
+            if not is_pinned and decisions.rejected.isdisjoint(idea.subjects):
+                yield idea
 
 
-def _try(state: MemoryState, level: Level, candidates: list[_Candidate]) -> _Trial:
-    """Each step is measured after those before it, so a plan stops where the limits are met."""
-    titles: Counter[str] = Counter()
-    ideas, ahead = [], state
-    for bundle in (candidate.bundle for candidate in candidates):
-        meter = ahead.meters[level]
-        if meter.pressure is not Pressure.OVER:
-            break
-        repeat = titles[bundle.title]
-        title = f"{bundle.title} {repeat + 1}" if repeat else bundle.title
-        idea = _idea(bundle, title, state.meters[level])
-        after = ahead.after(work_out(idea, ahead).change)
-        if _weight(ahead) - _weight(after) >= _WORTHWHILE_TOKENS or _ends_cut(meter, after):
-            titles[bundle.title] += 1
-            ideas.append(idea)
-            ahead = after
-    return _Trial(ideas, ahead)
+def forecast(state: MemoryState, ideas: Iterable[Idea]) -> MemoryState:
+    """The memory after all these steps, with each file rewritten only once."""
+    draft = state.draft()
+    leavings = Leavings()
+    with suppress(RefusedError):
+        for idea in ideas:
+            with suppress(RefusedError):
+                if isinstance(idea, Trim):
+                    idea.move.file(state.memory, draft, leavings)
+                else:
+                    idea.recipe(state.memory, draft)
+        leavings.write(draft)
+    return state.after(draft.change())
 
 
 def shortfall(state: MemoryState) -> str:
@@ -97,101 +100,148 @@ def shortfall(state: MemoryState) -> str:
     )
 
 
-def alternatives(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
-    """The steps of every plan considered. Approving one step can change which plan is best."""
-    for level in LOADED_WHOLE:
-        for found in _plans(state, level, decisions):
-            yield from (_idea(c.bundle, c.bundle.title, state.meters[level]) for c in found)
-
-
-def _weight(state: MemoryState) -> int:
-    return memory_tokens(state.meters) + sum(meter.cut_tokens for meter in state.meters)
-
-
-def _ends_cut(before: Meter, after: MemoryState) -> bool:
-    """Short lines can break a line limit while costing fewer tokens than a pointer."""
-    pairs = zip(before.limits, after.meters[before.level].limits, strict=True)
-    return any(old.unit is Unit.LINES and old.used > max(old.cap, new.used) for old, new in pairs)
-
-
-def _need(meter: Meter) -> dict[Unit, int]:
-    need = {limit.unit: limit.used - limit.cap for limit in meter.limits}
-    need[Unit.TOKENS] += meter.cut_tokens
-    return {unit: excess for unit, excess in need.items() if excess > 0}
-
-
-def _plans(state: MemoryState, level: Level, decisions: Decisions) -> Iterator[list[_Candidate]]:
-    """The best candidates of each bundling, from the finest to the coarsest."""
-    if state.meters[level].pressure is not Pressure.OVER:
-        return
-    need = _need(state.meters[level])
-    documents = [doc for doc in state.snapshot[level].documents if doc.curated and doc.loaded]
-    ways = [
-        list(bundlings(document, sections_of(document, decisions.rejected), _LONGEST_PLAN))
-        for document in documents
-    ]
-    for coarseness in range(max(map(len, ways), default=0)):
-        bundles = (bundle for way in ways for bundle in way[min(coarseness, len(way) - 1)])
-        found = (_shortened(state, _estimate(state, bundle), need) for bundle in bundles)
-        useful = [c for c in found if any(c.saves[unit] > 0 for unit in need)]
-        yield sorted(useful, key=lambda c: -c.rank)[:_LONGEST_PLAN]
-
-
-def _progress(candidates: list[_Candidate], need: dict[Unit, int]) -> float:
-    return min(sum(c.saves[unit] for c in candidates) / excess for unit, excess in need.items())
-
-
-def _estimate(state: MemoryState, bundle: Bundle) -> _Candidate:
-    count = state.tokenizer.count
-    old = "\n".join(block.text for block in bundle.stays)
-    new = "\n".join(filter(None, bundle.stays.values()))
-    saves = {
-        Unit.TOKENS: count(old) - count(new) - _POINTER_TOKENS,
-        Unit.LINES: old.count("\n") - new.count("\n") - bool(new),
-        Unit.UTF16: len(old) - len(new) - _POINTER_CHARACTERS,
-    }
-    return _Candidate(bundle, saves)
-
-
-def _shortened(state: MemoryState, candidate: _Candidate, need: dict[Unit, int]) -> _Candidate:
-    """Of a file that is one long list, take the oldest part: enough, with room to grow."""
-    bundle = candidate.bundle
-    if len(bundle.sections) > 1 or len(bundle.content) < 0.9 * len(bundle.document.text):
-        return candidate
-    room = {Unit.TOKENS: 150, Unit.LINES: 20, Unit.UTF16: 1000}
-    wanted = {unit: excess + room[unit] for unit, excess in need.items()}
-    for tenths in range(1, 10):
-        if count := len(bundle.stays) * tenths // 10:
-            shorter = _estimate(state, bundle.first_blocks(count))
-            if _progress([shorter], wanted) >= 1:
-                return shorter
-    return candidate
-
-
-def _appeal(bundle: Bundle) -> tuple[float, str]:
-    """How readily a bundle can leave the prompt, and why."""
-    dated = sum(bool(cues.DATE.search(block.text[:40])) for block in bundle.stays)
-    if cues.CURRENT.search(bundle.title):
-        return 0.1, "This looks like current work, so it comes last."
-    if cues.FINISHED.search(bundle.title) or dated * 2 > len(bundle.stays):
-        return 2.0, "This reads as finished work or a log."
-    return 1.0, "This is reference that can be read when needed."
-
-
-def _idea(bundle: Bundle, title: str, meter: Meter) -> Idea:
-    broken = next(limit for limit in meter.limits if limit.pressure is Pressure.OVER)
-    kept = sum(map(bool, bundle.stays.values()))
-    rules = f" The rules in {counted(kept, 'block')} stay loaded." if kept else ""
-    if bundle.document.cut and not bundle.document.loads(bundle.pointer_at):
-        rules += " This text is past the cut, and so is its pointer until the cut ends."
-    excess = f"The {meter.level.title.lower()} is over its {broken.name} ({broken})."
-    return Idea(
-        Queue.TRIM,
-        title,
-        f"{excess} {_appeal(bundle)[1]}",
-        bundle.notes,
-        tuple(section.subject for section in bundle.sections if section.stays),
-        moves.file_away(bundle.entry(title), bundle.left_behind, bundle.pointer_at),
-        f"Moves {counted(len(bundle.notes), 'block')} word for word to {{destination}}, "
-        f"and leaves a pointer.{rules}",
+def idea_for(move: Move, state: MemoryState) -> Trim:
+    meter = state.meters[state.snapshot.level_of(move.document.path) or Level.PAD]
+    over = (limit for limit in meter.limits if limit.pressure is Pressure.OVER)
+    reason = [f"The {meter.level.title.lower()} is over its {x.name} ({x})." for x in over][:1]
+    if _is_past_the_cut(move):
+        reason.append("Some of this lies past the cut, where the agent does not see it.")
+    effect = (
+        f"Moves {counted(len(move.blocks), 'block')} word for word to {{destination}}, "
+        "and a pointer says when to read it."
     )
+    if rules := move.rules_kept:
+        effect += f" {counted(rules, 'rule')} in it {'stays' if rules == 1 else 'stay'} loaded."
+    return Trim(
+        Queue.TRIM,
+        move.destination.title,
+        " ".join([*reason, _WHY[move.stage]]),
+        move.blocks,
+        move.subjects,
+        move.recipe,
+        effect if move.blocks else "Nothing: every sentence stays.",
+        move=move,
+    )
+
+
+class _Planner:
+    """For one layer. Sizes are estimated line by line, and the whole plan is then measured."""
+
+    def __init__(
+        self, state: MemoryState, level: Level, decisions: Decisions, earlier: Sequence[Idea]
+    ) -> None:
+        self._state, self._level, self._meter = state, level, state.meters[level]
+        self._budget = state.budgets.tokens_for(level)
+        documents = _documents(state, level)
+        self._tidying = list(self._tidy(documents, decisions))
+        gone = {block_id for idea in self._tidying for block_id in idea.fates}
+        filed = Filed(state.snapshot[Level.CODEX].entries)
+        self._files = [
+            (Outlets(state, document, decisions), sections)
+            for document in documents
+            if (sections := sections_of(document, decisions, filed, gone))
+        ]
+        self._made = sum(
+            isinstance(idea, Trim) and idea.move.destination.is_new for idea in earlier
+        )
+
+    def ideas(self) -> list[Idea]:
+        tidied = forecast(self._state, self._tidying).meters[self._level]
+        if tidied.pressure is not Pressure.OVER or not self._files:
+            return self._tidying
+        need = _excess(tidied, _HEADROOM)
+        sections = [section for _, own in self._files for section in own]
+        lines = sum(len(section.lines) for section in sections)
+        line_tokens = (tidied.prompt_tokens + tidied.cut_tokens) // lines if need.lines > 0 else 0
+        selector = Selector(sections, self._state.tokenizer, line_tokens)
+        pointer = self._files[0][0].pointer
+        missed = need.tokens + pointer.tokens - selector.most.tokens
+        if missed > _HOPELESS * self._budget:
+            safest = selector.safest()
+            if safest.size.covers(need.plus(pointer, _POINTERS[0])._replace(tokens=0)):
+                return self._steps(safest, _POINTERS[0])
+            need = need._replace(tokens=safest.size.tokens)
+        return self._fitted(selector, need, pointer)
+
+    def _fitted(self, selector: Selector, need: Size, pointer: Size) -> list[Idea]:
+        """Each round corrects what is wanted by what the last one was measured to save."""
+        slack = max(_SLACK_TOKENS, round(_SLACK_SHARE * self._budget))
+        most = self._affordable(selector, need, pointer)
+        wanted, met, ideas = need.plus(pointer), None, self._tidying
+        tried: set[tuple[frozenset[str], int]] = set()
+        for _ in range(_ROUNDS):
+            choice = selector.choose(wanted, slack)
+            if (choice.leaving, most) in tried:
+                if met or most == 1:
+                    break
+                most //= 2
+            tried.add((choice.leaving, most))
+            ideas = self._steps(choice, most)
+            if len(ideas) == len(self._tidying):  # Too little to pay for a pointer.
+                wanted = wanted._replace(tokens=choice.size.tokens + self._files[0][0].least)
+                continue
+            after = forecast(self._state, ideas).meters[self._level]
+            excess = _excess(after, 0)
+            if after.pressure is not Pressure.OVER:
+                met = ideas
+                if -excess.tokens <= slack or need.lines > 0 or need.characters > 0:
+                    break
+            wanted = Size(
+                choice.size.tokens + excess.tokens,
+                choice.size.lines + excess.lines if excess.lines > 0 else wanted.lines,
+                choice.size.characters + excess.characters
+                if excess.characters > 0
+                else wanted.characters,
+            )
+        return met or ideas
+
+    def _affordable(self, selector: Selector, need: Size, pointer: Size) -> int:
+        """How many pointers there is room for."""
+        allowed = selector.choose(need.plus(pointer), 0).risk
+        allowed += _TOLERANCE * max(self._budget, 500) / 1000
+        for most in _POINTERS:
+            wanted = need.plus(pointer, most)
+            if selector.most.covers(wanted) and selector.choose(wanted, 0).risk <= allowed:
+                return most
+        return 1
+
+    def _steps(self, choice: Choice, most: int) -> list[Idea]:
+        state, made, moves = self._state, self._made, []
+        for outlets, sections in self._files:
+            leaving: set[str] = set()
+            for section in sections:
+                keys = {key for line in section.lines for key in line.keys}
+                leaving |= keys - section.in_context(keys - choice.leaving)
+            bundler = Bundler(outlets, state.tokenizer, frozenset(leaving))
+            found = [m for m in bundler.moves(sections, most, made) if outlets.pays(m)]
+            made += sum(move.destination.is_new for move in found) * (outlets.room is not None)
+            moves += found
+        moves.sort(key=lambda move: -move.saving(state.tokenizer).tokens)
+        moves.sort(key=lambda move: (not _is_past_the_cut(move), [*Stage].index(move.stage)))
+        return [*self._tidying, *(idea_for(move, state) for move in moves)]
+
+    def _tidy(self, documents: Sequence[Document], decisions: Decisions) -> Iterator[Idea]:
+        for limit in self._meter.limits:
+            if limit.unit is Unit.LINES and limit.pressure is Pressure.OVER:
+                own = (d for d in documents if d.path in self._state.memory.pads[:1])
+                yield from filter(None, (tidying.blank_lines(d, limit, decisions) for d in own))
+        yield from filter(None, (tidying.repeats(document, decisions) for document in documents))
+
+
+def _documents(state: MemoryState, level: Level) -> list[Document]:
+    """One that can't be written just now is planned for only if there is no other."""
+    found = [doc for doc in state.snapshot[level].documents if doc.curated and doc.loaded]
+    return [doc for doc in found if not state.memory.refusal(doc.path)] or found
+
+
+def _excess(meter: Meter, headroom: float) -> Size:
+    """Less than nothing where a limit has room."""
+    over = {Unit.LINES: -(10**9), Unit.UTF16: -(10**9)}
+    for limit in meter.limits:
+        is_broken = limit.unit is not Unit.TOKENS and limit.pressure is Pressure.OVER
+        over[limit.unit] = limit.used - limit.cap + round(limit.cap * headroom) * is_broken
+    return Size(over[Unit.TOKENS] + meter.cut_tokens, over[Unit.LINES], over[Unit.UTF16])
+
+
+def _is_past_the_cut(move: Move) -> bool:
+    return bool(move.blocks) and not move.document.loads(move.blocks[-1])

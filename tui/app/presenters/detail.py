@@ -1,10 +1,11 @@
 """The detail view: a layer's text, each block with its cost."""
 
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...curate.state import MemoryState
 from ...model.blocks import Block, Kind, parse
+from ...model.decisions import Decisions
 from ...model.layers import Level
 from ...model.passages import spoken
 from ...model.paths import shown
@@ -25,6 +26,7 @@ _EMPTY = {
     Level.WORLD: "No searches, pages or links have been found.",
 }
 _LONGEST_ITEM = 20_000
+_PIN = "⚑ "
 
 
 @dataclass
@@ -44,6 +46,7 @@ def detail_of(
     subject: Subject | None,
     by_cost: bool,
     new: Container[str],
+    decisions: Decisions | None = None,
 ) -> Detail:
     layer = state.snapshot[level]
     if isinstance(subject, Entry):
@@ -54,8 +57,18 @@ def detail_of(
         detail = _documents(state, level, by_cost, new)
     else:
         detail = Detail(level.title, [Row(_why_empty(state, level))])
+    if decisions and decisions.rejected:
+        _show_pins(detail, subject, decisions)
     detail.rows += [Row(), Row(f"{level.purpose} {layer.remark}".strip(), Tone.QUIET)]
     return detail
+
+
+def _show_pins(detail: Detail, subject: Subject | None, decisions: Decisions) -> None:
+    if isinstance(subject, Entry) and decisions.is_pinned(subject.block):
+        detail.rows.insert(0, Row(f"{_PIN}Pinned: it is never proposed", Tone.ACCENT))
+    for number, row in enumerate(detail.rows):
+        if row.key in detail.blocks and decisions.is_pinned(detail.blocks[row.key]):
+            detail.rows[number] = replace(row, lead=((_PIN, Tone.ACCENT),))
 
 
 def _item(state: MemoryState, states: States, level: Level, item: Item) -> Detail:

@@ -1,0 +1,70 @@
+"""A step of a trim: the rules that stay, its sentences, and where it could go."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...curate.filing import Destination, Move
+from ...curate.sentences import Line
+from ...model.meters import Meter
+from ...model.snapshot import Role
+from .meters import transition
+from .rows import Row, Tone, divider, labelled
+
+_LISTED_RULES = 12
+_LONGEST_ROW = 2000
+
+
+def staying_rows(move: Move) -> list[Row]:
+    kept = move.kept
+    rows = [
+        labelled("Stays" * (not number), text[:_LONGEST_ROW], Tone.ACCENT)
+        for number, text in enumerate(kept[:_LISTED_RULES])
+    ]
+    if len(kept) > _LISTED_RULES:
+        rows.append(labelled("", f"and {len(kept) - _LISTED_RULES:,} more: enter", Tone.ACCENT))
+    return rows
+
+
+def meter_row(label: str, before: Meter, after: Meter | None) -> Row:
+    """`after` is None while it is being measured."""
+    row = transition(before, after) if after else Row("measuring…", Tone.QUIET, wrap=False)
+    return replace(row, text=row.text or "no change", lead=((f"{label} ", Tone.QUIET),))
+
+
+def sentence_rows(move: Move) -> Iterator[Row]:
+    for part in move.parts:
+        if above := part.section.above:
+            yield divider(" › ".join(heading.headings[-1] for heading in above), Tone.HEADING)
+        for line in part.lines:
+            margin = "  " * min(_depth(line), 4)
+            for number, sentence in enumerate(line.sentences):
+                stays = sentence.key not in move.leaving
+                tone = Tone.QUIET if not stays else Tone.ACCENT if sentence.is_rule else Tone.PLAIN
+                mark = ("● stays ", Tone.GOOD) if stays else ("○ goes  ", Tone.QUIET)
+                if sentence.is_rule and not stays:
+                    tone = Tone.BAD
+                marker = line.marker.strip() + " " if line.marker else ""
+                lead = mark, (margin + (" " * len(marker) if number else marker), Tone.QUIET)
+                tail = ((" rule", tone),) if sentence.is_rule else ()
+                yield Row(sentence.text.strip()[:_LONGEST_ROW], tone, sentence.key, lead, tail)
+
+
+def destination_rows(destinations: Sequence[Destination], present: Destination) -> list[Row]:
+    rows = []
+    for number, to in enumerate(destinations):
+        if to.role is not Role.TOPIC:
+            kind, text = "", to.role.capitalize()
+        else:
+            kind, text = ("new entry" if to.is_new else "entry"), to.title
+        is_present = (to.role, to.key) == (present.role, present.key)
+        lead = (("● " if is_present else "  ", Tone.ACCENT),)
+        tail = ((f" {kind}", Tone.QUIET),)
+        rows.append(Row(text, key=str(number), lead=lead, tail=tail, wrap=False))
+    return rows
+
+
+def _depth(line: Line) -> int:
+    depth, above = 0, line.parent
+    while above:
+        depth, above = depth + 1, above.parent
+    return depth
