@@ -90,7 +90,10 @@ _SHAPES = {
     "count": rf"{_EDGE}{_any(COUNTS | DOUBTFUL_COUNTS)}{_END}",
     "name": rf"{_START}{_any(name for name in WEEKDAYS | MONTHS if name[0] < 'z')}{_END}",
     "period": rf"{_EDGE}(?P<stem>{_any(PERIODS)})[a-z]*",
-    "each": rf"(?:{_START}(?:every|each|per|an?|ogni|al) |[每按/]个?)(?!{_HAN_DAY})(?P<per>{_UNIT})",
+    "each": (
+        rf"(?:{_START}(?:every|each|per|an?|ogni|al) |[每按/]个?)"
+        rf"(?!{_HAN_DAY})(?P<per>{_UNIT})"
+    ),
 }
 _QUANTITY = re.compile(
     "|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()), re.IGNORECASE

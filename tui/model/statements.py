@@ -1,14 +1,25 @@
 """The statements of a text, and which of them read as rules."""
 
 import re
+from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from .blocks import BULLET, Block, Kind, normalise, parse
 from .links import split_pointer
 
 _SENTENCE_BREAK = re.compile(
     r"(?<=[。！？])\s*(?![”’」）)])"
-    r"|(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+(?=[^a-z\s])"
+    r"|(?<=[.!?])\s+(?=[^a-z\s])"
 )
+#: No sentence ends in a code span, a link's label or an abbreviation.
+_UNBROKEN = re.compile(
+    r"`[^`]{1,200}`|\[[^\[\]]{1,200}\](?=\()"
+    r"|\b(?:e\.g|i\.e|vs|cfr?|es|approx|ca|[ie][nx]cl|esp|Mrs?|Dr|Prof|[Dd]ott|[Ss]ig)\."
+    r"|\b(?:[Nn]o?|[Aa]rt|[Ff]ig|pp?|pag|[Vv]ol)\.(?= \d)"
+)
+_OPENS_A_LIST = re.compile(r"[:：][*_]{0,3}\s{0,9}$")
 _TABLE_RULER = re.compile(r"[\s|:-]*$")
 _CODE = re.compile(r"`[^`\n]*`")
 _RULE_WORDS = re.compile(
@@ -40,30 +51,80 @@ _SHOUTED_RULE = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON'T)\b")
 _LONGEST_TITLE = 500
 
 
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A statement, with its place in a text."""
+
+    text: str
+    """Unwrapped, and without its bullet."""
+    kind: Kind
+    line: int
+    last_line: int
+    headings: tuple[str, ...]
+    lead: str = ""
+    """What it hangs from: its parent bullet, its table's header, or a line that ends in a colon."""
+
+    @property
+    def is_header(self) -> bool:
+        return self.kind is Kind.TABLE and self.lead == self.text
+
+
 def statements(text: str) -> list[str]:
     """Each sentence, bullet, table row and fence of some Markdown, unwrapped."""
-    return [statement for block in parse(text) for statement in _of_block(block)]
+    said = (sentence.text for block in parse(text) for sentence in _of_block(block))
+    # A pointer's link is an address. Only its hook says something.
+    hooks = (found[2] if (found := split_pointer(each)) else each for each in said)
+    return list(filter(None, hooks))
 
 
-def _of_block(block: Block) -> list[str]:
+def sentences(text: str) -> list[Sentence]:
+    """The statements and where they are. Here a pointer keeps its link."""
+    found: list[Sentence] = []
+    lead = ""
+    for block in parse(text):
+        if block.kind in (Kind.HEADING, Kind.DIVIDER, Kind.PARAGRAPH):
+            lead = ""
+        found += _of_block(block, lead)
+        if block.kind is Kind.PARAGRAPH and _OPENS_A_LIST.search(block.text):
+            lead = found[-1].text
+    return found
+
+
+def _of_block(block: Block, lead: str = "") -> Iterator[Sentence]:
     if not block.is_note:
-        return []
+        return
     lines = block.text.split("\n")
     if block.kind is Kind.FENCE:
-        return [" ".join(block.text.split())]
-    if block.kind is Kind.TABLE:
-        return [normalise(row) for row in lines if not _TABLE_RULER.match(row)]
-    items: list[list[str]] = []
-    for line in lines:
-        if not items or BULLET.match(line):
-            items.append([])
-        items[-1].append(line)
-    sentences: list[str] = []
-    for item in (normalise("\n".join(item)) for item in items):
-        # A pointer's link is an address. Only its hook says something.
-        said = found[2] if (found := split_pointer(item)) else item
-        sentences += filter(None, _SENTENCE_BREAK.split(said))
-    return sentences
+        code = " ".join(block.text.split())
+        yield Sentence(code, block.kind, block.line, block.last_line, block.headings, lead)
+    elif block.kind is Kind.TABLE:
+        header = normalise(lines[0]) if lines[1:] and _TABLE_RULER.match(lines[1]) else ""
+        for number, row in enumerate(lines, block.line):
+            if not _TABLE_RULER.match(row):
+                yield Sentence(normalise(row), block.kind, number, number, block.headings, header)
+    else:
+        starts = [at for at, line in enumerate(lines) if not at or BULLET.match(line)]
+        parents = [(-1, lead)]
+        for start, stop in pairwise([*starts, len(lines)]):
+            depth = len(lines[start].expandtabs(4)) - len(lines[start].expandtabs(4).lstrip())
+            while parents[-1][0] >= depth:
+                parents.pop()
+            item = list(_of_item(block, start, lines[start:stop], parents[-1][1]))
+            parents.append((depth, item[-1].text if item else ""))
+            yield from item
+
+
+def _of_item(block: Block, start: int, lines: list[str], lead: str) -> Iterator[Sentence]:
+    plain = [normalise(lines[0]), *(" ".join(line.split()) for line in lines[1:])]
+    line_ends = list(accumulate(len(line) + bool(line) for line in plain))
+    item = " ".join(filter(None, plain))
+    whole = _UNBROKEN.sub(lambda found: f"{found[0][0]}{'x' * (len(found[0]) - 1)}", item)
+    breaks = (edge for found in _SENTENCE_BREAK.finditer(whole) for edge in found.span())
+    edges = [0, *breaks, len(item)]
+    for left, right in zip(edges[::2], edges[1::2], strict=True):
+        if left < right:
+            first, last = (block.line + start + bisect(line_ends, at) for at in (left, right - 1))
+            yield Sentence(item[left:right], block.kind, first, last, block.headings, lead)
 
 
 def looks_like_rule(statement: str) -> bool:

@@ -1,16 +1,37 @@
 """Each statement of an old text, beside its form in a new one."""
 
+from dataclasses import dataclass
+
 from ...model.receipt import Fate, Statement
-from ...model.statements import statements
+from ...model.statements import Sentence, sentences
 from ..rules import is_rule
+
+
+@dataclass(frozen=True, slots=True)
+class Traced:
+    statement: Statement
+    old: Sentence
+    new: Sentence | None
+    """The first sentence that carries it."""
 
 
 def compare(before: str, after: str) -> list[Statement]:
     """One for each sentence, bullet or table row of the Markdown `before`, in its order."""
-    new = set(statements(after))
-    return [
-        Statement(said, Fate.KEPT, said, is_rule=is_rule(said))
-        if said in new
-        else Statement(said, Fate.DROPPED, is_rule=is_rule(said))
-        for said in statements(before)
-    ]
+    return [traced.statement for traced in trace(before, after)]
+
+
+def trace(before: str, after: str) -> list[Traced]:
+    """The same, with the place of each in both texts."""
+    olds = sentences(before)
+    if before == after:
+        return [_traced(old, Fate.KEPT, old, old.text) for old in olds]
+    # This loads numpy, which a command that compares nothing should not wait for.
+    from .outcomes import outcomes
+
+    found = zip(olds, outcomes(olds, sentences(after)), strict=True)
+    return [_traced(old, o.fate, o.new, o.becomes, o.why) for old, o in found]
+
+
+def _traced(old: Sentence, fate: Fate, new: Sentence | None, becomes: str, why: str = "") -> Traced:
+    binds = not old.is_header and is_rule(old.text, old.headings)
+    return Traced(Statement(old.text, fate, becomes, why, binds), old, new)

@@ -1,0 +1,55 @@
+"""Weighs the signs of each kind of loss, with the weights that training/receipt.py wrote."""
+
+from collections.abc import Mapping
+from functools import cache
+from math import exp, prod
+
+from ..lexicon import trained
+from .match import Match, Sign
+from .polarity import negation_flipped, softened
+from .presence import condition_dropped, dropped
+from .values import identifier_changed, number_changed
+
+DROPPED, SWAPPED = "dropped", "swapped"
+BIAS, THRESHOLD = "bias", "threshold"
+_DETECTORS = (
+    dropped,
+    number_changed,
+    identifier_changed,
+    negation_flipped,
+    condition_dropped,
+    softened,
+)
+Signs = Mapping[str, Sign]
+Weights = Mapping[str, float]
+
+
+def signs_of(match: Match, swap: Sign) -> Signs:
+    return {detect.__name__: detect(match) for detect in _DETECTORS} | {SWAPPED: swap}
+
+
+@cache
+def shipped_weights() -> Weights:
+    arrays = trained("receipt")
+    return dict(zip(arrays["names"].tolist(), arrays["weights"].tolist(), strict=True))
+
+
+def chances(signs: Signs, weights: Weights) -> dict[str, float]:
+    odds = {
+        kind: weights[f"{kind}: {BIAS}"]
+        + sum(weights[f"{kind}: {name}"] * value for name, value in sign.evidence.items())
+        for kind, sign in signs.items()
+    }
+    return {kind: 1 / (1 + exp(-value)) for kind, value in odds.items()}
+
+
+def chance_of_any(by_kind: Mapping[str, float]) -> float:
+    return 1 - prod(1 - chance for chance in by_kind.values())
+
+
+def loss(signs: Signs, weights: Weights) -> str | None:
+    """The likeliest kind of loss, if there is enough doubt that the statement is whole."""
+    by_kind = chances(signs, weights)
+    if chance_of_any(by_kind) < weights[THRESHOLD]:
+        return None
+    return DROPPED if by_kind[DROPPED] > 0.6 else max(by_kind, key=by_kind.__getitem__)
