@@ -1,7 +1,7 @@
 """The text that leaves a file, gathered by subject into moves that are each worth a pointer."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import groupby
@@ -24,6 +24,8 @@ _MOST_PIECES = 60
 _MOST_EXISTING = 4
 #: Added to the likeness of two bundles that share a heading, lie side by side, or are small.
 _SAME_PARENT, _ADJACENT, _BOTH_SMALL = 0.3, 0.05, 0.1
+#: Taken from it for a bundle that has everything, so that one entry does not swallow the rest.
+_CROWDING = 0.3
 _SAMPLE = 3000
 
 
@@ -42,7 +44,10 @@ class Bundler:
         self._least = outlets.least
 
     def moves(self, sections: Sequence[Section], most: int, made: int) -> list[Move]:
-        """With at most `most` new pointers. Earlier steps of the plan add `made` entries."""
+        """With `most` new pointers, or one for each stage that is worth it. With 0, just one.
+
+        Earlier steps of the plan add `made` entries to the codex.
+        """
         outlets = self._outlets
         pieces = self._folded(
             [piece for section in sections for piece in self._pieces(section)], most
@@ -62,11 +67,15 @@ class Bundler:
                 placed[existing[entry.key]].append(piece)
             else:
                 loose.append(piece)
-        room = max(most - bool(logs), 1)
+        finished = sum(piece.tokens for piece in loose if piece.stage is Stage.FINISHED)
+        is_apart = (
+            most > 0 and min(finished, sum(p.tokens for p in loose) - finished) >= self._least
+        )
+        room = max(most - bool(logs), 1 + is_apart)
         room = room if outlets.room is None else min(room, max(outlets.room - made, 0))
         taken: dict[str, Destination] = {}
         for bundle in self._gathered(self._with_siblings(loose), max(room, 1)):
-            title, hook = self._name(bundle)
+            title, hook = self._name(bundle, taken if room else ())
             if entry := outlets.called(title):
                 to = existing.setdefault(entry.key, Destination(entry.title, hook, key=entry.key))
             elif room:
@@ -110,7 +119,7 @@ class Bundler:
         """A log too short to pay for its pointer goes with the rest."""
         logged = sum(piece.tokens for piece in pieces if piece.stage is Stage.LOG)
         others = sum(piece.tokens for piece in pieces) - logged
-        if not others or (most > 1 and logged >= self._least / 2):
+        if not others or (most and logged >= self._least / min(most, 2)):
             return pieces
         return [replace(p, stage=Stage.FINISHED) if p.stage is Stage.LOG else p for p in pieces]
 
@@ -130,6 +139,8 @@ class Bundler:
         subjects = Subjects([_described(piece, _heading(piece)) for piece in pieces])
         parents = [piece.notes[0][0].above[:1] for piece in pieces]
 
+        total = sum(piece.tokens for piece in pieces)
+
         @cache
         def likeness(first: int, second: int) -> float:
             is_sibling = bool(parents[first]) and parents[first] == parents[second]
@@ -140,24 +151,32 @@ class Bundler:
             pairs = [likeness(*sorted((a, b))) for a in small.members for b in other.members]
             score = (max(pairs) + sum(pairs) / len(pairs)) / 2
             is_alike = (small.stage is Stage.FINISHED) == (other.stage is Stage.FINISHED)
-            return is_alike, score + _BOTH_SMALL * (other.tokens < self._least)
+            score += _BOTH_SMALL * (other.tokens < self._least)
+            return is_alike, score - _CROWDING * other.tokens / total
 
         bundles = [replace(piece, members=(number,)) for number, piece in enumerate(pieces)]
         while len(bundles) > 1:
-            small, *others = sorted(bundles, key=lambda bundle: bundle.tokens)
+            kinds = Counter(bundle.stage is Stage.FINISHED for bundle in bundles)
+            small, *others = sorted(
+                bundles,
+                key=lambda b: (
+                    b.tokens >= self._least and kinds[b.stage is Stage.FINISHED] == 1,
+                    b.tokens,
+                ),
+            )
             if small.tokens >= self._least and len(bundles) <= most:
                 break
             nearest = max(others, key=lambda other: affinity(small, other))
             bundles = [*(b for b in others if b is not nearest), _joined([small, nearest])]
         return bundles
 
-    def _name(self, bundle: _Bundle) -> tuple[str, str]:
+    def _name(self, bundle: _Bundle, taken: Container[str] = ()) -> tuple[str, str]:
         pieces = []
         for part in _parts(bundle):
             notes = [note for note in part.notes if self._saving(note)]
             headings = tuple(heading.headings[-1] for heading in part.section.above)
             pieces.append(Piece(headings, [n.block for n in notes], sum(map(self._saving, notes))))
-        return named(pieces, bundle.stage, self._outlets.title, self._outlets.say)
+        return named(pieces, bundle.stage, self._outlets.title, self._outlets.say, taken)
 
     def _saving(self, note: Note) -> int:
         said = (s for line in note.lines for s in line.sentences if s.key in self._leaving)

@@ -106,7 +106,11 @@ class Outlets:
         targets = {tuple(found[1].split("/")[-2:]) for found in pointers if found}
         found = [e for e in entries if e.role is Role.NOTE and e.path.parts[-2:] in targets]
         if state.memory.shares_readers_with_codex(document.path):
-            topics = [e for e in entries if e.curated and (e.index_text or not e.is_hidden)]
+            # A pointer brings a topic file to light. It can't mend an entry that an index omits.
+            folders = () if self.index_tokens else [path.parent for path in self._tried]
+            topics = [
+                e for e in entries if e.curated and (not e.is_hidden or e.path.parent in folders)
+            ]
             refused = {path for path in {e.path for e in topics} if state.memory.refusal(path)}
             found += (entry for entry in topics if entry.path not in refused)
         return found

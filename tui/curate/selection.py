@@ -26,11 +26,11 @@ _WORTH = {
     Stage.CURRENT: 0.003,
 }
 #: Rules come in clusters, so a line takes this share of its chance from its section.
-_FROM_SECTION = 0.25
+_FROM_SECTION = 0.1
 #: The least chance of a line that lies anywhere below a heading of rules.
 _UNDER_RULES = 0.3
 #: In rules, what it is worth to leave a section untouched, and to move one whole.
-_UNTOUCHED, _WHOLE = 0.02, 0.02
+_UNTOUCHED, _WHOLE = 0.02, 0.01
 #: A rule keeps the rest of its line, unless that has more tokens than this and room is short.
 _SHORT_REST = 12
 #: A line that only might hold a rule is taken apart from this many tokens up.

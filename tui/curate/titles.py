@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from ..language.terms import terms
 from ..model.blocks import Block, without_marker
+from ..model.paths import slug
 from ..model.secrets import masked
 from ..model.visible import excerpt
 from .stages import Stage, opens_with_date
@@ -92,8 +93,10 @@ class Piece:
     tokens: int
 
 
-def named(pieces: Sequence[Piece], stage: Stage, title: str, say: Phrases) -> tuple[str, str]:
-    """A title and a hook. `title` is the file's own."""
+def named(
+    pieces: Sequence[Piece], stage: Stage, title: str, say: Phrases, taken: Container[str]
+) -> tuple[str, str]:
+    """A title and a hook. `title` is the file's own, and `taken` has the slugs of other steps."""
     sizes: Counter[str] = Counter()
     shared = _shared_headings(pieces)
     for piece in pieces:
@@ -109,6 +112,8 @@ def named(pieces: Sequence[Piece], stage: Stage, title: str, say: Phrases) -> tu
         heading = say.finished
     own = _plain(_MEMORY_WORDS.sub("", title)).strip(" /.:—–-")
     heading = heading or say.reference.format(own if 1 < _length(own) <= _TOPIC else say.project)
+    if slug(heading) in taken and names:
+        heading = names[0]
     if stage is Stage.FINISHED:
         return heading, say.when_finished
     topics = [name for name in names if name not in heading] or _labels(blocks, heading)

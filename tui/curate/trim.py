@@ -25,13 +25,14 @@ from .state import MemoryState
 #: How many new pointers a plan may leave. It takes the most that cost little in rules.
 _POINTERS = (8, 6, 4, 3, 2, 1)
 #: The rules that finer entries may put at risk, for each 1,000 tokens of the budget.
-_TOLERANCE = 0.3
+_TOLERANCE = 0.15
 #: A budget that would still be missed by this share is not worth giving up a possible rule for.
 _HOPELESS = 0.1
 #: A runtime cuts without warning, so a plan leaves this share of its limit free.
 _HEADROOM = 0.05
 #: How far a plan may overshoot in order to move a section whole: in tokens, or of the budget.
 _SLACK_TOKENS, _SLACK_SHARE = 20, 0.03
+_NEGLIGIBLE = 0.02
 _ROUNDS = 6
 _WHY = {
     Stage.FINISHED: "This is finished work.",
@@ -172,7 +173,7 @@ class _Planner:
         for _ in range(_ROUNDS):
             choice = selector.choose(wanted, slack)
             if (choice.leaving, most) in tried:
-                if met or most == 1:
+                if met or not most or not selector.most.covers(need):
                     break
                 most //= 2
             tried.add((choice.leaving, most))
@@ -184,7 +185,7 @@ class _Planner:
             excess = _excess(after, 0)
             if after.pressure is not Pressure.OVER:
                 met = ideas
-                if -excess.tokens <= slack or need.lines > 0 or need.characters > 0:
+                if -excess.tokens <= slack // 2 or need.lines > 0 or need.characters > 0:
                     break
             wanted = Size(
                 choice.size.tokens + excess.tokens,
@@ -203,7 +204,9 @@ class _Planner:
             wanted = need.plus(pointer, most)
             if selector.most.covers(wanted) and selector.choose(wanted, 0).risk <= allowed:
                 return most
-        return 1
+        # The limits are out of reach. Subjects stay apart where that makes little difference.
+        spare = _NEGLIGIBLE * selector.most.tokens
+        return next((most for most in _POINTERS if most * pointer.tokens <= spare), 0)
 
     def _steps(self, choice: Choice, most: int) -> list[Idea]:
         state, made, moves = self._state, self._made, []
