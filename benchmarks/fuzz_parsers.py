@@ -97,11 +97,10 @@ def wording(file: File) -> None:
     for statement in statements.statements(text):
         assert statement.strip()
         statements.looks_like_rule(statement)
-    for pattern in (cues.DATE, cues.EVENT, cues.PASSING):
-        pattern.search(text)
+    cues.DATE.search(text)
     statements.binds(text)
     cues.repeats(text, text + ", since")
-    assert not cues.contradiction(text, text, strict=False).startswith("says the opposite")
+    assert not (cues.negates(text, text) or cues.name_different_things(text, text))
     assert all(terms.terms(text)) and estimate(text) >= bool(text)
     if found := parse(text):
         corrections.corrected(found[-1], found)

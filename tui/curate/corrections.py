@@ -14,13 +14,24 @@ _LABEL = re.compile(
     r"|(?:correction|actually|anzi)\s*[,—–-])",
     re.IGNORECASE,
 )
+_CHANGE = re.compile(
+    r"\b(?:no longer|(?:changed|switched|moved) to|(?:is|are) now|now uses?|non più|ora è)\b"
+    r"|改为|改成|改用|不再|现在是",
+    re.IGNORECASE,
+)
 _LEAST_SHARE = 0.5
 # Far above real use. They keep a huge file from making the comparison quadratic.
 _MOST_WORDS, _MOST_NOTES = 300, 2000
+_OPENING = 300
 
 
 def announces_correction(note: Block) -> bool:
     return bool(_LABEL.match(note.text))
+
+
+def tells_of_change(note: Block) -> bool:
+    """Whether it is worth weighing against the older notes, although it is old itself."""
+    return announces_correction(note) or bool(_CHANGE.search(note.text, 0, _OPENING))
 
 
 def corrected(note: Block, older: Sequence[Block]) -> Block | None:

@@ -1,11 +1,12 @@
-"""The wording that hints at a verdict, in English, Chinese and Italian."""
+"""What the wording alone settles, in English, Chinese and Italian."""
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
+from itertools import islice
 
 from ..language.terms import terms, words
 from ..model.blocks import normalise
-from ..model.statements import looks_like_rule, statements
 
 _MONTH = (
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july"
@@ -14,25 +15,6 @@ _MONTH = (
 )
 DATE = re.compile(
     rf"\b\d{{4}}[-/]\d\d?[-/]\d\d?|\b\d\d? {_MONTH}\b|\b{_MONTH} \d\d?\b|\d\d? ?月 ?\d\d? ?[日号]",
-    re.IGNORECASE,
-)
-EVENT = re.compile(
-    r"^\W*(?:\[x\]|(?:[a-z]{2,}[^e\W]ed|ran|made|found|built|sent|wrote|took|done|rebuilt|reran"
-    r"|[a-z]{3,}(?:at|it)[oaie] (?:il|lo|la|i|gli|le))\b)"
-    r"|\b(?:today|yesterday|this (?:session|morning|afternoon)|last night|oggi|ieri|stamattina)\b"
-    r"|今天|昨天|本次|这次|已经|已完成|修好|上线了",
-    re.IGNORECASE,
-)
-PASSING = re.compile(
-    r"\b(?:right now|for now|at the moment|currently (?:running|waiting|looking|reading)|brb"
-    r"|still (?:running|waiting|loading)|waiting (?:for|on)|let me|about to|one sec\w*|hold on"
-    r"|in a (?:minute|moment|second)|sto \w+ndo|un attimo|in attesa)\b"
-    r"|^\W*(?:ok|okay|thanks|hmm+|grazie|retrying|checking|looking)\b|正在|稍等|等一下|好的|马上",
-    re.IGNORECASE,
-)
-CORRECTION = re.compile(
-    r"\b(?:correction|actually|no longer|instead of|changed to|switched to|moved to|(?:is|are) now"
-    r"|now uses?|correzione|non più|invece di|ora è)\b|更正|改为|改成|改用|不再|现在是",
     re.IGNORECASE,
 )
 #: These two are for headings.
@@ -44,8 +26,11 @@ CURRENT = re.compile(
     r"\b(?:now|current|to ?do|next|open|gaps?|corrente|lacune)\b|当前|待办|现在", re.IGNORECASE
 )
 _NEGATION = re.compile(
-    r"\b(?:not|no|never|non|mai)\b|n['’]t\b|不要|不得|禁止|不|别|勿", re.IGNORECASE
+    r"\b(?:not|no|never|non(?: mai)?|mai|(?:do|does|ca|wo)n['’]t)\b|n['’]t\b"
+    r"|不要|不得|禁止|不|别|勿",
+    re.IGNORECASE,
 )
+_STRESS = re.compile(r"\b(?:always|must|should|sempre)\b|必须|一律|总是", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"[,;:.!?—(](?!\w)|[，；：。！？（]|\b(?:because|since|perché)\b")
 _EXCEPTION = re.compile(
     r"\b(?:unless|except|but|only|if|when|until|tranne|salvo|eccetto|ma|solo|se)\b|除非|除了|但|仅|如果",
@@ -53,10 +38,19 @@ _EXCEPTION = re.compile(
 )
 #: Code and flags, in which case and punctuation matter.
 _CODE = re.compile(r"`[^`]*`|(?<!\S)--?[A-Za-z]\w*")
+_NAME = re.compile(r"-{0,2}\w(?:[\w./-]{0,200}\w)?", re.ASCII)
+_SHAPED = re.compile(r"^-+[A-Za-z]|[A-Za-z]\w[_./]\w*[A-Za-z]\w|[a-z]{2}[A-Z][a-z]")
+_MOST_CLAUSES = 6
+
+Words = tuple[str, ...]
 
 
-def is_rule(text: str) -> bool:
-    return any(map(looks_like_rule, statements(text)))
+@lru_cache(maxsize=50_000)
+def openings(text: str) -> tuple[Words, ...]:
+    """Its words up to the end of each of its first clauses, and lastly all of them."""
+    plain = normalise(text)
+    ends = [found.start() for found in islice(_CLAUSE_BREAK.finditer(plain), _MOST_CLAUSES)]
+    return tuple(dict.fromkeys(tuple(words(plain[:end])) for end in (*ends, len(plain))))
 
 
 def repeats(shorter: str, fuller: str) -> bool:
@@ -72,22 +66,46 @@ def repeats(shorter: str, fuller: str) -> bool:
     return words(whole[:end]) == said and not _EXCEPTION.search(whole[end:])
 
 
+@lru_cache(maxsize=50_000)
+def claim(text: str) -> tuple[Words, bool]:
+    """What it says apart from any negation, and whether it denies that."""
+    plain, negations = _NEGATION.subn(" ", _STRESS.sub("", normalise(text)))
+    return tuple(terms(re.sub(r"(?<=[\u3400-\u9fff]) +", "", plain))), bool(negations)
+
+
+def negates(first: str, second: str) -> bool:
+    said, is_denied = claim(first)
+    return bool(said) and claim(second) == (said, not is_denied)
+
+
 def contradiction(newer: str, older: str, *, strict: bool) -> str:
     """Why the two can't both hold, or "". With `strict`, differing numbers are not enough."""
-    new, old = (set(terms(_NEGATION.sub(" ", normalise(text)))) for text in (newer, older))
-    if not new or not old:
-        return ""
-    if new == old and bool(_NEGATION.search(newer)) != bool(_NEGATION.search(older)):
+    if negates(newer, older):
         return "says the opposite of"
-    overlap = len(new & old) / min(len(new), len(old))
-    if CORRECTION.search(newer) and overlap >= (0.8 if strict else 0.4):
-        return "reads as a correction of"
+    new, old = (set(claim(text)[0]) for text in (newer, older))
     only_numbers = all(term[0].isdigit() for term in new ^ old) and new - old and old - new
-    if (
-        only_numbers
-        and not strict
-        and not (DATE.search(newer) or EVENT.search(normalise(newer)))
-        and len(new & old) >= 2
-    ):
+    if only_numbers and not (strict or DATE.search(newer)) and len(new & old) >= 2:
         return "gives another figure than"
     return ""
+
+
+def name_different_things(first: str, second: str) -> bool:
+    """Whether each has an identifier that the other lacks, or one word takes another's place."""
+    ours, theirs = openings(first)[-1], openings(second)[-1]
+    if len(ours) == len(theirs) and sum(a != b for a, b in zip(ours, theirs, strict=True)) == 1:
+        return True
+    return _has_own_identifier(first, second) and _has_own_identifier(second, first)
+
+
+def _has_own_identifier(text: str, other: str) -> bool:
+    in_code = _NAME.findall(" ".join(_CODE.findall(text)))
+    names = {*in_code, *filter(_SHAPED.search, _NAME.findall(text))}
+    # Case matters in a flag, and a path may be given in part.
+    return any(
+        name not in other if name[0] == "-" else not _mentions(other, name)
+        for name in islice(sorted(names), 100)
+    )
+
+
+def _mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.ASCII | re.IGNORECASE))

@@ -1,219 +1,249 @@
 """The belonging test: which notes need a verdict, and which verdict each probably deserves."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
-from ..language.terms import Index, terms, words
+from ..language.belonging import CANDIDATES, Weighing, weigh
 from ..model.blocks import Block, Kind, digest, normalise
 from ..model.decisions import Decisions
-from ..model.layers import Level
-from ..model.links import is_pointer
-from ..model.snapshot import Cut, Entry
-from ..model.statements import is_rules_heading
 from ..model.visible import excerpt
 from . import cues
 from .corrections import announces_correction, corrected
+from .first_sight import FirstSight
+from .older import LONGEST_NOTE, OlderNotes
+from .pairs import Side, loading
 from .proposal import Verdict
+from .recurrence import Recurrences
 from .state import MemoryState
+from .suggestion import PAIRED
+from .suggestion import Suggestion as Suggestion
 
-_NEIGHBOURS = 3
-_MOST_CORRECTIONS = 200
-_SAME_SUBJECT = 0.15
-# A shorter line, such as "Status: done", means something else under each heading.
-_SELF_CONTAINED_WORDS = 4
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    note: Block
-    verdict: Verdict
-    reason: str
-    other: Block | None = None
-    """The note that this one repeats or contradicts."""
+_COUNTERPARTS = 3
+_MOST_CORRECTIONS = 50
+#: The confidence of a verdict that is not the model's. These are set, not measured.
+_CERTAIN, _PLAIN, _LIKELY = 0.99, 0.95, 0.85
+_READS_AS = {
+    Verdict.INVARIANT: "It reads as a rule that will still hold tomorrow",
+    Verdict.TOPIC: "It reads as knowledge to look up when it is needed",
+    Verdict.SESSION_LOG: "It reads as something that happened in one session",
+    Verdict.FORGET: "It reads as true only for the moment",
+    Verdict.UPDATE: "seems to contradict",
+    Verdict.DUPLICATE: "seems to say the same as",
+}
+_weigh = lru_cache(maxsize=2_000)(weigh)
 
 
 class Classifier:
     def __init__(self, state: MemoryState, decisions: Decisions) -> None:
         self.state = state
-        self._decisions = decisions
-        notes = state.snapshot.notes.values()
-        self._loaded = [n for n in notes if n.kind is not Kind.ENTRY and not is_pointer(n)]
-        self._entries = [entry for entry in state.snapshot[Level.CODEX].entries if entry.curated]
-        everything = [*self._loaded, *(entry.block for entry in self._entries), *decisions.passages]
-        self._notes = {note.id: note for note in everything}
-        self._order = {note.id: number for number, note in enumerate(everything)}
+        self.decisions = decisions
+        self.older = OlderNotes(state.snapshot, decisions)
+        self._recurrences = Recurrences(state, decisions, self.older.written)
+        self._suggestions: dict[Block, Suggestion] = {}
 
     @staticmethod
     def subject(note: Block) -> str:
         return digest("p6", note.id)
 
+    def notes(self) -> list[Block]:
+        """All that may be given a verdict: neither pinned, nor a mere index line."""
+        entries = (entry.block for entry in self.older.entries.values())
+        notes = (*self.older.written, *entries, *self.decisions.passages)
+        return [note for note in notes if not self.decisions.is_pinned(note)]
+
     def waiting(self) -> Iterator[Suggestion]:
         """What came from outside, then what was plainly amiss at first sight."""
-        decisions = self._decisions
-        notes = [n for n in self._notes.values() if self.subject(n) not in decisions.rejected]
+        decisions = self.decisions
+        notes = [n for n in self.notes() if self.subject(n) not in decisions.rejected]
         order = {note: batch.id for note, batch in decisions.batches.items()}
         new = (note for note in notes if decisions.is_new(note.id))
         yield from map(self.suggest, sorted(new, key=lambda note: order.get(note.id, math.inf)))
-        for note in notes:
-            if note.id in decisions.baseline and (found := self._amiss(note)):
-                yield found
+        old = [note for note in notes if note.id in decisions.baseline]
+        sight = FirstSight(self.state, decisions, self.older, self._recurrences)
+        amiss = set()
+        for note in old:
+            has_pair = (found := self._plain_pair(note)) and sight.is_amiss(note, found[1])
+            if has_pair or sight.is_suspect(note):
+                suggestion = self.suggest(note)
+                if sight.confirms(suggestion):
+                    amiss.add(note.id)
+                    yield suggestion
+        if decisions.audits:
+            yield from (self.suggest(note) for note in old if note.id not in amiss)
 
     def suggest(self, note: Block) -> Suggestion:
-        if self.is_anchored(note):
-            return Suggestion(note, Verdict.INVARIANT, "Another file is reached through it.")
-        ruling = self._decisions.ruling_on(note) if self._decisions.is_new(note.id) else None
+        if note not in self._suggestions:
+            self._suggestions[note] = self._judge(note)
+        return self._suggestions[note]
+
+    def suggest_for(self, text: str, headings: Sequence[str] = ()) -> Suggestion:
+        """For a note that is in no file, as if the agent added it to the pad now."""
+        pad = self.state.memory.pads[0]
+        return self._judge(Block("", pad, Kind.PARAGRAPH, text, headings=tuple(headings)))
+
+    def side(self, note: Block) -> Side:
+        return Side(note, self.state)
+
+    def _judge(self, note: Block) -> Suggestion:
+        if self.older.is_anchored(note):
+            reason = "Another file is reached through it."
+            return _overruled(self._weighed(note, []), Verdict.INVARIANT, reason, _CERTAIN)
+        pair = self._plain_pair(note)
+        near = [pair[1]] if pair else self._joinable(note, self.older.nearest(note))
+        guess = self._weighed(note, near)
+        ruling = self.decisions.ruling_on(note) if self.decisions.is_new(note.id) else None
         if ruling and ruling.verdict == Verdict.FORGET and note.kind is not Kind.PASSAGE:
             when = f"operation {ruling.operation}, {date.fromtimestamp(ruling.time)}"
-            return Suggestion(
-                note, Verdict.FORGET, f"You rejected this before ({when}), and it is back."
-            )
-        if related := self._related(note, strict=False):
-            return related
-        text = normalise(note.text)
+            reason = f"You rejected this before ({when}), and it is back."
+            return _overruled(guess, Verdict.FORGET, reason, _PLAIN)
+        pair = pair or self._pair_among(note, self._before(note, near))
+        is_update = pair is not None and pair[0] is Verdict.UPDATE
+        if not is_update and (topic := self._as_pattern(guess, pair and pair[1])):
+            return topic
+        if pair is None:
+            return guess
+        verdict, other, relation, confidence = pair
+        return self._paired(_overruled(guess, verdict, "", confidence), relation, other)
+
+    def _weighed(self, note: Block, near: list[Block]) -> Suggestion:
+        """The model's verdict, among those that are possible for this note."""
+        said, older = self.older.said(note), self._before(note, near)[:CANDIDATES]
+        among = self.older.count_before(note) if len(near) > 1 else len(older)
+        texts = tuple(normalise(other.text) for other in older)
+        headings = () if note.kind in (Kind.ENTRY, Kind.PASSAGE) else note.headings
+        weighing = _weigh(said, texts, headings, among)
+        targets = {Verdict(name): older[number] for name, number in weighing.targets.items()}
+        counterparts = {}
+        for verdict in PAIRED:
+            others = dict.fromkeys(filter(None, [targets.get(verdict), *near]))
+            if verdict is Verdict.DUPLICATE:
+                others = {o: None for o in others if not cues.name_different_things(said, o.text)}
+            counterparts[verdict] = list(others)[:_COUNTERPARTS]
+        barred = self._barred(note) | {v for v in PAIRED if targets.get(v) not in counterparts[v]}
+        possible = [v for v in map(Verdict, weighing.ranked) if counterparts.get(v, True)]
+        chances = _chances(weighing, possible, barred)
+        verdict = next(iter(chances))
+        guess = Suggestion(note, verdict, "", None, chances, counterparts)
+        if other := targets.get(verdict):
+            return self._paired(guess, _READS_AS[verdict], other)
+        if note.kind is Kind.ENTRY and verdict is Verdict.TOPIC:
+            return replace(guess, reason="It is filed by subject, and costs only its index line.")
+        words = weighing.cues[:3] if verdict == weighing.ranked[0] else ()
+        shown = ", ".join(f"“{word}”" for word in words if _is_quotable(word, said))
+        return replace(guess, reason=f"{_READS_AS[verdict]}{', going by ' * bool(shown)}{shown}.")
+
+    @staticmethod
+    def _barred(note: Block) -> set[Verdict]:
+        """The verdicts that only the person may choose for it."""
+        if note.kind is Kind.PASSAGE:  # A person picked it in order to keep it.
+            return {Verdict.FORGET}
+        if note.kind is not Kind.ENTRY:
+            return set()
+        # The model has read only the gist, which the index loads already.
+        is_long = len(normalise(note.text)) > 2 * LONGEST_NOTE
+        return set(Verdict) - {Verdict.TOPIC} if is_long else {Verdict.INVARIANT}
+
+    def _as_pattern(self, guess: Suggestion, twin: Block | None) -> Suggestion | None:
+        note = guess.note
+        # What is in the codex is a topic already.
+        if Kind.ENTRY in (note.kind, twin and twin.kind):
+            return None
+        whole = twin if twin and self.side(twin).is_whole else None
+        if not (pattern := self._recurrences.of(note, whole)):
+            return None
+        if self.side(note).holds_a_rule or guess.verdict is Verdict.INVARIANT:
+            return None
+        reason = f"The same thing is said in {pattern}, so it is a pattern."
+        return replace(_overruled(guess, Verdict.TOPIC, reason, _LIKELY), pattern=pattern)
+
+    def _plain_pair(self, note: Block) -> tuple[Verdict, Block, str, float] | None:
+        """Found without an index of subjects, so cheaply enough for every block."""
         if note.kind is Kind.ENTRY:
-            return Suggestion(
-                note, Verdict.TOPIC, "It is filed by subject, and costs only its index line."
-            )
-        if cues.is_rule(note.text):
-            return Suggestion(note, Verdict.INVARIANT, "It reads as a standing instruction.")
-        # A person picked a passage in order to keep it.
-        if note.kind is not Kind.PASSAGE and (found := cues.PASSING.search(text)):
-            reason = f"“{found[0].strip()}” suggests that it holds only for the moment."
-            return Suggestion(note, Verdict.FORGET, reason)
-        if found := cues.DATE.search(text) or cues.EVENT.search(text):
-            reason = f"“{found[0].strip()}” suggests an event of one session."
-            return Suggestion(note, Verdict.SESSION_LOG, reason)
-        return Suggestion(note, Verdict.TOPIC, "It states a fact, with no instruction and no date.")
+            return None
+        if found := self._pair_among(note, self._joinable(note, self.older.echoed_by(note))):
+            return found
+        if note.id in self._corrections or (not note.id and announces_correction(note)):
+            others = self._joinable(note, self._before(note, self.older.written))
+            if target := corrected(note, others):
+                return Verdict.UPDATE, target, "is labelled as a correction of", _LIKELY
+        return None
 
-    def similar_notes(self, note: Block) -> list[Block]:
-        """The nearest of its own kind: entries for an entry, loaded notes for a loaded note."""
-        if note.kind is Kind.ENTRY:
-            found = self._entry_index.neighbours(
-                self._order[note.id] - len(self._loaded), _NEIGHBOURS
-            )
-            return [self._entries[number].block for _, number in found]
-        found = self._note_index.nearest(terms(normalise(note.text)), _NEIGHBOURS + 1)
-        return [self._loaded[number] for _, number in found if self._loaded[number].id != note.id]
+    def _pair_among(
+        self, note: Block, others: Sequence[Block]
+    ) -> tuple[Verdict, Block, str, float] | None:
+        for other in others:
+            if note.kind is other.kind is Kind.ENTRY:
+                other = self.state.snapshot.notes[other.id]
+            if cues.repeats(note.text, other.text) or cues.repeats(other.text, note.text):
+                return Verdict.DUPLICATE, other, "repeats", _CERTAIN
+            if cues.negates(note.text, other.text):
+                return Verdict.UPDATE, other, "says the opposite of", _PLAIN
+        return None
 
-    def similar_entries(self, note: Block) -> list[Entry]:
-        found = self._entry_index.nearest(terms(f"{' '.join(note.headings[-1:])} {note.text}"), 2)
-        return [self._entries[number] for score, number in found if score >= _SAME_SUBJECT]
+    def _paired(self, suggestion: Suggestion, relation: str, other: Block) -> Suggestion:
+        new, old, verdict = self.side(suggestion.note), self.side(other), suggestion.verdict
+        is_repeat, quote = verdict is Verdict.DUPLICATE, excerpt(normalise(other.text), 60)
+        is_ignored = is_repeat and old.is_loaded and not new.is_identity and old.holds_a_rule
+        warning = " A rule that is written again may be one that the agent ignores." * is_ignored
+        stop = "." * (not quote.endswith(tuple(".!?。！？")))
+        loads, brief = (loading(new, old, is_repeat=is_repeat, quotes=q) for q in (True, False))
+        others = list(dict.fromkeys([other, *suggestion.counterparts[verdict]]))
+        return replace(
+            suggestion,
+            reason=f"It {relation} {old.where}, “{quote}”{stop}{loads}{warning}",
+            brief=f"It {relation} the other.{brief}{warning}",
+            other=other,
+            counterparts={**suggestion.counterparts, verdict: others},
+        )
 
-    def where(self, block: Block) -> str:
-        if block.kind is Kind.ENTRY:
-            return f"the entry “{block.headings[-1]}”"
-        if block.kind is Kind.PASSAGE:
-            return "the conversation"
-        return f"{self.state.agent.label(block.path)}:{block.line}"
+    def _before(self, note: Block, others: Sequence[Block]) -> list[Block]:
+        age = self.older.age(note)
+        return [other for other in others if self.older.age(other) < age]
 
-    def is_anchored(self, note: Block) -> bool:
-        document = self.state.snapshot.document_of(note)
-        return document is not None and note.id in document.anchored
-
-    def can_be_joined(self, note: Block, other: Block) -> bool:
+    def _joinable(self, note: Block, others: Iterable[Block]) -> list[Block]:
         """One place must have all the other's readers, or someone loses the text.
 
         A project's instructions may also repeat or overrule the user's on purpose.
         """
-        ours, theirs = map(self.state.snapshot.readers_of, (note, other))
-        return ours <= theirs or theirs <= ours
-
-    def is_safe_repeat(self, lesser: Block, fuller: Block) -> bool:
-        """Whether `lesser` can go with nobody losing a word of it."""
         readers = self.state.snapshot.readers_of
-        return readers(lesser) <= readers(fuller) and cues.repeats(lesser.text, fuller.text)
-
-    def depends_on_heading(self, place: Block, spare: Block) -> bool:
-        """An old line under "Staging" and again under "Production" may well be meant twice."""
-        if place.path != spare.path or place.headings == spare.headings[: len(place.headings)]:
-            return False
-        is_general = any(map(is_rules_heading, place.headings))
-        return not is_general and {place.id, spare.id} <= self._decisions.baseline
+        return [
+            other
+            for other in others
+            if self.older.may_change(other)
+            and (readers(note) <= readers(other) or readers(other) <= readers(note))
+        ]
 
     @cached_property
     def _corrections(self) -> set[str]:
         """Each is compared with every note, so only the latest count."""
-        notes = (n for n in reversed(self._notes.values()) if n.kind is not Kind.ENTRY)
+        notes = reversed([*self.older.written, *self.decisions.passages])
         return {note.id for note in islice(filter(announces_correction, notes), _MOST_CORRECTIONS)}
 
-    @cached_property
-    def _note_index(self) -> Index:
-        return Index([terms(normalise(note.text)) for note in self._loaded])
 
-    @cached_property
-    def _entry_index(self) -> Index:
-        return Index([entry_terms(entry) for entry in self._entries])
-
-    def _amiss(self, note: Block) -> Suggestion | None:
-        if note.kind not in (Kind.BULLET, Kind.PARAGRAPH):
-            return None
-        if related := self._related(note, strict=True):
-            return related
-        is_diary = cues.DATE.match(normalise(note.text).lstrip("*[(")) and not cues.is_rule(
-            note.text
-        )
-        if is_diary and self.state.snapshot.level_of(note.path) is Level.IDENTITY:
-            return Suggestion(
-                note, Verdict.SESSION_LOG, "It is dated, and the identity is not a log."
-            )
-        return None
-
-    def _related(self, note: Block, *, strict: bool) -> Suggestion | None:
-        for other in self.similar_notes(note):
-            if not self._may_pair(note, other, strict) or (
-                strict and not self._comparable(note, other)
-            ):
-                continue
-            if self.is_safe_repeat(note, other) or self.is_safe_repeat(other, note):
-                return self._paired(note, Verdict.DUPLICATE, "repeats", other)
-            if clash := cues.contradiction(note.text, other.text, strict=strict):
-                return self._paired(note, Verdict.UPDATE, clash, other)
-        if note.id in self._corrections:
-            older = [other for other in self._loaded if self._may_pair(note, other, strict)]
-            if target := corrected(note, older):
-                return self._paired(note, Verdict.UPDATE, "reads as a correction of", target)
-        return None
-
-    def _may_pair(self, note: Block, other: Block, strict: bool) -> bool:
-        is_settled = strict and other.id in self._decisions.settled
-        return not is_settled and self._is_older(other, note) and self.can_be_joined(note, other)
-
-    def _paired(self, note: Block, verdict: Verdict, relation: str, other: Block) -> Suggestion:
-        reason = f"It {relation} {self.where(other)}, “{excerpt(normalise(other.text), 60)}”"
-        if (cut := self._cut_of(note)) and not self._cut_of(other):
-            reason += (
-                f". Only the old one is loaded: “{excerpt(normalise(note.text), 60)}” is at line "
-                f"{note.line}, past the {cut.reason}."
-            )
-        return Suggestion(note, verdict, reason, other)
-
-    def _cut_of(self, block: Block) -> Cut | None:
-        document = self.state.snapshot.document_of(block)
-        return document.cut if document and not document.loads(block) else None
-
-    def _is_older(self, other: Block, note: Block) -> bool:
-        def age(block: Block) -> tuple[bool, int]:
-            return self._decisions.is_new(block.id), self._order.get(block.id, len(self._order))
-
-        return age(other) < age(note)
-
-    @staticmethod
-    def _comparable(note: Block, other: Block) -> bool:
-        if note.text.rstrip().endswith((":", "：")):  # It introduces whatever follows it.
-            return False
-        if (note.path, note.headings) == (other.path, other.headings):
-            return True
-        shortest = min(len(words(normalise(block.text))) for block in (note, other))
-        return shortest >= _SELF_CONTAINED_WORDS or cues.is_rule(note.text)
+def _chances(
+    weighing: Weighing, possible: list[Verdict], barred: set[Verdict]
+) -> dict[Verdict, float]:
+    """A barred verdict comes last, and its chance is shared among the rest."""
+    ranked = sorted(possible, key=barred.__contains__)
+    if ranked[0] != weighing.ranked[0] and ranked[0] is Verdict.FORGET:
+        ranked[:2] = ranked[1], ranked[0]  # Nothing is forgotten for want of a better verdict.
+    whole = sum(weighing.chances[verdict] for verdict in ranked if verdict not in barred) or 1
+    return {v: 0.0 if v in barred else weighing.chances[v] / whole for v in ranked}
 
 
-def entry_terms(entry: Entry) -> list[str]:
-    return (
-        terms(entry.title) * 3
-        + terms(entry.summary or entry.hook) * 2
-        + terms(entry.content[:4000])
-    )
+def _overruled(guess: Suggestion, verdict: Verdict, reason: str, confidence: float) -> Suggestion:
+    rest = {each: chance for each, chance in guess.chances.items() if each is not verdict}
+    confidence = max(confidence, guess.chances.get(verdict, 0))
+    share = (1 - confidence) / (sum(rest.values()) or 1)
+    chances = {verdict: confidence}
+    chances |= {each: rest[each] * share for each in sorted(rest, key=lambda v: -rest[v])}
+    return replace(guess, verdict=verdict, reason=reason, other=None, chances=chances)
+
+
+def _is_quotable(word: str, said: str) -> bool:
+    """Not a piece of a secret, which no mask would recognise."""
+    return word.casefold() in excerpt(said, len(said) + 1).casefold()

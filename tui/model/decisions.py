@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 
 from .alert import Alert
 from .blocks import Block, digest, normalise
@@ -59,6 +60,12 @@ class Decisions:
     overwritten: tuple[Overwritten, ...] = ()
     rewrites: tuple[Rewrite, ...] = ()
     """The agent's own compressions that nobody has reviewed."""
+    days: Mapping[str, frozenset[date]] = field(default_factory=dict)
+    """By block id, the days on which the history saw a note come."""
+    first_day: date | None = None
+    """When the history began."""
+    audits: bool = False
+    """Whether the notes that were there at first sight are up for a verdict too."""
 
     def is_pinned(self, block: Block) -> bool:
         return pin_of(block) in self.rejected

@@ -95,6 +95,17 @@ CREATE TABLE verdicts (
     PRIMARY KEY (agent, wording)
 );
 """
+_FORMAT_4 = """
+CREATE TABLE arrival_days (
+    block TEXT NOT NULL,
+    day TEXT NOT NULL,
+    operation INTEGER NOT NULL REFERENCES operations ON DELETE CASCADE,
+    PRIMARY KEY (block, day)
+);
+CREATE INDEX arrival_days_by_operation ON arrival_days (operation);
+INSERT INTO arrival_days SELECT block, date(operations.time, 'unixepoch', 'localtime'), id
+    FROM arrivals JOIN operations ON id = operation;
+"""
 #: Each leads from the format before it. A released step never changes.
-MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
+MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4)
 VERSION = len(MIGRATIONS)

@@ -4,6 +4,7 @@ import json
 import os
 import time
 from collections.abc import Collection, Iterable, Mapping
+from datetime import date
 from pathlib import Path
 
 from ..model.blocks import Block
@@ -11,6 +12,7 @@ from ..model.decisions import Batch, Decisions, Ruling, wording
 from ..model.operation import Author
 from ..model.passages import passage
 from .database import Database
+from .sightings import Sightings
 
 BASELINE, SETTLED = "baseline", "settled"
 _RULINGS = "SELECT wording, verdict, operation, time FROM verdicts WHERE agent = ?"
@@ -22,12 +24,14 @@ Standings = Mapping[str, str | None]
 class Ledger:
     def __init__(self, database: Database) -> None:
         self._sql = database.sql
+        self._sightings = Sightings(database)
 
     def decisions(self, agent: str, notes: Collection[str], pad: Path) -> Decisions:
         key = (os.fsencode(agent),)
         texts = self._sql.execute("SELECT text FROM passages WHERE agent = ? ORDER BY rowid", key)
         passages = {block.id: block for block in (passage(text, pad) for (text,) in texts)}
         standings = self._standings([*notes, *passages])
+        first_seen = self._sightings.first_seen(agent)
         query = "SELECT subject FROM rejections WHERE agent = ?"
         return Decisions(
             frozenset(note for note, standing in standings.items() if standing == BASELINE),
@@ -36,9 +40,11 @@ class Ledger:
             tuple(block for block in passages.values() if block.id not in standings),
             self._batches([note for note in notes if note not in standings]),
             {row[0]: Ruling(*row[1:]) for row in self._sql.execute(_RULINGS, key)},
+            days=self._days(notes),
+            first_day=date.fromtimestamp(first_seen) if first_seen else None,
         )
 
-    def add_arrivals(self, agent: str, operation: int, notes: Iterable[str]) -> None:
+    def add_arrivals(self, agent: str, operation: int, notes: Collection[str]) -> None:
         """They join the agent's latest batch, unless the person has decided something since."""
         query = (
             "SELECT batch, arrivals.time FROM arrivals JOIN operations ON id = operation"
@@ -49,6 +55,8 @@ class Ledger:
         batch = latest or (operation, time.time())
         rows = ((note, operation, *batch) for note in notes)
         self._sql.executemany("INSERT OR REPLACE INTO arrivals VALUES (?, ?, ?, ?)", rows)
+        days = ((note, date.today().isoformat(), operation) for note in notes)
+        self._sql.executemany("INSERT OR IGNORE INTO arrival_days VALUES (?, ?, ?)", days)
 
     def add_rulings(self, agent: str, operation: int, verdicts: Mapping[Block, str]) -> None:
         rows = (
@@ -110,6 +118,13 @@ class Ledger:
         query = "SELECT block, batch, time FROM arrivals JOIN json_each(?) ON block = value"
         rows = self._sql.execute(query, (json.dumps(list(notes)),))
         return {note: Batch(number, when) for note, number, when in rows}
+
+    def _days(self, notes: Collection[str]) -> dict[str, frozenset[date]]:
+        query = "SELECT block, day FROM arrival_days JOIN json_each(?) ON block = value"
+        found: dict[str, frozenset[date]] = {}
+        for note, day in self._sql.execute(query, (json.dumps(list(notes)),)):
+            found[note] = found.get(note, frozenset()) | {date.fromisoformat(day)}
+        return found
 
     def _standings(self, notes: Collection[str]) -> dict[str, str]:
         query = "SELECT block, standing FROM notes WHERE block IN (SELECT value FROM json_each(?))"

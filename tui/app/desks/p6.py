@@ -1,8 +1,11 @@
 """The P6 queue, with the verdicts that the person has chosen."""
 
+from dataclasses import replace
+
 from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue, Verdict
 from ...model.decisions import Batch
+from ..presenters.proposals import key_of
 from .base import Desk
 
 
@@ -13,6 +16,32 @@ class P6Desk(Desk):
         super().__init__()
         self._verdicts: dict[str, tuple[Verdict, int]] = {}
         self._ways: dict[tuple[str, Verdict], list[Proposal]] = {}
+        self.is_auditing = False
+        self._audited: list[Proposal] = []
+        self._audited_by: Curator | None = None
+
+    def toggle_audit(self) -> None:
+        self.is_auditing = not self.is_auditing
+        self._audited, self._audited_by, self._curator = [], None, None
+
+    @property
+    def to_audit(self) -> Curator | None:
+        """The memory as it is now, if the audit is of an earlier one."""
+        return self._curator if self.is_auditing and self._audited_by is not self._curator else None
+
+    def take_audit(self, curator: Curator, proposals: list[Proposal]) -> None:
+        if self.is_auditing:
+            self._audited, self._audited_by, self._curator = proposals, curator, None
+
+    def update(self, curator: Curator) -> None:
+        """An audit takes a while, so the last one stands in until the next is ready."""
+        if curator is self._curator:
+            return
+        order = list(self.listed)
+        super().update(curator)
+        audited = {key_of(p): p for p in self._audited if _still_waits(p, curator)}
+        current = audited | self.listed
+        self.listed = {k: current[k] for k in (*order, *self.listed, *audited) if k in current}
 
     def decided(self, key: str) -> None:
         super().decided(key)
@@ -59,3 +88,16 @@ class P6Desk(Desk):
     def _own_pick(self, curator: Curator) -> list[Proposal]:
         notes = curator.state.snapshot.notes
         return [curator.classify(notes[key]) for key in self._picked if key in notes]
+
+
+def audit(curator: Curator) -> list[Proposal]:
+    """The queue with every older note in it. It is slow, so it belongs on a thread of its own."""
+    return Curator(curator.state, replace(curator.decisions, audits=True)).queue(Queue.P6)
+
+
+def _still_waits(proposal: Proposal, curator: Curator) -> bool:
+    idea, decisions = proposal.idea, curator.decisions
+    note = idea.blocks[0] if idea.blocks else None
+    if note is None or note.id not in decisions.baseline or decisions.is_pinned(note):
+        return False
+    return decisions.rejected.isdisjoint(idea.subjects)

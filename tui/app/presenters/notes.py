@@ -1,34 +1,81 @@
 """The P6 queue: each note with its verdict."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
-from ...curate.proposal import Proposal, Verdict
-from ...curate.redo import is_redo
+from ...curate.pairs import Marked, Side, marked
+from ...curate.proposal import Proposal
+from ...curate.verdicts import NoteIdea
+from ...model.blocks import Block
 from ...model.meters import signed
-from ...model.visible import counted, excerpt
+from ...model.visible import counted, excerpt, spelled
+from ..widgets.layout import wrap
 from . import proposals
 from .proposals import change_rows
 from .rows import Row, Tone, labelled
 
+_MARGIN = " " * 9
+_NARROWEST = 10
+
 
 def queue_row(key: str, proposal: Proposal, is_chosen: bool) -> Row:
     row, idea = proposals.queue_row(key, proposal), proposal.idea
-    if proposal.blocked or is_redo(idea) or not idea.verdict:
+    if proposal.blocked or not isinstance(idea, NoteIdea) or not idea.verdict:
         return row
-    word = idea.verdict.label.split()[-1]
+    word = idea.verdict.label.split()[-1] + "?" * (idea.suggestion.is_unsure and not is_chosen)
     tail = (f" ✓{word}", Tone.WARNING) if is_chosen else (f" {word}", Tone.ACCENT)
     return replace(row, tail=(tail,))
 
 
-def preview(proposal: Proposal, suggested: Verdict | None, ways: str) -> list[Row]:
+def preview(proposal: Proposal, ways: str, width: int) -> list[Row]:
     idea, rows = proposal.idea, proposals.heading_rows(proposal)
-    if suggested and not is_redo(idea):
+    if isinstance(idea, NoteIdea):
+        suggestion = idea.suggestion
+        is_shown = idea.pair is not None and idea.pair[1].note == suggestion.other
+        why = suggestion.brief if is_shown else suggestion.reason
+        tone = Tone.WARNING if suggestion.is_unsure else Tone.PLAIN
         rows = [
-            Row(excerpt(idea.blocks[0].text, 200), Tone.STRONG),
-            labelled("Why", f"Suggested: {suggested.label}. {idea.reason}"),
+            *(pair_rows(*idea.pair, width) if idea.pair else [_note_row(suggestion.note)]),
+            labelled("Why", f"Suggested: {suggestion.verdict.label}. {why}"),
+            labelled("Odds", suggestion.odds, tone),
         ]
     verdict = f"{idea.verdict.label.capitalize()}{ways}. " if idea.verdict else ""
     return [*rows, *proposals.outcome_rows(proposal, verdict)]
+
+
+def pair_rows(new: Side, old: Side, width: int) -> list[Row]:
+    """Each under its place, with the words that the other lacks picked out."""
+    rows = []
+    texts = marked(new.note.text, old.note.text)
+    for label, side, text in zip(("This", "Other"), (new, old), texts, strict=True):
+        loading = "loaded" if side.is_loaded else f"not loaded: {side.unloaded}"
+        tone = Tone.QUIET if side.is_loaded else Tone.WARNING
+        rows.append(labelled(label, f"{side.where} · {loading}", tone))
+        rows += _marked_rows(text, max(width - len(_MARGIN), _NARROWEST))
+    return rows
+
+
+def _note_row(note: Block) -> Row:
+    return Row(excerpt(note.text, 200), Tone.STRONG)
+
+
+def _marked_rows(text: Marked, width: int) -> Iterator[Row]:
+    """A row has one tone, so each line is made of spans, and wrapped here."""
+    runs = [(spelled(run), differs) for run, differs in text]
+    marks = (differs for run, differs in runs for letter in run if letter != " ")
+    for line in wrap("".join(run for run, _ in runs), width):
+        flags = [letter != " " and next(marks) for letter in line]
+        # A space between two marked words is marked too.
+        flags = [
+            b or (a and c and x == " ")
+            for a, b, c, x in zip([False, *flags], flags, [*flags[1:], False], line, strict=False)
+        ]
+        spans = [
+            ("".join(letter for letter, _ in run), Tone.CHOSEN if differs else Tone.STRONG)
+            for differs, run in groupby(zip(line, flags, strict=True), key=lambda pair: pair[1])
+        ]
+        yield Row(lead=((_MARGIN, Tone.PLAIN), *spans), wrap=False)
 
 
 def batch_rows(chosen: list[Proposal], left: int) -> list[Row]:

@@ -1,23 +1,43 @@
 """The P6 queue: a verdict for each note."""
 
+import asyncio
 from itertools import groupby
 
+from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Verdict
+from ...curate.verdicts import NoteIdea
 from ...model.visible import counted
 from ..actions import Action, Scope, action, bindings
-from ..desks.p6 import P6Desk
+from ..desks.p6 import P6Desk, audit
 from ..presenters import notes
 from ..presenters.hints import verdict_hints
 from ..presenters.rows import Row, divider
 from .review import ReviewScreen
+
+# With the column that is kept free beside it.
+_SCROLLBAR = 3
 
 
 class P6Screen(ReviewScreen[P6Desk]):
     SCOPE = Scope.P6
     BINDINGS = bindings(SCOPE)
 
+    _is_working = False
+
     def on_mount(self) -> None:
         self.preview.border_subtitle = "1–6 shows · again approves · ★ suggested"
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._draw)
+
+    def action_audit(self) -> None:
+        self.desk.toggle_audit()
+        self._draw()
+
+    async def _audit(self, curator: Curator) -> None:
+        self.desk.take_audit(curator, await asyncio.to_thread(audit, curator))
+        self._is_working = False
+        self.redraw()
 
     def action_junk(self) -> None:
         if key := self.list.selected:
@@ -32,7 +52,7 @@ class P6Screen(ReviewScreen[P6Desk]):
         keys = desk.batch_with(key) or [key]
         shown = {each: desk.shown(each) for each in keys}
         # Nothing is dropped on a suggestion alone.
-        wanted = (p for each, p in shown.items() if desk.is_chosen(each) or p.receipt.lossless)
+        wanted = (p for each, p in shown.items() if desk.is_chosen(each) or not p.needs_a_look)
         if chosen := [proposal for proposal in wanted if not proposal.blocked]:
             title = f"Decide {counted(len(chosen), 'note')} as one operation?"
             self._confirm(title, notes.batch_rows(chosen, len(keys) - len(chosen)), chosen)
@@ -71,17 +91,23 @@ class P6Screen(ReviewScreen[P6Desk]):
     def _preview_rows(self, key: str, shown: Proposal) -> list[Row]:
         ways = len(self.desk.ways(key, shown.idea.verdict))
         way = f" (way {self.desk.way_number(key) + 1} of {ways})" if ways > 1 else ""
-        return notes.preview(shown, self.desk.listed[key].idea.verdict, way)
+        return notes.preview(shown, way, self.preview.size.width - _SCROLLBAR)
 
     def _own_actions(self, key: str, shown: Proposal) -> list[Action]:
         names = ["junk", "batch"] * bool(self.desk.batch_with(key))
         names += ["other_way"] * (len(self.desk.ways(key, shown.idea.verdict)) > 1)
-        return [action(Scope.P6, name) for name in (*names, "vault")]
+        return [action(Scope.P6, name) for name in (*names, "vault", "audit")]
 
     def _draw_selection(self, key: str | None, afresh: bool) -> None:
         super()._draw_selection(key, afresh)
+        if (curator := self.desk.to_audit) and not self._is_working:
+            self._is_working = True
+            self.run_worker(self._audit(curator))
+        state = "auditing…" if self._is_working else "a: end the audit"
+        self.list.border_subtitle = state if self.desk.is_auditing else "a: audit older notes"
         self.set_class(self.shown is not None, "-verdicts")
         if key and self.shown and (verdict := self.shown.idea.verdict):
-            possible = [each for each in Verdict if self.desk.ways(key, each)]
+            idea = self.shown.idea
+            possible = idea.suggestion.chances if isinstance(idea, NoteIdea) else [verdict]
             suggested = self.desk.listed[key].idea.verdict
             self._verdicts.show(verdict_hints(verdict, suggested, possible))
