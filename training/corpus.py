@@ -124,9 +124,17 @@ def pads(part: str) -> list[Pad]:
     ]
 
 
+def _list_lines(name: str) -> Iterator[str]:
+    for path in sorted((ROOT / TRAIN / "words").glob(f"{name}*.txt")):
+        yield from filter(None, path.read_text("utf-8").splitlines())
+
+
 def word_lists(name: str) -> list[list[str]]:
     """Each line of the lists of synonyms, subjects or opposites, in all its languages."""
-    paths = sorted((ROOT / TRAIN / "words").glob(f"{name}*.txt"))
-    lines = (line for path in paths for line in path.read_text("utf-8").splitlines())
-    split = (re.split(r"[,|，]| / ", line) for line in lines if line and line[0] != "#")
+    split = (re.split(r"[,|，]| / ", line) for line in _list_lines(name))
     return [[word.strip() for word in words if word.strip()] for words in split]
+
+
+def english_words(name: str) -> set[str]:
+    fields = (line.partition("|")[0] for line in _list_lines(name))
+    return {word for field in fields for word in re.findall("[a-z]+", field.lower())}

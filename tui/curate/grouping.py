@@ -8,8 +8,8 @@ from ..language.subjects import Described, Subjects
 from ..model.limits import Pressure
 from ..model.snapshot import Entry
 
-#: The similarity that makes a group. The fuller the codex, the lower the bar.
-_THRESHOLDS = {Pressure.OK: 0.3, Pressure.NEAR: 0.2, Pressure.OVER: 0.14}
+#: The chance of one subject that makes a group. The fuller the codex, the lower the bar.
+_THRESHOLDS = {Pressure.OK: 0.2, Pressure.NEAR: 0.15, Pressure.OVER: 0.1}
 _LARGEST_GROUP = 5
 
 

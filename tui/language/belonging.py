@@ -3,8 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from .rules import is_rule
-from .terms import terms
+KINDS = ("invariant", "topic", "session_log", "forget")
+RELATIONS = ("update", "duplicate")
+VERDICTS = (*KINDS, *RELATIONS)
+#: How many of the nearest older notes are worth weighing.
+CANDIDATES = 8
+#: These remove the note, so they are suggested only from this chance up.
+SURE_ENOUGH = {"forget": 0.6, "duplicate": 0.6}
 
 
 @dataclass(frozen=True)
@@ -23,16 +28,16 @@ def weigh(
     note: str, others: Sequence[str] = (), headings: Sequence[str] = (), among: int = 0
 ) -> Weighing:
     """`others` are the nearest few `among` all the older notes. `headings` are its section's."""
-    own = set(terms(note))
-    shares = [len(own & set(terms(other))) / max(len(own), 1) for other in others]
-    share = max(shares, default=0.0)
-    rule = is_rule(note, headings)
-    raw = {"invariant": 0.6 if rule else 0.1, "topic": 0.3, "session_log": 0.15, "forget": 0.05}
-    raw |= {"update": share * 0.8, "duplicate": share**4}
-    chances = {verdict: value / sum(raw.values()) for verdict, value in raw.items()}
-    targets = dict.fromkeys(("update", "duplicate"), shares.index(share)) if others else {}
-    return Weighing(chances, tuple(sorted(chances, key=lambda v: -chances[v])), targets)
+    from .verdict_model import cue_words, outcome_chances
+
+    kinds, relations = outcome_chances(note, others, headings, among)
+    chances = dict(zip(VERDICTS, map(float, (*kinds, *relations.sum(0))), strict=True))
+    targets = dict(zip(RELATIONS, map(int, relations.argmax(0)), strict=True)) if others else {}
+    ranked = ranking(chances)
+    return Weighing(chances, ranked, targets, cue_words(note, VERDICTS.index(ranked[0])))
 
 
-#: How many of the nearest older notes are worth weighing.
-CANDIDATES = 8
+def ranking(chances: Mapping[str, float]) -> tuple[str, ...]:
+    by_chance = sorted(chances, key=lambda verdict: -chances[verdict])
+    first = next(v for v in by_chance if chances[v] >= SURE_ENOUGH.get(v, 0))
+    return (first, *(verdict for verdict in by_chance if verdict != first))

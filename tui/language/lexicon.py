@@ -4,10 +4,12 @@ This module loads numpy, so the others import it only when they are first used.
 """
 
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,14 +21,20 @@ Array = NDArray[np.float32]
 #: The rest of a longer text adds little to what it is about.
 MOST_WORDS = 200
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 4
+_INFLECTION = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|s|[aei]re|[aiu]t[aeio]|[aeio])$")
 _STEM_ENDINGS = ("", "e", "o", "a", "y")
 
 
 @cache
-def trained(name: str) -> dict[str, NDArray[np.generic]]:
+def trained(name: str) -> dict[str, NDArray[Any]]:
     """The arrays of a file that training/ wrote."""
     with (files(__package__) / "trained" / f"{name}.npz").open("rb") as file:
         return dict(np.load(file))
+
+
+def unpacked(array: NDArray[Any]) -> list[str]:
+    """A list of words is stored as the bytes of its lines."""
+    return array.tobytes().decode().split("\n")
 
 
 def unit(vectors: Array) -> Array:
@@ -55,8 +63,9 @@ class Gist:
 class Lexicon:
     def __init__(self) -> None:
         arrays = trained("words")
-        words = arrays["words"].tobytes().decode().split("\n")
-        self.rows = {word: row for row, word in enumerate(words)}
+        self.rows = {word: row for row, word in enumerate(unpacked(arrays["words"]))}
+        pairs = (line.split("/") for line in unpacked(arrays["opposites"]))
+        self.opposites = {frozenset(map(_root, pair)) for pair in pairs}
         self._vectors = arrays["vectors"]
         self._weights = arrays["weights"].astype(np.float32)
         self.width = int(self._vectors.shape[1])
@@ -70,6 +79,11 @@ class Lexicon:
             return unit(noise.astype(np.float32)), 0.7 if word[0].isdigit() else 1.0
         return unit(self._vectors[row].astype(np.float32)), float(self._weights[row])
 
+    def is_verb(self, word: str) -> bool:
+        """Whether it is an English verb's plain form, going by its other forms."""
+        stems = word, word.removesuffix("e"), word + word[-1]
+        return any(stem + "ing" in self.rows or stem + "ed" in self.rows for stem in stems)
+
     def _stem_row(self, word: str) -> int | None:
         if word[0].isdigit() or is_han(word):
             return None
@@ -77,6 +91,15 @@ class Lexicon:
         stems = (word[:end] for end in range(len(word), shortest - 1, -1))
         forms = (stem + ending for stem in stems for ending in _STEM_ENDINGS)
         return next((self.rows[form] for form in forms if form in self.rows), None)
+
+
+def are_opposite(first: str, second: str) -> bool:
+    return frozenset((_root(first), _root(second))) in lexicon().opposites
+
+
+@lru_cache(maxsize=20_000)
+def _root(word: str) -> str:
+    return _INFLECTION.sub("", word)
 
 
 @cache

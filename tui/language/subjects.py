@@ -1,9 +1,14 @@
 """Which texts are about the same subject, without comparing every pair."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from .terms import Index, terms
+if TYPE_CHECKING:
+    from .nearness import Nearness
+
+#: With more texts than this, the sentence model would take minutes.
+MOST_FOR_MODEL = 500
 
 
 class Described(NamedTuple):
@@ -13,25 +18,32 @@ class Described(NamedTuple):
     title: str = ""
     summary: str = ""
 
-
-def _terms(text: Described) -> list[str]:
-    return terms(text.title) * 3 + terms(text.summary) * 2 + terms(text.body[:4000])
+    @property
+    def text(self) -> str:
+        return ". ".join(filter(None, (self.title, self.summary, self.body)))
 
 
 class Subjects:
-    """Scores run from 0 to 1, and texts are known by their number."""
+    """A score is the chance that two texts are on one subject. Texts are known by their number."""
 
-    #: The score from which two texts are probably on one subject.
+    #: The score from which they are worth putting together.
     SAME = 0.2
 
     def __init__(self, texts: Sequence[Described]) -> None:
-        self._index = Index([_terms(text) for text in texts])
+        self._texts = texts
 
     def neighbours(self, number: int, most: int) -> list[tuple[float, int]]:
-        return self._index.neighbours(number, most)
+        return self.nearness.around(number, most)
 
     def nearest(self, text: Described, most: int) -> list[tuple[float, int]]:
-        return self._index.nearest(_terms(text), most)
+        return self.nearness.around(text.text, most) if self._texts else []
 
     def similarity(self, first: int, second: int) -> float:
-        return self._index.similarity(first, second)
+        return self.nearness.chances(self.nearness.figures(first, [second]))[0]
+
+    @cached_property
+    def nearness(self) -> "Nearness":
+        from .nearness import Nearness
+
+        texts = [text.text for text in self._texts]
+        return Nearness(texts, with_model=len(texts) <= MOST_FOR_MODEL)

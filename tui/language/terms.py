@@ -6,11 +6,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-_HAN = "\u3040-\u30ff\u3400-\u9fff"
+from .pieces import HAN
+
 _WORD = re.compile(
-    rf"[{_HAN}]|(?:(?<!\w)[-−+])?\d+(?:[.,:]\d+)*|[^\W\d_{_HAN}]+(?:['’]t)?[+#]*|[<>=!]=?(?=\s*\d)"
+    rf"[{HAN}]|(?:(?<!\w)[-−+])?\d+(?:[.,:]\d+)*|[^\W\d_{HAN}]+(?:['’]t)?[+#]*|[<>=!]=?(?=\s*\d)"
 )
-_HAN_RUN = re.compile(rf"[{_HAN}]+")
+_HAN_RUN = re.compile(rf"[{HAN}]+")
 _FILLERS = frozenset("a an the 的 了 地 il lo la i gli le un una".split())
 _COMMON = _FILLERS | frozenset(
     "and or but if of to in on at by for with from as is are was were be been it its this that "
@@ -45,7 +46,7 @@ class Index:
     def __init__(self, texts: Sequence[Sequence[str]]) -> None:
         self._frequency = Counter(term for text in texts for term in set(text))
         self._size = len(texts)
-        self._vectors = [self._vector(text) for text in texts]
+        self._vectors = [self.vector(text) for text in texts]
         self._postings: dict[str, list[int]] = defaultdict(list)
         for number, vector in enumerate(self._vectors):
             for term in vector:
@@ -56,22 +57,30 @@ class Index:
         return [(score, other) for score, other in found if other != number][:most]
 
     def nearest(self, text: Sequence[str], most: int) -> list[tuple[float, int]]:
-        return self._nearest(self._vector(text), most)
+        return self._nearest(self.vector(text), most)
 
     def similarity(self, first: int, second: int) -> float:
-        return _dot(self._vectors[first], self._vectors[second])
+        return self.share(self._vectors[first], second)
+
+    def vector_of(self, number: int) -> dict[str, float]:
+        return self._vectors[number]
+
+    def share(self, vector: dict[str, float], number: int) -> float:
+        other = self._vectors[number]
+        return sum(weight * other[term] for term, weight in vector.items() if term in other)
+
+    def sharing(self, vector: dict[str, float], most: int) -> list[int]:
+        """The texts that have most of its rarer terms."""
+        postings = sorted(filter(None, map(self._postings.get, vector)), key=len)
+        rarer = [posting for posting in postings if len(posting) <= _LONGEST_POSTING]
+        shared = Counter(n for posting in rarer or postings[:1] for n in posting[:_LONGEST_POSTING])
+        return [number for number, _ in shared.most_common(most)]
 
     def _nearest(self, vector: dict[str, float], most: int) -> list[tuple[float, int]]:
-        postings = sorted(filter(None, map(self._postings.get, vector)), key=len)
-        usable = [posting for posting in postings if len(posting) <= _LONGEST_POSTING] or postings[
-            :1
-        ]
-        shared = Counter(number for posting in usable for number in posting[:_LONGEST_POSTING])
-        likely = (number for number, _ in shared.most_common(4 * most))
-        scores = ((_dot(vector, self._vectors[number]), number) for number in likely)
+        scores = ((self.share(vector, number), number) for number in self.sharing(vector, 4 * most))
         return heapq.nlargest(most, scores, key=lambda scored: (scored[0], -scored[1]))
 
-    def _vector(self, text: Sequence[str]) -> dict[str, float]:
+    def vector(self, text: Sequence[str]) -> dict[str, float]:
         weights = {
             term: (1 + math.log(count))
             * math.log(1 + (self._size + 1) / (self._frequency[term] + 1))
@@ -80,7 +89,3 @@ class Index:
         top = dict(heapq.nlargest(_KEPT_TERMS, weights.items(), key=lambda item: item[1]))
         length = math.hypot(*top.values())
         return {term: weight / length for term, weight in top.items()}
-
-
-def _dot(first: dict[str, float], second: dict[str, float]) -> float:
-    return sum(weight * second[term] for term, weight in first.items() if term in second)

@@ -1,0 +1,34 @@
+"""The public sentence models that our word vectors learn from. Only training uses them so."""
+
+import os
+import pickle
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from sevenfold.language import sentence_model
+from sevenfold.language.lexicon import unit
+
+MULTILINGUAL = sentence_model.NAME
+ENGLISH_WORDS = "sentence-transformers/all-mpnet-base-v2"
+ENGLISH_SENTENCES = "sentence-transformers/all-MiniLM-L6-v2"
+#: Their answers are most of the time that training takes, so they are kept between runs.
+CACHE = Path(os.environ.get("TEACHER_CACHE") or Path(__file__).parents[1] / "build" / "teachers")
+
+
+@cache
+def teacher(name):
+    from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer(name, device="cpu")
+
+
+def embed(name, texts):
+    path = CACHE / f"{name.rpartition('/')[2]}.pickle"
+    known = pickle.loads(path.read_bytes()) if path.exists() else {}
+    if new := sorted(set(texts) - known.keys()):
+        known.update(zip(new, teacher(name).encode(new, batch_size=64).astype("f2"), strict=True))
+        CACHE.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(pickle.dumps(known))
+    return unit(np.array([known[text] for text in texts], np.float32))

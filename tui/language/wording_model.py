@@ -1,0 +1,55 @@
+"""A linear model of a sentence's phrases and of its meaning."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ..model.statements import binds, looks_like_rule
+from .lexicon import Array, gist, lexicon, trained, unit, unpacked
+from .wording import phrases, tokens
+
+
+@dataclass(frozen=True)
+class Features:
+    phrases: set[str]
+    figures: Array
+
+    @property
+    def scale(self) -> float:
+        """What a phrase counts for, so that a long sentence is not the surer for it."""
+        return float(len(self.phrases) ** -0.3)
+
+
+def features(text: str, headings: Sequence[str], common: Container[str]) -> Features:
+    heading = headings[-1] if headings else ""
+    marks = np.array([looks_like_rule(text), binds(heading)], np.float32)
+    figures = unit(gist(text).vectors.sum(0)), gist(heading).direction / 2, marks
+    return Features(phrases(tokens(text), common, lexicon().is_verb), np.concatenate(figures))
+
+
+class WordingModel:
+    def __init__(self, name: str) -> None:
+        arrays = trained(name)
+        self.common = frozenset(unpacked(arrays["common"]))
+        self._rows = {phrase: row for row, phrase in enumerate(unpacked(arrays["phrases"]))}
+        self._of_phrases = arrays["of_phrases"].astype(np.float32)
+        self._of_figures, self._bias = arrays["of_figures"], arrays["bias"]
+
+    def logits(self, found: Features) -> Array:
+        rows = sorted(self._rows[phrase] for phrase in found.phrases if phrase in self._rows)
+        worded = self._of_phrases[rows].sum(0) * found.scale
+        logits: Array = worded + found.figures @ self._of_figures + self._bias
+        return logits
+
+    def pull(self, phrase: str) -> Array:
+        """How much one phrase speaks for each label."""
+        row = self._rows.get(phrase)
+        pull: Array = np.zeros_like(self._bias) if row is None else self._of_phrases[row]
+        return pull
+
+
+@cache
+def wording_model(name: str) -> WordingModel:
+    return WordingModel(name)
