@@ -3,6 +3,7 @@ import json
 import pytest
 
 import memories
+from driving import using
 from memories import ENTRIES, KINDS, append, card, config, tree, write
 
 
@@ -120,21 +121,102 @@ def test_steps_that_two_entries_share_stay_in_both_and_labels_are_kept(cli, proj
 
 
 @pytest.mark.parametrize(
-    "index",
+    ("index", "after"),
     [
-        "| [a](a.md) | one |\n| [b](b.md) | two |\n",
-        "- [a](a.md), [c](c.md)\n- [b](b.md)\n  * a child\n",
+        (
+            "| File | Of | About |\n|-|-|-|\n| [a](a.md) | x | Hoses |\n| [b](b.md) | y | Taps |\n",
+            "| File | Of | About |\n|-|-|-|\n| [a-b](a.md) | x; y | Hoses; Taps |\n",
+        ),
+        (
+            "| `b.md` | Taps |\r\n| `c.md` | Cans |\r\n| `a.md` | Hoses |",
+            "| `a.md` | Hoses; Taps |\r\n| `c.md` | Cans |",
+        ),
+        ("- a.md: Hoses\n- [[b]] — Taps\n", "- a.md: Hoses; Taps\n"),
+        (
+            "- Water\n  - [a](a.md) — Hoses\n  - [b](b.md) — Taps\n",
+            "- Water\n  - [a-b](a.md) — Hoses; Taps\n",
+        ),
+        (
+            "- [a](a.md), [c](c.md)\n- [b](b.md)\n  * a child\n",
+            "- [a](a.md), [c](c.md)\n- [b](a.md)\n  * a child\n",
+        ),
     ],
 )
-def test_an_index_of_another_shape_only_has_its_links_redirected(cli, project, index):
+def test_an_index_of_any_shape_follows(cli, project, index, after):
     pad = write(project / "memory/MEMORY.md", index)
     for name in "abc":
         write(pad.with_name(f"{name}.md"), f"About {name}.\n")
-    merge(cli, "--merge", "a.md", "--merge", "b.md")
-    assert pad.read_text() == index.replace("(b.md)", "(a.md)")
+    assert merge(cli, "--merge", "a.md", "--merge", "b.md")["lossless"]
+    assert pad.read_bytes().decode() == after
 
 
 def test_a_file_that_the_readme_links_to_is_not_merged_away(cli, project):
     memories.plain(project)
     write(project / "README.md", "See [this](memory/pump-restart.md).\n")
     assert cli.proposals("merge") == []
+
+
+@pytest.mark.parametrize("build", [memories.claude, memories.lingtai_new])
+def test_links_in_skills_and_in_other_entries_follow(cli, project, build):
+    pad = build(project)
+    if build is memories.claude:
+        holder = project / ".claude/skills/water/SKILL.md"
+        links = f"[[pump-restart]] and {pad.parent}/pump-restart.md."
+    else:
+        holder = pad.parents[1] / ".library/custom/water/SKILL.md"
+        links = "[[pump-restart]] and [it](../../../knowledge/pump-restart/KNOWLEDGE.md)."
+        append(
+            pad.parents[1] / "knowledge/frost-dates/KNOWLEDGE.md",
+            "See [that](../pump-restart/KNOWLEDGE.md).\n",
+        )
+    write(holder, card("water", "Use when watering.", links))
+    assert merge(cli, "--merge", "pump-limits", "--merge", "pump-restart")["lossless"]
+    assert holder.read_text().count("pump-limits") == 2
+    left = [data for data, _ in tree(project, config()).values() if data]
+    assert not any(b"pump-restart/" in data or b"pump-restart.md" in data for data in left)
+
+
+def test_supplementary_material_of_every_member_is_kept(cli, project):
+    codex = memories.lingtai_old(project).parents[1] / "codex/codex.json"
+    data = json.loads(codex.read_text())
+    for entry in data["entries"]:
+        entry["supplementary"] = f"The manual of {entry['title']} is in the shed."
+    write(codex, json.dumps(data))
+    assert merge(cli)["lossless"]
+    merged = json.loads(codex.read_text())["entries"][-1]
+    assert merged["supplementary"].count("is in the shed") == 2
+
+
+def test_a_pinned_entry_is_in_no_group_and_is_no_neighbour(cli, project, open_workspace):
+    folder = memories.plain(project).parent
+    append(folder / "frost-dates.md", "Drain the pump before a frost.\n")
+    words = "--merge", "pump-limits", "--merge", "pump-restart"
+    (proposal,) = cli.proposals("merge")
+    assert "“pump”" in proposal["reason"]
+    assert "frost-dates" in str(proposal["neighbours"]) + str(proposal["sources"])
+    workspace = open_workspace()
+    state = workspace.states()[0]
+    frost, limits, _ = state.snapshot[3].entries
+    workspace.pin(state.agent.key, [frost.block])
+    assert "frost-dates" not in str(cli.proposals("merge")[0]["neighbours"])
+    workspace.pin(state.agent.key, [limits.block])
+    assert cli.proposals("merge") == []
+    assert len(cli.proposals("merge", *words)) == 1
+
+
+async def test_a_member_is_added_and_taken_out_by_key(project, open_workspace):
+    folder = memories.plain(project).parent
+    append(folder / "frost-dates.md", "A pump house can freeze as well.\n")
+    async with using(open_workspace()) as person:
+        await person.press("m", "enter")
+        await person.sees("[ ] frost-dates")
+        await person.press("space")
+        assert "needs two" in person.notices
+        await person.press("down", "down", "space")
+        await person.sees("3 entries become one")
+        await person.press("up", "space", "enter")
+        await person.sees("pump-limits + frost-dates")
+        await person.press("y")
+    assert "Late frosts" in (folder / "pump-limits.md").read_text()
+    assert (folder / "pump-restart.md").exists()
+    assert not (folder / "frost-dates.md").exists()

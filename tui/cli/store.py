@@ -1,11 +1,126 @@
 """Store a block upward: in the identity, the codex, the vault or a new skill."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..curate.curator import Curator
+from ..curate.parcel import Parcel, parcel_of
+from ..curate.proposal import Proposal
+from ..curate.state import MemoryState
+from ..curate.upward import Destination, Home, destinations, into_entry, storing
+from ..model.blocks import Block
+from ..model.errors import ElsewhereError, RefusedError, UsageError
+from ..model.layers import Level
+from ..model.paths import real_path
+from ..model.snapshot import Entry
+from .options import add_json, open_workspace
+from .output import emit, emit_json, report_operation, warn
 
 
 def configure(parser: ArgumentParser) -> None:
-    pass
+    add = parser.add_argument
+    add("place", metavar="FILE:LINE", help="a block, a section by its heading, or an entry's name")
+    add("--to", required=True, choices=[home.value for home in Home], help="where it goes")
+    add("--name", help="of the new entry or skill")
+    add("--description", metavar="TEXT", help="tells the agent when to open it")
+    add("--entry", help="add it to this codex entry, by id, title or file")
+    add("--into", metavar="FILE", type=Path, help="the identity's file, if it has several")
+    add("--yes", "-y", action="store_true", help="do it (default: only show the diff)")
+    add("--elsewhere", action="store_true", help="allow a write outside the agent's own memory")
+    add_json(parser)
 
 
 def run(options: Namespace) -> int:
-    raise NotImplementedError
+    workspace = open_workspace(options)
+    state, subject = _find(workspace.curators(options.agent), options.place, options.folder)
+    parcel, home = parcel_of(state, subject), Home(options.to)
+    ways = destinations(state, parcel, home)
+    chosen = _chosen(workspace.curator(state.agent.key), parcel, ways, options)
+    proposal = storing(state, parcel, chosen)
+    if proposal.blocked:
+        raise RefusedError(proposal.blocked)
+    if not options.yes:
+        _show(proposal, [way.entry for way in ways if way.entry], options.json)
+        return 0
+    if proposal.outside and not options.elsewhere:
+        error = ElsewhereError(proposal.outside[0])
+        raise RefusedError(error.message, "Leave out --yes to see it, or add --elsewhere.")
+    operation = workspace.approve([proposal])
+    warn(proposal.effect, *_warnings(proposal))
+    report_operation(workspace, operation, options.json)
+    return 0
+
+
+def _find(curators: list[Curator], place: str, folder: Path) -> tuple[MemoryState, Block | Entry]:
+    name, _, line = place.rpartition(":")
+    if not name or not line.isdecimal():
+        try:
+            return curators[0].state, curators[0].entry_named(place)
+        except UsageError as error:
+            hint = "Give FILE:LINE for a block, or an entry's id, title or file name."
+            raise UsageError(error.message, hint) from error
+    owners = {path: c.state for c in reversed(curators) for path in c.state.snapshot.files}
+    path = _file_called(Path(name), list(owners), folder)
+    state = next((c.state for c in curators if c.state.snapshot.level_of(path)), owners[path])
+    if any(e.path == path and e.key != str(path) for e in state.snapshot[Level.CODEX].entries):
+        raise UsageError(f"{path} holds several entries.", "Give one's id or title instead.")
+    number = int(line[:12])
+    block = next((b for b in state.draft().blocks(path) if b.line <= number <= b.last_line), None)
+    if block is None:
+        raise UsageError(f"Line {line} of {path} is blank, or past its end.")
+    return state, block
+
+
+def _file_called(name: Path, paths: list[Path], folder: Path) -> Path:
+    """By its path, or else by the end of it."""
+    meant = {real_path(name), real_path(folder / name)}
+    found = [path for path in paths if real_path(path) in meant][:1]
+    found = found or [path for path in paths if path.parts[-len(name.parts) :] == name.parts]
+    if len(found) != 1:
+        problem = "More than one file" if found else "No file"
+        raise UsageError(f"{problem} that fits is called {str(name)!r}.", "Give its whole path.")
+    return found[0]
+
+
+def _chosen(
+    curator: Curator, parcel: Parcel, ways: list[Destination], options: Namespace
+) -> Destination:
+    chosen = ways[0]
+    if options.entry is not None:
+        if chosen.home is not Home.CODEX:
+            raise UsageError("--entry goes with --to codex.")
+        chosen = into_entry(curator.state, parcel, curator.entry_named(options.entry))
+    if options.into is not None:
+        if chosen.home is not Home.IDENTITY:
+            raise UsageError("--into goes with --to identity.")
+        if files := {way.path: way for way in ways if way.path}:
+            chosen = files[_file_called(options.into, list(files), options.folder)]
+    if chosen.obstacle or (options.name is None and options.description is None):
+        return chosen
+    return chosen.named(options.name, options.description)
+
+
+def _show(proposal: Proposal, nearest: list[Entry], as_json: bool) -> None:
+    receipt = proposal.receipt
+    if as_json:
+        emit_json(
+            {
+                "operation": None,
+                "effect": proposal.effect,
+                "paths": list(map(str, proposal.change.paths)),
+                "tokens_saved": receipt.tokens_saved,
+                "lossless": receipt.lossless,
+                "rules_leaving": receipt.rules_leaving,
+                "nearest_entries": [{"id": entry.key, "title": entry.title} for entry in nearest],
+                "diff": proposal.diff,
+            }
+        )
+        return
+    emit("\n".join([proposal.effect, f"It {receipt}.", *_warnings(proposal), "", proposal.diff]))
+    if nearest:
+        emit(f"The nearest entries, for --entry: {', '.join(entry.title for entry in nearest)}.")
+    emit("Nothing was written. Add --yes to do it.")
+
+
+def _warnings(proposal: Proposal) -> list[str]:
+    return [f"Rule leaving the prompt: {rule}" for rule in proposal.receipt.rules_leaving]

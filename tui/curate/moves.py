@@ -12,7 +12,7 @@ from ..model.paths import slug
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import as_bullet, join_blocks
 from ..model.statements import is_rules_heading
-from ..runtimes.base import Memory
+from ..runtimes.base import Memory, Shelf
 from ..runtimes.draft import Draft
 from .proposal import Recipe
 
@@ -29,7 +29,7 @@ def keep(memory: Memory, draft: Draft) -> None:
 def remove(note: Block) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
         if note.kind is Kind.ENTRY:
-            memory.remove_entry(draft, _entry(draft, note))
+            memory.remove_entry(draft, entry_now(draft, note))
         else:
             draft.replace({note: ""})
 
@@ -81,32 +81,41 @@ def file_under(note: Block, entry: Entry) -> Recipe:
 def shelve(note: Block, role: Role) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
         shelf = memory.shelf(role, note.path)
-        title, hook = _SHELF_POINTERS[role]
-        if not draft.blocks(shelf.path):
-            draft.append(shelf.path, f"# {title}")
-        heading = " › ".join(note.headings[-2:])
-        above = draft.blocks(shelf.path)[-1].headings[-1:]
-        if heading and above != (heading,):
-            draft.append(shelf.path, f"## {heading}")
-        draft.append(shelf.path, note.text)
-        line = "" if shelf.link in draft.text(shelf.index) else pointer(title, shelf.link, hook)
-        document = draft.snapshot.document_of(note)
-        # Where there is a cut, any line added higher up would push another past it.
-        if (
-            note.path == shelf.index
-            and document
-            and (document.cut or not _index_end(draft, note.path))
-        ):
+        line = put_on_shelf(draft, shelf, role, " › ".join(note.headings[-2:]), note.text)
+        is_beside = note.path == shelf.index and draft.snapshot.document_of(note)
+        if is_beside and not has_open_index(draft, note.path):
             draft.replace({note: draft.styled(note.path, line, note)})
         else:
             remove(note)(memory, draft)
-            if line and (last := _index_end(draft, shelf.index)):
-                draft.insert(shelf.index, last.end, draft.styled(shelf.index, line, last, 1))
-            elif line:
-                draft.append(shelf.index, line)
+            if line:
+                add_to_index(draft, shelf.index, line)
         draft.destination = shelf.link
 
     return recipe
+
+
+def put_on_shelf(draft: Draft, shelf: Shelf, role: Role, heading: str, text: str) -> str:
+    """Returns the pointer that the shelf still needs, or ""."""
+    title, hook = _SHELF_POINTERS[role]
+    if not draft.blocks(shelf.path):
+        draft.append(shelf.path, f"# {title}")
+    if heading and draft.blocks(shelf.path)[-1].headings[-1:] != (heading,):
+        draft.append(shelf.path, f"## {heading}")
+    draft.append(shelf.path, text)
+    return "" if shelf.link in draft.text(shelf.index) else pointer(title, shelf.link, hook)
+
+
+def has_open_index(draft: Draft, path: Path) -> bool:
+    """Where there is a cut, any line added higher up would push another past it."""
+    is_cut = any(doc.cut for _, doc in draft.snapshot.documents() if doc.path == path)
+    return not is_cut and _index_end(draft, path) is not None
+
+
+def add_to_index(draft: Draft, path: Path, line: str) -> None:
+    if last := _index_end(draft, path):
+        draft.insert(path, last.end, draft.styled(path, line, last, 1))
+    else:
+        draft.append(path, line)
 
 
 def promote(note: Block, home: Path) -> Recipe:
@@ -114,20 +123,20 @@ def promote(note: Block, home: Path) -> Recipe:
 
     def recipe(memory: Memory, draft: Draft) -> None:
         if note.kind is Kind.ENTRY:
-            entry = _entry(draft, note)
+            entry = entry_now(draft, note)
             text = as_bullet(entry.summary or entry.content.partition("\n\n")[0])
         else:
             is_prose = note.kind in (Kind.PARAGRAPH, Kind.PASSAGE)
             text = as_bullet(note.text) if is_prose else note.text
             draft.replace({note: ""})
-        _add_rule(draft, home, text)
+        add_rule(draft, home, text)
 
     return recipe
 
 
 def merge(entries: Sequence[Entry], merged: NewEntry) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
-        memory.merge_entries(draft, [_entry(draft, entry.block) for entry in entries], merged)
+        memory.merge_entries(draft, [entry_now(draft, entry.block) for entry in entries], merged)
 
     return recipe
 
@@ -137,13 +146,13 @@ def in_place_of(block: Block, text: str) -> str:
     return block.text.removesuffix(without_marker(block.text)) + without_marker(text)
 
 
-def _entry(draft: Draft, block: Block) -> Entry:
+def entry_now(draft: Draft, block: Block) -> Entry:
     if (entry := draft.snapshot.entry_of(block)) is None:
         raise StaleError(f"The entry “{block.headings[-1]}” has changed.")
     return entry
 
 
-def _add_rule(draft: Draft, path: Path, text: str) -> None:
+def add_rule(draft: Draft, path: Path, text: str) -> None:
     blocks = draft.blocks(path)
     headings = [block for block in blocks if block.kind is Kind.HEADING]
     if rules := next((h for h in headings if is_rules_heading(h.headings[-1])), None):

@@ -108,6 +108,8 @@ class Entry:
     remark: str = ""
     fixed: bool = False
     """Not ours to merge or remove: a README, a link to a file elsewhere, a journal."""
+    is_unlisted: bool = False
+    """A topic file to which nothing in the index leads."""
 
     @cached_property
     def block(self) -> Block:
@@ -146,6 +148,8 @@ class ItemKind(StrEnum):
     PAGE = "page"
     LINK = "link"
     """A URL that memory cites, with no record of its being read."""
+    PATHS = "paths"
+    """Files that memory names, and that can't be verified from the project."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from .files import File
 from .key_files import is_key_file
 from .reading import Reading
 from .secret_problems import secret_problems
+from .unverifiable import unverifiable_item
 from .world import world_layer
 
 _CONVERT = "It is not edited here until `sevenfold convert` has made it UTF-8."
@@ -61,8 +62,12 @@ class Assembly:
         codex = given[Level.CODEX]
         given[Level.CODEX] = replace(codex, items=(*codex.items, *self.dead_links))
         skills = {entry.path for entry in given[Level.LIBRARY].entries}
-        citers = (file for path, file in self._files.items() if path not in skills)
-        given[Level.WORLD] = world_layer(visits, citers)
+        citers = [file for path, file in self._files.items() if path not in skills]
+        world, paths = (
+            world_layer(visits, citers),
+            unverifiable_item(self.agent, self.reading, citers),
+        )
+        given[Level.WORLD] = replace(world, items=(*world.items, *paths))
         return Snapshot(
             self.agent,
             tuple(given.values()),

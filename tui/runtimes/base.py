@@ -7,6 +7,8 @@ from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 
+from ..model.errors import RefusedError
+from ..model.paths import relative
 from ..model.snapshot import Agent, Entry, NewEntry, Role, Snapshot
 from ..model.three_way import Merged, merge_lines
 from ..places import Places
@@ -44,6 +46,8 @@ class Memory(ABC):
     """No longer found, and still open so that its deletion can be undone."""
     is_local = True
     """False for an agent that has never run here, and has only what every folder would give it."""
+    lacks_skills = ""
+    """Why it can't be given a skill, or "" if it can."""
 
     @abstractmethod
     def read(self, reading: Reading) -> Snapshot: ...
@@ -57,8 +61,8 @@ class Memory(ABC):
         """Add to an entry. Return a pointer for `source`, or "" if one is loaded already."""
 
     @abstractmethod
-    def remove_entry(self, draft: Draft, entry: Entry) -> None:
-        """Remove an entry and its index lines."""
+    def remove_entry(self, draft: Draft, entry: Entry, heir: Path | None = None) -> None:
+        """Remove an entry and its index lines. Links to its file lead to `heir`, if given."""
 
     @abstractmethod
     def merge_entries(self, draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
@@ -67,6 +71,21 @@ class Memory(ABC):
     @abstractmethod
     def shelf(self, role: Role, source: Path) -> Shelf:
         """The session log or the vault that has the same readers as `source`."""
+
+    def list_entry(self, draft: Draft, entry: Entry, hook: str) -> None:
+        """Give an index line to an entry that has none."""
+        raise RefusedError("This runtime makes its own index.")
+
+    def add_skill(self, draft: Draft, skill: NewEntry, source: Path) -> Path:
+        """Write a skill, named by its title, for at least the readers of `source`."""
+        raise RefusedError(self.lacks_skills)
+
+    def first_identity(self) -> Path | None:
+        """The file that starts an identity, for an agent that has none to add to."""
+        return None
+
+    def link_to(self, path: Path, source: Path) -> str:
+        return relative(path, source.parent)
 
     def shares_readers_with_codex(self, source: Path) -> bool:
         """False if moving text from `source` to the codex would hide it from someone."""

@@ -10,7 +10,8 @@ from ..model import splice
 from ..model.blocks import Block, Kind
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError, StaleError
-from ..model.paths import real_path
+from ..model.links import file_targets
+from ..model.paths import real_path, relative
 from ..model.snapshot import Snapshot
 from .files import File, signature
 from .reading import Overlay, Reading
@@ -26,7 +27,10 @@ class Draft:
         self.moved: dict[Path, Path] = {}
         """For a file that is carried over whole, where it was."""
         self.relinks: list[Callable[[str], str]] = []
-        """Rewrites of links alone. A receipt must not take one for a rewording."""
+        """Rewrites that say the same, as of a link. A receipt must not take one for a rewording."""
+        self.restated: dict[str, str] = {}
+        """For a statement that goes as a repeat, the one that makes it."""
+        self.relinks.append(lambda said: self.restated.get(said, said))
         self.destination = ""
         """Where moved text went, in words."""
         # A change that makes such a file must start from what the runtime would have put in it.
@@ -61,6 +65,13 @@ class Draft:
         # Among other bullets, numbers mark the steps of something.
         is_step = own[:1].isdigit() and not usual[:1].isdigit()
         return splice.with_marker(text, own if own and not is_step else usual, skip * bool(own))
+
+    def link_note(self, text: str, source: Path, folder: Path) -> str:
+        """Text moves word for word, so its relative links are explained rather than rewritten."""
+        if source.parent == folder or all(Path(link).is_absolute() for link in file_targets(text)):
+            return ""
+        base = relative(source.parent, folder)
+        return f"\n\nLinks that came from {source.name} are relative to `{base}/`."
 
     def delete(self, path: Path) -> None:
         self.reading.write(path, None)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from ..model.blocks import BULLET, Block, Kind
@@ -14,6 +15,11 @@ from .files import File
 # Chinese and Japanese go straight on after a file's name.
 NAME_END = r"(?![A-Za-z0-9_])"
 _FILE_NAME = re.compile(rf"(?<![\w./-])[\w./-]{{1,200}}\.md{NAME_END}")
+_PLACEHOLDER = re.compile(r"YYYY(?:-?MM)?(?:-?DD)?|<\w{1,20}>|\{\w{1,20}\}")
+_MANY_FILES = re.compile(
+    rf"(?<![\w./*-])(?:[\w./-]{{1,100}}/(?![\w.*<{{/-])"
+    rf"|[\w./-]{{0,100}}(?:(?<=[\w/-])\*|{_PLACEHOLDER.pattern})[\w*-]{{0,40}}\.md)"
+)
 _CODE_SPAN = re.compile(r"`[^`\n]*`")
 
 
@@ -36,12 +42,23 @@ def linked(pad: File) -> list[Path]:
     return list(dict.fromkeys(resolve_link(pad.path.parent, target) for target in targets))
 
 
+def named(text: str) -> set[str]:
+    return {*_link_targets(text), *_FILE_NAME.findall(text)}
+
+
+def wholesale(pad: File) -> list[str]:
+    """Patterns for the files that a pad names by their folder, or as in `notes_*.md`."""
+    found = dict.fromkeys(name for name in _MANY_FILES.findall(pad.meant.text) if name.strip("./"))
+    patterns = (_PLACEHOLDER.sub("*", name.removeprefix("./")) for name in islice(found, 200))
+    return [f"{name}*" if name.endswith("/") else name for name in patterns]
+
+
 def by_path(pad: File) -> Mapping[Path, list[Block]]:
     """The blocks that name each file, its index lines first."""
     found: dict[Path, list[Block]] = defaultdict(list)
     for block in sorted(pad.blocks, key=lambda block: not is_pointer(block)):
         if ".md" in block.text or "[[" in block.text:
-            for target in {*_link_targets(block.text), *_FILE_NAME.findall(block.text)}:
+            for target in named(block.text):
                 blocks = found[resolve_link(pad.path.parent, target)]
                 if block not in blocks[-1:]:
                     blocks.append(block)

@@ -32,6 +32,7 @@ def find(search: Search) -> list["PlainFolder"]:
 
 class PlainFolder(TopicMemory):
     rank = Rank.PLAIN
+    lacks_skills = "A plain folder has no skills: no runtime would list one."
 
     def __init__(self, pad: Path) -> None:
         folder = TopicFolder.beside(pad)

@@ -1,8 +1,9 @@
 """A `MEMORY.md` with topic files: reading them as a codex."""
 
+import fnmatch
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -10,12 +11,14 @@ from ..model.blocks import Block, Kind, is_caption
 from ..model.bounds import Bounds
 from ..model.layers import Level
 from ..model.links import file_targets, split_pointer
-from ..model.paths import is_hidden, real_path, relative
+from ..model.paths import is_hidden, real_path, relative, shown
 from ..model.snapshot import Document, Entry, Item, Layer, Role
-from . import front_matter, pad_links
+from . import front_matter, index_rows, pad_links
 from .assembly import Assembly, anchor
 from .files import File
+from .index_rows import IndexRow
 from .reading import Reading
+from .unverifiable import Verifier
 
 PAD_NAME = "MEMORY.md"
 FOLDER_NAME = "memory"
@@ -77,15 +80,16 @@ class TopicFolder:
         """The entries, and the pad with the blocks that lead to them anchored."""
         reading, entries = assembly.reading, []
         anchors: list[str] = []
+        rows = self.index_rows(reading)
         for path in self._paths(reading):
             if file := assembly.take(path, borrowed=not path.is_relative_to(self.home)):
                 mentions = self.mentions(reading).get(path) or self._named_in(reading, file)
-                entries.append(self._entry(file, mentions, pad))
+                entries.append(self._entry(file, mentions, rows.get(path, []), pad))
                 anchors += (block.id for block in mentions[:1])
                 if excess := file.derive(read_card).excess:
                     reading.report(path, excess)
         assembly.dead_links += self._dead_links(assembly)
-        return pad and anchor(pad, anchors), entries
+        return pad and anchor(pad, anchors), self._with_indirect(reading, entries)
 
     def bounds(self, entries: Iterable[Entry] = ()) -> Bounds:
         """Beside a project's files, no link makes a hidden file or another's pad its own."""
@@ -103,6 +107,10 @@ class TopicFolder:
 
     def index_lines(self, reading: Reading, path: Path) -> list[Block]:
         return [b for b in self.mentions(reading).get(path, []) if pad_links.indexed_by(b) == path]
+
+    def index_rows(self, reading: Reading) -> Mapping[Path, list[IndexRow]]:
+        pad = reading.file(self.pad)
+        return pad.derive(index_rows.by_path) if pad else {}
 
     def link(self, path: Path, source: Path) -> str:
         inside = source.is_relative_to(self.pad.parent)
@@ -123,9 +131,28 @@ class TopicFolder:
         known = set(paths)
         return [path for path in paths if path != self.pad and not _is_alias(reading, path, known)]
 
+    def _with_indirect(self, reading: Reading, entries: list[Entry]) -> list[Entry]:
+        """A line can list a whole folder, and a listed file can be an index itself."""
+        pad = reading.file(self.pad)
+        if pad is None or not any(entry.is_unlisted for entry in entries):
+            return entries
+        listed = (reading.file(entry.path) for entry in entries if not entry.is_unlisted)
+        below = {path for file in listed if file for path in file.derive(_indexed)}
+        own, patterns = f"{self.pad.parent.name}/", pad.derive(pad_links.wholesale)
+        inner = (fnmatch.translate(p.removeprefix(own)) for p in patterns if p != f"{own}*")
+        many = re.compile("|".join(inner) or "$^")
+        return [
+            replace(entry, is_unlisted=False, remark="")
+            if entry.is_unlisted
+            and (entry.path in below or many.match(shown(entry.path, self.pad.parent)))
+            else entry
+            for entry in entries
+        ]
+
     def _dead_links(self, assembly: Assembly) -> list[Item]:
         """A `[[name]]` may await its entry, and a deeper path in prose may be the project's."""
 
+        verifier = Verifier(assembly.agent, assembly.reading)
         targets_of = cache(lambda block: set(file_targets(block.text)))
 
         def is_link(path: Path, block: Block) -> bool:
@@ -139,6 +166,7 @@ class TopicFolder:
             for path, (block, *_) in self.mentions(assembly.reading).items()
             if path.suffix == ".md" and not belongs_to_project(path)
             if not assembly.reading.exists(path) and is_link(path, block)
+            if path.parent == self.home or not verifier.obstacle(self.link(path, self.pad))
         ]
 
     def _named_in(self, reading: Reading, file: File) -> list[Block]:
@@ -148,11 +176,14 @@ class TopicFolder:
         names = (file.derive(read_card).name, file.path.stem) if blocks else ()
         return [block for name in names if name for block in blocks.get(pad_links.alias(name), [])]
 
-    def _entry(self, file: File, mentions: list[Block], pad: Document | None) -> Entry:
+    def _entry(
+        self, file: File, mentions: list[Block], rows: list[IndexRow], pad: Document | None
+    ) -> Entry:
         card = file.derive(read_card)
         lines = [block for block in mentions if pad_links.indexed_by(block) == file.path]
         label, _, hook = (split_pointer(lines[0].text) if lines else None) or ("", "", "")
-        loaded = [block for block in lines if pad and pad.loads(block)]
+        loaded = [block.text for block in lines if pad and pad.loads(block)]
+        loaded += (row.text for row in rows if pad and row.is_loaded_by(pad))
         if not mentions:
             remark = f"not listed in {self.pad.name}"
         elif pad and not any(map(pad.loads, lines or mentions)):
@@ -167,11 +198,12 @@ class TopicFolder:
             summary=card.description,
             content=card.body,
             role=shelf_role(file.path, Role.TOPIC),
-            index_text="\n".join(block.text for block in loaded),
-            hook=hook,
+            index_text="\n".join(loaded),
+            hook=" ".join(dict.fromkeys(filter(None, (hook, *(row.hook for row in rows))))),
             labels=card.labels,
             remark=remark,
             fixed=file.is_link or not file.is_utf8 or belongs_to_project(file.path),
+            is_unlisted=not mentions,
         )
 
 
@@ -179,6 +211,12 @@ def codex_layer(entries: list[Entry]) -> Layer:
     """Topic files send nothing themselves: their index is part of the pad, and charged to it."""
     stored = tuple(text for entry in entries for text in (entry.summary, entry.content))
     return Layer(Level.CODEX, stored=stored, entries=tuple(entries))
+
+
+def _indexed(file: File) -> list[Path]:
+    if ".md" not in file.text:
+        return []
+    return [*filter(None, map(pad_links.indexed_by, file.blocks)), *index_rows.by_path(file)]
 
 
 def _is_alias(reading: Reading, path: Path, others: set[Path]) -> bool:

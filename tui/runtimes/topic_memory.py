@@ -1,32 +1,21 @@
 """Filing, merging and removing in a memory whose codex is topic files."""
 
 import os
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..model.blocks import BOM, BULLET
-from ..model.links import (
-    LINK,
-    WIKI_LINK,
-    escape_target,
-    file_targets,
-    pointer,
-    short_pointer,
-    target_of,
-)
-from ..model.paths import relative, resolve_link, shown, slug
+from ..model.blocks import BOM, BULLET, Kind
+from ..model.links import is_pointer, pointer, short_pointer
+from ..model.paths import shown, slug
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import in_style_of
 from . import front_matter
 from .base import Memory, Shelf
 from .draft import Draft
-from .pad_links import NAME_END, alias
-from .relink import follow_links
+from .index_rows import add_row, merge_rows
+from .relink import redirect
 from .topic_folder import SHELVES, TopicFolder, read_card
-
-_MIGHT_LINK = re.compile(r"\.[mM][dD]|\[\[")
 
 
 class TopicMemory(Memory):
@@ -43,7 +32,7 @@ class TopicMemory(Memory):
         return short_pointer(new.title, folder.link(path, source), new.summary)
 
     def write_topic(self, draft: Draft, home: Path, new: NewEntry, source: Path) -> Path:
-        new = replace(new, content=new.content + _link_note(new.content, source, home))
+        new = replace(new, content=new.content + draft.link_note(new.content, source, home))
         name = slug(new.title)
         if name in ("memory", "vault", "claude", "agents", "readme"):
             name += "-notes"
@@ -64,51 +53,46 @@ class TopicMemory(Memory):
         folder = self.folder_of(entry.path)
         draft.append(entry.path, text)
         draft.destination = f"the topic file {shown(entry.path, self.agent.home)}"
-        if folder.index_lines(draft.reading, entry.path):
+        if folder.index_lines(draft.reading, entry.path) or entry.index_text:
             return ""
         return short_pointer(entry.title, folder.link(entry.path, source), entry.summary)
 
-    def remove_entry(self, draft: Draft, entry: Entry) -> None:
+    def list_entry(self, draft: Draft, entry: Entry, hook: str) -> None:
+        folder = self.folder_of(entry.path)
+        self._list(draft, folder, entry.title, folder.link(entry.path, folder.pad), hook)
+        draft.destination = shown(folder.pad, self.agent.home)
+
+    def remove_entry(self, draft: Draft, entry: Entry, heir: Path | None = None) -> None:
         lines = self.folder_of(entry.path).index_lines(draft.reading, entry.path)
         draft.replace(dict.fromkeys(lines, ""))
         draft.delete(entry.path)
+        if heir:
+            redirect(draft, {entry.path: [entry.path.stem]}, heir)
 
     def merge_entries(self, draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
         """The first entry's file lives on, so that its name and the links to it still hold."""
         keeper, *others = entries
-        folder = self.folder_of(keeper.path)
         names = {entry.path: _name_of(draft, entry) for entry in entries}
-        notes = (_link_note(e.content, e.path, keeper.path.parent) for e in others)
+        notes = (draft.link_note(e.content, e.path, keeper.path.parent) for e in others)
         merged = replace(merged, content=merged.content + "".join(dict.fromkeys(notes)))
         old = draft.text(keeper.path)
         if front_matter.split(old)[0]:
             new = front_matter.rewrite(old, merged.content, description=merged.summary)
+        elif any(entry.summary for entry in others):
+            fields = {"name": names[keeper.path], "description": merged.summary}
+            new = front_matter.rewrite(old, merged.content, **fields)
         else:
-            new = BOM * old.startswith(BOM) + in_style_of(old, _titled(merged))
+            title = "" if merged.content.startswith("# ") else f"# {merged.title}\n\n"
+            new = BOM * old.startswith(BOM) + in_style_of(
+                old, f"{title}{merged.content.rstrip()}\n"
+            )
         draft.write(keeper.path, new)
         draft.destination = shown(keeper.path, self.agent.home)
-
-        line = pointer(merged.title, folder.link(keeper.path, folder.pad), merged.summary)
-        listed = [
-            block
-            for entry in entries
-            for block in self.folder_of(entry.path).index_lines(draft.reading, entry.path)
-        ]
-        own = [block for block in listed if block.path == folder.pad]
-        replacements = dict.fromkeys(listed, "")
-        if own:
-            first = min(own, key=lambda block: block.line)
-            marker = BULLET.match(first.text)
-            replacements[first] = (marker[0] if marker else "- ") + line.removeprefix("- ")
-        elif not any(entry.path in folder.mentions(draft.reading) for entry in entries):
-            draft.append(folder.pad, line)
-        draft.replace(replacements)
+        self._merge_index(draft, entries, merged)
         for entry in others:
             draft.delete(entry.path)
-        gone = {entry.path: names[entry.path] for entry in others}
-        follow_links(
-            draft, _MIGHT_LINK, lambda path: _redirect(path, gone, keeper.path, names[keeper.path])
-        )
+        gone = {entry.path: (entry.path.stem, names[entry.path]) for entry in others}
+        redirect(draft, gone, keeper.path, names[keeper.path])
 
     def shelf(self, role: Role, source: Path) -> Shelf:
         folder = self.folder_of(source)
@@ -116,13 +100,40 @@ class TopicMemory(Memory):
         path = beside if os.path.isfile(beside) else folder.home / SHELVES[role]
         return Shelf(path, folder.pad, folder.link(path, folder.pad))
 
+    def link_to(self, path: Path, source: Path) -> str:
+        return self.folder_of(source).link(path, source)
 
-def _link_note(text: str, source: Path, folder: Path) -> str:
-    """Text moves word for word, so its relative links are explained rather than rewritten."""
-    if source.parent == folder or all(Path(target).is_absolute() for target in file_targets(text)):
-        return ""
-    base = relative(source.parent, folder)
-    return f"\n\nLinks that came from {source.name} are relative to `{base}/`."
+    def _merge_index(self, draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
+        """The topmost line or row stays, since a cut reaches it last."""
+        folder, reading = self.folder_of(entries[0].path), draft.reading
+        link = folder.link(entries[0].path, folder.pad)
+        is_mentioned = any(folder.mentions(reading).get(entry.path) for entry in entries)
+        rows = [row for e in entries for row in folder.index_rows(reading).get(e.path, [])]
+        listed = [b for e in entries for b in self.folder_of(e.path).index_lines(reading, e.path)]
+        replacements = dict.fromkeys(listed, "")
+        if own := [block for block in listed if block.path == folder.pad]:
+            first = min(own, key=lambda block: block.line)
+            marker, line = BULLET.match(first.text), pointer(merged.title, link, merged.summary)
+            replacements[first] = (marker[0] if marker else "- ") + line.removeprefix("- ")
+        draft.replace(replacements)
+        if rows:
+            rows.sort(key=lambda row: row.block.line + row.line)
+            merge_rows(draft, rows, merged.title, merged.summary)
+        elif not is_mentioned and entries[0].is_unlisted:
+            self._list(draft, folder, merged.title, link, merged.summary)
+
+    def _list(self, draft: Draft, folder: TopicFolder, title: str, link: str, hook: str) -> None:
+        """After the last line of the index, and in its shape."""
+        pad, line = folder.pad, pointer(title, link, hook)
+        rows = [row for own in folder.index_rows(draft.reading).values() for row in own]
+        lines = [block for block in draft.blocks(pad) if is_pointer(block)]
+        last = max(rows, key=lambda row: row.block.line + row.line, default=None)
+        if last and last.block.kind is Kind.TABLE and len(rows) > len(lines):
+            add_row(draft, last, title, link, hook)
+        elif lines := lines or [row.block for row in rows if row.block.kind is Kind.BULLET]:
+            draft.insert(pad, lines[-1].end, draft.styled(pad, line, lines[-1], 1))
+        else:
+            draft.append(pad, line)
 
 
 def _titled(new: NewEntry) -> str:
@@ -133,27 +144,3 @@ def _titled(new: NewEntry) -> str:
 def _name_of(draft: Draft, entry: Entry) -> str:
     file = draft.reading.file(entry.path)
     return (file.derive(read_card).name if file else "") or entry.path.stem
-
-
-def _redirect(holder: Path, gone: dict[Path, str], keeper: Path, name: str) -> Callable[[str], str]:
-    """Rewrites the links in `holder` that lead to a file in `gone`, by path or by name."""
-    aliases = {alias(known) for path, own in gone.items() for known in (path.stem, own)}
-    target = relative(keeper, holder.parent)
-    bare = "|".join(re.escape(relative(path, holder.parent)) for path in gone)
-
-    def link(found: re.Match[str]) -> str:
-        if resolve_link(holder.parent, target_of(found)) not in gone:
-            return found[0]
-        _, mark, fragment = (found["spaced"] or found["plain"]).partition("#")
-        new = keeper.as_posix() if Path(target_of(found)).is_absolute() else target
-        return f"[{found['label']}]({escape_target(new)}{mark}{fragment})"
-
-    def wiki_link(found: re.Match[str]) -> str:
-        is_gone = alias(found["name"]) in aliases
-        return f"[[{name}{found['rest'] or ''}]]" if is_gone else found[0]
-
-    def rewrite(text: str) -> str:
-        text = WIKI_LINK.sub(wiki_link, LINK.sub(link, text))
-        return re.sub(rf"(?<![\w./-])(?:{bare}){NAME_END}", lambda _: target, text)
-
-    return rewrite

@@ -1,9 +1,12 @@
 """The merge queue, with the groups and drafts that the person has changed."""
 
+from collections.abc import Sequence
+
+from ...curate import merge
 from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue
 from ...model.layers import Level
-from ...model.snapshot import NewEntry
+from ...model.snapshot import Entry, NewEntry
 from .base import Desk
 
 
@@ -13,30 +16,51 @@ class MergeDesk(Desk):
     def __init__(self) -> None:
         super().__init__()
         self._drafts: dict[str, NewEntry] = {}
-        self._edited: dict[str, Proposal] = {}
+        self._groups: dict[str, list[str]] = {}
+        """The keys of the entries in each group that the person has changed."""
+        self._changed: dict[str, Proposal] = {}
 
     def decided(self, key: str) -> None:
         super().decided(key)
         self._drafts.pop(key, None)
+        self._groups.pop(key, None)
 
     def redraft(self, key: str, entry: NewEntry) -> None:
         self._drafts[key] = entry
-        self._edited.pop(key, None)
+        self._changed.pop(key, None)
+
+    def is_redrafted(self, key: str) -> bool:
+        return key in self._drafts
+
+    def regroup(self, key: str, members: Sequence[Entry]) -> None:
+        """An edited draft is of other entries, so it goes."""
+        self._groups[key] = [entry.key for entry in members]
+        self._drafts.pop(key, None)
+        self._changed.pop(key, None)
+
+    def neighbours(self, members: Sequence[Entry]) -> merge.Ranked:
+        curator = self._curator
+        return merge.neighbours(curator.state, curator.decisions, members) if curator else []
 
     def _steered(self, key: str) -> Proposal:
-        listed = self.listed[key]
-        if key not in self._drafts or self._curator is None:
+        listed, curator = self.listed[key], self._curator
+        if curator is None or (key not in self._drafts and key not in self._groups):
             return listed
-        if key not in self._edited:
-            entries = filter(None, map(listed.state.snapshot.entry_of, listed.idea.blocks))
-            self._edited[key] = self._curator.merge(list(entries), self._drafts[key])
-        return self._edited[key]
+        if key not in self._changed:
+            group = _entries(curator, self._groups.get(key, listed.sources))
+            is_whole = len(group) > 1
+            self._changed[key] = curator.merge(group, self._drafts.get(key)) if is_whole else listed
+        return self._changed[key]
 
     def _outdate(self) -> None:
-        self._edited.clear()
+        self._changed.clear()
 
     def _own_pick(self, curator: Curator) -> list[Proposal]:
-        codex = curator.state.snapshot[Level.CODEX]
-        entries = {entry.key: entry for entry in codex.entries if entry.curated}
-        group = [entries[key] for key in self._picked if key in entries]
+        group = _entries(curator, self._picked)
         return [curator.merge(group)] if len(group) > 1 else []
+
+
+def _entries(curator: Curator, keys: Sequence[str]) -> list[Entry]:
+    codex = curator.state.snapshot[Level.CODEX]
+    entries = {entry.key: entry for entry in codex.entries if entry.curated}
+    return [entries[key] for key in keys if key in entries]

@@ -1,4 +1,4 @@
-"""Editing the draft of a merged entry."""
+"""Editing the draft of a merged entry, or the name and description of a new one."""
 
 from typing import ClassVar
 
@@ -19,8 +19,11 @@ class EntryForm(ModalScreen[NewEntry | None]):
         Binding("escape", "dismiss", "Cancel", priority=True),
     ]
 
-    def __init__(self, entry: NewEntry) -> None:
-        super().__init__()
+    def __init__(
+        self, entry: NewEntry, title: str = "Merged entry", has_content: bool = True
+    ) -> None:
+        super().__init__(classes="" if has_content else "-card")
+        self._heading, self._has_content = title, has_content
         # These widgets draw whatever they hold, secrets and control characters included.
         self._veil = veil = Veil()
         self._title = Input(veil.cover(entry.title), compact=True, select_on_focus=False)
@@ -29,20 +32,26 @@ class EntryForm(ModalScreen[NewEntry | None]):
 
     def compose(self) -> ComposeResult:
         with Vertical() as form:
-            form.border_title = "Merged entry"
+            form.border_title = self._heading
             form.border_subtitle = "tab next field · ctrl+s keep the draft · esc cancel"
-            yield Label("Title")
+            yield Label("Title" if self._has_content else "Name")
             yield self._title
-            yield Label("Summary, which the index sends on every turn")
+            about = "Summary" if self._has_content else "When to open it"
+            yield Label(f"{about}, which the agent is sent on every turn")
             yield self._summary
-            yield Label("Content")
-            yield self._content
+            if self._has_content:
+                yield Label("Content")
+                yield self._content
+
+    def on_input_submitted(self) -> None:
+        if not self._has_content:
+            self.action_keep()
 
     def action_keep(self) -> None:
         fields = self._title.value.strip(), self._summary.value.strip(), self._content.text.strip()
         try:
-            if not all(fields):
-                raise UsageError("An entry needs a title, a summary and content.")
+            if not all(fields[: 2 + self._has_content]):
+                raise UsageError("No field may be empty.")
             self.dismiss(NewEntry(*map(self._veil.uncover, fields)))
         except UsageError as error:
             self.notify(error.message, severity="error", markup=False)

@@ -1,10 +1,17 @@
 """The merge queue: groups of entries, each with its draft."""
 
+import asyncio
+from dataclasses import replace
+
+from ...curate.merge import Merge
 from ...curate.proposal import Proposal
-from ...model.snapshot import NewEntry
+from ...curate.unlisted import Listing
+from ...model.snapshot import Entry, NewEntry
 from ..actions import Action, Scope, action, bindings
 from ..desks.merge import MergeDesk
+from ..presenters.rows import Row, Tone
 from .entry_form import EntryForm
+from .members import MembersSheet
 from .review import ReviewScreen
 
 
@@ -25,5 +32,34 @@ class MergeScreen(ReviewScreen[MergeDesk]):
 
         self.app.push_screen(EntryForm(self.shown.idea.entry), edited)
 
+    async def action_members(self) -> None:
+        key, desk = self.list.selected, self.desk
+        if key is None or self.shown is None or not isinstance(self.shown.idea, Merge):
+            self.sevenfold.say("Only a merge has members.")
+            return
+
+        def shown() -> Proposal | None:
+            return desk.shown(key) if key in desk.listed else None
+
+        def regroup(members: list[Entry]) -> None:
+            desk.regroup(key, members)
+            self._draw()
+
+        neighbours = await asyncio.to_thread(desk.neighbours, self.shown.idea.members)
+        warning = "Changing the group discards your edits to the draft." * desk.is_redrafted(key)
+        self.app.push_screen(MembersSheet(shown, neighbours, regroup, warning))
+
+    def _queue_rows(self) -> list[Row]:
+        return [self._marked(row) for row in super()._queue_rows()]
+
+    def _marked(self, row: Row) -> Row:
+        idea = self.desk.shown(row.key).idea if row.key else None
+        if isinstance(idea, Listing):
+            return replace(row, tail=((" index", Tone.ACCENT),))
+        if isinstance(idea, Merge) and idea.conflicts:
+            return replace(row, tail=((" ⚠", Tone.WARNING), *row.tail))
+        return row
+
     def _own_actions(self, key: str, shown: Proposal) -> list[Action]:
-        return [action(Scope.MERGE, "edit_draft")] * (shown.idea.entry is not None)
+        own = ("members", "edit_draft") if isinstance(shown.idea, Merge) else ()
+        return [action(Scope.MERGE, name) for name in own]

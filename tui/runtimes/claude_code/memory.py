@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from ...model.bounds import Bounds
+from ...model.errors import RefusedError
 from ...model.links import short_pointer
 from ...model.paths import real_path, relative, shown
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
-from .. import turns
+from .. import front_matter, turns
 from ..assembly import Assembly
 from ..base import Rank, Shelf
 from ..disk import Disk
@@ -22,7 +23,7 @@ from .bounds import instruction_bounds, is_moved_out, owner_of
 from .clients import running_clients
 from .definitions import find_subagents
 from .held import built_in_lines, marked
-from .home import RUNTIME, Home, agent_key
+from .home import PROJECT_FOLDER, RUNTIME, Home, agent_key
 from .identity import (
     below,
     identity_layer,
@@ -30,7 +31,7 @@ from .identity import (
     rules_folder,
     subfolder_instructions,
 )
-from .instructions import LOCAL_NAME, Instruction, find_instructions
+from .instructions import LOCAL_NAME, SHARED_NAME, Instruction, find_instructions
 from .library import library_layer
 from .limits import BUILT_IN_SKILLS
 from .loading import misreads
@@ -39,6 +40,7 @@ from .network import MAIN_NAME, network_layer
 from .pad import main_pad
 from .plugins import PLUGINS_FOLDER
 from .sessions import Sessions
+from .skills import SKILL_NAME, is_reserved
 from .telemetry import main_fixed, telemetry
 
 NOTES_FOLDER = "claude-notes"
@@ -113,6 +115,23 @@ class ClaudeCodeMemory(TopicMemory):
         path = self._notes_beside(source) / SHELVES[role]
         return Shelf(path, source, self._link(path, source))
 
+    def add_skill(self, draft: Draft, skill: NewEntry, source: Path) -> Path:
+        home = self.home
+        scope = self._scope_of(source)
+        name = f"{skill.title}-notes" if is_reserved(skill.title) else skill.title
+        path = draft.free_path((scope / "skills").joinpath, name) / SKILL_NAME
+        fields = {"name": path.parent.name, "description": skill.summary}
+        draft.write(path, front_matter.render(skill.content, **fields))
+        readers = "all your projects list" if scope == home.config else "the whole project shares"
+        draft.destination = f"a new skill, {self.agent.label(path)}, which {readers}"
+        return path
+
+    def first_identity(self) -> Path | None:
+        return self.home.places.project / SHARED_NAME if self.home.has_project else None
+
+    def link_to(self, path: Path, source: Path) -> str:
+        return self._link(path, source)
+
     def is_alive(self) -> bool:
         return bool(running_clients(Reading(Disk()), self.home))
 
@@ -179,6 +198,17 @@ class ClaudeCodeMemory(TopicMemory):
                 documents=(*pad.documents, own or whole),
             )
         return pad, entries
+
+    def _scope_of(self, source: Path) -> Path:
+        """The folder whose skills reach all who read `source`."""
+        home, project = self.home, self.home.places.project
+        if not self.shares_readers_with_codex(source) and not source.is_relative_to(project):
+            return home.config
+        if not home.has_project:
+            raise RefusedError(
+                "This memory's project is not known, so it has no place for a skill."
+            )
+        return project / PROJECT_FOLDER
 
     def _notes_beside(self, source: Path) -> Path:
         source = self._real(source)

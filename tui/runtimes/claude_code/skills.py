@@ -68,6 +68,10 @@ def find_skills(assembly: Assembly, home: Home) -> tuple[list[Skill], list[Item]
     return _with_aliases(_with_causes(skills, home, assembly), home), finding.broken
 
 
+def is_reserved(name: str) -> bool:
+    return name in _OWN_COMMANDS or name in BUILT_IN_SKILLS
+
+
 def is_name_only(skill: Skill, home: Home) -> bool:
     override = home.settings.get("skillOverrides", skill.name, expect=str)
     return override == "name-only" and not skill.plugin

@@ -14,7 +14,7 @@ from .. import front_matter
 from ..assembly import Assembly
 from ..ceilings import FOLDER_DEPTH
 from ..draft import Draft
-from ..relink import follow_links
+from ..relink import follow_links, redirect
 from . import migration
 from .catalog import KNOWLEDGE, Catalog
 from .codex_json import with_strings
@@ -113,12 +113,15 @@ class Knowledge:
         longest_first = "|".join(map(re.escape, sorted(moves, key=len, reverse=True)))
         paths = re.compile(rf"(?<![A-Za-z0-9-])(?:{longest_first})(?![\w-])")
 
-        def redirect(text: str) -> str:
+        def repath(text: str) -> str:
             return paths.sub(lambda old: moves[old[0]], text)
 
-        follow_links(draft, paths, lambda _: redirect)
+        follow_links(draft, paths, lambda _: repath)
+        # The first entry keeps its folder and changes its name.
+        names = {entry.path: (entry.title, entry.path.parent.name) for entry in entries}
+        redirect(draft, names, keeper.path, merged.title)
         if (pins := draft.reading.file(self.layout.pins)) and pins.is_utf8 and not pins_flaw(pins):
-            draft.write(pins.path, with_strings(pins.text, redirect))
+            draft.write(pins.path, with_strings(pins.text, repath))
 
     def _link(self, path: Path) -> str:
         return relative(path, self.layout.home)

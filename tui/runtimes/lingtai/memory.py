@@ -21,6 +21,7 @@ from ..files import File
 from ..notes import note_entries
 from ..opening import start_of
 from ..reading import Reading
+from ..relink import redirect
 from ..topic_folder import SHELVES
 from . import activity, loaded, skills, telemetry
 from .codex import Codex, read_entries
@@ -57,6 +58,9 @@ class LingTaiMemory(Memory):
             if start_of(path, 0) is None and os.path.lexists(path):
                 reading.file(path)
         profile, events = self._profile(reading, layout), reading.follow(layout.events, EventDigest)
+        library = skills.own_folder(layout, profile)
+        if profile.release.network_skills:
+            assembly.bounds |= Bounds.below(library.parent, library)
         memory = self._memory_layers(assembly, profile, alive)
         prompt = last_prompt(reading, layout, profile, memory)
         held = held_text(reading, layout, profile, prompt, memory) if prompt else {}
@@ -103,12 +107,14 @@ class LingTaiMemory(Memory):
         self._codex_of(draft).extend(draft, entry, text)
         return ""
 
-    def remove_entry(self, draft: Draft, entry: Entry) -> None:
+    def remove_entry(self, draft: Draft, entry: Entry, heir: Path | None = None) -> None:
         self._codex_of(draft).remove(draft, entry)
         targets = {f"codex:{entry.key}", relative(entry.path, self.layout.home)}
         for path in (self.layout.pad, self.layout.identity):
             pointers = [(b, split_pointer(b.text)) for b in draft.blocks(path) if is_pointer(b)]
             draft.replace({block: "" for block, parts in pointers if parts and parts[1] in targets})
+        if heir and entry.path != self.layout.codex:
+            redirect(draft, {entry.path: [entry.path.parent.name]}, heir)
 
     def merge_entries(self, draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
         self._codex_of(draft).merge(draft, entries, merged)
@@ -116,6 +122,15 @@ class LingTaiMemory(Memory):
     def shelf(self, role: Role, source: Path) -> Shelf:
         path = self.layout.notes / SHELVES[role]
         return Shelf(path, self.layout.pad, relative(path, self.layout.home))
+
+    def add_skill(self, draft: Draft, skill: NewEntry, source: Path) -> Path:
+        return skills.add(draft, self.layout, self._profile(draft.reading, self.layout), skill)
+
+    def first_identity(self) -> Path:
+        return self.layout.identity
+
+    def link_to(self, path: Path, source: Path) -> str:
+        return relative(path, self.layout.home)
 
     def is_alive(self) -> bool:
         return is_alive(self.layout)

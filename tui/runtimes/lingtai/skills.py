@@ -4,9 +4,11 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from ...model.snapshot import Layer
+from ...model.snapshot import Layer, NewEntry
 from ...places import Places
+from .. import front_matter
 from ..assembly import Assembly
+from ..draft import Draft
 from ..reading import Reading
 from .cards import read_card
 from .catalog import SKILLS, Catalog
@@ -34,6 +36,25 @@ def library_layer(
     return layer
 
 
+def own_folder(layout: Layout, profile: Profile) -> Path:
+    """Where the agent's new skills go. The older kernels have one library for the network."""
+    shared = profile.release.network_skills
+    return layout.real_home.parent / shared if shared else layout.own_library / "custom"
+
+
+def add(draft: Draft, layout: Layout, profile: Profile, skill: NewEntry) -> Path:
+    path = draft.free_path(own_folder(layout, profile).joinpath, skill.title) / SKILL_MARKER
+    name, description = path.parent.name, " ".join(skill.summary.split())
+    if profile.release.reads_yaml:
+        text = front_matter.render(skill.content, name=name, description=description)
+    else:  # These kernels would list the quotes.
+        text = f"---\nname: {name}\ndescription: {description}\n---\n\n{skill.content.rstrip()}\n"
+    draft.write(path, text)
+    shared = ", which every agent of the network lists" * bool(profile.release.network_skills)
+    draft.destination = f"a new skill, {draft.snapshot.agent.label(path)}{shared}"
+    return path
+
+
 def _add_built_ins(
     catalog: Catalog, reading: Reading, layout: Layout, release: Release, folder: Path
 ) -> None:
@@ -45,11 +66,11 @@ def _add_built_ins(
 
 
 def _roots(layout: Layout, profile: Profile, places: Places) -> list[Path]:
-    if shared := profile.release.network_skills:
-        return [layout.real_home.parent / shared]
+    if profile.release.network_skills:
+        return [own_folder(layout, profile)]
     extra = (places.expand(path) for path in profile.skill_paths)
     return [
-        layout.own_library / "custom",
+        own_folder(layout, profile),
         *(
             path if path.is_absolute() else Path(os.path.realpath(layout.home / path))
             for path in extra

@@ -1,0 +1,83 @@
+"""A merge's members and its nearest neighbours, to add or take out one by one."""
+
+from collections.abc import Callable, Iterator
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.message import Message
+
+from ...curate.merge import Merge, Ranked
+from ...curate.proposal import Proposal
+from ...model.snapshot import Entry
+from ...model.visible import counted, excerpt
+from ..presenters.meters import transition
+from ..presenters.rows import Row, Tone, bar, divider, labelled
+from .dialogs import LiveSheet
+
+
+class MembersSheet(LiveSheet):
+    """An entry keeps its row while the sheet is open, in the group or out of it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("space", "toggle_member", "Add or take out")]
+
+    def __init__(
+        self,
+        shown: Callable[[], Proposal | None],
+        neighbours: Ranked,
+        regroup: Callable[[list[Entry]], None],
+        warning: str,
+    ) -> None:
+        self._shown, self._regroup, self._warning = shown, regroup, warning
+        self._first, self._neighbours = self._members(), neighbours
+        super().__init__("Members", lambda: list(self._all_rows()))
+        self._list.border_subtitle = "↑↓ choose · space add or take out · enter done"
+
+    def action_toggle_member(self) -> None:
+        known = [*self._first, *(entry for _, entry in self._neighbours)]
+        keys = {entry.key for entry in self._members()} ^ {self._list.selected}
+        if len(group := [entry for entry in known if entry.key in keys]) < 2:
+            self.notify("A merge needs two entries. Add another first, or reject it.")
+            return
+        self._warning = ""
+        self._regroup(group)
+        self.redraw()
+
+    def on_row_list_activated(self, event: Message) -> None:
+        event.prevent_default()
+        self.action_toggle_member()
+
+    def _members(self) -> tuple[Entry, ...]:
+        shown = self._shown()
+        return shown.idea.members if shown and isinstance(shown.idea, Merge) else ()
+
+    def _all_rows(self) -> Iterator[Row]:
+        if (shown := self._shown()) is None or not isinstance(idea := shown.idea, Merge):
+            yield Row("This group is no longer in the queue.")
+            return
+        keys = {entry.key for entry in idea.members}
+        yield from (_row(entry, entry.key in keys, None) for entry in self._first)
+        yield divider("nearest entries" if self._neighbours else "no other entry is near")
+        yield from (_row(entry, entry.key in keys, score) for score, entry in self._neighbours)
+        yield divider(f"{len(keys)} entries become one")
+        if self._warning:
+            yield labelled("Mind", self._warning, Tone.WARNING)
+        if idea.entry:
+            yield labelled("Title", idea.entry.title)
+        if shown.blocked:
+            yield labelled("Blocked", shown.blocked, Tone.WARNING)
+            return
+        receipt = shown.receipt
+        conflicts = f"; {counted(len(idea.conflicts), 'conflict')}" * bool(idea.conflicts)
+        tone = Tone.WARNING if shown.needs_a_look else Tone.GOOD
+        yield labelled("Receipt", f"{str(receipt).capitalize()}{conflicts}.", tone)
+        for before, after in zip(receipt.before, receipt.after, strict=True):
+            if (before.prompt_tokens, before.limits) != (after.prompt_tokens, after.limits):
+                yield transition(before, after)
+
+
+def _row(entry: Entry, is_member: bool, score: float | None) -> Row:
+    mark = ("[x] ", Tone.GOOD) if is_member else ("[ ] ", Tone.QUIET)
+    closeness = () if score is None else ((" ", Tone.PLAIN), *bar(score, 6, Tone.ACCENT))
+    lead = mark, (f"{excerpt(entry.title, 36)}  ", Tone.STRONG if is_member else Tone.PLAIN)
+    about = excerpt(entry.hook or entry.summary or entry.content, 120)
+    return Row(about, Tone.QUIET, entry.key, lead, closeness, wrap=False)

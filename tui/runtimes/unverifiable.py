@@ -1,0 +1,103 @@
+"""Paths that notes name, and that no look at the project could confirm. None of them is opened."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+
+from ..model.paths import resolve_link
+from ..model.snapshot import Agent, Item, ItemKind
+from ..model.visible import counted
+from .files import File
+from .reading import Reading
+
+OUTSIDE = "outside the project"
+IGNORED = "ignored by git"
+_LISTED = 40
+_MOST_JUDGED = 500
+_MOST_PATTERNS = 500
+_ELSEWHERE = re.compile(r"~|\$|[A-Za-z]:[\\/]")
+_SYSTEM = "home|Users|etc|usr|opt|var|tmp|mnt|srv|root|Volumes|Library|Applications"
+_PATH = re.compile(
+    rf"(?<![\w/\\.:~$@%=?&#-])(?:[A-Za-z]:\\[\w\\.-]{{1,200}}"
+    rf"|(?:~|\$\w{{1,40}}|/(?:{_SYSTEM})|[\w.-]{{1,80}})/[\w./-]{{1,200}})",
+    re.ASCII,
+)
+
+
+class Verifier:
+    def __init__(self, agent: Agent, reading: Reading) -> None:
+        self._agent, self._reading = agent, reading
+
+    def obstacle(self, name: str) -> str:
+        """Why it can't be verified, or ""."""
+        project = self._agent.project
+        path = resolve_link(project, name)
+        if _ELSEWHERE.match(name) or not path.is_relative_to(project):
+            is_memory = resolve_link(self._agent.home, name).is_relative_to(self._agent.home)
+            return "" if is_memory and not _ELSEWHERE.match(name) else OUTSIDE
+        is_memory = self._agent.home != project and path.is_relative_to(self._agent.home)
+        return (
+            IGNORED if not is_memory and self._is_ignored(path.relative_to(project).parts) else ""
+        )
+
+    def _is_ignored(self, parts: tuple[str, ...]) -> bool:
+        """By the project's top `.gitignore`. Nothing in an ignored folder can be let back in."""
+        file = self._reading.file(self._agent.project / ".gitignore")
+        patterns = file.derive(_patterns) if file else []
+        for depth in range(1, len(parts) + 1):
+            matching = (p for p in reversed(patterns) if _matches(p.lstrip("!"), parts[:depth]))
+            if not next(matching, "!").startswith("!"):
+                return True
+        return False
+
+
+def unverifiable_item(agent: Agent, reading: Reading, memory: Iterable[File]) -> list[Item]:
+    """One item for them all, since none is a fault."""
+    places: dict[str, list[tuple[Path, int]]] = defaultdict(list)
+    for file in memory:
+        for name, line in file.derive(_named):
+            places[name].append((file.path, line))
+        if len(places) > _MOST_JUDGED:
+            break
+    verifier = Verifier(agent, reading)
+    found = {name: why for name in [*places][:_MOST_JUDGED] if (why := verifier.obstacle(name))}
+    if not found:
+        return []
+    lines = [
+        f"- {name}: {why} ({agent.label(places[name][0][0])}:{places[name][0][1]})"
+        for name, why in [*found.items()][:_LISTED]
+    ]
+    lines += [f"- and {len(found) - _LISTED} more"] * (len(found) > _LISTED)
+    opening = "Cannot verify these paths from here. That says nothing against the notes."
+    label = f"Cannot verify {counted(len(found), 'path')}"
+    return [Item("paths", label, "\n".join([opening, "", *lines]), kind=ItemKind.PATHS)]
+
+
+def _named(file: File) -> list[tuple[str, int]]:
+    lines = enumerate(file.stored_text.split("\n"), 1)
+    # In a JSON file a backslash opens an escape.
+    is_json = file.path.suffix == ".json"
+    found = (
+        (name.rstrip("."), number)
+        for number, line in lines
+        if "/" in line or "\\" in line
+        for name in _PATH.findall(line.replace("\\", " ") if is_json else line)
+    )
+    return list(dict.fromkeys(found))
+
+
+def _patterns(file: File) -> list[str]:
+    lines = (line.strip() for line in file.meant.lf_text.removeprefix("\ufeff").split("\n"))
+    return [line for line in lines if line and not line.startswith("#")][:_MOST_PATTERNS]
+
+
+def _matches(pattern: str, parts: tuple[str, ...]) -> bool:
+    pattern = pattern.rstrip("/").removeprefix("**/")
+    if "/" not in pattern:
+        return fnmatchcase(parts[-1], pattern)
+    steps = PurePosixPath(pattern.lstrip("/")).parts
+    if "**" in steps:
+        return fnmatchcase("/".join(parts), "/".join(steps).replace("**/", "*"))
+    return len(steps) == len(parts) and all(map(fnmatchcase, parts, steps))
