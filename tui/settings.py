@@ -13,6 +13,9 @@ from .runtimes.opening import open_regular
 
 FILE_NAME = "sevenfold.toml"
 _MOST_BYTES = 2**20
+_NAMES = ("tokenizer", "model")
+#: An agent can write to its project. It must not shorten its own record, or pick what we load.
+_OWN_ONLY = {"history": "[history]", "model": "model"}
 _TABLES = {
     "budgets": [f.name for f in fields(Budgets)],
     "history": [f.name for f in fields(Retention)],
@@ -24,6 +27,8 @@ class Settings:
     tokenizer: str = "o200k_base"
     budgets: Budgets = field(default_factory=Budgets)
     history: Retention = field(default_factory=Retention)
+    model: str = ""
+    """The optional sentence model: its name on the hub, or its folder."""
 
 
 def load_settings(places: Places) -> Settings:
@@ -43,18 +48,23 @@ def _apply(settings: Settings, path: Path, own: Path) -> Settings:
         table = tomllib.loads(data.decode("utf-8-sig"))
     except (OSError, ValueError, RecursionError, UnreadableError) as error:
         raise UsageError(f"{path}: {error}") from error
-    # An agent can write to its project, and must not be able to shorten the record of itself.
-    if "history" in table and path.resolve() != own.resolve():
-        raise UsageError(f"{path}: [history] is for all projects at once.", f"Move it to {own}.")
-    if not isinstance(tokenizer := table.pop("tokenizer", settings.tokenizer), str):
-        raise UsageError(f"{path}: tokenizer must be a name in quotes.")
+    if path.resolve() != own.resolve() and (
+        key := next((k for k in _OWN_ONLY if k in table), None)
+    ):
+        raise UsageError(
+            f"{path}: {_OWN_ONLY[key]} is for all projects at once.", f"Move it to {own}."
+        )
+    names = {key: table.pop(key, getattr(settings, key)) for key in _NAMES}
+    if key := next((key for key, name in names.items() if not isinstance(name, str)), None):
+        raise UsageError(f"{path}: {key} must be a name in quotes.")
     given = {name: _numbers(path, name, table.pop(name, {})) for name in _TABLES}
     if table:
         raise _unknown(path, next(iter(table)))
     return Settings(
-        tokenizer,
+        names["tokenizer"],
         replace(settings.budgets, **given["budgets"]),
         replace(settings.history, **given["history"]),
+        names["model"],
     )
 
 
@@ -71,5 +81,5 @@ def _numbers(path: Path, name: str, values: object) -> dict[str, int]:
 
 
 def _unknown(path: Path, name: str) -> UsageError:
-    known = ["tokenizer", *(f"{table}.{key}" for table, keys in _TABLES.items() for key in keys)]
+    known = [*_NAMES, *(f"{table}.{key}" for table, keys in _TABLES.items() for key in keys)]
     return UsageError(f"{path}: unknown setting {name}.", f"The settings are {', '.join(known)}.")
