@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from .curate.curator import combined
+from .curate.departures import Present
 from .curate.descriptions import describe, summary_of
 from .curate.proposal import Proposal, Queue, Verdict
 from .curate.remedy import Remedy
+from .curate.rewrites import RewriteIdea, is_mended
 from .curate.state import MemoryState
 from .model.blocks import Block
 from .model.change import Change
@@ -30,8 +32,17 @@ class Applier:
             raise RefusedError(blocked)
         ideas, state = [step.idea for step in steps], steps[0].state
         action = "+".join(dict.fromkeys(idea.queue.value for idea in ideas))
-        decided = {block.id: SETTLED for i in ideas if i.queue is Queue.P6 for block in i.blocks}
-        operation = self.apply(state, combined(steps), action, summary_of(ideas), decided)
+        reviewed = [idea for idea in ideas if isinstance(idea, RewriteIdea)]
+        rewrites = [rewrite for idea in reviewed for rewrite in idea.rewrites]
+        # An old note in new words needs no verdict once its rewrite has been reviewed.
+        reworded = {text for idea in reviewed for text in idea.new_notes}
+        notes = [note for note in state.snapshot.notes.values() if note.text in reworded]
+        notes += (block for idea in ideas if idea.queue is Queue.P6 for block in idea.blocks)
+        decided: Standings = {n.id: SETTLED for n in notes} | {r.mark: None for r in rewrites}
+        told = [i.as_decided if isinstance(i, RewriteIdea) else i for i in ideas]
+        operation = self.apply(state, combined(steps), action, summary_of(told), decided)
+        for alert in self._recorder.lookout.answered(state.agent.key, rewrites):
+            self._store.alerts.close(alert, operation.id)
         self._rule(operation, {idea.blocks[0]: idea.verdict for idea in ideas if idea.verdict})
         return operation
 
@@ -75,7 +86,7 @@ class Applier:
         old, new = state.snapshot.notes.keys(), after.snapshot.notes.keys()
         # What we write needs no verdict. What we remove needs one again if it comes back.
         written, removed = dict.fromkeys(new - old, SETTLED), dict.fromkeys(old - new)
-        standings = {**written, **(standings or {}), **removed}
+        standings = {**written, **self._mended(state, after), **(standings or {}), **removed}
         description = describe(state, after, action, summary, undoes=undoes)
         try:
             operation = self._store.writer.apply(change, description, standings, state.memory.merge)
@@ -85,6 +96,16 @@ class Applier:
         self._recorder.lookout.review(state, operation)
         self._store.prune()
         return operation
+
+    def _mended(self, *states: MemoryState) -> Standings:
+        """A rewrite whose losses are back is over, and must not return when we remove them."""
+        waiting = self._recorder.lookout.rewrites.waiting(states[0].agent.key, self._survey.states)
+        return {
+            rewrite.mark: None
+            for state, present in zip(states, map(Present, states), strict=True)
+            for rewrite in waiting
+            if is_mended(rewrite, state, present)
+        }
 
     def _rule(self, operation: Operation, verdicts: Mapping[Block, str]) -> None:
         self._store.ledger.add_rulings(operation.description.agent, operation.id, verdicts)

@@ -1,11 +1,13 @@
-"""Raises an alert when an outside operation calls for one, and closes it once it is mended."""
+"""Raises an alert, or asks for a review, when an outside operation calls for one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import reduce
 from itertools import takewhile
 
+from .curate.departures import Departure, Present, written_by
 from .curate.losses import loss_in, may_lose
 from .curate.overwrites import reverts
+from .curate.proposal import Queue
 from .curate.reversals import restoring
 from .curate.state import MemoryState
 from .model.alert import Alert, AlertKind
@@ -13,7 +15,9 @@ from .model.change import Change, Edit
 from .model.decisions import Overwritten
 from .model.errors import RefusedError
 from .model.operation import RESTORE, UNDO, Author, Operation
+from .model.rewrite import Rewrite
 from .model.visible import counted
+from .store.rewrites import Rewrites
 from .store.store import Store
 
 #: Removals this close to the latest are one clean-up, so they share one alert.
@@ -29,6 +33,7 @@ class Lookout:
 
     def __init__(self, store: Store) -> None:
         self._history, self._ledger, self._alerts = store.history, store.ledger, store.alerts
+        self.rewrites = Rewrites(store.database)
 
     def examine(self, state: MemoryState, operation: Operation) -> None:
         """An outside operation is complete."""
@@ -36,6 +41,8 @@ class Lookout:
         self.review(state, operation)
         is_loss = may_lose(change) and self._raise_loss(state, operation, change)
         self._raise_overwrites(state, operation, change, is_loss)
+        if may_lose(change):
+            self._ask_for_review(state, operation, change)
 
     def review(self, state: MemoryState, operation: Operation) -> None:
         """Close the alerts that an operation has mended, and say what is left of the others."""
@@ -53,6 +60,22 @@ class Lookout:
             for alert, number in found
             if number
         )
+
+    def answered(self, agent: str, decided: Collection[Rewrite]) -> list[Alert]:
+        """The open alerts for rewrites that have been decided, if nothing else of theirs waits."""
+        subjects = {subject for rewrite in decided for subject in rewrite.alerts}
+        waiting = self.rewrites.gists().keys()
+        own = (alert for alert in self._alerts.open(agent) if alert.subject in subjects)
+        return [alert for alert in own if waiting.isdisjoint(alert.operations)]
+
+    def _ask_for_review(self, state: MemoryState, operation: Operation, change: Change) -> None:
+        departure, present = Departure.of(change, state), Present(state)
+        # A change of ours that it overwrote is offered again as it was.
+        cases = (c for c in self.overwritten(state.agent.key) if operation.id in c.alert.operations)
+        ours = {said for case in cases for said in written_by(case.change)}
+        for queue in (Queue.TRIM, Queue.MERGE):
+            if gist := departure.gist(queue, present, ours):
+                self.rewrites.add(operation.id, queue, gist)
 
     def _review(self, state: MemoryState, alert: Alert, operation: Operation) -> None:
         if alert.overwritten:

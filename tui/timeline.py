@@ -1,7 +1,7 @@
 """The history as a person uses it: what happened, what was lost, and the ways back."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .archive import Archive
@@ -47,9 +47,14 @@ class Timeline:
     def operations(
         self, agents: Collection[str], most: int | None = None, after: int = 0
     ) -> list[Operation]:
-        """As far as they have been recorded, newest first."""
+        """As far as they have been recorded, newest first.
+
+        An agent's rewrite that waits for a review has what it lost among its `warnings`.
+        """
         with self._archive.session() as opened:
-            return opened.store.history.operations(agents, most, after)
+            found = opened.store.history.operations(agents, most, after)
+            gists = opened.recorder.lookout.rewrites.gists()
+        return [replace(op, warnings=tuple(gists.get(op.id, ()))) for op in found]
 
     def latest_decision(self, agents: Sequence[str]) -> int:
         with self._archive.session() as opened:

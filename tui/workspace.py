@@ -1,197 +1,27 @@
 """The one door through which the app and the command line reach the core."""
 
-import contextlib
-import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from .archive import Archive
-from .curate.curator import Curator, in_sequence
+from .curate.curator import in_sequence
 from .curate.editing import Passage, edited, passage_of
 from .curate.p6 import Classifier
 from .curate.proposal import Proposal, Queue, work_out
 from .curate.remedy import Remedy
-from .curate.state import MemoryState
-from .model.blocks import Block, Kind
+from .curate.rewrites import RewriteIdea
+from .model.blocks import Block
 from .model.decisions import PINS, pin_of
-from .model.errors import ElsewhereError, NoMemoryError, RefusedError, StaleError, UsageError
-from .model.growth import Growth
-from .model.meters import Tokenizer
+from .model.errors import ElsewhereError, RefusedError, StaleError
 from .model.operation import Operation
 from .model.passages import passage
-from .model.snapshot import Problem
-from .places import Places
-from .settings import load_settings
-from .store.header import database_path, header_flaw
-from .store.opened import remember
-from .store.pending import is_pending
-from .survey import Survey
-from .timeline import Happening, Timeline
-from .tokens.counter import CounterSource
-from .watch.watcher import Listener, Watcher
+from .model.rewrite import Rewrite
+from .overview import Overview
+from .timeline import Happening
 
 
-class Workspace:
-    """Safe to call from any thread. A `name` is an agent's name, and an `agent` its key."""
-
-    def __init__(
-        self,
-        places: Places,
-        *,
-        tokenizer: str | None = None,
-        budget: int | None = None,
-        read_only: bool = False,
-        deleted_too: bool = False,
-        everywhere: bool = False,
-    ) -> None:
-        """With `everywhere`, it also covers the runtimes' own folders and those opened before."""
-        self.places = places
-        self.read_only = read_only
-        self.everywhere = everywhere
-        settings = load_settings(places)
-        self._counters = CounterSource(
-            tokenizer or settings.tokenizer,
-            places.vocabularies,
-            may_download=not places.offline,
-        )
-        self._survey = Survey(places, budget, everywhere)
-        self._counted: dict[str, Curator] = {}
-        self._archive = Archive(places, settings.history, self._survey, read_only)
-        self.timeline = Timeline(self._archive, self._survey)
-        self._has_sought_deleted = False
-        self._watcher: Watcher | None = None
-        self._lock = self._archive.lock
-        # A session ends any change that a crash left, and an older history yields its places.
-        if everywhere or is_pending(places.state):
-            with contextlib.suppress(RefusedError), self._archive.session():
-                pass
-        self.refresh()
-        if deleted_too and not self._survey.states and database_path(places.state).exists():
-            with contextlib.suppress(RefusedError):
-                self.include_deleted()
-        if not self._survey.states and everywhere:
-            raise NoMemoryError(
-                "No agent was found here, in a runtime's own folders, or in a place opened before.",
-                "Run `sevenfold` in a project once, and it is listed from then on.",
-            )
-        if not self._survey.states:
-            looked = "\n".join(f"  {place}" for place in dict.fromkeys(self._survey.looked))
-            raise NoMemoryError(
-                f"No agent memory was found from {places.start}. Sevenfold looked for:\n{looked}",
-                "Run it in a project that an agent works in, or try `sevenfold demo`.",
-            )
-        if any(memory.is_local for memory in self._survey.sites.here.memories):
-            remember(places.state, places.start)
-
-    @property
-    def tokenizer(self) -> Tokenizer:
-        return self._counters.current()
-
-    @property
-    def counting_method(self) -> str:
-        return self._counters.method()
-
-    @property
-    def skipped(self) -> list[Problem]:
-        """The known places that could not be searched, and a history that is plainly damaged."""
-        found = [Problem(*skipped) for skipped in self._survey.sites.skipped.items()]
-        if flaw := header_flaw(self.places.state):
-            found.append(
-                Problem(database_path(self.places.state), f"the history is unusable: {flaw}")
-            )
-        return found
-
-    def states(self, name: str | None = None) -> list[MemoryState]:
-        """Every agent, the main one first; or only the named one."""
-        states = list(self._survey.states.values())
-        found = [state for state in states if name in (None, state.agent.name)]
-        if not found:
-            names = ", ".join(state.agent.name for state in states)
-            raise UsageError(f"No agent here is called {name!r}.", f"The agents are: {names}.")
-        return found
-
-    def keys(self, name: str | None = None) -> list[str]:
-        return [state.agent.key for state in self.states(name)]
-
-    @property
-    def watch_notice(self) -> str:
-        """Why edits are noticed late, or ""."""
-        return self._watcher.notice if self._watcher else ""
-
-    def watch(self, listener: Listener) -> None:
-        """Tell `listener`, from other threads, what to pass to `refresh`."""
-        with self._lock:
-            self._watcher = Watcher(listener)
-            self._watcher.follow(self._survey.watched_folders())
-            self._watcher.start()
-            self._archive.is_watching = True
-
-    def stop_watching(self) -> None:
-        if self._watcher is not None:
-            self._watcher.stop()
-        self._watcher, self._archive.is_watching = None, False
-
-    def refresh(self, suspects: Collection[Path] | None = None) -> None:
-        with self._lock:
-            if self._survey.refresh(self.tokenizer, suspects) and self._watcher:
-                self._watcher.follow(self._survey.watched_folders())
-
-    def include_deleted(self, *, ever: bool = True) -> None:
-        """Also open the agents whose files only the history has. Unless `ever`, those with news."""
-        with self._lock:
-            self._has_sought_deleted = True
-            if keys := self._archive.deleted(ever=ever):
-                self._survey.include_deleted(keys)
-                self.refresh()
-
-    def check_writable(self) -> None:
-        self._archive.check_writable()
-
-    def record(self) -> None:
-        """Enter in the history whatever changed on disk since the last record."""
-        if not self._has_sought_deleted:
-            self.include_deleted(ever=False)
-        self._archive.record()
-
-    def log(self, name: str | None = None, most: int | None = None) -> list[Operation]:
-        self.record()
-        return self.timeline.operations(self.keys(name), most)
-
-    def history_revision(self) -> object:
-        """Differs whenever any Sevenfold has recorded or decided something."""
-        with self._lock:
-            return self._archive.open().store.database.revision()
-
-    def curator(self, agent: str) -> Curator:
-        self.record()
-        with self._archive.session() as opened:
-            state = self._survey.states[agent]
-            decisions = opened.store.ledger.decisions(
-                agent, state.snapshot.notes, state.memory.pads[0]
-            )
-            overwritten = opened.recorder.lookout.overwritten(agent)
-            return Curator(state, replace(decisions, overwritten=overwritten))
-
-    def curators(self, name: str | None = None) -> list[Curator]:
-        self.record()
-        return list(map(self.curator, self.keys(name)))
-
-    def growth(self, state: MemoryState) -> Growth:
-        """As far as it has been recorded, and then the present. Never waits for the lock."""
-        opened = self._archive.opened
-        past = opened.recorder.sampler.past(state) if opened else []
-        return Growth.until(past, state.meters, time.time())
-
-    def waiting(self, agent: str) -> int:
-        """The length of its queues. They are counted again only if they can have changed."""
-        with self._lock:
-            if agent not in self._survey.states:  # Another runtime has claimed its pad.
-                return 0
-            curator = self.curator(agent)
-        if agent not in self._counted or self._counted[agent].inputs != curator.inputs:
-            self._counted[agent] = curator
-        return self._counted[agent].waiting
+class Workspace(Overview):
+    """An overview, and all that a person can decide."""
 
     def capture(self, agent: str, text: str) -> Block:
         """Put a passage of the conversation in the P6 queue. It changes no memory file."""
@@ -210,7 +40,7 @@ class Workspace:
         with self._archive.writing(proposals[0].state.agent.key) as (opened, state):
             current = [work_out(proposal.idea, state) for proposal in proposals]
             for shown, now in zip(proposals, current, strict=True):
-                placed = (block for block in now.idea.blocks if block.kind is not Kind.PASSAGE)
+                placed = set(now.idea.blocks).difference(now.idea.passages)
                 is_there = all(block.id in state.snapshot.notes for block in placed)
                 if now.id != shown.id or not is_there:
                     raise StaleError(
@@ -236,12 +66,17 @@ class Workspace:
             return opened.applier.remedy(now)
 
     def reject(self, proposal: Proposal) -> None:
-        with self._archive.writing(proposal.state.agent.key) as (opened, state):
-            opened.store.ledger.reject(state.agent.key, proposal.idea.queue, proposal.idea.subjects)
+        """It changes no memory file, so an agent's rewrite stays as the agent wrote it."""
+        agent, idea = proposal.state.agent.key, proposal.idea
+        with self._archive.writing(agent) as (opened, _):
+            opened.store.ledger.reject(agent, idea.queue, idea.subjects)
+            for alert in opened.recorder.lookout.answered(agent, _rewrites_of(proposal)):
+                opened.store.ledger.reject(alert.agent, idea.queue, [alert.subject])
 
     def take_back_rejection(self, proposal: Proposal) -> None:
         with self._archive.writing(proposal.state.agent.key) as (opened, state):
-            opened.store.ledger.take_back(state.agent.key, proposal.idea.subjects)
+            alerts = (subject for rewrite in _rewrites_of(proposal) for subject in rewrite.alerts)
+            opened.store.ledger.take_back(state.agent.key, [*proposal.idea.subjects, *alerts])
 
     def pin(self, agent: str, blocks: Sequence[Block], *, pinned: bool = True) -> None:
         """A pinned block is never proposed. It changes no memory file."""
@@ -290,6 +125,6 @@ class Workspace:
                 raise ElsewhereError(state.target(strays[0]))
             return opened.applier.remedy(remedy)
 
-    def close(self) -> None:
-        self.stop_watching()
-        self._archive.close()
+
+def _rewrites_of(proposal: Proposal) -> tuple[Rewrite, ...]:
+    return proposal.idea.rewrites if isinstance(proposal.idea, RewriteIdea) else ()

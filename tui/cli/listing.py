@@ -1,12 +1,17 @@
 """Which proposals a command means. `approve` and `reject` take the options that `review` had."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+import contextlib
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..curate.curator import Curator
 from ..curate.proposal import Proposal, Queue, Verdict, work_out
+from ..curate.put_back import with_put_back
+from ..curate.rewrites import RewriteIdea
 from ..model.change import Change
-from ..model.errors import StaleError
+from ..model.errors import RefusedError, StaleError, UsageError
+from ..model.visible import excerpt
 from ..workspace import Workspace
 from .options import add_budget, add_json
 
@@ -29,6 +34,17 @@ def add_selection(parser: ArgumentParser) -> None:
         action="append",
         help="merge the entries that you name, by id, title or file (repeat it)",
     )
+    amendments = parser.add_mutually_exclusive_group()
+    amendments.add_argument(
+        "--put-back",
+        metavar="N",
+        type=_numbers,
+        action="extend",
+        help="keep one proposal's lost statements, by their numbers in `review`: 2, or 1,3-5",
+    )
+    amendments.add_argument(
+        "--revert", action="store_true", help="take back an agent's own rewrite, all of it"
+    )
     add_json(parser)
 
 
@@ -48,6 +64,10 @@ def listed(curators: Sequence[Curator], options: Namespace) -> Iterator[Proposal
 def by_id(workspace: Workspace, options: Namespace, ids: Sequence[str]) -> list[Proposal]:
     curators = workspace.curators(options.agent)
     found = {proposal.id: proposal for proposal in listed(curators, options)}
+    if options.put_back and len(set(ids)) > 1:
+        raise UsageError("--put-back takes one proposal, since each numbers its own losses.")
+    if (options.put_back or options.revert) and not found.keys() >= set(ids):
+        found |= _by_amended_id(found.values(), options)
     if not found.keys() >= set(ids):
         found |= {p.id: p for curator in curators for p in curator.earlier_trims()}
     if not found.keys() >= set(ids) and not options.merge:
@@ -57,7 +77,49 @@ def by_id(workspace: Workspace, options: Namespace, ids: Sequence[str]) -> list[
             f"No waiting proposal has the id {missing[0]}. Its text may have changed.",
             "Run `sevenfold review` again, and give this command the same options.",
         )
-    return [found[wanted] for wanted in dict.fromkeys(ids)]
+    return [_amended(found[wanted], options) for wanted in dict.fromkeys(ids)]
+
+
+def _amended(proposal: Proposal, options: Namespace) -> Proposal:
+    if options.revert:
+        if not isinstance(proposal.idea, RewriteIdea):
+            raise UsageError(f"{proposal.id} is no rewrite of an agent's, so it can't be reverted.")
+        return work_out(proposal.idea.reverted(), proposal.state)
+    if not options.put_back:
+        return proposal
+    losses = proposal.receipt.numbered
+    if (highest := max(span[-1] for span in options.put_back)) > len(losses):
+        raise UsageError(
+            f"Proposal {proposal.id} has no loss number {highest}: it has {len(losses)}.",
+            f"`sevenfold review {proposal.id}` lists them.",
+        )
+    texts = {losses[number].text for span in options.put_back for number in span}
+    amended = with_put_back(proposal, texts)
+    stuck = (each.text for each in amended.receipt.numbered.values() if each.text in texts)
+    if not amended.blocked and (text := next(stuck, "")):
+        raise RefusedError(
+            f"“{excerpt(text)}” would stand where the agent does not load it.", "Trim first."
+        )
+    return amended
+
+
+def _by_amended_id(proposals: Iterable[Proposal], options: Namespace) -> dict[str, Proposal]:
+    """With --put-back or --revert, `review` prints the id of the diff that it then shows."""
+    found = {}
+    for proposal in proposals:
+        with contextlib.suppress(UsageError, RefusedError):
+            found[_amended(proposal, options).id] = proposal
+    return found
+
+
+def _numbers(text: str) -> list[range]:
+    found = [
+        re.fullmatch(r"([1-9]\d{0,8})(?:-([1-9]\d{0,8}))?", x.strip()) for x in text.split(",")
+    ]
+    spans = [range(int(each[1]), int(each[2] or each[1]) + 1) for each in found if each]
+    if len(spans) < len(found) or not all(spans):
+        raise ArgumentTypeError(f"{text!r} is not a number from 1 up, or a list such as 1,3-5")
+    return spans
 
 
 def _listed_earlier(

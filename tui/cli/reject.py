@@ -3,11 +3,12 @@
 from argparse import ArgumentParser, Namespace
 
 from ..curate.proposal import Queue
+from ..curate.rewrites import RewriteIdea
 from ..model.errors import UsageError
 from ..model.visible import counted
 from .listing import add_selection, by_id
 from .options import open_workspace
-from .output import emit, emit_json
+from .output import emit, emit_json, report_operation, warn
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -19,10 +20,25 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if bool(options.ids) == options.clear:
         raise UsageError("Give proposal ids, or --clear.")
-    workspace = open_workspace(options)
+    if options.put_back or (options.revert and options.clear):
+        raise UsageError("--put-back goes with `approve`, and --revert with proposal ids.")
+    workspace = open_workspace(options, deleted_too=True)
     proposals = [] if options.clear else by_id(workspace, options, options.ids)
+    if options.revert:
+        if len({proposal.state.agent.key for proposal in proposals}) > 1:
+            raise UsageError(
+                "These rewrites are of several agents.", "Revert one agent's at a time."
+            )
+        report_operation(workspace, workspace.approve(proposals), options.json)
+        return 0
     for proposal in proposals:
         workspace.reject(proposal)
+        if isinstance(proposal.idea, RewriteIdea):
+            warn(
+                f"{proposal.id} was the agent's own change, and stays as the agent wrote it.",
+                f"To take it back: `sevenfold reject --clear --queue {proposal.idea.queue}`, "
+                f"then `sevenfold reject {proposal.id} --revert`.",
+            )
     if options.clear:
         agent = workspace.states(options.agent)[0].agent
         for queue in [Queue(options.queue)] if options.queue else Queue:

@@ -1,26 +1,39 @@
 """List the proposals that wait for a decision, each with its diff."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
 from ..curate.proposal import Proposal, Queue
+from ..curate.rewrites import RewriteIdea
 from ..model.decisions import Batch
+from ..model.errors import UsageError
+from ..model.receipt import Receipt, Statement
 from ..model.visible import counted, one_line
-from .listing import add_selection, listed
+from .listing import add_selection, by_id, listed
 from .operations import report_alerts
 from .options import open_workspace
 from .output import emit, emit_json, tokenizer_json, warn_of_shortfalls
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "ids", nargs="*", metavar="ID", help="only these, with their whole receipts"
+    )
     add_selection(parser)
     parser.add_argument("--short", action="store_true", help="one line each, without the diffs")
 
 
 def run(options: Namespace) -> int:
+    if (options.put_back or options.revert) and not options.ids:
+        raise UsageError("--put-back and --revert need a proposal's id.")
     workspace = open_workspace(options, deleted_too=True)
     curators = workspace.curators(options.agent)
-    proposals = list(listed(curators, options))
-    if options.queue in (None, Queue.TRIM) and not (options.merge or options.verdict):
+    proposals = (
+        by_id(workspace, options, options.ids) if options.ids else [*listed(curators, options)]
+    )
+    if options.queue in (None, Queue.TRIM) and not (
+        options.merge or options.verdict or options.ids
+    ):
         warn_of_shortfalls(curators)
     alerts = report_alerts(workspace, options)
     by_agent = {curator.state.agent.key: curator for curator in curators}
@@ -32,6 +45,7 @@ def run(options: Namespace) -> int:
         }
         emit_json(fields | alerts)
         return 0
+    is_amended = bool(options.put_back or options.revert)
     for proposal, batch, previous in zip(proposals, batches, [None, *batches], strict=False):
         if batch and batch != previous:
             emit(f"── {batch.told(batches.count(batch))}")
@@ -39,26 +53,68 @@ def run(options: Namespace) -> int:
         kind = f"{idea.queue} {idea.verdict}" if idea.verdict else idea.queue
         emit(one_line(f"{proposal.id}  {agent}  {kind}: {idea.title}  ({proposal.receipt})"))
         if not options.short:
-            _print_details(proposal)
-    if proposals:
+            _print_details(proposal, in_full=bool(options.ids), is_numbered=not is_amended)
+    if is_amended:
+        emit("Give `sevenfold approve` the same id and options to apply this.")
+    elif proposals:
         emit(f"{counted(len(proposals), 'proposal')}. Use `sevenfold approve ID` or `reject ID`.")
     else:
         emit("Nothing is waiting for a decision.")
     return 0
 
 
-def _print_details(proposal: Proposal) -> None:
+def _print_details(proposal: Proposal, *, in_full: bool, is_numbered: bool) -> None:
     receipt = proposal.receipt
     lines = [proposal.idea.reason, proposal.effect, *proposal.idea.cautions]
     lines += [f"The agent is running, so nothing is saved until {proposal.waits_for}."] * bool(
         proposal.waits_for
     )
     lines += [f"Can't be approved now: {proposal.blocked}"] if proposal.blocked else []
-    lines += (f"Rule leaving the prompt: {rule}" for rule in receipt.rules_leaving)
-    lines += (f"{loss.fate.capitalize()}: {loss.text}" for loss in receipt.losses)
+    # Numbers always mean the proposal as it came, so an amended one shows none.
+    for number, statement in enumerate(receipt.ranked, 1):
+        if statement.is_lost or in_full:
+            lead = f"{number}. " * (is_numbered and statement.is_lost)
+            lines += _statement_lines(lead, statement)
+    if is_numbered and isinstance(proposal.idea, RewriteIdea):
+        lines.append(
+            f"`approve {proposal.id}` accepts it, with `--put-back N` it restores those too, "
+            f"and `reject {proposal.id} --revert` takes it back."
+        )
+    elif is_numbered and receipt.numbered:
+        lines.append(f"`approve {proposal.id} --put-back N` keeps number N.")
     for line in filter(None, lines):
         emit(f"  {line}")
-    emit(f"\n{proposal.diff}" if proposal.change.edits else "")
+    emit(f"\n{diff}" if (diff := _diff(proposal)) else "")
+
+
+def _statement_lines(lead: str, statement: Statement) -> Iterator[str]:
+    name = "Rule leaving the prompt" if statement.leaves else statement.fate.capitalize()
+    name += " rule" * (statement.is_rule and not statement.leaves)
+    yield f"{lead}{name}: {statement.text}"
+    if statement.becomes and not statement.is_intact:
+        why = f"  ({statement.why})" * bool(statement.why)
+        yield f"{' ' * len(lead)}→ {statement.becomes}{why}"
+
+
+def _diff(proposal: Proposal) -> str:
+    """What approving would write. Where that only accepts a rewrite, what the agent wrote."""
+    idea = proposal.idea
+    return proposal.diff or (idea.diff if isinstance(idea, RewriteIdea) else "")
+
+
+def _statements_json(receipt: Receipt) -> list[dict[str, object]]:
+    return [
+        {
+            "number": number if statement.is_lost else None,
+            "text": statement.text,
+            "fate": statement.fate,
+            "becomes": statement.becomes or None,
+            "why": statement.why or None,
+            "rule": statement.is_rule,
+            "leaves_prompt": statement.leaves,
+        }
+        for number, statement in enumerate(receipt.ranked, 1)
+    ]
 
 
 def _json(proposal: Proposal, batch: Batch | None) -> dict[str, object]:
@@ -77,10 +133,11 @@ def _json(proposal: Proposal, batch: Batch | None) -> dict[str, object]:
         "cut_tokens_saved": receipt.cut_tokens_saved,
         "lossless": receipt.lossless and not (proposal.blocked and not proposal.change.edits),
         "losses": [{"text": loss.text, "fate": loss.fate} for loss in receipt.losses],
+        "statements": _statements_json(receipt),
         "rules_leaving": receipt.rules_leaving,
         "waits_for": proposal.waits_for or None,
         "blocked": proposal.blocked or None,
         "cautions": idea.cautions,
         **idea.details(),
-        "diff": proposal.diff,
+        "diff": _diff(proposal),
     }

@@ -1,22 +1,30 @@
 """A receipt, from the memory before a change and the memory after it."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+from ..language.rules import POSSIBLE, rule_chance
 from ..model.blocks import Block
-from ..model.layers import Level
-from ..model.receipt import Fate, Receipt, Statement
-from ..model.snapshot import Snapshot
-from ..model.statements import looks_like_rule, statements
+from ..model.receipt import Fate, Place, Receipt, Statement
 from .state import MemoryState
+from .tracing import by_meaning, homes_in, places_in, said_in, word_for_word
+
+#: A change that drops more statements than this is no removal of a repeat.
+_MOST_REPEATED = 20
+#: How many untouched notes a dropped statement is compared with, and how alike they must look.
+_NEIGHBOURS, _ALIKE = 3, 50
+_GOES_ON = re.compile(r" ?\w")
+_OPENS_INSIDE = re.compile(r"(?:\w ?|[“\"])\Z")
 
 
-@dataclass(frozen=True, slots=True)
-class _Passage:
-    text: str
-    loaded: bool
-    block_id: str = field(compare=False)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Judged(Block):
+    """A statement that an agent has already taken out, with the fate that it met."""
+
+    statement: Statement
 
 
 def receipt_for(
@@ -24,50 +32,110 @@ def receipt_for(
     after: MemoryState,
     fates: Mapping[str, Fate],
     relinks: Sequence[Callable[[str], str]],
-    incoming: Iterable[Block] = (),
+    incoming: Sequence[Block] = (),
 ) -> Receipt:
-    """`incoming` is text that is in no file yet, and is dropped unless the change writes it."""
-    old, new = Counter(_passages(before.snapshot)), Counter(_passages(after.snapshot))
-    arrived = list(new - old)
-    leavers = [*(old - new), *(_Passage(block.text, False, block.id) for block in incoming)]
-    now_loaded = _said(passage for passage in arrived if passage.loaded)
-    now_stored = _said(passage for passage in arrived if not passage.loaded)
-    texts = {passage.text for passage in new}
-    # Index lines run statements together, so a hook is looked for inside the new ones.
-    loaded_text = "\n".join(now_loaded)
+    """`incoming` is text that is in no file, and stays out unless the change writes it."""
+    judged = [block.statement for block in incoming if isinstance(block, Judged)]
+    old = Counter(places_in(before.snapshot))
+    new = old if after is before else Counter(places_in(after.snapshot))
+    arrivals, left = list(new - old), _Left(new)
+    unfiled = (Place(b.text, False, b, {}) for b in incoming if not isinstance(b, Judged))
+    leavers = [*(old - new), *unfiled]
 
-    fated: dict[str, Statement] = {}
-    leaving: dict[str, None] = {}
-    for passage in leavers:
-        given = fates.get(passage.block_id)
-        is_repeat = given is Fate.KEPT or (given is None and passage in new)
-        for statement in statements(passage.text):
-            forms = {statement, *(relink(statement) for relink in relinks)}
-            is_loaded = not forms.isdisjoint(now_loaded)
-            if is_loaded or is_repeat or (given is None and passage.text in texts):
-                fate = Fate.KEPT
-            elif not forms.isdisjoint(now_stored):
-                fate = Fate.MOVED
-            else:
-                fate = given or Fate.DROPPED
-            fated[statement] = Statement(statement, fate)
-            at_risk = passage.loaded and not (is_loaded or is_repeat) and looks_like_rule(statement)
-            if at_risk and statement not in loaded_text:
-                leaving[statement] = None
-    return Receipt(before.meters, after.meters, tuple(fated.values()), tuple(leaving))
+    found = [left.settle(each, fates) for each in word_for_word(leavers, arrivals, relinks)]
+    homes = homes_in(arrivals)
+    past = [_back(each) if each.is_lost and each.text in homes else each for each in judged]
+    # The agent's form of a statement that is put back is not one more loss.
+    replaced = {each.becomes for each in judged if each.text in homes}
+    found = [each for each in found if not (each.text in replaced or (judged and each.is_intact))]
+    found = left.echoes(by_meaning(found, leavers, arrivals), fates, arrivals)
+    final = (left.mark(_as_given(each, fates)) for each in found)
+    return Receipt(before.meters, after.meters, (*past, *final))
 
 
-def _passages(snapshot: Snapshot) -> Iterator[_Passage]:
-    for _, document in snapshot.documents():
-        for block in document.blocks:
-            if block.is_note:
-                yield _Passage(block.text, document.loads(block), block.id)
-    for entry in snapshot[Level.CODEX].entries:
-        yield _Passage(entry.block.text, False, entry.block.id)
-    if snapshot[Level.CODEX].text:
-        for entry in snapshot[Level.CODEX].entries:
-            yield _Passage(entry.hook, True, entry.block.id)
+class _Left:
+    """What the memory holds after the change."""
+
+    def __init__(self, places: Collection[Place]) -> None:
+        self._places = places
+
+    def settle(self, statement: Statement, fates: Mapping[str, Fate]) -> Statement:
+        """A removed repeat counts as kept."""
+        origin, given = statement.origin, _given(statement, fates)
+        if origin is None or statement.fate is Fate.KEPT:
+            return statement
+        if given is Fate.KEPT or (given is None and origin in self._places):
+            # It binds as it did before, whether or not the other copy is loaded.
+            return replace(statement, fate=Fate.KEPT, origin=replace(origin, loaded=False))
+        is_there = given is None and replace(origin, loaded=not origin.loaded) in self._places
+        if given is None and statement.fate is Fate.DROPPED:
+            is_there = is_there or f"\n{statement.text}\n" in self._loaded
+        if is_there:
+            return replace(statement, fate=Fate.KEPT, becomes=statement.text)
+        return replace(statement, fate=given) if given is Fate.MOVED else statement
+
+    def echoes(
+        self, found: list[Statement], fates: Mapping[str, Fate], arrivals: Sequence[Place]
+    ) -> list[Statement]:
+        """A dropped statement that an untouched note says in other words is only reworded."""
+        dropped = [s for s in found if s.fate is Fate.DROPPED and not _given(s, fates)]
+        if not dropped or len(dropped) > _MOST_REPEATED:
+            return found
+        from rapidfuzz import fuzz, process, utils
+
+        written = set(arrivals)
+        others = [place for place in self._places if place not in written]
+        texts = [utils.default_process(place.text) for place in others]
+        echoed = {}
+        for statement in dropped:
+            query = utils.default_process(statement.text)
+            nearest = process.extract(
+                query, texts, scorer=fuzz.token_set_ratio, limit=_NEIGHBOURS, score_cutoff=_ALIKE
+            )
+            near = [others[number] for _, _, number in nearest]
+            (echo,) = by_meaning([statement], [*filter(None, [statement.origin])], near)
+            binds_too = not statement.is_rule or rule_chance(echo.becomes) >= POSSIBLE
+            if (echo.is_intact or echo.fate is Fate.REWORDED) and binds_too:
+                fate = Fate.KEPT if echo.becomes == echo.text else Fate.REWORDED
+                echoed[statement.text] = replace(echo, fate=fate, successor=None)
+        return [echoed.get(statement.text, statement) for statement in found]
+
+    def mark(self, statement: Statement) -> Statement:
+        """Whether it is a rule that leaves the prompt."""
+        if not (statement.is_rule and statement.origin and statement.origin.loaded):
+            return statement
+        if statement.successor and statement.successor.loaded:
+            return statement
+        forms = filter(None, {statement.text, statement.becomes})
+        return replace(statement, leaves=not any(map(self._loads, forms)))
+
+    def _loads(self, said: str) -> bool:
+        """Alone, or as a clause of a longer line: "use tabs" is not in "do not use tabs"."""
+        text, start = self._loaded, -1
+        while (start := text.find(said, start + 1)) >= 0:
+            is_cut_short = said[-1].isalnum() and _GOES_ON.match(text, start + len(said))
+            if not is_cut_short and not _OPENS_INSIDE.search(text[max(start - 2, 0) : start]):
+                return True
+        return False
+
+    @cached_property
+    def _loaded(self) -> str:
+        loaded = (said for place in self._places if place.loaded for said in said_in(place.text))
+        return "\n".join(["", *loaded, ""])
 
 
-def _said(passages: Iterable[_Passage]) -> set[str]:
-    return {statement for passage in passages for statement in statements(passage.text)}
+def _given(statement: Statement, fates: Mapping[str, Fate]) -> Fate | None:
+    return fates.get(statement.origin.block.id) if statement.origin else None
+
+
+def _as_given(statement: Statement, fates: Mapping[str, Fate]) -> Statement:
+    """The proposer knows better than a comparison that one note overrules another."""
+    given = _given(statement, fates)
+    is_found = statement.is_intact and statement.becomes in ("", statement.text)
+    if given in (None, Fate.KEPT, Fate.MOVED) or is_found:
+        return statement
+    return replace(statement, fate=given or statement.fate)
+
+
+def _back(statement: Statement) -> Statement:
+    return replace(statement, fate=Fate.KEPT, becomes=statement.text, why="", leaves=False)

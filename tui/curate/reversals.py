@@ -16,6 +16,7 @@ from ..model.removals import Removal, removals
 from ..model.restore import restored
 from ..model.traces import MARK
 from ..model.visible import counted, excerpt
+from ..runtimes.base import Memory
 from .remedy import Remedy
 from .state import MemoryState
 
@@ -59,7 +60,7 @@ def restoring(
 
 def inverse(done: Change, state: MemoryState) -> Change:
     hint = "Undo the later operation first, or use `sevenfold restore`, which keeps both."
-    return _each(done, state, partial(_reverted, state, hint))
+    return _each(done, state, partial(reverted, state.memory, hint))
 
 
 def replayed(done: Change, state: MemoryState) -> Change:
@@ -71,7 +72,7 @@ def replayed(done: Change, state: MemoryState) -> Change:
             if edit.after is None:
                 return None if current == edit.before else current
             return state.memory.merge(edit.path, edit.before or b"", edit.after, current).data
-        return _reverted(state, "", edit.reversed(), current)
+        return reverted(state.memory, "", edit.reversed(), current)
 
     return _each(Change(done.edits), state, applied)
 
@@ -91,14 +92,14 @@ def _current(state: MemoryState, path: Path) -> bytes | None:
     return file.data if file else None
 
 
-def _reverted(state: MemoryState, hint: str, edit: Edit, current: bytes | None) -> bytes | None:
+def reverted(memory: Memory, hint: str, edit: Edit, current: bytes | None) -> bytes | None:
     if current in (edit.after, edit.before):
         return edit.before
     if current is not None and edit.after is not None:
         # What was added later to a file that we made still needs its front matter.
         header = _FRONT_MATTER.match(edit.after)
         original = edit.before if edit.before is not None else header[0] if header else b""
-        merged = state.memory.merge(edit.path, edit.after, original, current)
+        merged = memory.merge(edit.path, edit.after, original, current)
         if merged.clean:
             return merged.data
     raise RefusedError(

@@ -1,11 +1,228 @@
 """An agent's own rewrite, merge or deletion, put up for review with its receipt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from weakref import WeakKeyDictionary
 
+from ..model.blocks import Block, Kind, digest
+from ..model.change import Edit
 from ..model.decisions import Decisions
+from ..model.diff import unified
+from ..model.receipt import Fate, Statement
+from ..model.rewrite import Rewrite
+from ..model.visible import counted
+from .departures import Departure, Present
+from .moves import keep
 from .proposal import Idea, Queue
+from .receipts import Judged
+from .reverts import Part, reverting
 from .state import MemoryState
+from .tracing import said_in
+
+_ON_DISK = "The agent has already made this change."
+_BY_HARM = (Fate.KEPT, Fate.MOVED, Fate.REWORDED, Fate.CHANGED, Fate.DROPPED)
+_departures: WeakKeyDictionary[Rewrite, Departure] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, kw_only=True)
+class RewriteIdea(Idea):
+    """Approving it as it stands writes nothing. Its blocks are the statements that are lost."""
+
+    rewrites: tuple[Rewrite, ...]
+    parts: tuple[Part, ...]
+    judged: tuple[Judged, ...]
+    names: dict[Path, str]
+    """Its files, as they are shown."""
+    outcome: str = "accepted"
+    """What the history will say was done with it."""
+
+    @property
+    def passages(self) -> list[Block]:
+        return list(self.judged)
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        """What the agent did, oldest first. Edits of one file that follow on are one."""
+        found: list[Edit] = []
+        latest: dict[Path, int] = {}
+        for edit in (edit for part in self.parts for edit in part.edits):
+            at = latest.get(edit.path)
+            # Text that came with the first edit and went with the second must stay in view.
+            if at is not None and found[at].after == edit.before and not self._passed(found[at]):
+                found[at] = replace(found[at], after=edit.after)
+            else:
+                latest[edit.path] = len(found)
+                found.append(edit)
+        return [edit for edit in found if edit.before != edit.after]
+
+    @property
+    def diff(self) -> str:
+        return "".join(unified(edit, self.names[edit.path]) for edit in self.edits)
+
+    @property
+    def new_notes(self) -> set[str]:
+        """The texts of the blocks and entries in which old statements live on."""
+        forms = {form for part in self.parts for form in part.forms}
+        arrivals = (place for part in self.parts for place in part.departure.arrivals)
+        return {place.text for place in arrivals if not forms.isdisjoint(said_in(place.text))}
+
+    @property
+    def as_decided(self) -> Idea:
+        return replace(self, title=f"{self.outcome}: {self.title}")
+
+    def reverted(self) -> "RewriteIdea":
+        effect = "Takes the agent's change back, and keeps what else it has written."
+        return replace(self, recipe=reverting(self.parts), effect=effect, outcome="reverted")
+
+    def details(self) -> dict[str, object]:
+        told = {
+            "operations": [str(rewrite.operation) for rewrite in self.rewrites],
+            "tokens_saved": sum(rewrite.tokens_saved for rewrite in self.rewrites),
+            "diff": self.diff,
+        }
+        origins = (block.statement.origin for block in self.judged if block.statement.is_lost)
+        sources = dict.fromkeys(origin.holder for origin in origins if origin)
+        return {"sources": list(sources), "rewrite": told}
+
+    def _passed(self, edit: Edit) -> bool:
+        origins = (block.statement.origin for block in self.judged if block.statement.is_lost)
+        texts = {o.text for o in origins if o and o.files.get(edit.path) == edit.after}
+        before = (edit.before or b"").decode("utf-8", "replace")
+        return any(text.partition("\n")[0] not in before for text in texts)
 
 
 def ideas(queue: Queue, state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
-    yield from ()
+    own = [rewrite for rewrite in decisions.rewrites if rewrite.queue == queue]
+    present = Present(state)
+    for group in _grouped([rewrite for rewrite in own if not is_mended(rewrite, state, present)]):
+        yield _idea(queue, group, state, present)
+
+
+def is_mended(rewrite: Rewrite, state: MemoryState, present: Present) -> bool:
+    """Whether all that it lost has come back."""
+    if rewrite not in _departures:
+        _departures[rewrite] = Departure.of(rewrite.change, state)
+    return all(map(present.has, _gone(rewrite)))
+
+
+def _gone(rewrite: Rewrite) -> Iterator[Statement]:
+    departure = _departures[rewrite]
+    own = (each for each in departure.exact if departure.queue_of(each) == rewrite.queue)
+    return (statement for statement in own if not statement.is_intact)
+
+
+def _grouped(rewrites: Sequence[Rewrite]) -> list[list[Rewrite]]:
+    """Those that lost text of one file, or that share an alert. Each group is oldest first."""
+    groups: list[tuple[set[object], list[Rewrite]]] = []
+    for rewrite in rewrites:
+        origins = [each.origin for each in _gone(rewrite) if each.origin]
+        # Every deleted entry takes its line out of one index, which does not make them one matter.
+        own = [o for o in origins if o.entry] if rewrite.queue == Queue.MERGE else origins
+        ties: set[object] = {*rewrite.alerts, *(origin.block.path for origin in own or origins)}
+        joined = [group for group in groups if not ties.isdisjoint(group[0])]
+        members = [member for _, members in joined for member in members]
+        groups = [group for group in groups if ties.isdisjoint(group[0])]
+        groups.append((ties.union(*(group[0] for group in joined)), [*members, rewrite]))
+    ordered = [sorted(members, key=lambda each: each.operation) for _, members in groups]
+    return sorted(ordered, key=lambda members: members[0].operation)
+
+
+def _idea(queue: Queue, group: list[Rewrite], state: MemoryState, present: Present) -> RewriteIdea:
+    parts = tuple(Part.of(each.change, _departures[each], queue) for each in group)
+    found = [_as_of_now(each, present) for each in _in_sequence(parts)]
+    judged = tuple(
+        Judged(
+            digest(group[0].mark, each.text, each.fate, each.becomes, each.leaves),
+            each.origin.block.path,
+            Kind.PARAGRAPH,
+            each.text,
+            statement=each,
+        )
+        for each in found
+        if each.origin
+    )
+    lost = tuple(block for block in judged if block.statement.is_lost)
+    return RewriteIdea(
+        queue,
+        _title(parts, [block.statement for block in lost], state),
+        _reason(group, state),
+        lost or judged,
+        tuple(rewrite.mark for rewrite in group),
+        keep,
+        "Accepts it as it is. No file changes.",
+        cautions=(_ON_DISK,),
+        rewrites=tuple(group),
+        parts=parts,
+        judged=judged,
+        names={edit.path: state.label(edit.path) for part in parts for edit in part.edits},
+    )
+
+
+def _in_sequence(parts: Sequence[Part]) -> list[Statement]:
+    """A statement that was rewritten twice is shown once, from its first form to its last."""
+    found: dict[str, Statement] = {}
+    for part in parts:
+        forebears: dict[str, list[Statement]] = {}
+        for earlier in found.values():
+            forebears.setdefault(earlier.becomes, []).append(earlier)
+        for later in part.statements:
+            for earlier in forebears.get(later.text, ()):
+                fate = max(earlier.fate, later.fate, key=_BY_HARM.index)
+                why = "; ".join(dict.fromkeys(filter(None, (earlier.why, later.why))))
+                found[earlier.text] = replace(
+                    later if earlier.text == later.text else earlier,
+                    fate=fate,
+                    becomes=later.becomes,
+                    why=why if later.becomes else "",
+                    successor=later.successor,
+                )
+            if later.text not in forebears:
+                found[later.text] = later
+    return list(found.values())
+
+
+def _as_of_now(statement: Statement, present: Present) -> Statement:
+    """What has come back since is not lost. A rule that the agent moved whole is not either."""
+    if statement.is_intact:
+        return statement
+    if home := present.homes.get(statement.text):
+        fate = Fate.KEPT if home.loaded else Fate.MOVED
+        leaves = not present.has(statement)
+        return replace(statement, fate=fate, becomes=statement.text, why="", leaves=leaves)
+    was_loaded = bool(statement.origin and statement.origin.loaded)
+    is_loaded = bool(statement.successor and statement.successor.loaded)
+    return replace(statement, leaves=statement.is_rule and was_loaded and not is_loaded)
+
+
+def _title(parts: Sequence[Part], lost: Sequence[Statement], state: MemoryState) -> str:
+    deleted = {key for part in parts for key in part.departure.deleted}
+    origins = [statement.origin for statement in lost if statement.origin]
+    origins = [origin for origin in origins if origin.entry] or origins
+    names = {
+        each.holder: each.entry.title if each.entry else state.agent.label(each.block.path)
+        for each in origins
+    }
+    heirs = {
+        statement.successor.holder
+        for part in parts
+        for statement in part.statements
+        if statement.successor and statement.origin and statement.origin.holder in deleted
+    }
+    what = ", ".join(names.values()) or "its memory"
+    if len(names) > 2:
+        what = counted(len(names), *(("entry", "entries") if origins[0].entry else ("file", "")))
+    if heirs and not deleted.isdisjoint(names):
+        return f"Agent merged {what}"
+    return f"Agent {'deleted' if names and deleted.issuperset(names) else 'rewrote'} {what}"
+
+
+def _reason(group: Sequence[Rewrite], state: MemoryState) -> str:
+    first, last = group[0].operation, group[-1].operation
+    where = f"operation {first}"
+    if len(group) > 1:
+        where = f"{len(group)} operations from {first} to {last}"
+    saved = sum(rewrite.tokens_saved for rewrite in group)
+    saving = f", which saved {state.figure(saved)} tokens a turn" * (saved > 0)
+    return f"Not everything is there word for word after {where}{saving}."

@@ -1,9 +1,13 @@
 """What a change costs or saves, and what becomes of each statement that it touches."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
+from .blocks import Block
 from .meters import Meter, figure, memory_tokens, signed
+from .snapshot import Entry
 
 
 class Fate(StrEnum):
@@ -15,6 +19,23 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Place:
+    """A block or an entry. Two are equal if they say the same, and both are loaded or neither."""
+
+    text: str
+    loaded: bool
+    block: Block = field(compare=False)
+    files: Mapping[Path, bytes] = field(compare=False, repr=False)
+    """The memory's files while it was there."""
+    entry: Entry | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def holder(self) -> str:
+        """Names its file, or its entry where a file has many."""
+        return self.entry.key if self.entry else str(self.block.path)
+
+
+@dataclass(frozen=True, slots=True)
 class Statement:
     text: str
     fate: Fate
@@ -23,6 +44,31 @@ class Statement:
     why: str = ""
     """What was changed, in a few words."""
     is_rule: bool = False
+    leaves: bool = False
+    """A rule that is loaded now, and would no longer be."""
+    origin: Place | None = field(default=None, compare=False, repr=False)
+    successor: Place | None = field(default=None, compare=False, repr=False)
+    """Where the change writes its new form."""
+
+    @property
+    def is_intact(self) -> bool:
+        return self.fate in (Fate.KEPT, Fate.MOVED)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether there is something to put back."""
+        return self.leaves or not self.is_intact
+
+    @property
+    def told(self) -> str:
+        """What happened to it, in a few words."""
+        what = f"{'rule ' * self.is_rule}{self.fate}"
+        what += ", and no longer loaded" * (self.leaves and self.fate is not Fate.DROPPED)
+        return f"{what}: {self.why}" if self.why else what
+
+    @property
+    def is_only_reworded(self) -> bool:
+        return self.fate is Fate.REWORDED and not self.leaves
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +76,22 @@ class Receipt:
     before: tuple[Meter, ...]
     after: tuple[Meter, ...]
     statements: tuple[Statement, ...]
-    rules_leaving: tuple[str, ...]
-    """Statements that look like rules, are loaded now, and would no longer be."""
+
+    @property
+    def rules_leaving(self) -> tuple[str, ...]:
+        return tuple(statement.text for statement in self.statements if statement.leaves)
+
+    @property
+    def ranked(self) -> list[Statement]:
+        """Real losses, then rewordings, then the rest; in each, the rules first."""
+        return sorted(
+            self.statements, key=lambda s: (not s.is_lost, s.is_only_reworded, not s.is_rule)
+        )
+
+    @property
+    def numbered(self) -> dict[int, Statement]:
+        """What can be put back, by the number that a person gives for it."""
+        return dict(enumerate((s for s in self.ranked if s.is_lost), 1))
 
     @property
     def tokens_saved(self) -> int:
@@ -49,11 +109,11 @@ class Receipt:
 
     @property
     def losses(self) -> list[Statement]:
-        return [s for s in self.statements if s.fate not in (Fate.KEPT, Fate.MOVED)]
+        return [statement for statement in self.ranked if not statement.is_intact]
 
     @property
     def lossless(self) -> bool:
-        return not self.rules_leaving and not self.losses
+        return not any(statement.is_lost for statement in self.statements)
 
     def __str__(self) -> str:
         saved, uncut, exact = self.tokens_saved, self.cut_tokens_saved, self.exact
@@ -72,4 +132,6 @@ class Receipt:
             cost = f"{'saves' if saved > 0 else 'adds'} {figure(abs(saved), exact)} tokens a turn"
         else:
             cost = "costs the same"
-        return f"{cost}, {'lossless' if self.lossless else 'lossy'}"
+        lost = [statement for statement in self.statements if statement.is_lost]
+        is_calm = all(statement.is_only_reworded for statement in lost)
+        return f"{cost}, {'lossless' if not lost else 'reworded' if is_calm else 'lossy'}"

@@ -3,10 +3,27 @@
 from dataclasses import dataclass
 
 from .change import Change
-from .operation import Operation
+
+MARK_PREFIX = "rewrite:"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Rewrite:
-    operation: Operation
+    """One queue's share of an outside operation. Equal only to itself, so it can key a cache."""
+
+    operation: int
+    time: float
+    queue: str
     change: Change
+    tokens_saved: int
+    alerts: tuple[str, ...] = ()
+    """The subjects of the alerts that tell of it."""
+
+    @property
+    def mark(self) -> str:
+        return mark_of(self.operation, self.queue)
+
+
+def mark_of(operation: int, queue: str) -> str:
+    """What it waits under, and what a rejection is remembered by."""
+    return f"{MARK_PREFIX}{operation}:{queue}"

@@ -13,6 +13,8 @@ IS_OPEN = f"""closed_by IS NULL AND NOT EXISTS (SELECT 1 FROM rejections
 # Another agent's alert concerns this one if it loads every file of it.
 _IS_SHARED = """NOT EXISTS (SELECT 1 FROM alert_operations JOIN edits USING (operation)
     WHERE alert = alerts.id AND path NOT IN (SELECT path FROM agent_files WHERE agent = ?1))"""
+_OF_LOSS = f"""FROM alerts JOIN alert_operations ON alert = id
+    WHERE operation = ? AND kind IN ('{AlertKind.COLLAPSE}', '{AlertKind.DELETION}')"""
 
 
 class Alerts:
@@ -33,6 +35,15 @@ class Alerts:
 
     def covers(self, operation: int) -> bool:
         query = "SELECT 1 FROM alert_operations WHERE operation = ?"
+        return self._sql.execute(query, (operation,)).fetchone() is not None
+
+    def of_loss(self, operation: int) -> tuple[str, ...]:
+        """The subjects of the alerts for what an operation lost, open or not."""
+        rows = self._sql.execute(f"SELECT id {_OF_LOSS}", (operation,))
+        return tuple(f"{SUBJECT_PREFIX}{number}" for (number,) in rows)
+
+    def is_dismissed(self, operation: int) -> bool:
+        query = f"SELECT 1 {_OF_LOSS} AND closed_by IS NULL AND NOT ({IS_OPEN})"
         return self._sql.execute(query, (operation,)).fetchone() is not None
 
     def add(

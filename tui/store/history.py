@@ -139,6 +139,18 @@ class History:
         rows = self._sql.execute(query, (operation,))
         return {Path(os.fsdecode(path)): Path(os.fsdecode(real)) for path, real in rows if real}
 
+    def fingerprint(self, operation: int) -> tuple[object, ...]:
+        """Differs once a purge has changed its text. Empty once it has been pruned."""
+        return tuple(self._rows(operation))
+
+    def is_undone(self, operation: int) -> bool:
+        """Undoing an undo brings its operation back."""
+        query = "SELECT max(id) FROM operations WHERE undoes = ? AND unfinished IS NULL"
+        undone = False
+        while (operation := self._sql.execute(query, (operation,)).fetchone()[0]) is not None:
+            undone = not undone
+        return undone
+
     def see(self, agent: str, path: Path, data: bytes | None) -> None:
         self._sightings.add(agent, path, data)
 
@@ -158,21 +170,13 @@ class History:
     def _edit(self, path: bytes, before: str | None, after: str | None, mode: int | None) -> Edit:
         return Edit(Path(os.fsdecode(path)), self._blobs.get(before), self._blobs.get(after), mode)
 
-    def _is_undone(self, operation: int) -> bool:
-        """Undoing an undo brings its operation back."""
-        query = "SELECT max(id) FROM operations WHERE undoes = ? AND unfinished IS NULL"
-        undone = False
-        while (operation := self._sql.execute(query, (operation,)).fetchone()[0]) is not None:
-            undone = not undone
-        return undone
-
     def _operation(self, row: tuple[Any, ...]) -> Operation:
         number, when, until, agent, author, action, summary, prompt, stored, exact, undoes = row
         paths = dict.fromkeys(Path(os.fsdecode(edit[0])) for edit in self._rows(number))
         description = Description(
             os.fsdecode(agent), Author(author), action, summary, prompt, stored, bool(exact), undoes
         )
-        undone = self._is_undone(number)
+        undone = self.is_undone(number)
         return Operation(number, when, description, tuple(paths), undone, open_until=until)
 
 

@@ -1,11 +1,21 @@
 """A queue as the person has it: in a steady order, with whatever they picked themselves."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from ...curate.carry import carried_over
 from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue
+from ...curate.put_back import with_put_back
+from ...curate.rewrites import RewriteIdea
 from ..presenters.proposals import key_of
+
+
+@dataclass(frozen=True)
+class _PutBack:
+    texts: frozenset[str]
+    offered: Proposal
+    amended: Proposal
 
 
 class Desk:
@@ -17,6 +27,7 @@ class Desk:
         self.picked_key = ""
         self._picked: Sequence[str] = ()
         self._curator: Curator | None = None
+        self._put_back: dict[str, _PutBack] = {}
 
     @property
     def shortfall(self) -> str:
@@ -47,10 +58,31 @@ class Desk:
     def decided(self, key: str) -> None:
         if key == self.picked_key:
             self._picked = ()
+        self._put_back.pop(key, None)
         self._curator = None
 
     def shown(self, key: str) -> Proposal:
-        return self._steered(key)
+        offered = self.offered(key)
+        if (known := self._put_back.get(key)) is None:
+            return offered
+        if known.offered is not offered:
+            self.put_back(key, known.texts, offered, with_put_back(offered, known.texts))
+        return self._put_back[key].amended
+
+    def offered(self, key: str) -> Proposal:
+        """Before anything is put back."""
+        listed = self.listed[key]
+        return listed if isinstance(listed.idea, RewriteIdea) else self._steered(key)
+
+    def toggled(self, key: str, texts: Collection[str]) -> frozenset[str]:
+        """The statements to put back: with these, or without them if they all were among them."""
+        chosen = self._put_back[key].texts if key in self._put_back else frozenset()
+        return chosen.difference(texts) if chosen.issuperset(texts) else chosen.union(texts)
+
+    def put_back(
+        self, key: str, texts: frozenset[str], offered: Proposal, amended: Proposal
+    ) -> None:
+        self._put_back[key] = _PutBack(texts, offered, amended)
 
     def _steered(self, key: str) -> Proposal:
         """The proposal with the choices that this queue's own keys have made."""

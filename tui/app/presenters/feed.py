@@ -76,7 +76,8 @@ def operation_row(operation: Operation, names: Mapping[str, str], mark: str = ""
         (f"{'you: ' * is_ours + told.action:12}", Tone.ACCENT if is_ours else Tone.HEADING),
         (f"{change:>7}  ", tone),
     )
-    tail = ((" undone" if operation.undone else mark, Tone.QUIET),)
+    lost = "".join(f" ⚠ {warning}" for warning in operation.warnings[:1])
+    tail = (" undone" if operation.undone else mark, Tone.QUIET), (lost, Tone.WARNING)
     return Row(
         summary, Tone.QUIET if operation.undone else Tone.PLAIN, lead=lead, tail=tail, wrap=False
     )

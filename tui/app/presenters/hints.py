@@ -1,7 +1,7 @@
 """Which keys the footer offers, the most useful first."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...curate.curator import LONGEST
 from ...curate.proposal import Queue, Verdict
@@ -53,15 +53,24 @@ def timeline_hints(is_picking: bool, is_alert: bool, is_ours: bool, agents: int)
     return [Hint(action(Scope.TIMELINE, name)) for name in ids]
 
 
-def review_hints(queue: Queue, own: list[Action] | None) -> list[Hint]:
+def review_hints(queue: Queue, own: list[Action] | None, is_lossy: bool = False) -> list[Hint]:
     """`own` are the keys for the selected proposal, and None if there is none."""
     found, ids = [], ["undo", "leave"]
     if own is not None:
-        found += [*(action(Scope.REVIEW, name) for name in ("approve", "reject")), *own]
-        ids += ["read(1)", "approve_all"]
+        first = ("approve", "reject", *["receipt"] * is_lossy)
+        found += [*(action(Scope.REVIEW, name) for name in first), *own]
+        ids += ["read(1)", *["receipt"] * (not is_lossy), "approve_all"]
     ids += [f"show_queue('{other}')" for other in Queue if other is not queue]
     found += (action(Scope.REVIEW, name) for name in (*ids, "help"))
     return [Hint(each) for each in found]
+
+
+def rewrite_hints(puts_back: bool) -> list[Hint]:
+    """An agent's rewrite is on disk already, so the usual keys are named for what they do to it."""
+    labels = {"approve": "Restore" if puts_back else "Accept", "reject": "Ignore"}
+    ids = ("approve", "receipt", "revert", "reject", "undo", "leave", "read(1)", "help")
+    found = (action(Scope.REVIEW, name) for name in ids)
+    return [Hint(replace(each, label=labels.get(each.id, each.label))) for each in found]
 
 
 def hints_of(scope: Scope) -> list[Hint]:

@@ -1,10 +1,10 @@
 """A review queue: its list, and the selected proposal with its reason, receipt and diff."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ...curate.proposal import Proposal, Queue
 from ...curate.redo import is_redo
+from ...curate.rewrites import RewriteIdea
 from ...curate.state import MemoryState
 from ...model.change import Edit
 from ...model.diff import diff_lines
@@ -13,15 +13,17 @@ from ...model.limits import Pressure
 from ...model.meters import signed
 from ...model.receipt import Receipt
 from ...model.visible import counted
-from .meters import PRESSURE_TONES, transition
+from .meters import PRESSURE_TONES
+from .receipts import brief_rows, tone_of
 from .rows import Row, Span, Tone, divider, labelled
 
 DIFF_TONES = {"+": Tone.GOOD, "-": Tone.BAD, " ": Tone.QUIET}
-_LISTED_LOSSES = 12
 
 
 def key_of(proposal: Proposal) -> str:
     """Outlives the id: it stays the same when only the diff's details change."""
+    if isinstance(proposal.idea, RewriteIdea):
+        return proposal.idea.subjects[0]  # The agent's next edit of the file may join it.
     return "\0".join(proposal.sources if proposal.idea.entry else proposal.idea.subjects)
 
 
@@ -31,6 +33,9 @@ def queue_row(key: str, proposal: Proposal) -> Row:
         tail = " blocked", Tone.WARNING
     elif is_redo(idea):
         tail = " ⚠", Tone.BAD
+    elif isinstance(idea, RewriteIdea):
+        tone = tone_of(proposal.receipt)
+        tail = f" {'⚠ ' * (tone is Tone.WARNING)}{len(proposal.receipt.numbered)}", tone
     elif idea.queue is Queue.TRIM:
         tail = _taken_out(proposal.receipt)
     else:
@@ -60,13 +65,21 @@ def outcome_rows(proposal: Proposal, prefix: str = "") -> list[Row]:
     return [*effect_rows(proposal, prefix), *change_rows(proposal.edits, proposal.state)]
 
 
+def rewrite_rows(proposal: Proposal, idea: RewriteIdea) -> list[Row]:
+    """What approving would write, if anything, comes before what the agent wrote."""
+    rows = [*heading_rows(proposal), *outcome_rows(proposal)]
+    for edit in idea.edits:
+        rows += [file_divider(edit, proposal.state, "the agent's edit: "), *diff_rows(edit)]
+    return rows
+
+
 def effect_rows(proposal: Proposal, prefix: str = "") -> list[Row]:
     rows = [labelled("Mind", caution, Tone.WARNING) for caution in proposal.idea.cautions]
     if proposal.blocked:
         rows.append(labelled("Blocked", proposal.blocked, Tone.WARNING))
     if proposal.effect:
         rows.append(labelled("Does", prefix + proposal.effect))
-        rows += _receipt_rows(proposal.receipt)
+        rows += brief_rows(proposal.receipt)
     if waits_for := proposal.waits_for:
         rows.append(labelled("Starts", f"Not until {waits_for}: it is running.", Tone.QUIET))
     return rows
@@ -78,9 +91,9 @@ def change_rows(edits: Iterable[Edit], state: MemoryState) -> Iterator[Row]:
         yield from diff_rows(edit)
 
 
-def file_divider(edit: Edit, state: MemoryState) -> Row:
+def file_divider(edit: Edit, state: MemoryState, prefix: str = "") -> Row:
     note = " (new)" if edit.before is None else " (removed)" if edit.after is None else ""
-    return divider(state.label(edit.path) + note, Tone.HEADING)
+    return divider(prefix + state.label(edit.path) + note, Tone.HEADING)
 
 
 def diff_rows(edit: Edit) -> Iterator[Row]:
@@ -124,20 +137,3 @@ def _taken_out(receipt: Receipt) -> Span:
     """Counts text past the cut too: under a cut, the cost of a turn hardly moves until it ends."""
     tokens = receipt.tokens_saved + receipt.cut_tokens_saved
     return " " + signed(-tokens, receipt.exact), Tone.GOOD if tokens >= 0 else Tone.WARNING
-
-
-def _receipt_rows(receipt: Receipt) -> Iterator[Row]:
-    fates = Counter(statement.fate for statement in receipt.statements)
-    tally = ", ".join(f"{number} {fate}" for fate, number in fates.items())
-    text = str(receipt).capitalize() + (f". Statements: {tally}." if tally else ".")
-    yield labelled("Receipt", text, Tone.GOOD if receipt.lossless else Tone.WARNING)
-    leaving = receipt.rules_leaving
-    losses = [("rule", f"would no longer be loaded: {rule}") for rule in leaving]
-    losses += ((loss.fate.value, loss.text) for loss in receipt.losses if loss.text not in leaving)
-    for fate, statement in losses[:_LISTED_LOSSES]:
-        yield Row(statement, Tone.BAD, lead=((f"{fate:9}", Tone.BAD),))
-    if len(losses) > _LISTED_LOSSES:
-        yield labelled("", f"and {len(losses) - _LISTED_LOSSES} more, in the diff", Tone.BAD)
-    for before, after in zip(receipt.before, receipt.after, strict=True):
-        if (before.prompt_tokens, before.limits) != (after.prompt_tokens, after.limits):
-            yield transition(before, after)

@@ -1,24 +1,30 @@
 """A review queue: the list on the left, the selected proposal on the right, one key to decide."""
 
+import asyncio
+from collections.abc import Collection
+from functools import partial
 from typing import ClassVar, Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 
-from ...curate.proposal import Proposal, Queue
+from ...curate.proposal import Proposal, Queue, work_out
+from ...curate.put_back import with_put_back
+from ...curate.rewrites import RewriteIdea
 from ...model.errors import SevenfoldError
 from ...model.visible import counted
-from ..actions import Action, Scope, bindings
+from ..actions import ACTIONS, Action, Scope, bindings
 from ..desks.base import Desk
 from ..presenters import proposals
-from ..presenters.hints import review_hints, without_writing
+from ..presenters.hints import review_hints, rewrite_hints, without_writing
 from ..presenters.rows import Row, Tone
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 from .base import LiveScreen
 from .dialogs import Confirmation
+from .receipt import ReceiptSheet
 
 #: How long a diff that changed by itself must be on the screen before a key can approve it.
 STALE_PAUSE_SECONDS = 1.0
@@ -44,6 +50,7 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
         """From when a key press can mean `shown`. None until it has been drawn."""
         self._banner = Lines(id="banner")
         self._verdicts, self._keys = KeyBar(id="verdicts"), KeyBar()
+        self._receipt: tuple[str, ReceiptSheet] | None = None
         self._is_stale = False
         self._is_deciding = False
 
@@ -63,6 +70,11 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
     def on_row_list_moved(self) -> None:
         self._draw()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A queue's own keys steer its own proposals, and mean nothing for an agent's rewrite."""
+        is_rewrite = self.shown is not None and isinstance(self.shown.idea, RewriteIdea)
+        return not (is_rewrite and any((a.scope, a.id) == (self.SCOPE, action) for a in ACTIONS))
+
     async def action_approve(self) -> None:
         if proposal := self._decidable():
             await self._approve([proposal])
@@ -73,6 +85,27 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
             self._start_deciding()
             await self.sevenfold.reject(proposal)
             self.desk.decided(keys[0])
+            if isinstance(proposal.idea, RewriteIdea) and not self.sevenfold.workspace.read_only:
+                self.sevenfold.say(
+                    "Left as the agent wrote it. u lists it again, and R reverts it."
+                )
+
+    def action_receipt(self) -> None:
+        if (key := self._shown_key) and self.shown and key in self.desk.listed:
+            offered = self.desk.offered(key).receipt
+            sheet = ReceiptSheet(offered, self.shown.receipt, partial(self._put_back, key))
+            self._receipt = key, sheet
+            self.app.push_screen(sheet)
+
+    async def action_revert(self) -> None:
+        if not (proposal := self._decidable()):
+            return
+        if not isinstance(idea := proposal.idea, RewriteIdea):
+            self.sevenfold.say("Only an agent's own rewrite can be reverted. n rejects this.")
+            return
+        revert = await asyncio.to_thread(work_out, idea.reverted(), proposal.state)
+        rows = await asyncio.to_thread(proposals.outcome_rows, revert)
+        self._confirm("Revert the agent's change?", rows, [revert])
 
     def action_approve_all(self) -> None:
         if not self._decidable():
@@ -114,6 +147,21 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
             return None
         return self.shown if self._shown_key == self.list.selected else None
 
+    async def _put_back(self, key: str, texts: Collection[str]) -> None:
+        if key not in self.desk.listed:
+            return
+        offered, chosen = self.desk.offered(key), self.desk.toggled(key, texts)
+        amended = await asyncio.to_thread(with_put_back, offered, chosen)
+        receipt = await asyncio.to_thread(getattr, amended, "receipt")
+        lost = {statement.text for statement in receipt.numbered.values()}
+        if amended.blocked and not offered.blocked:
+            self.sevenfold.say(amended.blocked, is_error=True)
+        elif (chosen & lost).issuperset(texts):
+            self.sevenfold.say("It would stand where the agent does not load it. Trim first.")
+        else:
+            self.desk.put_back(key, chosen, offered, amended)
+            self._draw()
+
     def _confirm(self, title: str, rows: list[Row], chosen: list[Proposal]) -> None:
         async def confirmed(answer: str | None) -> None:
             if answer:
@@ -154,6 +202,17 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
             self.ready_at = None
             self.call_after_refresh(self._drawn, self.shown)
         self._draw_selection(key, afresh=is_new)
+        self._draw_receipt(key)
+
+    def _draw_receipt(self, key: str | None) -> None:
+        if self._receipt is None or not self._receipt[1].is_current:
+            return
+        own, sheet = self._receipt
+        if own == key and self.shown:
+            sheet.show(self.desk.offered(own).receipt, self.shown.receipt)
+        else:
+            self._receipt = None
+            sheet.dismiss()
 
     def _queue_rows(self) -> list[Row]:
         return [proposals.queue_row(key, self.desk.shown(key)) for key in self.desk.listed]
@@ -167,16 +226,21 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
 
     def _draw_selection(self, key: str | None, afresh: bool) -> None:
         desk, shown, state = self.desk, self.shown, self.sevenfold.state
-        position, own = "", None
+        position, hints = "", review_hints(desk.queue, None)
         if key is None or shown is None:
             rows = proposals.empty_queue(state, desk.queue, desk.shortfall)
+        elif isinstance(shown.idea, RewriteIdea):
+            rows = proposals.rewrite_rows(shown, shown.idea)
+            hints = rewrite_hints(puts_back=bool(shown.change.edits))
         else:
-            position = f" · {list(desk.listed).index(key) + 1} of {len(desk.listed)}"
-            rows = [*[_STALE] * self._is_stale, *self._preview_rows(key, shown)]
+            rows = self._preview_rows(key, shown)
             own = self._own_actions(key, shown)
+            hints = review_hints(desk.queue, own, is_lossy=not shown.receipt.lossless)
+        if key and shown:
+            position = f" · {list(desk.listed).index(key) + 1} of {len(desk.listed)}"
+            rows = [*[_STALE] * self._is_stale, *rows]
         self.preview.show(rows, afresh=afresh)
         self._banner.show(proposals.queue_banner(state, desk.queue, position))
-        hints = review_hints(desk.queue, own)
         self._keys.show(without_writing(hints) if self.sevenfold.workspace.read_only else hints)
 
     def _drawn(self, proposal: Proposal | None) -> None:

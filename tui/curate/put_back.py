@@ -1,0 +1,190 @@
+"""A proposal with some of what it would lose left in place."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..model.alignment import blocks_of
+from ..model.blocks import Kind, without_marker
+from ..model.errors import RefusedError
+from ..model.links import split_pointer
+from ..model.paths import resolve_link
+from ..model.receipt import Place, Statement
+from ..model.removals import json_of, list_in, records_of
+from ..model.visible import counted
+from ..runtimes.base import Memory
+from ..runtimes.draft import Draft
+from .departures import indexed_by
+from .placing import Wish, with_block, with_statements
+from .proposal import Proposal, work_out
+from .records import with_records
+from .rewrites import RewriteIdea
+from .tracing import said_in
+
+#: A new form that is much longer than the old says something more, and stays beside it.
+_LONGER, _SLACK = 1.3, 15
+
+
+def with_put_back(proposal: Proposal, texts: Collection[str]) -> Proposal:
+    """`texts` are lost statements of its receipt. Any other is passed over."""
+    known, idea = proposal.receipt.statements, proposal.idea
+    if not (wanted := [each for each in known if each.is_lost and each.text in texts]):
+        return proposal
+
+    def recipe(memory: Memory, draft: Draft) -> None:
+        idea.recipe(memory, draft)
+        _Restorer(memory, draft, known, is_merge=idea.entry is not None).put_back(wanted)
+
+    back = f"{counted(len(wanted), 'statement')} back, word for word"
+    if isinstance(idea, RewriteIdea):
+        effect, outcome = f"Puts {back}, and accepts the rest.", "restored in part"
+        return work_out(
+            replace(idea, recipe=recipe, effect=effect, outcome=outcome), proposal.state
+        )
+    amended = replace(idea, recipe=recipe, effect=f"{idea.effect} Puts {back}.")
+    return work_out(amended, proposal.state)
+
+
+class _Restorer:
+    def __init__(
+        self, memory: Memory, draft: Draft, known: Sequence[Statement], *, is_merge: bool
+    ) -> None:
+        self._is_merge = is_merge
+        self._memory, self._draft, self._known = memory, draft, known
+        self._forms = {each.text: each.becomes for each in known if each.becomes}
+        self._claims = Counter(self._forms.values())
+
+    def put_back(self, wanted: Sequence[Statement]) -> None:
+        groups: dict[str, list[tuple[Place, Statement]]] = defaultdict(list)
+        for statement in wanted:
+            if statement.origin:
+                groups[statement.origin.holder].append((statement.origin, statement))
+        # Entries first: an index line can come back only if it leads somewhere.
+        for group in sorted(groups.values(), key=lambda group: not group[0][0].entry):
+            origin, own = group[0][0], [statement for _, statement in group]
+            if origin.entry is None:
+                self._in_document(origin, own)
+            elif records_of(origin.block.path, origin.files.get(origin.block.path)) is None:
+                self._in_entry_file(origin.block.path, origin, own)
+            else:
+                self._in_record(origin, own)
+
+    def _in_document(self, origin: Place, own: list[Statement]) -> None:
+        path = origin.block.path
+        old = origin.files.get(path, b"").decode()
+        for statement in list(own):
+            place = statement.origin or origin
+            target = indexed_by(place)
+            if target is None or target not in origin.files or self._exists(target):
+                continue
+            if self._heir(str(target)) is None:
+                self._in_entry_file(target, origin, [])
+            elif statement.leaves:  # Its entry is gone, so the hook stands without its link.
+                pointer = without_marker(place.text)
+                old = old.replace(pointer.partition("\n")[0], " ".join(said_in(place.text)), 1)
+            else:
+                self._in_entry_file(target, origin, [statement])
+                own.remove(statement)
+        self._amend(path, old, own)
+
+    def _in_entry_file(self, path: Path, origin: Place, own: list[Statement]) -> None:
+        old, holder = origin.files.get(path, b"").decode(), origin.holder if origin.entry else ""
+        if self._exists(path):
+            self._amend(path, old, own)
+        elif heir := self._heir(holder or str(path)):
+            self._amend(heir[0], old, own, is_same_file=False)
+        else:
+            self._revive(path, origin, {statement.text for statement in own})
+
+    def _revive(self, path: Path, origin: Place, wanted: set[str]) -> None:
+        """A deleted file comes back with its front matter, its title and its index line."""
+        old, blocks = origin.files[path].decode(), blocks_of(origin.files[path])
+        said = {each for block in blocks if block.is_note for each in said_in(block.text)}
+        if not wanted >= said:
+            head = [b for b in blocks[:2] if b.kind is Kind.FRONT_MATTER or b.depth == 1]
+            frame = old[: head[-1].end] if head else ""
+            old = with_statements(frame, old, Wish(wanted & said, {}, ()))
+        self._draft.write(path, old)
+        for pad in (pad for pad in self._memory.pads if pad in origin.files):
+            for block in blocks_of(origin.files[pad]):
+                found = split_pointer(block.text)
+                if found and resolve_link(pad.parent, found[1]) == path:
+                    index = origin.files[pad].decode()
+                    self._draft.write(pad, with_block(self._draft.text(pad), index, block))
+
+    def _in_record(self, origin: Place, own: list[Statement]) -> None:
+        path, draft = origin.block.path, self._draft
+        now = draft.text(path).encode() or with_records(origin.files[path], [])
+        if (records := list_in(json_of(now))) is None:
+            raise RefusedError(f"{path} is damaged, so it is left alone.")
+        was = _record(list_in(json_of(origin.files[path])) or [], origin.holder)
+        heir = self._heir(origin.holder)
+        record = _record(records, origin.holder) or _record(records, heir[1] if heir else "")
+        if was is None:
+            return
+        if record is None:
+            records.append(
+                record := was | {k: "" for k in ("content", "supplementary") if k in was}
+            )
+        self._amend_record(record, was, own)
+        draft.reading.write(
+            path, self._memory.merge(path, now, with_records(now, records), now).data
+        )
+
+    def _amend_record(
+        self, record: dict[str, Any], was: dict[str, Any], own: list[Statement]
+    ) -> None:
+        """A summary is one loaded line, so it takes in only what replaces or must be loaded."""
+        is_same = record.get("id") == was.get("id")
+        for name in ("summary", "supplementary", "content"):
+            old, text = str(was.get(name) or ""), str(record.get(name) or "")
+            here = own if name == "content" else [s for s in own if s.text in said_in(old)]
+            if name == "summary":
+                said, wish = said_in(text), self._wish(here)
+                swaps = {s for s in wish.replaceable if wish.forms[s] in said}
+                here = [s for s in here if s.leaves or s.text in said or s.text in swaps]
+            own = [statement for statement in own if statement not in here]
+            if not text and {statement.text for statement in here} >= set(said_in(old)):
+                text = old
+            if here:
+                new = with_statements(text, old, self._wish(here), is_same_file=is_same)
+                record[name] = " ".join(new.split()) if name == "summary" else new.rstrip("\n")
+
+    def _amend(
+        self, path: Path, old: str, own: Sequence[Statement], *, is_same_file: bool = True
+    ) -> None:
+        wish = self._wish(own)
+        new = with_statements(self._draft.text(path), old, wish, is_same_file=is_same_file)
+        if own:
+            self._draft.write(path, new)
+
+    def _wish(self, own: Sequence[Statement]) -> Wish:
+        replaceable = {statement.text for statement in own if self._gives_way(statement)}
+        return Wish(dict.fromkeys(statement.text for statement in own), self._forms, replaceable)
+
+    def _gives_way(self, statement: Statement) -> bool:
+        """Whether its new form stands for it alone."""
+        form = statement.becomes
+        is_own = self._claims[form] == 1 and statement.successor is not None
+        is_brief = len(form) <= _LONGER * len(statement.text) + _SLACK
+        return is_own and is_brief and not statement.is_intact
+
+    def _heir(self, holder: str) -> tuple[Path, str] | None:
+        """The file and the key of the entry that most of another one's text went to."""
+        heirs: Counter[tuple[Path, str]] = Counter()
+        for each in self._known:
+            is_own = self._is_merge or (each.origin and each.origin.holder == holder)
+            if is_own and (home := each.successor):
+                path = home.block.path if home.entry else indexed_by(home)
+                if path and self._exists(path):
+                    heirs[path, home.holder] += 1
+        return max(heirs, key=heirs.__getitem__, default=None)
+
+    def _exists(self, path: Path) -> bool:
+        return self._draft.reading.file(path) is not None
+
+
+def _record(records: Sequence[Any], key: str) -> dict[str, Any] | None:
+    return next((r for r in records if isinstance(r, dict) and str(r.get("id")) == key), None)

@@ -1,0 +1,193 @@
+"""The half of a workspace that looks: the agents, their history and their queues."""
+
+import contextlib
+import time
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from .archive import Archive
+from .curate.curator import Curator
+from .curate.state import MemoryState
+from .model.errors import NoMemoryError, RefusedError, UsageError
+from .model.growth import Growth
+from .model.meters import Tokenizer
+from .model.operation import Operation
+from .model.snapshot import Problem
+from .places import Places
+from .settings import load_settings
+from .store.header import database_path, header_flaw
+from .store.opened import remember
+from .store.pending import is_pending
+from .survey import Survey
+from .timeline import Timeline
+from .tokens.counter import CounterSource
+from .watch.watcher import Listener, Watcher
+
+
+class Overview:
+    """Safe to call from any thread. A `name` is an agent's name, and an `agent` its key."""
+
+    def __init__(
+        self,
+        places: Places,
+        *,
+        tokenizer: str | None = None,
+        budget: int | None = None,
+        read_only: bool = False,
+        deleted_too: bool = False,
+        everywhere: bool = False,
+    ) -> None:
+        """With `everywhere`, it also covers the runtimes' own folders and those opened before."""
+        self.places = places
+        self.read_only = read_only
+        self.everywhere = everywhere
+        settings = load_settings(places)
+        self._counters = CounterSource(
+            tokenizer or settings.tokenizer,
+            places.vocabularies,
+            may_download=not places.offline,
+        )
+        self._survey = Survey(places, budget, everywhere)
+        self._counted: dict[str, Curator] = {}
+        self._archive = Archive(places, settings.history, self._survey, read_only)
+        self.timeline = Timeline(self._archive, self._survey)
+        self._has_sought_deleted = False
+        self._watcher: Watcher | None = None
+        self._lock = self._archive.lock
+        # A session ends any change that a crash left, and an older history yields its places.
+        if everywhere or is_pending(places.state):
+            with contextlib.suppress(RefusedError), self._archive.session():
+                pass
+        self.refresh()
+        if deleted_too and not self._survey.states and database_path(places.state).exists():
+            with contextlib.suppress(RefusedError):
+                self.include_deleted()
+        if not self._survey.states and everywhere:
+            raise NoMemoryError(
+                "No agent was found here, in a runtime's own folders, or in a place opened before.",
+                "Run `sevenfold` in a project once, and it is listed from then on.",
+            )
+        if not self._survey.states:
+            looked = "\n".join(f"  {place}" for place in dict.fromkeys(self._survey.looked))
+            raise NoMemoryError(
+                f"No agent memory was found from {places.start}. Sevenfold looked for:\n{looked}",
+                "Run it in a project that an agent works in, or try `sevenfold demo`.",
+            )
+        if any(memory.is_local for memory in self._survey.sites.here.memories):
+            remember(places.state, places.start)
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return self._counters.current()
+
+    @property
+    def counting_method(self) -> str:
+        return self._counters.method()
+
+    @property
+    def skipped(self) -> list[Problem]:
+        """The known places that could not be searched, and a history that is plainly damaged."""
+        found = [Problem(*skipped) for skipped in self._survey.sites.skipped.items()]
+        if flaw := header_flaw(self.places.state):
+            found.append(
+                Problem(database_path(self.places.state), f"the history is unusable: {flaw}")
+            )
+        return found
+
+    def states(self, name: str | None = None) -> list[MemoryState]:
+        """Every agent, the main one first; or only the named one."""
+        states = list(self._survey.states.values())
+        found = [state for state in states if name in (None, state.agent.name)]
+        if not found:
+            names = ", ".join(state.agent.name for state in states)
+            raise UsageError(f"No agent here is called {name!r}.", f"The agents are: {names}.")
+        return found
+
+    def keys(self, name: str | None = None) -> list[str]:
+        return [state.agent.key for state in self.states(name)]
+
+    @property
+    def watch_notice(self) -> str:
+        """Why edits are noticed late, or ""."""
+        return self._watcher.notice if self._watcher else ""
+
+    def watch(self, listener: Listener) -> None:
+        """Tell `listener`, from other threads, what to pass to `refresh`."""
+        with self._lock:
+            self._watcher = Watcher(listener)
+            self._watcher.follow(self._survey.watched_folders())
+            self._watcher.start()
+            self._archive.is_watching = True
+
+    def stop_watching(self) -> None:
+        if self._watcher is not None:
+            self._watcher.stop()
+        self._watcher, self._archive.is_watching = None, False
+
+    def refresh(self, suspects: Collection[Path] | None = None) -> None:
+        with self._lock:
+            if self._survey.refresh(self.tokenizer, suspects) and self._watcher:
+                self._watcher.follow(self._survey.watched_folders())
+
+    def include_deleted(self, *, ever: bool = True) -> None:
+        """Also open the agents whose files only the history has. Unless `ever`, those with news."""
+        with self._lock:
+            self._has_sought_deleted = True
+            if keys := self._archive.deleted(ever=ever):
+                self._survey.include_deleted(keys)
+                self.refresh()
+
+    def check_writable(self) -> None:
+        self._archive.check_writable()
+
+    def record(self) -> None:
+        """Enter in the history whatever changed on disk since the last record."""
+        if not self._has_sought_deleted:
+            self.include_deleted(ever=False)
+        self._archive.record()
+
+    def log(self, name: str | None = None, most: int | None = None) -> list[Operation]:
+        self.record()
+        return self.timeline.operations(self.keys(name), most)
+
+    def history_revision(self) -> object:
+        """Differs whenever any Sevenfold has recorded or decided something."""
+        with self._lock:
+            return self._archive.open().store.database.revision()
+
+    def curator(self, agent: str) -> Curator:
+        self.record()
+        with self._archive.session() as opened:
+            state = self._survey.states[agent]
+            decisions = opened.store.ledger.decisions(
+                agent, state.snapshot.notes, state.memory.pads[0]
+            )
+            lookout = opened.recorder.lookout
+            overwritten = lookout.overwritten(agent)
+            rewrites = lookout.rewrites.waiting(agent, self._survey.states)
+            return Curator(state, replace(decisions, overwritten=overwritten, rewrites=rewrites))
+
+    def curators(self, name: str | None = None) -> list[Curator]:
+        self.record()
+        return list(map(self.curator, self.keys(name)))
+
+    def growth(self, state: MemoryState) -> Growth:
+        """As far as it has been recorded, and then the present. Never waits for the lock."""
+        opened = self._archive.opened
+        past = opened.recorder.sampler.past(state) if opened else []
+        return Growth.until(past, state.meters, time.time())
+
+    def waiting(self, agent: str) -> int:
+        """The length of its queues. They are counted again only if they can have changed."""
+        with self._lock:
+            if agent not in self._survey.states:  # Another runtime has claimed its pad.
+                return 0
+            curator = self.curator(agent)
+        if agent not in self._counted or self._counted[agent].inputs != curator.inputs:
+            self._counted[agent] = curator
+        return self._counted[agent].waiting
+
+    def close(self) -> None:
+        self.stop_watching()
+        self._archive.close()
