@@ -1,5 +1,6 @@
 """Which codex entries are on one subject."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from statistics import fmean
@@ -8,8 +9,10 @@ from ..language.subjects import Described, Subjects
 from ..model.limits import Pressure
 from ..model.snapshot import Entry
 
-#: The chance of one subject that makes a group. The fuller the codex, the lower the bar.
-_THRESHOLDS = {Pressure.OK: 0.2, Pressure.NEAR: 0.15, Pressure.OVER: 0.1}
+#: The chance of one subject that makes a group, for fragments and for essays. The fuller the codex,
+#: the lower the bar. It is higher for essays, since whoever needs one must then read both.
+_BARS = {Pressure.OK: (0.2, 0.95), Pressure.NEAR: (0.15, 0.6), Pressure.OVER: (0.1, 0.25)}
+_FRAGMENT_LENGTH, _ESSAY_LENGTH = 200, 2000
 _LARGEST_GROUP = 5
 
 
@@ -26,12 +29,12 @@ class Grouping:
         self, pressure: Pressure, stay_apart: Callable[[Entry, Entry], bool]
     ) -> Iterator[list[Entry]]:
         """By average linkage among near neighbours, the closest first."""
-        entries, subjects, threshold = self._entries, self._subjects, _THRESHOLDS[pressure]
+        entries, subjects = self._entries, self._subjects
         pairs = {
             (score, min(number, other), max(number, other))
             for number in range(len(entries))
             for score, other in subjects.neighbours(number, _LARGEST_GROUP)
-            if score >= threshold
+            if score >= _bar(pressure, entries[number], entries[other])
         }
         group_of: dict[int, tuple[int, ...]] = {}
         for _, first, second in sorted(pairs, reverse=True):
@@ -41,7 +44,8 @@ class Grouping:
             across = list(product(left, right))
             if any(stay_apart(entries[a], entries[b]) for a, b in across):
                 continue
-            if fmean(subjects.similarity(a, b) for a, b in across) >= threshold:
+            bar = fmean(_bar(pressure, entries[a], entries[b]) for a, b in across)
+            if fmean(subjects.similarity(a, b) for a, b in across) >= bar:
                 group_of.update(dict.fromkeys(left + right, tuple(sorted(left + right))))
         for group in dict.fromkeys(group_of.values()):
             yield [entries[number] for number in group]
@@ -57,3 +61,9 @@ class Grouping:
         }
         best = sorted(scores, key=lambda other: -scores[other])[:most]
         return [(scores[other], self._entries[other]) for other in best]
+
+
+def _bar(pressure: Pressure, *pair: Entry) -> float:
+    (low, high), shorter = _BARS[pressure], min(len(entry.content) for entry in pair)
+    grown = math.log(max(shorter / _FRAGMENT_LENGTH, 1), _ESSAY_LENGTH / _FRAGMENT_LENGTH)
+    return low + (high - low) * min(grown, 1)
