@@ -38,7 +38,8 @@ MAY_IMPORT = {
     "workspace": {"model", "language", "curate", "overview", "timeline"},
     "demo": {"model", "places", "settings", "runtimes"},
     "app": {"model", "curate", "workspace", "timeline"},
-    "cli": {"model", "language", "curate", "places", "workspace", "timeline", "app", "demo"},
+    "cli": {"model", "language", "curate", "places", "workspace", "timeline", "app", "demo"}
+    | {"settings", "tokens"},  # `loss` counts tokens with no memory, and so with no workspace.
     "__main__": {"cli"},
     "__init__": set(),
 }

@@ -12,7 +12,8 @@ from scipy.optimize import minimize
 
 from sevenfold.language.fates import judge
 from sevenfold.language.fates.compare import compare
-from sevenfold.language.fates.outcomes import copies, weigh
+from sevenfold.language.fates.copies import copies
+from sevenfold.language.fates.weighing import weigh
 from sevenfold.model.receipt import Fate
 from sevenfold.model.statements import sentences
 
@@ -20,7 +21,8 @@ WEIGHTS = Path(__file__).parents[1] / "tui/language/trained/receipt.npz"
 FOLDS = 5
 #: The share of the corpus's faithful statements that the threshold is set to flag.
 FALSE_ALARMS = 0.13
-PENALTY = 0.03
+#: A sign that the corpus seldom shows stays near this weight.
+PRIOR, PENALTY = 3.0, 0.05
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Example:
     section: int
     language: str
     how: str
-    signs: judge.Signs
+    signs: judge.Signs | None
     """Empty if nothing is left of it, and None if it stands word for word."""
 
 
@@ -64,8 +66,8 @@ def _regress(table: np.ndarray, is_lost: np.ndarray) -> np.ndarray:
     def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = table @ weights
         errors = 1 / (1 + np.exp(-odds)) - is_lost
-        value = np.logaddexp(0, odds).sum() - odds @ is_lost + penalties @ weights**2
-        return value, table.T @ errors + 2 * penalties * weights
+        value = np.logaddexp(0, odds).sum() - odds @ is_lost + penalties @ (weights - PRIOR) ** 2
+        return value, table.T @ errors + 2 * penalties * (weights - PRIOR)
 
     bounds = [(0, None) if penalty else (None, None) for penalty in penalties]
     return minimize(cost, np.zeros(len(bounds)), jac=True, bounds=bounds).x

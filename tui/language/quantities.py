@@ -9,6 +9,7 @@ from . import numerals
 from .numerals import CHINESE, COUNTS, DOUBTFUL_COUNTS, MONTHS, MULTIPLES, PERIODS, UNITS, WEEKDAYS
 
 CLOCK, WEEKDAY, MONTH = "o'clock", "weekday", "month"
+_CONFUSED = ({"s", MONTH}, {"s", CLOCK})
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +34,16 @@ class Quantity:
         if self.unit == other.unit == CLOCK and self.figure == other.figure:
             return self.value == other.value or not (_has_half_day(self) and _has_half_day(other))
         if self.unit == other.unit:
-            return isclose(self.value, other.value, rel_tol=0.025 if self.unit == "B" else 1e-9)
+            return isclose(
+                self.value,
+                other.value,
+            )
         if self.unit and other.unit:
-            return False
+            # "1 月" is January and a month, and "22h" a time and a length of it.
+            return {self.unit, other.unit} in _CONFUSED and self.figure % 12 == other.figure % 12
         bare, full = (other, self) if self.unit else (self, other)
+        if full.unit == WEEKDAY or (full.unit == MONTH and not bare.is_sure):
+            return False
         if full.unit == "%" and isclose(bare.value * 100, full.value):
             return True
         return isclose(bare.value, full.figure) or isclose(bare.value, full.value)
@@ -53,7 +60,7 @@ _EDGE = rf"(?:{_START}|(?![a-zà-ù]))"
 _ENGLISH, _HAN = _any(numerals.ENGLISH), f"[{''.join(CHINESE)}]"
 _SPELT = (
     rf"{_START}(?:{_ENGLISH}(?:(?:[ -]|(?<=[dn]) and ){_ENGLISH}){{0,8}}"
-    rf"|{_any(numerals.ITALIAN)}{{1,8}}){_END}|{_HAN}{{1,12}}"
+    rf"|{_any(numerals.ITALIAN)}{{1,8}}){_END}|{_HAN}{{1,12}}(?:点[零一二三四五六七八九](?![十点刻]))?"
 )
 _DIGITS = r"\d{1,3}(?:[,.]\d{3}){1,5}(?!\d)(?:[.,]\d{1,2}(?!\d))?|\d{1,30}(?:[.,]\d{1,30})?"
 _NUMBER = rf"(?:{_DIGITS})(?:e[-+]?\d{{1,2}}(?![\da-z]))?|{_SPELT}"
@@ -68,7 +75,7 @@ _SHAPES = {
     "iso": r"\d{4}-\d\d-\d\d",
     "clock": (
         rf"(?:(?![a-z])(?:{_MORNING}|{_EVENING}) ?)?(?P<hour>\d\d?|{_SPELT})"
-        rf"(?::(?P<minute>[0-5]\d)(?!\d)| ?点[半钟]?| o'clock|(?={_AM_PM}))(?:{_AM_PM})?"
+        rf"(?::(?P<minute>[0-5]\d)(?!\d)| ?点(?![零一二三四五六七八九](?![十点刻]))[半钟]?| o'clock|(?={_AM_PM}))(?:{_AM_PM})?"
     ),
     "noon": rf"{_EDGE}(?:noon|midday|mezzogiorno|midnight|mezzanotte|正午|午夜){_END}",
     "days": rf"{_HAN_DAY}(?:[、/和至到~–-]?[一二三四五六日](?![次个天点十])){{0,6}}",
@@ -172,7 +179,8 @@ def _read(found: re.Match[str]) -> Iterator[Quantity]:
 
 def _value(number: str) -> float:
     if not number[0].isdigit():
-        return numerals.spelt_value(number)
+        whole, _, tenths = number.partition("点")
+        return numerals.spelt_value(whole) + CHINESE.get(tenths, 0) / 10
     # A mark before exactly three digits groups them, in English and in Italian alike.
     if grouped := re.fullmatch(r"([1-9]\d{0,2}(?:[,.]\d{3})+)(?:[.,](\d\d?))?", number):
         return float(f"{re.sub('[,.]', '', grouped[1])}.{grouped[2] or 0}")

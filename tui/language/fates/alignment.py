@@ -5,24 +5,22 @@ and the source changes more readily at a pause. So old statements compete for th
 paraphrase goes to the statement that its neighbours go to.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from math import log
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..lexicon import Array
-from ..pieces import is_han
+from .index import Index
 from .likeness import likeness
-from .tokens import Tokens
+from .tokens import Sort, Tokens
 
 #: Up to this many statements, each is tried for every sentence.
 _FEW = 16
-_CANDIDATES = 8
-#: A word that more statements have than this is no help in finding one.
-_MOST_POSTINGS = 60
-_VOTE, _NO_SOURCE_VOTE = 4.0, 0.6
+_CANDIDATES = 5
+_VOTE, _NEED_VOTE, _NO_SOURCE_VOTE = 4.0, 2.0, 0.6
+_AWAY = 0.7
 _SWITCH, _SWITCH_AT_A_PAUSE = 0.02, 0.8
 
 
@@ -38,6 +36,11 @@ class Link:
     rivals: Array
     """For each new token, its best likeness in any other statement."""
 
+    @property
+    def strength(self) -> float:
+        """How much of the statement's own wording it has."""
+        return float(self.likeness.max(axis=0) * self.share @ self.new.weights)
+
 
 @dataclass(eq=False)
 class Trace:
@@ -45,53 +48,65 @@ class Trace:
     links: list[Link] = field(default_factory=list)
 
 
-class Index:
-    """Finds the texts that share the rarest words with another, without trying each."""
-
-    def __init__(self, texts: Sequence[Tokens]) -> None:
-        self._count = len(texts)
-        self._postings: dict[str, list[int]] = defaultdict(list)
-        for number, text in enumerate(texts):
-            for term in _terms(text):
-                self._postings[term].append(number)
-
-    def nearest(self, text: Tokens, most: int) -> list[int]:
-        scores: dict[int, float] = Counter()
-        for term in _terms(text):
-            postings = self._postings.get(term, [])
-            if len(postings) <= _MOST_POSTINGS:
-                for number in postings:
-                    scores[number] += log(1 + self._count / len(postings))
-        return sorted(scores, key=lambda number: (-scores[number], number))[:most]
-
-
-def _terms(text: Tokens) -> Iterable[str]:
-    words = [key for key, weight in zip(text.keys, text.weights, strict=True) if weight > 0.2]
-    stems = (part for word in words for part in (word if is_han(word) else [word[:5]]))
-    pairs = map(" ".join, zip(words, words[1:], strict=False))
-    return dict.fromkeys([*words, *stems, *pairs])
-
-
-def align(olds: Sequence[Tokens], news: Sequence[Tokens]) -> list[Trace]:
+def align(
+    olds: Sequence[Tokens], news: Sequence[Tokens], share_a_heading: Callable[[int, int], bool]
+) -> list[Trace]:
     traces = [Trace(old) for old in olds]
-    index = Index(olds)
-    tables: list[dict[int, Array]] = []
+    tables = [
+        {at: likeness(olds[at], new) for at in sources if len(new) and len(olds[at])}
+        for new, sources in zip(news, _candidates(olds, news), strict=True)
+    ]
+    homes = [
+        np.array([share_a_heading(at, sentence) for at in table], bool)
+        for sentence, table in enumerate(tables)
+    ]
+    # Words that no statement accounts for are likeliest to come from one that is found nowhere.
+    found = [np.zeros(len(old), np.float32) for old in olds]
+    for link, at in _links(olds, news, tables, homes, np.zeros(len(olds))):
+        found[at] = np.maximum(found[at], (link.likeness * link.share).max(axis=1))
+    evidence = np.array([each @ old.weights for each, old in zip(found, olds, strict=True)])
+    for link, at in _links(olds, news, tables, homes, np.exp(-evidence)):
+        traces[at].links.append(link)
+    return traces
+
+
+def _candidates(olds: Sequence[Tokens], news: Sequence[Tokens]) -> Iterator[Iterable[int]]:
+    """For each new sentence: the statements most like it, and those around the likest."""
+    if len(olds) <= _FEW:
+        yield from (range(len(olds)) for _ in news)
+        return
+    index = Index([old.text for old in olds])
     last = 0
     for new in news:
-        sources: Iterable[int] = range(len(olds))
-        if len(olds) > _FEW:
-            nearest = index.nearest(new, _CANDIDATES + len(new) // 6)
-            last = nearest[0] if nearest else last
-            sources = sorted({*nearest, *range(max(last - 1, 0), min(last + 3, len(olds)))})
-        tables.append({at: likeness(olds[at], new) for at in sources if len(new) and len(olds[at])})
+        nearest = index.nearest(new.text, _CANDIDATES + len(new) // 4)
+        around = {at + step for at in (last, *nearest[:1]) for step in (-1, 0, 1, 2)}
+        yield sorted({*nearest, *(at for at in around if 0 <= at < len(olds))})
+        last = nearest[0] if nearest else last + 1
+
+
+def _links(
+    olds: Sequence[Tokens],
+    news: Sequence[Tokens],
+    tables: list[dict[int, Array]],
+    homes: list[NDArray[np.bool_]],
+    need: Array,
+) -> Iterator[tuple[Link, int]]:
     for sentence, (new, table) in enumerate(zip(news, tables, strict=True)):
-        if table:
-            best = np.array([_best(olds[at], alike) for at, alike in table.items()])
-            shares = _shares(best, new)
-            for row, (at, alike) in enumerate(table.items()):
-                rivals = np.delete(best, row, axis=0).max(axis=0, initial=0)
-                traces[at].links.append(Link(sentence, new, alike, shares[row], rivals))
-    return traces
+        if not table:
+            continue
+        best = np.array([_best(olds[at], alike) for at, alike in table.items()])
+        unclaimed = (1 - best.max(axis=0) / 0.7).clip(0)
+        votes = _VOTE * best**1.5 + _NEED_VOTE * np.outer(need[list(table)], unclaimed)
+        # Most text stays under its heading, unless the headings were rewritten too.
+        is_away = ~homes[sentence] & homes[sentence].any()
+        shares = _shares(votes * np.where(is_away, _AWAY, 1)[:, None], new)
+        second, first = np.sort(np.vstack([best, np.zeros(len(new), np.float32)]), axis=0)[-2:]
+        is_name = np.array([token.sort in (Sort.CODE, Sort.NAME) for token in new.all])
+        for row, (at, alike) in enumerate(table.items()):
+            rivals = np.where(best[row] == first, second, first)
+            # An identifier that one statement alone has is that statement's, wherever it stands.
+            share = np.maximum(shares[row], 0.5 * (is_name & (best[row] == 1) & (rivals < 1)))
+            yield Link(sentence, new, alike, share, rivals), at
 
 
 def _best(old: Tokens, alike: Array) -> Array:
@@ -100,9 +115,9 @@ def _best(old: Tokens, alike: Array) -> Array:
     return best
 
 
-def _shares(best: Array, new: Tokens) -> Array:
+def _shares(votes: Array, new: Tokens) -> Array:
     """Forward and backward. The last state is for words that come from no statement."""
-    votes = np.vstack([_VOTE * best**1.5, np.full(len(new), _NO_SOURCE_VOTE)]) * new.weights
+    votes = np.vstack([votes, np.full(len(new), _NO_SOURCE_VOTE)]) * new.weights
     emitted = np.exp(votes).T
     switches = _SWITCH + _SWITCH_AT_A_PAUSE * new.pauses**2
     forward, backward = emitted.copy(), np.ones_like(emitted)

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from ...model.statements import Sentence
 from ..lexicon import are_opposite
-from .cues import Role
 from .likeness import likeness
 from .match import mean, quoted
+from .phrases import Role
 from .tokens import Tokens, tokenise
 
 _FORBIDS = re.compile(
@@ -103,7 +103,7 @@ def _contrast(title: str, other: str, around: str) -> bool:
 
 def _is_lost_condition(title: str, others: tuple[str, ...]) -> bool:
     said = _read(title)
-    limits = said.marked(Role.IF | Role.EXCEPT | Role.ONLY)
+    limits = said.marked(Role.IF | Role.WHEN | Role.EXCEPT | Role.ONLY)
     if not any(said.at(cue.start) == 0 or said.at(cue.end) == len(said) for cue in limits):
         return False
     other = _read(" ; ".join(others))

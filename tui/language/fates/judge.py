@@ -5,27 +5,11 @@ from functools import cache
 from math import exp, prod
 
 from ..lexicon import trained
-from .match import Match, Sign
-from .polarity import negation_flipped, softened
-from .presence import condition_dropped, dropped
-from .values import identifier_changed, number_changed
+from .match import Sign
 
-DROPPED, SWAPPED = "dropped", "swapped"
-BIAS, THRESHOLD = "bias", "threshold"
-_DETECTORS = (
-    dropped,
-    number_changed,
-    identifier_changed,
-    negation_flipped,
-    condition_dropped,
-    softened,
-)
+DROPPED, BIAS, THRESHOLD = "dropped", "bias", "threshold"
 Signs = Mapping[str, Sign]
 Weights = Mapping[str, float]
-
-
-def signs_of(match: Match, swap: Sign) -> Signs:
-    return {detect.__name__: detect(match) for detect in _DETECTORS} | {SWAPPED: swap}
 
 
 @cache
@@ -52,4 +36,5 @@ def loss(signs: Signs, weights: Weights) -> str | None:
     by_kind = chances(signs, weights)
     if chance_of_any(by_kind) < weights[THRESHOLD]:
         return None
-    return DROPPED if by_kind[DROPPED] > 0.6 else max(by_kind, key=by_kind.__getitem__)
+    # What is dropped has lost its numbers and conditions too.
+    return DROPPED if by_kind[DROPPED] > 0.5 else max(by_kind, key=by_kind.__getitem__)

@@ -44,18 +44,23 @@ def _spelling(old: list[str], new: list[str]) -> Array:
         1.0: prefix == longer,
         0.85: (prefix >= 4) & (prefix >= 0.7 * shorter),
         0.75: (is_chinese & (shared == shorter)) | ((prefix == shorter) & (shorter >= 3)),
-        0.6: (prefix >= 5) | ((shared >= 5) & (shared >= 0.75 * longer)),
+        0.6: (prefix >= 4) | ((shared >= 5) & (shared >= 0.75 * longer)),
         0.5: (is_chinese & (shared > 0)) | ((prefix > 0) & (shared == lengths[1]) & (shared > 2)),
+        0.4: (prefix >= 3) & (2 * prefix >= shorter),
     }
     return np.select(list(grades.values()), list(grades)).astype(np.float32)
 
 
 def _match_initials(old: Tokens, new: Tokens, alike: Array) -> None:
-    """PI for principal investigator."""
+    """PI for principal investigator, OSM for OpenStreetMap."""
     initials = "".join(key[0] for key in old.keys)
+    capitals = ["".join(filter(str.isupper, token.text)).lower() for token in old.all]
     for column, token in enumerate(new.all):
         if token.sort is Sort.NAME and token.text[:2].isupper():
             letters = token.text.removesuffix("s").lower()
             if (row := initials.find(letters)) >= 0 and alike[:, column].max() < 1:
                 rows = slice(row, row + len(letters))
                 alike[rows, column] = alike[rows, column].clip(0.8)
+            elif letters in capitals:
+                row = capitals.index(letters)
+                alike[row, column] = max(alike[row, column], 0.8)

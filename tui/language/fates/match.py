@@ -8,8 +8,9 @@ import numpy as np
 
 from ..lexicon import Array
 from .alignment import Link, Trace
-from .cues import Cue, Role
+from .cues import Cue
 from .likeness import likeness
+from .phrases import Role
 from .tokens import Tokens, joined
 
 #: From this share up, a new token belongs to the statement. Two statements can share one.
@@ -27,9 +28,9 @@ class Sign:
 
 
 class Match:
-    def __init__(self, trace: Trace, carriers: list[Link], setting: Tokens) -> None:
-        """`setting` is the heading and the lead of the new sentence, which may hold its subject."""
-        self.trace, self.old, self.carriers, self.setting = trace, trace.old, carriers, setting
+    def __init__(self, old: Tokens, carriers: list[Link], origin: Tokens, setting: Tokens) -> None:
+        """`origin` and `setting` are the headings and leads above the old and the new sentence."""
+        self.old, self.carriers, self.origin, self.setting = old, carriers, origin, setting
         self.new = joined([link.new for link in carriers])
         none = np.zeros((len(self.old), 0), np.float32)
         self.likeness: Array = np.hstack([none, *(link.likeness for link in carriers)])
@@ -55,11 +56,18 @@ class Match:
     def coverage(self) -> float:
         return mean(self.present, self.old.weights)
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether every word that matters is there, or a synonym of it."""
+        return bool((self.carried >= 0.75)[self.old.weights > 0.3].all())
+
     @cached_property
     def fresh(self) -> Array:
         """The weight of each new token of its own that no old statement accounts for."""
         known = np.maximum(self.likeness.max(axis=0, initial=0), 0.7 * self.rivals)
-        return np.asarray(self.own * self.new.weights * (1 - known / 0.8).clip(0, 1))
+        if len(self.origin) and len(self.new):
+            known = np.maximum(known, likeness(self.origin, self.new).max(axis=0))
+        return np.asarray(self.own * self.new.weights * ((0.65 - known) / 0.5).clip(0, 1))
 
     @cached_property
     def paraphrase(self) -> float:

@@ -1,26 +1,30 @@
 """Decides each statement's fate: copies first, and then what is left, by its words."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
 
 from ...model.blocks import Kind
 from ...model.receipt import Fate
 from ...model.statements import Sentence
 from . import judge
-from .alignment import Index, align
-from .frames import prohibition, reframing, setting
-from .match import Match, carriers_of, quoted
-from .swaps import swapped
-from .tokens import Tokens, tokenise
+from .copies import copies, plain, unfenced
+from .frames import reframing
+from .index import Index
+from .match import quoted
+from .weighing import LONGEST, Weighed, weigh
 
-_MARKUP = re.compile(r"\*\*|(?<!\w)__|__(?!\w)|`|(?<=\|) +| +(?=\|)")
-#: The rest of a longer statement is compared only letter for letter.
-_LONGEST = 1500
-_MOST_COPIES = 20
+_MOST_TRIED = 8
+#: From this score of 100 up, two texts are versions of each other.
+_VERSIONS = 60
+#: In characters. A longer lead says something of its own.
+_LONGEST_LABEL = 40
+_MOST_WORDS = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,102 +35,169 @@ class Outcome:
     why: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Weighed:
-    match: Match
-    signs: judge.Signs
-    new: Sentence | None
+_DROPPED = Outcome(Fate.DROPPED)
 
 
 def outcomes(olds: Sequence[Sentence], news: Sequence[Sentence]) -> list[Outcome]:
-    found, spare = copies(olds, news)
-    left = [at for at, old in enumerate(olds) if at not in found and not old.is_header]
-    for at, weighed in zip(left, weigh([olds[at] for at in left], spare), strict=True):
-        found[at] = _judged(olds[at], weighed)
-    gone = [at for at in left if found[at].fate is Fate.DROPPED]
-    found.update(_repeats({at: olds[at] for at in gone}, news))
+    copied, spare = copies(olds, news)
+    found = {at: _placed(olds[at], new, Fate.KEPT, new.text) for at, new in copied.items()}
+    text = _NewText(news, spare)
+    prose = []
     for at, old in enumerate(olds):
-        if at not in found:
-            rows = range(at + 1, len(olds))
-            rows = range(
-                at + 1,
-                next(
-                    (row for row in rows if olds[row].lead != old.text or olds[row].is_header),
-                    len(olds),
-                ),
-            )
-            found[at] = _of_header(old, [found[row] for row in rows])
+        if at in found or old.is_header:
+            continue
+        if repeat := text.repeat_of(old):
+            found[at] = repeat
+        elif old.kind is Kind.FENCE or len(old.text) > LONGEST:
+            found[at] = text.version_of(old)
+        else:
+            prose.append(at)
+    for at, weighed in zip(prose, weigh([olds[at] for at in prose], spare), strict=True):
+        found[at] = _judged(olds[at], weighed)
+        if found[at].fate in (Fate.DROPPED, Fate.CHANGED) and news:
+            found[at] = text.restatement_of(olds[at]) or found[at]
+    found.update(list(_exchanges(olds, found)))
+    for at in reversed(range(len(olds))):
+        if olds[at].is_header or len(olds[at].text) <= _LONGEST_LABEL:
+            below = takewhile(lambda n: _hangs_from(olds[n], olds[at]), range(at + 1, len(olds)))
+            found[at] = _as_lead(olds[at], found.get(at, _DROPPED), [found[n] for n in below])
     return [found[at] for at in range(len(olds))]
 
 
-def _plain(sentence: Sentence) -> str:
-    if sentence.kind is Kind.FENCE:
-        return sentence.text
-    text = _MARKUP.sub("", sentence.text).rstrip(".。;； ")
-    return text[:1].lower() + text[1:]
-
-
-def copies(
-    olds: Sequence[Sentence], news: Sequence[Sentence]
-) -> tuple[dict[int, Outcome], list[Sentence]]:
-    """The old statements that stand word for word, by number; and the new ones that are left."""
-    found: dict[int, Outcome] = {}
-    spare = dict(enumerate(news))
-    # Of several copies, each takes the one in its own place.
-    keys: list[Callable[[Sentence], Hashable]] = [
-        lambda sentence: (sentence.text, sentence.headings, sentence.lead),
-        lambda sentence: (_plain(sentence), sentence.headings[-1:]),
-        _plain,
-    ]
-    for key in keys:
-        waiting = defaultdict(list)
-        for number in reversed(spare):
-            waiting[key(spare[number])].append(number)
-        for at, old in enumerate(olds):
-            if at not in found and (numbers := waiting.get(key(old))):
-                new = spare.pop(numbers.pop())
-                why = reframing(old, new, new.text)
-                found[at] = Outcome(Fate.CHANGED if why else Fate.KEPT, new, new.text, why)
-    every = defaultdict(list)
-    for new in news:
-        every[_plain(new)].append(new)
-    for at, old in enumerate(olds):
-        same = every.get(_plain(old), [])[:_MOST_COPIES] if at not in found else []
-        if new := next((new for new in same if not reframing(old, new, new.text)), None):
-            found[at] = Outcome(Fate.KEPT, new, new.text)
-    return found, [new for new in spare.values()]
-
-
-def _read(sentence: Sentence) -> Tokens:
-    return tokenise(sentence.text[:_LONGEST])
-
-
-def weigh(olds: Sequence[Sentence], news: Sequence[Sentence]) -> Iterator[Weighed]:
-    news = [new for new in news if not new.is_header]
-    traces = align([_read(old) for old in olds], [_read(new) for new in news])
-    for trace, swap in zip(traces, swapped(traces), strict=True):
-        carriers = carriers_of(trace)
-        new = news[carriers[0].sentence] if carriers else None
-        match = Match(trace, carriers, setting(new) if new else tokenise(""))
-        yield Weighed(match, judge.signs_of(match, swap) if new else {}, new)
+def _placed(old: Sentence, new: Sentence, fate: Fate, becomes: str) -> Outcome:
+    why = reframing(old, new, becomes)
+    return Outcome(Fate.CHANGED if why else fate, new, becomes, why)
 
 
 def _judged(old: Sentence, weighed: Weighed) -> Outcome:
-    new, becomes = weighed.new, weighed.match.becomes
-    kind = judge.loss(weighed.signs, judge.shipped_weights()) if new else judge.DROPPED
-    if new is None or kind == judge.DROPPED:
-        return Outcome(Fate.DROPPED)
-    why = weighed.signs[kind].why if kind else reframing(old, new, becomes)
-    return Outcome(Fate.CHANGED if why else Fate.REWORDED, new, becomes, why)
+    if weighed.new is None:
+        return _DROPPED
+    kind = judge.loss(weighed.signs, judge.shipped_weights())
+    if kind is None:
+        return _placed(old, weighed.new, Fate.REWORDED, weighed.match.becomes)
+    if kind == judge.DROPPED:
+        return _DROPPED
+    return Outcome(Fate.CHANGED, weighed.new, weighed.match.becomes, weighed.signs[kind].why)
 
 
-def _repeats(olds: dict[int, Sentence], news: Sequence[Sentence]) -> dict[int, Outcome]:
-    return {}
+class _NewText:
+    """For the statements that are looked up in it, one at a time."""
+
+    def __init__(self, news: Sequence[Sentence], spare: Sequence[Sentence]) -> None:
+        """`spare` are those of `news` that are no copy of an old statement."""
+        self._news, self._spare = news, set(spare)
+
+    @cached_property
+    def _by_text(self) -> dict[str, list[Sentence]]:
+        found = defaultdict(list)
+        for new in self._news:
+            found[plain(new)].append(new)
+        return found
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index([new.text for new in self._news])
+
+    def _nearest(self, old: Sentence, most: int) -> list[Sentence]:
+        return [self._news[at] for at in self._index.nearest(unfenced(old), most)]
+
+    def repeat_of(self, old: Sentence) -> Outcome | None:
+        """What was said twice is kept if it is still said once, and to the same effect."""
+        same = self._by_text.get(plain(old), [])[:_MOST_TRIED]
+        found = (_placed(old, new, Fate.KEPT, new.text) for new in same)
+        return next((outcome for outcome in found if outcome.fate is Fate.KEPT), None)
+
+    def restatement_of(self, old: Sentence) -> Outcome | None:
+        """The same for what was said twice in other words. Then every word must be there."""
+        for new in self._nearest(old, 1):
+            if (
+                fuzz.partial_ratio(old.text, new.text[:LONGEST]) >= _VERSIONS
+                and new not in self._spare
+            ):
+                weighed = next(weigh([old], [new]))
+                outcome = _judged(old, weighed)
+                if outcome.fate is Fate.REWORDED and weighed.match.is_whole:
+                    return outcome
+        return None
+
+    def version_of(self, old: Sentence) -> Outcome:
+        """In code, every word counts."""
+        words = unfenced(old).split()
+        nearest = self._nearest(old, _MOST_TRIED)
+        for new in nearest:
+            if new.kind is not Kind.FENCE and f"`{unfenced(old)}`" in new.text:
+                return _placed(old, new, Fate.REWORDED, new.text)
+        spare = [new for new in nearest if new in self._spare]
+        scored = {new: _overlap(words, new) for new in spare}
+        new = max(scored, key=scored.__getitem__, default=None)
+        if new is None or scored[new] < _VERSIONS / 2:
+            return _DROPPED
+        if new.kind is not old.kind:
+            quoting = {word for each in spare for word in _words(each)}
+            missing = [word for word in words if word.strip(_MARKS) not in quoting]
+            if not missing:
+                return _placed(old, new, Fate.REWORDED, new.text)
+            return Outcome(Fate.CHANGED, new, new.text, f"lost {quoted(' '.join(missing))}")
+        return Outcome(Fate.CHANGED, new, new.text, _difference(words, unfenced(new).split()))
 
 
-def _of_header(old: Sentence, rows: list[Outcome]) -> Outcome:
-    """A header says nothing by itself, so it fares as its rows do."""
-    new = next((row.new for row in rows if row.new), None)
-    if new is None:
-        return Outcome(Fate.DROPPED)
-    return Outcome(Fate.REWORDED, new, new.lead if new.kind is Kind.TABLE else "")
+_MARKS = "`.,;:()"
+
+
+def _words(sentence: Sentence) -> set[str]:
+    return {word.strip(_MARKS) for word in unfenced(sentence).split()}
+
+
+def _overlap(words: list[str], new: Sentence) -> float:
+    there = _words(new)
+    return 100 * sum(word.strip(_MARKS) in there for word in words) / max(len(words), 1)
+
+
+def _difference(old: list[str], new: list[str]) -> str:
+    """The first, and how many more there are."""
+    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False)))
+    old, new = old[same : same + _MOST_WORDS], new[same : same + _MOST_WORDS]
+    edits = [edit for edit in Levenshtein.opcodes(old, new) if edit.tag != "equal"]
+    if not edits:
+        return "it is laid out differently"
+    was = quoted(" ".join(old[edits[0].src_start : edits[0].src_end]))
+    now = quoted(" ".join(new[edits[0].dest_start : edits[0].dest_end]))
+    first = {"delete": f"lost {was}", "insert": f"{now} is new"}.get(edits[0].tag, f"{was} → {now}")
+    return first + (f", and {len(edits) - 1} more" if edits[1:] else "")
+
+
+def _exchanges(
+    olds: Sequence[Sentence], found: dict[int, Outcome]
+) -> Iterator[tuple[int, Outcome]]:
+    """Two like statements that each went under the other's heading have swapped their values."""
+    moves = defaultdict(list)
+    for at, outcome in found.items():
+        if outcome.new and outcome.fate is not Fate.CHANGED:
+            moves[_home(olds[at]), _home(outcome.new)].append(at)
+    for (source, destination), moved in moves.items():
+        others = moves.get((destination, source), [])[:_MOST_TRIED] if source != destination else []
+        for at in moved:
+            if any(
+                fuzz.ratio(olds[at].text[:LONGEST], olds[n].text[:LONGEST]) > _VERSIONS
+                for n in others
+            ):
+                why = f"was under {quoted(source)}, now under {quoted(destination)}"
+                yield at, replace(found[at], fate=Fate.CHANGED, why=why)
+
+
+def _home(sentence: Sentence) -> str:
+    is_led = sentence.lead and sentence.kind is not Kind.TABLE
+    return sentence.lead if is_led else "".join(sentence.headings[-1:])
+
+
+def _hangs_from(sentence: Sentence, lead: Sentence) -> bool:
+    return sentence.lead == lead.text != sentence.text
+
+
+def _as_lead(old: Sentence, own: Outcome, below: list[Outcome]) -> Outcome:
+    """A table's header or a list's label says nothing by itself: it fares as its items do."""
+    new = next((outcome.new for outcome in below if outcome.new), None)
+    is_label = old.is_header or old.text.rstrip("*_").endswith((":", "："))
+    if new is None or not is_label or own.fate in (Fate.KEPT, Fate.REWORDED):
+        return own
+    return Outcome(Fate.REWORDED, new, new.lead or own.becomes)

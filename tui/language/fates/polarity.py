@@ -1,15 +1,18 @@
 """Signs that a statement now says the opposite, or says it less firmly."""
 
+from itertools import compress
+
 import numpy as np
 
 from ..lexicon import Array, are_opposite
-from .cues import BOUND, NEGATION, Cue, Role
+from .cues import Cue
 from .match import Match, Sign, quoted
+from .phrases import BOUND, NEGATION, ORDER, Role
 from .tokens import Tokens
 
-#: "Only with a ticket" and "never without one" say the same.
-_CONVERSES = Role.ONLY | Role.EXCEPT | Role.INSTEAD | BOUND
-_SOFT = Role.WISH | Role.SHOULD | Role.MAY
+#: "Only with a ticket" and "not until there is one" say the same.
+_CONVERSES = Role.ONLY | Role.EXCEPT | Role.INSTEAD | BOUND | Role.BEFORE | Role.AFTER
+_OPPOSING_PREFIXES = ("in", "im", "dis", "non", "de")
 
 
 def negation_flipped(match: Match) -> Sign:
@@ -18,47 +21,40 @@ def negation_flipped(match: Match) -> Sign:
     own = match.likeness * match.own
     lost = [(_bare_head(old, cue, own, _negated(new, now)), cue) for cue in was]
     gained = [(_bare_head(new, cue, own.T, _negated(old, was)), cue) for cue in now]
-    opposites = _opposites(match)
-    is_uneven = bool(was) != bool(now)
-    has_converse = bool(match.new_cues(_CONVERSES) if was else old.marked(_CONVERSES | Role.WHILE))
-    plain = is_uneven * (0.3 if has_converse else 1) * (0.3 if opposites else 1)
-    plain *= min(2 * match.coverage, 1)
-    is_hard = any(cue.role & Role.NOT for cue in was + now)
-    bounds = [
-        {cue.role & BOUND for cue in cues} for cues in (old.marked(BOUND), match.new_cues(BOUND))
-    ]
-    is_reversed = len(bounds[0]) == len(bounds[1]) == 1 and bounds[0] != bounds[1]
+    bare, odd = max(lost if len(was) > len(now) else gained, key=lambda f: f[0], default=(0, None))
+    opposites = _opposites(match, was, now)
+    is_uneven = len(was) % 2 != len(now) % 2
+    converses = [cue.role & _CONVERSES for cue in old.marked(_CONVERSES)]
+    is_recast = any(cue.role & _CONVERSES not in converses for cue in match.new_cues(_CONVERSES))
+    is_recast |= len(was) < len(now) and len(converses) > len(match.new_cues(_CONVERSES))
+    uneven = is_uneven * (0.3 if is_recast or opposites else 1) * min(2 * match.coverage, 1)
+    bounds = old.marked(BOUND), match.new_cues(BOUND)
+    is_reversed = len(bounds[0]) == len(bounds[1]) == 1 and bounds[0][0].role != bounds[1][0].role
+    reordered = _reordered(match) * (not is_uneven)
     evidence = {
-        "not gone": plain * bool(was) * is_hard,
-        "not added": plain * bool(now) * is_hard,
-        "against": plain * (not is_hard),
-        "same words": plain * (1 - match.paraphrase),
-        "head bared": max((s for s, _ in lost), default=0) * (plain or 0.3 * (len(was) > len(now))),
-        "head negated": max((s for s, _ in gained), default=0)
-        * (plain or 0.3 * (len(was) < len(now))),
-        "now allowed": float(
-            bool(was and not now and match.new_cues(Role.MAY)) and not has_converse
-        ),
-        "opposite": max((s for s, _ in opposites), default=0) * (not is_uneven),
-        "opposite negated": max((s for s, _ in opposites), default=0) * is_uneven,
+        "uneven": uneven,
+        "in the same words": uneven * (1 - match.paraphrase) * match.coverage,
+        "on the same word": uneven * bare,
+        "outright": uneven * bare * bool(odd and odd.role & Role.NOT) * (1 - match.paraphrase),
+        "now allowed": uneven * bool(len(was) > len(now) and match.new_cues(Role.MAY)),
+        "opposite": float(bool(opposites) and not is_uneven) * match.coverage,
+        "turned round": uneven * any(_is_turned(match, cue, cue in was) for cue in was + now),
         "bound reversed": float(is_reversed and not is_uneven),
+        "order reversed": reordered,
     }
-    if opposites and not (is_uneven and is_hard):
-        why = max(opposites)[1]
-    elif len(was) != len(now):
-        _, cue = max(lost if len(was) > len(now) else gained, key=lambda found: found[0])
-        why = f"{quoted(cue.text)} is {'gone' if len(was) > len(now) else 'new'}"
+    if odd and is_uneven:
+        why = f"{quoted(odd.text)} is {'gone' if len(was) > len(now) else 'new'}"
+    elif opposites:
+        why = opposites[0]
     elif is_reversed:
-        why = f"{old.marked(BOUND)[0].text} → {match.new_cues(BOUND)[0].text}"
+        why = f"{bounds[0][0].text} → {bounds[1][0].text}"
     else:
-        why = "it may say the opposite"
+        why = "the order is reversed"
     return Sign(evidence, why)
 
 
 def _scope(text: Tokens, cue: Cue) -> list[int]:
-    """The first words that a negation bears on: those after it, or else those before."""
-    if not len(text):
-        return []
+    """The words that a negation bears on, nearest first: those after it, or else before."""
     at = min(text.at(cue.start), len(text) - 1)
     clause = np.flatnonzero((text.clauses == text.clauses[at]) & (text.weights > 0.2))
     after = [int(word) for word in clause if text.all[word].start >= cue.end]
@@ -66,59 +62,89 @@ def _scope(text: Tokens, cue: Cue) -> list[int]:
 
 
 def _negated(text: Tokens, negations: list[Cue]) -> list[int]:
-    return [word for cue in negations for word in _scope(text, cue)]
+    return [word for cue in negations for word in _scope(text, cue)[:2]]
 
 
 def _bare_head(text: Tokens, cue: Cue, likeness: Array, negated: list[int]) -> float:
     """How surely the word that a cue negates stands on the other side with no negation."""
-    bare = likeness[_scope(text, cue)[:2]].copy()
+    bare = likeness[_scope(text, cue)[:2]]
     bare[:, negated] = 0
-    return float(bare.max(axis=1, initial=0) @ [0.7, 0.3][: len(bare)])
+    return float(np.average(bare.max(axis=1), weights=[3, 1][: len(bare)])) if bare.size else 0.0
 
 
-def _opposites(match: Match) -> list[tuple[float, str]]:
+def _opposites(match: Match, was: list[Cue], now: list[Cue]) -> list[str]:
+    """Apart from the words that count as negations, or that tell an order."""
     old, new = match.old, match.new
     same = match.likeness * match.own >= 1
-    gone = np.flatnonzero(~same.any(axis=1))
-    added = np.flatnonzero(~same.any(axis=0) & match.own)
+    gone = ~same.any(axis=1) & (old.weights > 0.1)
+    added = ~same.any(axis=0) & match.own & (new.weights > 0.1)
+    for text, words, negations in ((old, gone, was), (new, added, now)):
+        for cue in negations:
+            words[text.at(cue.start) : text.at(cue.end)] = False
     return [
-        (_turn(match, int(was), int(now)), f"{old.all[was].text} → {new.all[now].text}")
-        for was in gone
-        for now in added
-        if are_opposite(old.keys[was], new.keys[now])
-        or _differ_by_prefix(old.keys[was], new.keys[now])
+        f"{old.all[first].text} → {new.all[second].text}"
+        for first in np.flatnonzero(gone)
+        for second in np.flatnonzero(added)
+        if _are_opposed(old.keys[first], new.keys[second])
     ]
 
 
-def _differ_by_prefix(*words: str) -> bool:
+def _is_turned(match: Match, cue: Cue, is_old: bool) -> bool:
+    """Whether the other side has a negation's very opposite: enabled for disabled."""
+    others = list(compress(match.new.keys, match.own)) if is_old else match.old.keys
+    word = cue.text.lower()
+    return any(word == f"un{other}" or _are_opposed(word, other) for other in others)
+
+
+def _are_opposed(*words: str) -> bool:
     short, long = sorted(words, key=len)
-    prefixes = ("un", "in", "im", "dis", "non", "de")
-    return len(short) > 3 and long.endswith(short) and long.removesuffix(short) in prefixes
+    is_prefixed = len(short) > 5 and long.removesuffix(short) in _OPPOSING_PREFIXES
+    return is_prefixed or are_opposite(short, long)
 
 
-def _turn(match: Match, was: int, now: int) -> float:
-    """ "A before B" is "B after A": an opposite turns the sense only if its neighbours stay put."""
-    if not any(match.old.at(cue.start) == was for cue in match.old.marked(Role.WHILE)):
-        return 1.0
+def _reordered(match: Match) -> float:
+    """How surely an order is reversed. "A before B" is "B after A" and "A, then B"."""
+    was, now = match.old.marked(ORDER), match.new_cues(ORDER)
+    if not was or not now:
+        return 0.0
     found = np.flatnonzero((match.carried > 0.6) & (match.old.weights > 0.2))
-    stays = [(old < was) == (match.partner(old) < now) for old in found]
-    return float(np.mean(stays)) if stays else 0.5
+    partners = [match.partner(int(at)) for at in found]
+    agreement = max(
+        float(_turns(match.old, old)[found] @ _turns(match.new, new)[partners])
+        for old in was[:4]
+        for new in now[:4]
+    )
+    return max(-agreement / max(len(found), 2), 0)
+
+
+def _turns(text: Tokens, cue: Cue) -> Array:
+    """For each token, -1 if the cue puts it earlier and 1 if later."""
+    at = min(text.at(cue.start), len(text) - 1)
+    places = np.arange(len(text))
+    governed = places < at if cue.role & Role.ENDS_PHRASE else places >= at
+    if not cue.role & Role.THEN:
+        governed &= text.clauses == text.clauses[at]
+    return np.where(governed == bool(cue.role & Role.AFTER), -1, 1).astype(np.float32)
 
 
 def softened(match: Match) -> Sign:
     old = match.old
     firm, still_firm = old.marked(Role.MUST), match.new_cues(Role.MUST)
     was_soft = old.marked(Role.WISH | Role.SHOULD)
-    allowed = old.marked(Role.MAY | Role.ONLY)
-    wish, should, may = (match.new_cues(role) for role in (Role.WISH, Role.SHOULD, Role.MAY))
-    is_limited = bool(match.new_cues(Role.ONLY | BOUND))
+    # A word that the old text had, if only inside another, is no change of tone.
+    wish, should, may = (
+        [cue for cue in match.new_cues(role) if cue.text.lower() not in old.text.lower()]
+        for role in (Role.WISH, Role.SHOULD, Role.MAY)
+    )
+    is_limited = bool(old.marked(Role.MAY | Role.ONLY) or match.new_cues(Role.ONLY))
+    is_loosened = len(firm) > len(still_firm)
     evidence = {
         "wish": float(bool(wish) and not was_soft),
-        "must to wish": float(bool(firm and wish) and not old.marked(Role.WISH)),
-        "must to should": float(bool(firm and should) and not was_soft),
-        "may": float(bool(may) and not (was_soft or allowed or is_limited)),
-        "must to may": float(bool(firm and may) and not (allowed or is_limited or still_firm)),
-        "must to new words": bool(firm and not still_firm) * match.paraphrase * match.coverage,
+        "must to wish": float(is_loosened and bool(wish)),
+        "must to should": float(is_loosened and bool(should)),
+        "may": float(bool(may) and not (was_soft or is_limited)),
+        "must to may": float(is_loosened and bool(may) and not is_limited),
+        "must to new words": is_loosened * match.paraphrase * match.coverage,
     }
     soft = [*wish, *should, *may]
     if firm and soft:

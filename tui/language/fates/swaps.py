@@ -1,113 +1,103 @@
 """Signs that two values changed places, within a statement or between neighbours.
 
-Each value has words near it. After a swap, it is nearer to the other value's words than to its own.
+Each value has words near it. After a swap, it is nearer to the other's words than to its own.
 """
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..lexicon import Array, are_opposite
-from .alignment import Link, Trace
+from ..lexicon import Array
+from .alignment import Trace
 from .match import OWN, Sign
-from .tokens import Sort, Token, Tokens, joined
+from .tokens import Sort, Tokens, joined
 
 _NEIGHBOURS = 3
-_MOST_VALUES = 16
-_KINDS = ("values", "names", "words")
+_MOST_ANCHORS = 40
+#: What the two have in common. The more it is, the likelier that they can be confused.
+_KINDS = ("quantities", "names", "like words", "words in like places", "words")
+
+
+@dataclass(frozen=True, slots=True)
+class _Swap:
+    kind: str
+    pull: float
+    """How much of the evidence about their neighbours speaks for it, up to 1."""
+    crossing: float
+    """How surely each of the two took a neighbour from the other, up to 1."""
+    why: str
 
 
 def swapped(traces: Sequence[Trace]) -> list[Sign]:
     """One for each trace."""
-    evidence = [dict.fromkeys([*_KINDS, *(f"{k} crossed" for k in _KINDS)], 0.0) for _ in traces]
-    whys = [(0.0, "two values changed places")] * len(traces)
+    found: list[list[_Swap]] = [[] for _ in traces]
+    sentences = [{link.sentence for link in t.links if link.share.max() >= OWN} for t in traces]
     for first in range(len(traces)):
         for second in range(first, min(first + _NEIGHBOURS + 1, len(traces))):
             pair = sorted({first, second})
-            for kind, strength, crossed, why in _swaps([traces[at] for at in pair]):
-                for at in pair:
-                    evidence[at][kind] = max(evidence[at][kind], strength)
-                    evidence[at][f"{kind} crossed"] = max(evidence[at][f"{kind} crossed"], crossed)
-                    whys[at] = max(whys[at], ((strength + crossed) / (1 + (kind == "words")), why))
-    return [Sign(found, why) for found, (_, why) in zip(evidence, whys, strict=True)]
+            if carriers := sorted(sentences[first] | sentences[second]):
+                for swap in _swaps([traces[at] for at in pair], carriers[: 2 * _NEIGHBOURS]):
+                    for at in pair:
+                        found[at].append(swap)
+    return [_sign(swaps) for swaps in found]
 
 
-def _swaps(traces: list[Trace]) -> list[tuple[str, float, float, str]]:
-    by_sentence: list[dict[int, Link]] = [{k.sentence: k for k in t.links} for t in traces]
-    used = {k.sentence: k.new for t in traces for k in t.links if k.share.max() >= OWN}
-    if not used:
-        return []
-    order = sorted(used)
-    old, new = joined([t.old for t in traces]), joined([used[at] for at in order])
-    alike = np.block(
-        [
-            [
-                links[at].likeness if at in links else np.zeros((len(trace.old), len(used[at])))
-                for at in order
-            ]
-            for trace, links in zip(traces, by_sentence, strict=True)
-        ]
-    )
-    share = np.concatenate(
-        [sum(links[at].share for links in by_sentence if at in links) for at in order]
-    )
-    alike = alike * (0.8 + 0.2 * share.clip(0, 1)) * (new.weights > 0.1)
+def _sign(swaps: list[_Swap]) -> Sign:
+    evidence = {}
+    for kind in _KINDS:
+        alike = [swap for swap in swaps if swap.kind == kind]
+        evidence[kind] = max((swap.pull for swap in alike), default=0)
+        evidence[f"{kind} crossed"] = max((swap.pull * swap.crossing for swap in alike), default=0)
+    ranked = ((s.pull * (1 + s.crossing) / (2 + _KINDS.index(s.kind)), s.why) for s in swaps)
+    return Sign(evidence, max(ranked, default=(0, ""))[1])
+
+
+def _swaps(traces: list[Trace], carriers: list[int]) -> Iterator[_Swap]:
+    news = {link.sentence: link.new for trace in traces for link in trace.links}
+    old, new = joined([trace.old for trace in traces]), joined([news[at] for at in carriers])
+    alike = np.vstack([_likeness(trace, {at: news[at] for at in carriers}) for trace in traces])
     partners, best = alike.argmax(axis=1), alike.max(axis=1)
     # A word that either side has twice says nothing about which value it goes with.
-    is_single = ((alike >= 0.97 * best[:, None]).sum(axis=1) == 1) & (
-        (alike[:, partners] >= 0.97 * best).sum(axis=0) == 1
-    )
-    anchors = np.flatnonzero(is_single & (best > 0.55) & (old.weights > 0.1))[: 4 * _MOST_VALUES]
-    if len(anchors) < 3:
-        return []
+    is_single = (alike >= 0.97 * best[:, None]).sum(axis=1) == 1
+    is_single &= (alike[:, partners] >= 0.97 * best).sum(axis=0) == 1
+    is_full = (old.weights > 0.1) & (new.weights[partners] > 0.1)
+    anchors = np.flatnonzero(is_single & (best > np.where(is_full, 0.55, 0.95)))[:_MOST_ANCHORS]
+    trust = best[anchors] * np.where(is_full[anchors], 1, 0.3)
     was, now = _nearness(old, anchors), _nearness(new, partners[anchors])
-    border = len(traces[0].old)
-    found = []
-    for a, b in combinations(range(len(anchors)), 2):
+    # By each two anchors and a third: whether the third leans to the same one of them as before.
+    leaning = was[:, None] - was
+    apart = 1 - np.eye(len(anchors))
+    against = -leaning * (now[:, None] - now) * trust * apart[:, None] * apart
+    pull = against.sum(axis=2) / (np.abs(against).sum(axis=2) + 0.1)
+    taken = (against * (leaning > 0)).sum(axis=2)
+    crossing = np.tanh(8 * np.minimum(taken, taken.T).clip(0))
+    for a, b in np.argwhere(np.triu(pull > 0.05)):
         x, y = int(anchors[a]), int(anchors[b])
-        if len(traces) > 1 and not x < border <= y:
-            continue
-        if kind := _shared_kind(old, x, y):
-            others = np.delete(np.arange(len(anchors)), [a, b])
-            pull, push = (was[a] - was[b])[others], (now[a] - now[b])[others]
-            agreement = pull * push * best[anchors[others]]
-            strength = float(-agreement.sum() / (np.abs(agreement).sum() + 0.1))
-            is_reversed = partners[x] > partners[y]
-            between = [
-                (x < anchors[o] < y)
-                == (
-                    min(partners[x], partners[y])
-                    < partners[anchors[o]]
-                    < max(partners[x], partners[y])
-                )
-                for o in others
-            ]
-            both = min(-agreement[pull > 0].sum(), -agreement[pull < 0].sum())
-            crossed = float(np.tanh(5 * max(both, 0)))
-            if strength > 0:
-                found.append((kind, strength, crossed, f"{old.all[x].text} ↔ {old.all[y].text}"))
-    return found
+        if is_full[x] and is_full[y] and (len(traces) == 1 or x < len(traces[0].old) <= y):
+            why = f"{old.all[x].text} ↔ {old.all[y].text}"
+            yield _Swap(_kind(old, x, y), float(pull[a, b]), float(crossing[a, b]), why)
 
 
-def _nearness(text: Tokens, tokens: Array) -> Array:
-    places = np.cumsum(0.25 * (text.weights > 0.1) + 3 * text.pauses)[tokens]
+def _likeness(trace: Trace, news: dict[int, Tokens]) -> Array:
+    """Of two equal words in the new text, a statement's own is the more alike."""
+    links = {link.sentence: link.likeness * (0.9 + 0.1 * link.share) for link in trace.links}
+    none = (np.zeros((len(trace.old), len(new)), np.float32) for new in news.values())
+    return np.hstack([links.get(at, zeros) for at, zeros in zip(news, none, strict=True)])
+
+
+def _nearness(text: Tokens, tokens: NDArray[np.intp]) -> Array:
+    places = np.cumsum(0.25 * (text.weights > 0.1) + 4 * text.pauses**1.5)[tokens]
     return np.asarray(np.exp(-np.abs(places[:, None] - places) / 1.5))
 
 
-def _shared_kind(old: Tokens, x: int, y: int) -> str:
+def _kind(old: Tokens, x: int, y: int) -> str:
     first, second = old.all[x], old.all[y]
-    if first.quantity and second.quantity:
-        return (
-            "values"
-            if first.is_value and second.is_value and _are_comparable(first, second)
-            else ""
-        )
-    if first.sort is second.sort is not Sort.WORD:
-        return "names"
-    is_like = old.vectors[x] @ old.vectors[y] > 0.3 or are_opposite(first.key, second.key)
-    return "words" if is_like else ""
-
-
-def _are_comparable(first: Token, second: Token) -> bool:
-    return True
+    if first.is_value and second.is_value and first.sort is second.sort:
+        return "quantities" if first.sort is Sort.QUANTITY else "names"
+    if old.vectors[x] @ old.vectors[y] > 0.3:
+        return "like words"
+    keys = ["", *old.keys, ""]
+    is_parallel = keys[x] == keys[y] or keys[x + 2] == keys[y + 2]
+    return "words in like places" if is_parallel and old.clauses[x] != old.clauses[y] else "words"

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from ..lexicon import Array, lexicon, look_up, unit
 from ..pieces import HAN, is_han, pieces
 from ..quantities import Quantity, possible_quantities
-from .cues import FILLERS, Cue, Role, cues
+from .cues import FILLERS, LIGHT_WORDS, Cue, cues
+from .phrases import Role
 
 _CODE = re.compile(
     r"`+(?P<span>[^`]{1,300})`+|(?<=\]\()[^()\s]{1,300}(?=\))|https?://[!-'*-~]{1,300}(?<![.,;:])"
@@ -29,7 +30,8 @@ _HAN = re.compile(f"[{HAN}]")
 _PAUSES = {1.0: r"[;；。]|\. ", 0.6: r"[,，()（）—]| [-–·] ", 0.3: r"[:：|→=+&/、]|->"}
 _PAUSE = re.compile("|".join(f"({marks})" for marks in _PAUSES.values()))
 _CONJUNCTIONS = frozenset("and but while whereas then e ma mentre poi 而 但 并且".split())
-_GRAMMAR_WEIGHT = 0.05
+_GRAMMAR_WEIGHT, _LIGHT_WEIGHT = 0.05, 0.25
+_PARTICLES = "的了是在都就要会被这那一每个"
 
 
 class Sort(Enum):
@@ -165,7 +167,8 @@ def _words(prose: str, found_cues: list[Cue]) -> Iterator[Token]:
                     yield Token(Sort.WORD, piece, left)
                     left += len(piece)
         else:
-            is_name = is_chinese or not word[1:].islower() or (word[0].isupper() and start > 2)
+            is_inner = prose[max(start - 3, 0) : start].rstrip(" *")[-1:] not in "|:.—-([>"
+            is_name = is_chinese or not word[1:].islower() or (word[0].isupper() and is_inner)
             yield Token(Sort.NAME if is_name and len(word) > 1 else Sort.WORD, word, start)
 
 
@@ -175,8 +178,12 @@ def _meaning(token: Token) -> tuple[Array, float]:
     if token.sort is Sort.CODE:
         words = pieces(token.text, lexicon().rows)
         vectors = [look_up(word)[0] for word in words] or [np.zeros(lexicon().width, np.float32)]
-        return unit(np.sum(vectors, axis=0)), 1.0
+        return unit(np.sum(vectors, axis=0)), 1.3
     vector, weight = look_up(token.key)
-    if token.key in FILLERS:
+    # Chinese words often come with a particle stuck to them.
+    core = token.key.strip(_PARTICLES)
+    if not core or core in FILLERS or token.key in FILLERS:
         return vector, _GRAMMAR_WEIGHT
-    return vector, weight * (0.7 if len(token.text) == 1 else 1)
+    if core in LIGHT_WORDS:
+        return vector, _LIGHT_WEIGHT
+    return vector, weight * (0.7 if len(core) == 1 else 1)

@@ -1,0 +1,40 @@
+"""Finds the texts that share the rarest words with another, without trying each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
+from itertools import pairwise
+from math import log
+
+from ..pieces import HAN
+
+_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
+_STEM = 4
+#: A word that more texts have than this is no help in finding one.
+_MOST_POSTINGS = 60
+
+
+class Index:
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._count = len(texts)
+        self._postings: dict[str, list[int]] = defaultdict(list)
+        for number, text in enumerate(texts):
+            for term in _terms(text):
+                self._postings[term].append(number)
+
+    def nearest(self, text: str, most: int) -> list[int]:
+        """Their numbers, the nearest first."""
+        scores: dict[int, float] = defaultdict(float)
+        for term in _terms(text):
+            postings = self._postings.get(term, [])
+            if len(postings) <= _MOST_POSTINGS:
+                for number in postings:
+                    scores[number] += log(1 + self._count / len(postings))
+        return nlargest(most, scores, key=scores.__getitem__)
+
+
+def _terms(text: str) -> Iterable[str]:
+    words = _WORD.findall(text.lower())
+    stems = (f"{word[:_STEM]}-" for word in words if len(word) >= _STEM)
+    return dict.fromkeys([*words, *stems, *map(" ".join, pairwise(words))])

@@ -1,0 +1,70 @@
+"""Lays reworded statements beside the new text, and gathers the signs of loss for each."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ...model.statements import Sentence
+from .alignment import align
+from .copies import unfenced
+from .cues import Cue
+from .frames import prohibition, setting
+from .match import Match, Sign, carriers_of
+from .phrases import NEGATION, Role
+from .polarity import negation_flipped, softened
+from .presence import condition_dropped, dropped
+from .swaps import swapped
+from .tokens import Tokens, tokenise
+from .values import identifier_changed, number_changed
+
+#: In characters. A longer statement is no sentence, and is compared letter for letter.
+LONGEST = 1000
+_DETECTORS = (
+    dropped,
+    number_changed,
+    identifier_changed,
+    negation_flipped,
+    condition_dropped,
+    softened,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Weighed:
+    match: Match
+    new: Sentence | None
+    signs: dict[str, Sign]
+    """By kind of loss. Empty if no new sentence carries any of it."""
+
+
+def weigh(olds: Sequence[Sentence], news: Sequence[Sentence]) -> Iterator[Weighed]:
+    if not olds:
+        return
+    parts = [(new, part) for new in news if not new.is_header for part in _parts(new)]
+    traces = align(
+        [_read(old, old.text) for old in olds],
+        [_read(new, part) for new, part in parts],
+        lambda old, new: olds[old].headings[-1:] == parts[new][0].headings[-1:],
+    )
+    for old, trace, swap in zip(olds, traces, swapped(traces), strict=True):
+        if carriers := carriers_of(trace):
+            new = parts[max(carriers, key=lambda link: link.strength).sentence][0]
+            match = Match(trace.old, carriers, setting(old), setting(new))
+            signs = {detect.__name__: detect(match) for detect in _DETECTORS}
+            yield Weighed(match, new, signs | {swapped.__name__: swap})
+        else:
+            yield Weighed(Match(trace.old, [], setting(old), setting(old)), None, {})
+
+
+def _parts(new: Sentence) -> list[str]:
+    text = unfenced(new)
+    return [text] if len(text) <= LONGEST else textwrap.wrap(text, LONGEST)
+
+
+def _read(sentence: Sentence, text: str) -> Tokens:
+    """Under a heading such as "Never", a statement is read as if it began with that word."""
+    tokens = tokenise(text)
+    if (title := prohibition(sentence)) and not tokens.marked(NEGATION):
+        never = Cue(Role.NOT | Role.MUST, title, -len(title))
+        return replace(tokens, cues=[never, *tokens.cues])
+    return tokens
