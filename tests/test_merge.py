@@ -40,7 +40,7 @@ def test_links_follow_by_path_and_by_name(cli, project):
         other,
         "[[restarting]], [[pump_restart|it]], [x](./pump-restart.md#top), `pump-restart.md`\n",
     )
-    assert merge(cli)["lossless"]
+    assert merge(cli, "--merge", "pump-limits", "--merge", "pump-restart")["lossless"]
     assert other.read_text().endswith(
         "[[pump-limits]], [[pump-limits|it]], [x](pump-limits.md#top), `pump-limits.md`\n"
     )

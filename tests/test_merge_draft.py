@@ -88,6 +88,8 @@ def test_the_title_and_the_summary_cover_every_member(pair):
     [
         ("The pump moves 60 litres a minute.", "The pump moves 80 litres a minute."),
         ("Grease the seal.", "Do not grease the seal."),
+        ("The pump is serviced on Tuesday.", "The pump is serviced on Friday."),
+        ("The ledger is kept in Postgres.", "The ledger is kept in MySQL."),
         ("水泵每分钟抽 60 升水。", "水泵每分钟抽 80 升水。"),
     ],
 )

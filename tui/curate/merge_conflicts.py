@@ -5,18 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..language.belonging import weigh
+from ..language.pieces import is_han
 from ..language.quantities import Quantity, quantities
-from ..language.terms import Index, terms
+from ..language.terms import Index, terms, words
 from ..model.blocks import Kind
+from ..model.diff import hunks
 from ..model.visible import excerpt
 from . import cues
 from .merge_repeats import Said
 
 #: The share of their terms that two statements need, to be about the same thing.
-_CLOSE = 0.5
-_MOST_WEIGHED = 60
+_CLOSE = 0.35
+_MOST_WEIGHED = 40
 _MOST_COMPARED = 3000
-_LIKELY = 0.5
+_POSSIBLE, _LIKELY, _SURE = 0.4, 0.8, 0.95
+_AMONG = 30
 _MARK = "⚠ Conflict {number}, not settled:"
 _MARKED = re.compile(_MARK.format(number=r"\d+"))
 
@@ -67,52 +70,71 @@ def contradictions(everything: Sequence[Said]) -> list[tuple[Said, Said]]:
     for first, second in _closest(said)[:_MOST_WEIGHED]:
         # A third entry can still contradict either of them.
         claims = {(first, said[second].member), (second, said[first].member)}
-        if paired.isdisjoint(claims) and _disagree(said[first], said[second]):
+        texts = said[first].sentence.text, said[second].sentence.text
+        if paired.isdisjoint(claims) and _disagree(*texts):
             found.append((first, second))
             paired |= claims
     return [(said[first], said[second]) for first, second in sorted(found)]
 
 
+def _disagree(first: str, second: str) -> bool:
+    """The model takes many notes on one thing for updates, so it counts as the wording backs it."""
+    (ours, denies), (theirs, other_denies) = cues.claim(first), cues.claim(second)
+    fewer, more = sorted((set(ours), set(theirs)), key=len)
+    is_opposite = denies != other_denies and fewer <= more and len(more) <= 2 * len(fewer)
+    if fewer and is_opposite:
+        return True
+    # Two dated records are of two days, and both can be true.
+    if cues.DATE.match(first) and cues.DATE.match(second):
+        return False
+    share, amounts = _share(first, second), (quantities(first), quantities(second))
+    has_rival_figure = bool(_units_unmatched(*amounts) & _units_unmatched(*amounts[::-1]))
+    if has_rival_figure and _frame(first, amounts[0]) == _frame(second, amounts[1]) != set():
+        return True
+    # Nothing says which of two entries is the newer, so both orders are weighed.
+    low, high = sorted(
+        weigh(newer, [older], among=_AMONG).chances["update"]
+        for newer, older in ((first, second), (second, first))
+    )
+    if share >= 0.5 and _swaps_a_value(first, second):
+        return high >= _POSSIBLE
+    return low >= (_LIKELY if has_rival_figure or share >= 0.7 else _SURE)
+
+
 def _closest(said: Sequence[Said]) -> list[tuple[int, int]]:
-    about = [terms(each.sentence.text) for each in said]
-    index, shares = Index(about), {}
+    index, shares = Index([terms(each.sentence.text) for each in said]), {}
     forms = {(each.member, each.form) for each in said}
-    for number, own in enumerate(map(set, about)):
+    for number, one in enumerate(said):
         for _, other in index.neighbours(number, 4):
-            one, two, theirs = said[number], said[other], set(about[other])
+            two = said[other]
             # An entry that says both does not take them for rivals.
             if (one.member, two.form) in forms or (two.member, one.form) in forms:
                 continue
-            share = 2 * len(own & theirs) / (len(own) + len(theirs))
-            if share >= _CLOSE:
+            if (share := _share(one.sentence.text, two.sentence.text)) >= _CLOSE:
                 shares[min(number, other), max(number, other)] = share
     return sorted(shares, key=lambda pair: (-shares[pair], pair))
 
 
-def _disagree(first: Said, second: Said) -> bool:
-    """Nothing says which of two entries is the newer, so both orders are tried."""
-    one, other = first.sentence, second.sentence
-    if cues.negates(one.text, other.text) or _gives_another_figure(one.text, other.text):
-        return True
-    return any(
-        weigh(newer.text, [older.text], newer.headings).chances["update"] >= _LIKELY
-        for newer, older in ((other, one), (one, other))
+def _share(first: str, second: str) -> float:
+    """Of their terms, apart from figures and negations."""
+    ours, theirs = (
+        {term for term in cues.claim(text)[0] if not term[0].isdigit()} for text in (first, second)
     )
+    return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
 
 
-def _gives_another_figure(first: str, second: str) -> bool:
-    """In the same words. Two dated records are of two days, and both can be true."""
-    if cues.DATE.match(first) or cues.DATE.match(second):
+def _units_unmatched(own: Sequence[Quantity], others: Sequence[Quantity]) -> set[str]:
+    return {amount.unit for amount in own if not any(map(amount.matches, others))}
+
+
+def _frame(text: str, amounts: Sequence[Quantity]) -> set[str]:
+    return set(terms(text)).difference(*(terms(amount.text) for amount in amounts))
+
+
+def _swaps_a_value(first: str, second: str) -> bool:
+    """Whether a word or two take the place of others. At the start, that is another subject."""
+    found = hunks(words(first), words(second))
+    if len(found) != 1 or not found[0].start:
         return False
-    (ours, frame), (theirs, other_frame) = _figures(first), _figures(second)
-    is_rival = all(
-        any(not any(map(amount.matches, others)) for amount in own)
-        for own, others in ((ours, theirs), (theirs, ours))
-    )
-    return is_rival and bool(frame) and frame == other_frame
-
-
-def _figures(text: str) -> tuple[list[Quantity], set[str]]:
-    """Its amounts, and the terms around them."""
-    found = quantities(text)
-    return found, set(terms(text)).difference(*(terms(amount.text) for amount in found))
+    sizes = found[0].stop - found[0].start, found[0].new_stop - found[0].new_start
+    return all(0 < size <= (4 if is_han(first[0]) else 2) for size in sizes)

@@ -50,19 +50,19 @@ class Reasons:
         counts = [Counter(terms(text)) for text in texts]
         holders = Counter(term for count in counts for term in count)
         named = Counter(t for e in group for t in {*terms(f"{e.title} {e.summary} {e.hook}")})
-        titled = {term for entry in group for term in terms(entry.title)}
+        titled = Counter(term for entry in group for term in set(terms(entry.title)))
         usual = len(group) + len(self._sample) // 4
         spelled = {t: w for w in reversed(_WORD.findall(" ".join(texts))) for t in terms(w)}
 
         def weight(term: str) -> float:
             uses = min(sum(count[term] for count in counts), 6)
-            strength = holders[term] * (uses + 4 * named[term] + 4 * (term in titled))
+            strength = holders[term] * (uses + 4 * named[term] + 8 * titled[term])
             return strength / max(self._holders[term], len(group))
 
         shared = [
             term
             for term, number in holders.items()
-            if 2 * number > len(group) and self._holders[term] <= usual
+            if 2 * number > len(group) and (self._holders[term] <= usual or titled[term] > 1)
             if term in spelled or (len(term) == 2 and is_han(term[0]))
         ]
         shared.sort(key=lambda term: -weight(term))

@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from datetime import date
+from functools import reduce
 from pathlib import Path
 
 from ..model import splice
@@ -30,7 +31,7 @@ class Draft:
         """Rewrites that say the same, as of a link. A receipt must not take one for a rewording."""
         self.restated: dict[str, str] = {}
         """For a statement that goes as a repeat, the one that makes it."""
-        self.relinks.append(lambda said: self.restated.get(said, said))
+        self.relinks.append(self._as_restated)
         self.destination = ""
         """Where moved text went, in words."""
         # A change that makes such a file must start from what the runtime would have put in it.
@@ -111,6 +112,11 @@ class Draft:
             before, after = old.data if old else None, new.data if new else None
             edits.append(Edit(path, before, after, _mode_of(self.moved.get(path))))
         return Change(tuple(e for e in edits if e.before != e.after), tuple(self.vacated))
+
+    def _as_restated(self, said: str) -> str:
+        if said not in self.restated:
+            return said
+        return reduce(lambda text, relink: relink(text), self.relinks[1:], self.restated[said])
 
     def _locate(self, path: Path, wanted: Mapping[Block, str]) -> dict[Block, str]:
         alike: dict[object, dict[str, Block]] = defaultdict(dict)
