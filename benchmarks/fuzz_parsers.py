@@ -7,7 +7,8 @@ from pathlib import Path
 
 import fuzz_seeds as seeds
 
-from sevenfold.curate import corrections, cues, terms
+from sevenfold.curate import corrections, cues
+from sevenfold.language import terms
 from sevenfold.model import diff, encodings, links, splice, statements
 from sevenfold.model.blocks import parse
 from sevenfold.model.change import Edit

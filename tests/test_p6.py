@@ -23,7 +23,7 @@ def decide(cli, verdict, way=0):
     ("note", "verdict"),
     [
         ("From now on, net the cherries in June.", "invariant"),
-        ("Quince needs a warmer wall than medlar.", "topic"),
+        ("Quince keeps for three months in a cool cellar, medlar about two weeks.", "topic"),
         ("12 Dec: mended the gate.", "session_log"),
         ("Waiting for the kettle, back in a minute.", "forget"),
         ("The cider press has 6 trays.", "update"),
@@ -186,7 +186,7 @@ def test_a_repeat_neither_leaks_to_more_readers_nor_is_lost_to_some(cli, project
 def test_topics_under_one_heading_share_one_new_entry(cli, project):
     pad = write(project / "MEMORY.md", "# T\n## Storage\n")
     cli.json("log")
-    append(pad, "- The cellar is dry.\n- Crates hold twenty kilos.\n")
+    append(pad, "- The cellar is dry.\n- A crate holds about 20 kg of apples.\n")
     cli.json("approve", "--all", "--queue", "p6")
     assert pad.read_text() == "# T\n## Storage\n- [Storage](memory/storage.md)\n"
     assert (project / "memory/storage.md").read_text().count("\n- ") == 2

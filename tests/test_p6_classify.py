@@ -79,7 +79,7 @@ def test_the_difference_is_marked(cli, pad):
 
 
 def test_each_line_of_stdin_gets_one_answer_against_the_memory_alone(cli, pad, monkeypatch):
-    rule = b"Always net the cherries in June."
+    rule = b"Always ask before deleting a file."
     lines = [b"\xef\xbb\xbfUse tabs.\r", b"", b"\xff\xfe", b"x" * 90_000, rule, rule, b"a\x0cb\rc"]
     answers = list(map(json.loads, piped(cli, monkeypatch, b"\n".join(lines), "--json")))
     verdicts = [answer["verdict"] for answer in answers]

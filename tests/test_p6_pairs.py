@@ -55,11 +55,11 @@ def test_a_fuller_pad_note_takes_the_place_of_an_entrys_statement(
 ):
     pad = build(project)
     cli.json("log")
-    append(pad, "- The low field freezes first, because it lies in a hollow.\n")
+    append(pad, "- It primes itself: the tank lies in a hollow.\n")
     assert cli.proposals("p6")[0]["verdict"] == "duplicate"
     assert "Only this one is loaded" in approve(cli, "duplicate")["reason"]
     assert "hollow" not in pad.read_text()
-    assert stored(open_workspace()).count("freezes first") == 1
+    assert stored(open_workspace()).count("primes itself") == 1
     assert "lies in a hollow" in stored(open_workspace())
 
 
@@ -160,3 +160,20 @@ async def test_the_app_shows_both_notes_and_which_is_loaded(project, open_worksp
             "pnpm",
             "npm for installs",
         ]
+
+
+def test_the_next_line_of_a_series_corrects_no_earlier_one(cli, project):
+    memories.plain(project)
+    assert (
+        cli.json("classify", "Apples row 14 yielded 518 kg across 17 terraces.")["target"] is None
+    )
+
+
+def test_the_fields_of_a_list_are_not_taken_for_rivals(cli, project):
+    pad = write(
+        project / "MEMORY.md",
+        "# T\n## Press\n- Location: `barn/north`\n- Accent: `#C1503C` by day\n",
+    )
+    cli.json("log")
+    append(pad, "- Background: `#F4F3EE` by day\n## Mower\n- Location: `barn/south`\n")
+    assert [proposal["target"] for proposal in cli.proposals("p6")] == [None, None]

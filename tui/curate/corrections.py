@@ -21,7 +21,7 @@ _CHANGE = re.compile(
 )
 _LEAST_SHARE = 0.5
 # Far above real use. They keep a huge file from making the comparison quadratic.
-_MOST_WORDS, _MOST_NOTES = 300, 2000
+_MOST_WORDS, MOST_NOTES = 300, 2000
 _OPENING = 300
 
 
@@ -36,9 +36,15 @@ def tells_of_change(note: Block) -> bool:
 
 def corrected(note: Block, older: Sequence[Block]) -> Block | None:
     """The note that shares most of its rarer words, if one stands out. "pnpm" echoes "npm"."""
-    said = words(normalise(_LABEL.sub("", note.text, count=1)))
-    said, older = said[:_MOST_WORDS], older[-_MOST_NOTES:]
-    texts = [_opening_words(block.text) for block in older]
+    older = older[-MOST_NOTES:]
+    number = _echoed(note.text, tuple(block.text for block in older))
+    return None if number is None else older[number]
+
+
+@lru_cache(maxsize=100)
+def _echoed(correction: str, older: tuple[str, ...]) -> int | None:
+    said = words(normalise(_LABEL.sub("", correction, count=1)))[:_MOST_WORDS]
+    texts = list(map(_opening_words, older))
     stems = {word: _stems(word) for word in said}
     frequency = Counter(word for text in (said, *texts) for word in set(text))
     weight = {word: math.log(1 + (len(texts) + 1) / count) for word, count in frequency.items()}
@@ -55,10 +61,10 @@ def corrected(note: Block, older: Sequence[Block]) -> Block | None:
     shares = sorted(((share(text), number) for number, text in enumerate(texts)), reverse=True)
     (best, number), (second, _) = (*shares, (0, 0), (0, 0))[:2]
     is_clear = best >= _LEAST_SHARE or best >= _LEAST_SHARE / 2 > second * 2
-    return older[number] if is_clear and best > second else None
+    return number if is_clear and best > second else None
 
 
-@lru_cache(maxsize=2 * _MOST_NOTES)
+@lru_cache(maxsize=2 * MOST_NOTES)
 def _opening_words(text: str) -> list[str]:
     return words(normalise(text))[:_MOST_WORDS]
 

@@ -7,17 +7,20 @@ from datetime import date
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from ..language.belonging import CANDIDATES, Weighing, weigh
+from ..language.belonging import CANDIDATES, Weighing, ranking, weigh
+from ..language.rules import rule_chance
 from ..model.blocks import Block, Kind, digest, normalise
 from ..model.decisions import Decisions
+from ..model.statements import statements
 from ..model.visible import excerpt
 from . import cues
-from .corrections import announces_correction, corrected
+from .corrections import MOST_NOTES, announces_correction, corrected
 from .first_sight import FirstSight
 from .older import LONGEST_NOTE, OlderNotes
 from .pairs import Side, loading
 from .proposal import Verdict
-from .recurrence import Recurrences
+from .recurrence import Recurrences, undated
+from .rivals import rivals
 from .state import MemoryState
 from .suggestion import PAIRED
 from .suggestion import Suggestion as Suggestion
@@ -25,7 +28,8 @@ from .suggestion import Suggestion as Suggestion
 _COUNTERPARTS = 3
 _MOST_CORRECTIONS = 50
 #: The confidence of a verdict that is not the model's. These are set, not measured.
-_CERTAIN, _PLAIN, _LIKELY = 0.99, 0.95, 0.85
+_CERTAIN, _PLAIN, _LIKELY, _PROBABLE = 0.99, 0.95, 0.85, 0.6
+_PLAINLY_A_RULE = 0.85
 _READS_AS = {
     Verdict.INVARIANT: "It reads as a rule that will still hold tomorrow",
     Verdict.TOPIC: "It reads as knowledge to look up when it is needed",
@@ -91,10 +95,10 @@ class Classifier:
     def _judge(self, note: Block) -> Suggestion:
         if self.older.is_anchored(note):
             reason = "Another file is reached through it."
-            return _overruled(self._weighed(note, []), Verdict.INVARIANT, reason, _CERTAIN)
+            return _overruled(self._weighed(note, [], 0), Verdict.INVARIANT, reason, _CERTAIN)
         pair = self._plain_pair(note)
         near = [pair[1]] if pair else self._joinable(note, self.older.nearest(note))
-        guess = self._weighed(note, near)
+        guess = self._weighed(note, near, 1 if pair else self.older.count_before(note))
         ruling = self.decisions.ruling_on(note) if self.decisions.is_new(note.id) else None
         if ruling and ruling.verdict == Verdict.FORGET and note.kind is not Kind.PASSAGE:
             when = f"operation {ruling.operation}, {date.fromtimestamp(ruling.time)}"
@@ -105,14 +109,14 @@ class Classifier:
         if not is_update and (topic := self._as_pattern(guess, pair and pair[1])):
             return topic
         if pair is None:
-            return guess
+            return self._as_rule(guess) or guess
         verdict, other, relation, confidence = pair
         return self._paired(_overruled(guess, verdict, "", confidence), relation, other)
 
-    def _weighed(self, note: Block, near: list[Block]) -> Suggestion:
+    def _weighed(self, note: Block, near: list[Block], among: int) -> Suggestion:
         """The model's verdict, among those that are possible for this note."""
-        said, older = self.older.said(note), self._before(note, near)[:CANDIDATES]
-        among = self.older.count_before(note) if len(near) > 1 else len(older)
+        said = self.older.said(note)
+        older = self._before(note, rivals(note, near, self.decisions))[:CANDIDATES]
         texts = tuple(normalise(other.text) for other in older)
         headings = () if note.kind in (Kind.ENTRY, Kind.PASSAGE) else note.headings
         weighing = _weigh(said, texts, headings, among)
@@ -147,6 +151,18 @@ class Classifier:
         is_long = len(normalise(note.text)) > 2 * LONGEST_NOTE
         return set(Verdict) - {Verdict.TOPIC} if is_long else {Verdict.INVARIANT}
 
+    @staticmethod
+    def _as_rule(guess: Suggestion) -> Suggestion | None:
+        """A date makes a rule look like a line of a log. Filed away, it would stop binding."""
+        note, rival = guess.note, guess.verdict
+        if rival not in (Verdict.SESSION_LOG, Verdict.TOPIC) or note.kind is Kind.ENTRY:
+            return None
+        said = statements(undated(note.text))
+        if len(said) != 1 or rule_chance(said[0]) < _PLAINLY_A_RULE:
+            return None
+        dated = ", although it is dated" * bool(cues.DATE.search(note.text))
+        return _overruled(guess, Verdict.INVARIANT, f"It is worded as a rule{dated}.", _PROBABLE)
+
     def _as_pattern(self, guess: Suggestion, twin: Block | None) -> Suggestion | None:
         note = guess.note
         # What is in the codex is a topic already.
@@ -167,7 +183,7 @@ class Classifier:
         if found := self._pair_among(note, self._joinable(note, self.older.echoed_by(note))):
             return found
         if note.id in self._corrections or (not note.id and announces_correction(note)):
-            others = self._joinable(note, self._before(note, self.older.written))
+            others = self._joinable(note, self._before(note, self.older.written)[-MOST_NOTES:])
             if target := corrected(note, others):
                 return Verdict.UPDATE, target, "is labelled as a correction of", _LIKELY
         return None
@@ -228,11 +244,10 @@ def _chances(
     weighing: Weighing, possible: list[Verdict], barred: set[Verdict]
 ) -> dict[Verdict, float]:
     """A barred verdict comes last, and its chance is shared among the rest."""
-    ranked = sorted(possible, key=barred.__contains__)
-    if ranked[0] != weighing.ranked[0] and ranked[0] is Verdict.FORGET:
-        ranked[:2] = ranked[1], ranked[0]  # Nothing is forgotten for want of a better verdict.
-    whole = sum(weighing.chances[verdict] for verdict in ranked if verdict not in barred) or 1
-    return {v: 0.0 if v in barred else weighing.chances[v] / whole for v in ranked}
+    allowed = {str(v): weighing.chances[v] for v in possible if v not in barred}
+    whole = sum(allowed.values()) or 1
+    chances = {Verdict(name): allowed[name] / whole for name in ranking(allowed)}
+    return chances | {verdict: 0.0 for verdict in possible if verdict in barred}
 
 
 def _overruled(guess: Suggestion, verdict: Verdict, reason: str, confidence: float) -> Suggestion:
@@ -245,5 +260,5 @@ def _overruled(guess: Suggestion, verdict: Verdict, reason: str, confidence: flo
 
 
 def _is_quotable(word: str, said: str) -> bool:
-    """Not a piece of a secret, which no mask would recognise."""
-    return word.casefold() in excerpt(said, len(said) + 1).casefold()
+    """Neither mere grammar, nor a piece of a secret, which no mask would recognise."""
+    return any(cues.claim(word)) and word.casefold() in excerpt(said, len(said) + 1).casefold()

@@ -16,7 +16,7 @@ from ..model.visible import excerpt
 from .state import MemoryState
 
 _TOKEN = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:[.'’:][^\W{HAN}]+)*|\s+|.")
-_LONGEST_COMPARED = 600
+_LONGEST_COMPARED, _LONGEST_NAMED = 600, 120
 #: A text in runs, each with whether the other text lacks it.
 Marked = list[tuple[str, bool]]
 
@@ -124,6 +124,19 @@ def word_diff(new: Side, old: Side) -> tuple[str, str]:
         "".join(f"{{+{run}+}}" if differs else run for run, differs in ours),
         "".join(f"[-{run}-]" if differs else run for run, differs in theirs),
     )
+
+
+def differing_words(new: Side, old: Side) -> str:
+    """As a sentence to follow others, or "" where they are too many to name."""
+    runs = (
+        [f"“{run}”" for run, differs in side if differs]
+        for side in marked(new.note.text, old.note.text)
+    )
+    ours, theirs = map(", ".join, runs)
+    if not (ours or theirs) or len(ours + theirs) > _LONGEST_NAMED:
+        return ""
+    said = [f"this one has {ours}"] * bool(ours) + [f"the other has {theirs}"] * bool(theirs)
+    return f" Only {', and only '.join(said)}."
 
 
 def _shortened(text: str) -> str:

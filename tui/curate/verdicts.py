@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from ..model.blocks import Block, Kind, normalise
 from ..model.layers import Level
+from ..model.receipt import Fate
 from ..model.snapshot import Role
 from ..model.statements import is_rules_heading
 from ..model.visible import excerpt
 from . import moves, pair_ways
 from .p6 import Classifier
-from .pairs import Side, word_diff
+from .pairs import Side, differing_words, word_diff
 from .proposal import Idea, Queue, Verdict
 from .suggestion import PAIRED, Suggestion
 from .topics import topic_ways
@@ -59,10 +60,11 @@ def ideas_for(classifier: Classifier, suggestion: Suggestion, verdict: Verdict) 
         pair = (
             (classifier.side(note), classifier.side(way.others[0])) if verdict in PAIRED else None
         )
+        words = differing_words(*pair) if pair and pair[1].note == suggestion.other else ""
         yield NoteIdea(
             Queue.P6,
             title_of(note),
-            f"{suggestion.reason} {suggestion.odds}",
+            f"{suggestion.reason}{words} {suggestion.odds}",
             (note, *way.others),
             (classifier.subject(note),),
             way.recipe,
@@ -128,5 +130,6 @@ def _forget(note: Block) -> Iterator[Way]:
     if note.kind is Kind.PASSAGE:
         yield Way("Writes it nowhere: it goes at the next molt.", moves.keep)
     else:
-        yield Way("Removes it. It stays in Sevenfold's history.", moves.remove(note))
+        effect = "Removes it. It stays in Sevenfold's history."
+        yield Way(effect, moves.remove(note), fates={note.id: Fate.DROPPED})
     yield Way("Moves it word for word to the vault, {destination}.", moves.shelve(note, Role.VAULT))

@@ -68,7 +68,7 @@ class Decisions:
     """Whether the notes that were there at first sight are up for a verdict too."""
 
     def is_pinned(self, block: Block) -> bool:
-        return pin_of(block) in self.rejected
+        return bool(self.rejected) and pin_of(block) in self.rejected
 
     def is_new(self, block_id: str) -> bool:
         return block_id not in self.baseline and block_id not in self.settled

@@ -1,22 +1,19 @@
 """The P6 queue: each note with its verdict."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 
-from ...curate.pairs import Marked, Side, marked
+from ...curate.pairs import Side, marked
 from ...curate.proposal import Proposal
 from ...curate.verdicts import NoteIdea
 from ...model.blocks import Block
 from ...model.meters import signed
-from ...model.visible import counted, excerpt, spelled
-from ..widgets.layout import wrap
+from ...model.visible import counted, excerpt
 from . import proposals
+from .marks import marked_rows
 from .proposals import change_rows
 from .rows import Row, Tone, labelled
 
 _MARGIN = " " * 9
-_NARROWEST = 10
 
 
 def queue_row(key: str, proposal: Proposal, is_chosen: bool) -> Row:
@@ -52,30 +49,12 @@ def pair_rows(new: Side, old: Side, width: int) -> list[Row]:
         loading = "loaded" if side.is_loaded else f"not loaded: {side.unloaded}"
         tone = Tone.QUIET if side.is_loaded else Tone.WARNING
         rows.append(labelled(label, f"{side.where} · {loading}", tone))
-        rows += _marked_rows(text, max(width - len(_MARGIN), _NARROWEST))
+        rows += marked_rows(_MARGIN, text, width, Tone.STRONG)
     return rows
 
 
 def _note_row(note: Block) -> Row:
     return Row(excerpt(note.text, 200), Tone.STRONG)
-
-
-def _marked_rows(text: Marked, width: int) -> Iterator[Row]:
-    """A row has one tone, so each line is made of spans, and wrapped here."""
-    runs = [(spelled(run), differs) for run, differs in text]
-    marks = (differs for run, differs in runs for letter in run if letter != " ")
-    for line in wrap("".join(run for run, _ in runs), width):
-        flags = [letter != " " and next(marks) for letter in line]
-        # A space between two marked words is marked too.
-        flags = [
-            b or (a and c and x == " ")
-            for a, b, c, x in zip([False, *flags], flags, [*flags[1:], False], line, strict=False)
-        ]
-        spans = [
-            ("".join(letter for letter, _ in run), Tone.CHOSEN if differs else Tone.STRONG)
-            for differs, run in groupby(zip(line, flags, strict=True), key=lambda pair: pair[1])
-        ]
-        yield Row(lead=((_MARGIN, Tone.PLAIN), *spans), wrap=False)
 
 
 def batch_rows(chosen: list[Proposal], left: int) -> list[Row]:

@@ -1,0 +1,71 @@
+"""Whether two notes are worth weighing against each other, going by how they stand in a file.
+
+The lines of a list often share a form and a subject, and still speak of different things.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from ..model.blocks import Block, Kind, normalise
+from ..model.decisions import Decisions
+from . import cues
+from .corrections import tells_of_change
+from .recurrence import undated, written_session
+
+_LABEL = re.compile(
+    r"(?:\*\*[^*]{1,40}\*\*[^:：]{0,24}|[^:：,，.。;；`]{1,30}?)(?:\**: |:\*\* |：)"
+)
+_MOSTLY_SHARED = 0.6
+#: This many lines that differ only in their figures are a series, not corrections of each other.
+_SERIES = 3
+
+
+def rivals(note: Block, near: Sequence[Block], decisions: Decisions) -> list[Block]:
+    if tells_of_change(note):
+        return list(near)
+    forms = Counter(_form(each) for each in (note, *near))
+    is_in_series = forms[_form(note)] >= _SERIES
+    return [
+        other
+        for other in near
+        if not (is_in_series and forms[_form(other)] > 1) and _may_clash(note, other, decisions)
+    ]
+
+
+def _form(note: Block) -> str:
+    return re.sub(r"\d+(?:[.,:]\d+)*", "0", normalise(note.text))
+
+
+def _may_clash(note: Block, other: Block, decisions: Decisions) -> bool:
+    if Kind.ENTRY in (note.kind, other.kind):
+        return True
+    if _are_other_fields(note, other):
+        return False
+    # Notes that came to one file together seldom clash, unless they say much the same.
+    batch = decisions.batches.get(note.id)
+    is_one_batch = batch is not None and batch == decisions.batches.get(other.id)
+    if note.path == other.path and (is_one_batch or {note.id, other.id} <= decisions.baseline):
+        ours, theirs = _terms(note.text), _terms(other.text)
+        return 2 * len(ours & theirs) >= _MOSTLY_SHARED * (len(ours) + len(theirs))
+    return True
+
+
+def _are_other_fields(note: Block, other: Block) -> bool:
+    """As "Accent: red" is to "Background: white", or "Location: …" under two headings."""
+    ours, theirs = _label(note), _label(other)
+    if not (ours and theirs and note.headings):
+        return False
+    if ours != theirs:
+        return not (ours <= _terms(other.text) or theirs <= _terms(note.text))
+    is_passing = cues.CURRENT.search(note.headings[-1]) or written_session(note)
+    return note.path == other.path and note.headings != other.headings and not is_passing
+
+
+def _label(note: Block) -> set[str]:
+    found = _LABEL.match(undated(note.text))
+    return _terms(found[0]) if found else set()
+
+
+def _terms(text: str) -> set[str]:
+    return set(cues.claim(normalise(text))[0])
