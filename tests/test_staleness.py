@@ -15,8 +15,15 @@ ONE_LIST = "".join(f"- Row {n} yielded {n * 37} kg across {n + 3} terraces.\n" f
 #: A pad, and an append after which the plan bundles it differently.
 REBUNDLED = {
     "one list": (ONE_LIST, LATER * 20),
-    "the section that moves": (memories.PAD + "\n" + section("Quinces", 40), LATER),
-    "many sections": (memories.PAD, "".join("\n" + section(f"Crop{n}", 5) for n in range(14))),
+    "the section that moves": (
+        memories.PAD + "\n" + section("Quinces", 40),
+        "- Quinces row 40 yielded 12 kg across 9 terraces.\n",
+    ),
+    "many sections": (
+        memories.PAD,
+        "".join("\n" + section(f"Crop{n}", 5) for n in range(14))
+        + "".join(f"\n## {tree}\n\n{ONE_LIST}" for tree in ("Apples", "Pears", "Plums")),
+    ),
 }
 
 

@@ -40,7 +40,7 @@ def test_finished_items_go_first_then_logs_then_reference_and_current_work_last(
     assert titles(cli, 550) == ["Repeats", "Completed", "Session log", "Apples"]
     trim(cli, 550)
     assert NOW in pad.read_text()
-    assert LOG in (project / "memory/session_log.md").read_text()
+    assert (project / "memory/session_log.md").read_text().count("the tractor") > 9
     assert "(memory/session_log.md) — read to" in pad.read_text()
     assert 500 * 0.8 < cli.layer(1)["prompt_tokens"] <= 550
 

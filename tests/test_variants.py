@@ -63,7 +63,7 @@ def outcome(open_workspace, project, build, vary):
     write(pad, vary(pad.read_text()))
     # Numbers and tabs really cost more, so each has the same amount to shed.
     cost = open_workspace().states()[0].meters[1].prompt_tokens
-    workspace = open_workspace(budget=cost - 300)
+    workspace = open_workspace(budget=cost - 150)
     state = workspace.states()[0]
     curator = workspace.curator(state.agent.key)
     notes = [note for note in state.snapshot.notes.values() if note.kind == "bullet"]

@@ -17,11 +17,13 @@ from .sentences import Note
 from .stages import Stage
 from .titles import Piece, named
 
+#: This many times the least size of an entry earns a pointer even where room is short.
+_AMPLE = 1.5
 #: This many times the least size of an entry makes a subsection a subject of its own.
 _LARGE = 4
 #: More pieces than this are first joined to their neighbours, so that no search is quadratic.
 _MOST_PIECES = 60
-_MOST_EXISTING = 4
+_MOST_NEW, _MOST_EXISTING = 7, 4
 #: Added to the likeness of two bundles that share a heading, lie side by side, or are small.
 _SAME_PARENT, _ADJACENT, _BOTH_SMALL = 0.3, 0.05, 0.1
 #: Taken from it for a bundle that has everything, so that one entry does not swallow the rest.
@@ -44,7 +46,7 @@ class Bundler:
         self._least = outlets.least
 
     def moves(self, sections: Sequence[Section], most: int, made: int) -> list[Move]:
-        """With `most` new pointers, or one for each stage that is worth it. With 0, just one.
+        """With `most` new pointers, or more for stages and subjects that earn them. With 0, one.
 
         Earlier steps of the plan add `made` entries to the codex.
         """
@@ -71,10 +73,11 @@ class Bundler:
         is_apart = (
             most > 0 and min(finished, sum(p.tokens for p in loose) - finished) >= self._least
         )
-        room = max(most - bool(logs), 1 + is_apart)
+        room = min(max(4 * most, 1), _MOST_NEW)
         room = room if outlets.room is None else min(room, max(outlets.room - made, 0))
+        wanted = max(most - bool(logs), 1 + is_apart)
         taken: dict[str, Destination] = {}
-        for bundle in self._gathered(self._with_siblings(loose), max(room, 1)):
+        for bundle in self._gathered(self._with_siblings(loose), wanted, room):
             title, hook = self._name(bundle, taken if room else ())
             if entry := outlets.called(title):
                 to = existing.setdefault(entry.key, Destination(entry.title, hook, key=entry.key))
@@ -132,7 +135,7 @@ class Bundler:
             families[_start(piece) if is_own else (above[0], piece.stage)].append(piece)
         return sorted(map(_joined, families.values()), key=_start)
 
-    def _gathered(self, pieces: list[_Bundle], most: int) -> list[_Bundle]:
+    def _gathered(self, pieces: list[_Bundle], wanted: int, most: int) -> list[_Bundle]:
         """The smallest joins the one most like it, until each is worth an entry."""
         if len(pieces) < 2:
             return pieces
@@ -164,7 +167,8 @@ class Bundler:
                     b.tokens,
                 ),
             )
-            if small.tokens >= self._least and len(bundles) <= most:
+            least = self._least * (1 if len(bundles) <= wanted else _AMPLE)
+            if small.tokens >= least and len(bundles) <= most:
                 break
             nearest = max(others, key=lambda other: affinity(small, other))
             bundles = [*(b for b in others if b is not nearest), _joined([small, nearest])]

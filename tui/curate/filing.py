@@ -176,23 +176,25 @@ class Move:
     def _is_kept(self, key: str, part: Part) -> bool:
         return key in self.staying and (key in part.section.rules or key in self.chosen)
 
-    def _loses_heading(self, part: Part) -> bool:
-        return len(self._touched) > 1 and bool(part.section.above)
-
     def _dividers(self, part: Part) -> Iterator[Block]:
-        """A divider goes with the block before it, if the next goes too or the section is empty."""
+        """A divider goes with the block before it. The last goes only with its heading."""
         blocks = part.section.blocks
         gone = {note.block.id for note in part.notes if self.leaving.issuperset(note.keys)}
         is_emptied = all(block.id in gone or block.kind is Kind.DIVIDER for block in blocks)
-        for before, block, after in zip(blocks, blocks[1:], [*blocks[2:], None], strict=False):
-            is_spare = after.id in gone if after else is_emptied and self._loses_heading(part)
-            if block.kind is Kind.DIVIDER and before.id in gone and is_spare:
+        for before, block in pairwise(blocks):
+            if block.kind is not Kind.DIVIDER or before.id not in gone:
+                continue
+            is_spare = block is not blocks[-1] or (is_emptied and len(self._touched) > 1)
+            if is_spare and before is not self._pointer_place:
                 yield block
 
-    @property
+    @cached_property
     def _pointer_place(self) -> Block:
         """The heading that covers all the text, else the file's title, else its first block."""
         first = self._touched[0]
+        for note in first.notes if len(self._touched) == 1 else ():
+            if self._ends_an_introduction(note, first.section):
+                return note.block
         trails = (part.section.above for part in self._touched)
         shared: list[Block] = [
             level[0] for level in zip(*trails, strict=False) if len(set(level)) == 1
@@ -202,8 +204,15 @@ class Move:
         if first.section.above:
             return first.section.title or first.section.above[-1]
         notes = [note for note in first.notes if note.block in self.carried]
-        free = (n for n in notes if not self._left[n.block] and not n.lines[0].parent)
+        free = (n for n in notes if self.leaving.issuperset(n.keys) and not n.lines[0].parent)
         return next(free, notes[-1]).block
+
+    def _ends_an_introduction(self, note: Note, section: Section) -> bool:
+        """A line that stays, ends in a colon and loses its list, introduces the pointer instead."""
+        opener = note.lines[0].parent
+        if not (opener and opener.introduces and opener.keys[-1] in self.staying):
+            return False
+        return all(self.leaving.issuperset(line.keys) for line in section.children[opener])
 
     def _holders(self, place: Block) -> list[str]:
         """The headings that stay for the sake of a pointer at `place`."""

@@ -139,8 +139,11 @@ class Section:
     def _leading_away(self, note: Note) -> list[str]:
         if note.block.id not in self.document.anchored:
             return []
-        lines = [line for line in note.lines if _LEADS_TO_A_FILE.search(line.text)]
-        return [key for line in lines or note.lines for key in line.keys]
+        keys = []
+        for line in note.lines:
+            said = [s.key for s in line.sentences if _LEADS_TO_A_FILE.search(s.text)]
+            keys += line.keys if split_pointer(line.text) else said
+        return keys or note.keys
 
     def _is_filed(self, text: str) -> bool:
         said = statements(text.strip())
@@ -184,9 +187,7 @@ def sections_of(
     # A title such as "Project rules" names the file, and does not make all of it a rule.
     tops = [above[0] for above, _ in split if len(above) == 1]
     is_titled = len(tops) == 1 and (tops[0].depth == 1 or any(len(a) > 1 for a, _ in split))
-    # Where several lists are all numbered, numbers are a habit and mark no procedure.
-    lists = sum(any(block.kind is Kind.BULLET for block in blocks) for _, blocks in split)
-    marks_steps = lists < 2 or not usual_marker(document.blocks)[:1].isdigit()
+    marks_steps = numbers_mark_steps(document.blocks)
     has_subsections = any(len(above) > 1 for above, _ in split)
     sections = []
     for above, blocks in split:
@@ -210,6 +211,12 @@ def sections_of(
                 Section(document, own, title, tuple(blocks), notes, subject, marks_steps, known)
             )
     return sections
+
+
+def numbers_mark_steps(blocks: Sequence[Block]) -> bool:
+    """Where several lists are all numbered, numbers are a habit and mark no procedure."""
+    lists = {block.headings for block in blocks if block.kind is Kind.BULLET}
+    return len(lists) < 2 or not usual_marker(blocks)[:1].isdigit()
 
 
 def _is_short(lines: Iterable[Line]) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from ..language.rules import POSSIBLE
+from ..language.rules import LIKELY, POSSIBLE
 from ..model.blocks import Kind
 from ..model.meters import Tokenizer
 from ..model.statements import binds
@@ -21,9 +21,9 @@ from .stages import Stage
 #: What a token of each stage is worth by itself, in rules.
 _WORTH = {
     Stage.FINISHED: 0.0,
-    Stage.LOG: 0.0002,
-    Stage.REFERENCE: 0.0005,
-    Stage.CURRENT: 0.003,
+    Stage.LOG: 0.0005,
+    Stage.REFERENCE: 0.004,
+    Stage.CURRENT: 0.01,
 }
 #: Rules come in clusters, so a line takes this share of its chance from its section.
 _FROM_SECTION = 0.1
@@ -31,6 +31,8 @@ _FROM_SECTION = 0.1
 _UNDER_RULES = 0.3
 #: In rules, what it is worth to leave a section untouched, and to move one whole.
 _UNTOUCHED, _WHOLE = 0.02, 0.01
+#: From this chance up, a line is given up only for a limit that is then met.
+_DOUBTFUL = (POSSIBLE + LIKELY) / 2
 #: A rule keeps the rest of its line, unless that has more tokens than this and room is short.
 _SHORT_REST = 12
 #: A line that only might hold a rule is taken apart from this many tokens up.
@@ -124,7 +126,7 @@ class Selector:
         self._dearest = max((portion.price for portion in portions), default=0.0) + 1
 
     def safest(self) -> Choice:
-        """All that is neither current work nor at all likely to hold a rule."""
+        """All that is neither current work nor nearly a rule."""
         return _choice([p for stock in self._stocks for p in stock.portions if p.is_safe])
 
     def choose(self, need: Size, slack: int) -> Choice:
@@ -140,18 +142,18 @@ class Selector:
         total = self._total(counts)
         # Sections that tie at the price go in the file's order, which is the oldest first.
         for number, (stock, most) in enumerate(zip(self._stocks, at_high, strict=True)):
-            rest = total.plus(stock.size(counts[number]), -1)
+            others = total.plus(stock.size(counts[number]), -1)
             while counts[number] < most and not total.covers(need):
                 counts[number] += 1
-                total = rest.plus(stock.size(counts[number]))
-            whole, others = rest.plus(stock.size(most)), stock.portions[counts[number] : most]
-            is_harmless = all(portion.chance < POSSIBLE / 2 for portion in others)
-            is_mostly_gone = 2 * stock.size(counts[number]).tokens >= stock.size(most).tokens
-            allowed = max(slack, _REMAINDER * is_mostly_gone) if slack else 0
+                total = others.plus(stock.size(counts[number]))
+        for number, stock in enumerate(self._stocks if slack else ()):
+            gone, every = stock.size(counts[number]), stock.size(len(stock.portions))
+            whole = total.plus(every).plus(gone, -1)
+            allowed = max(slack, _REMAINDER * (2 * gone.tokens >= every.tokens))
+            rest = stock.portions[counts[number] :]
+            is_harmless = all(portion.is_safe and portion.chance < POSSIBLE for portion in rest)
             if counts[number] and is_harmless and whole.tokens - need.tokens <= allowed:
-                counts[number], total = most, whole
-            if total.covers(need):
-                break
+                counts[number], total = len(stock.portions), whole
         chosen = zip(self._stocks, counts, strict=True)
         return replace(_choice([p for stock, n in chosen for p in stock.portions[:n]]), size=total)
 
@@ -185,7 +187,7 @@ def _portions(section: Section, tokenizer: Tokenizer, line_tokens: int) -> list[
             worth = blended + (0 if is_spare else _WORTH[stage] * size.tokens)
             price = worth / max(size.tokens + size.lines * line_tokens, 1)
             chance = max(chance, least)
-            is_safe = chance < POSSIBLE and stage is not Stage.CURRENT
+            is_safe = chance < _DOUBTFUL and stage is not Stage.CURRENT
             own.append(_Portion(keys, size, chance, worth, price, is_safe))
         below = [portion for child in section.children.get(line, ()) for portion in found[child]]
         if own and below:

@@ -1,19 +1,21 @@
 """The steps of a trim that move nothing: dropping blank lines, and dropping exact repeats."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
-from ..model.blocks import Block, Kind, digest, parse
+from ..model.blocks import Block, Kind, digest, parse, without_marker
 from ..model.decisions import Decisions
 from ..model.limits import Limit
 from ..model.receipt import Fate
 from ..model.snapshot import Document
+from ..model.splice import marker_of
 from ..model.statements import is_rules_heading
 from ..model.visible import counted
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from . import moves
 from .proposal import Idea, Queue
+from .sections import numbers_mark_steps
 
 BLANK_LINES = "Blank lines"
 
@@ -88,10 +90,10 @@ def _gaps(blocks: Sequence[Block], is_thorough: bool) -> Iterator[tuple[int, int
 def _repeated(blocks: Sequence[Block], anchored: Container[str]) -> Iterator[Block]:
     """The same line under "Staging" and again under "Production" is meant twice."""
     seen: dict[str, set[tuple[str, ...]]] = {}
-    introduction = ""
-    for block, after in pairwise([*blocks, None]):
-        assert block
-        is_step = block.text.lstrip()[:1].isdigit()
+    introduction, marks_steps = "", numbers_mark_steps(blocks)
+    for block, after in zip_longest(blocks, blocks[1:]):
+        is_numbered = marker_of(block)[:1].isdigit()
+        is_step = is_numbered and marks_steps
         opens = block.text.rstrip("* ").endswith((":", "："))
         if block.kind is not Kind.BULLET:
             introduction = block.id * (block.kind is Kind.PARAGRAPH)
@@ -103,7 +105,7 @@ def _repeated(blocks: Sequence[Block], anchored: Container[str]) -> Iterator[Blo
             *block.headings,
             *[introduction] * (block.kind is Kind.BULLET and bool(introduction)),
         )
-        places = seen.setdefault(block.text, set())
+        places = seen.setdefault(without_marker(block.text) if is_numbered else block.text, set())
         if any(place[:depth] in places for depth in range(len(place) + 1)):
             yield block
         else:

@@ -23,7 +23,8 @@ _WORD = re.compile(r"(?<![\w-])[A-Za-zÀ-ÿ]{4,20}(?![\w-])|(?=([\u3400-\u9fff]{
 _ITALIAN = re.compile(r"\b(?:il|di|che|non|per|con|del|della|sono|una|nel|alla|gli|le|la|è|e)\b")
 _ENGLISH = re.compile(r"\b(?:the|of|and|to|is|for|with|not|on|was|are|at|from)\b")
 _MEMORY_WORDS = re.compile(
-    r"\b(?:agent|auto|memory|memoria|notes?|note|appunti|pad|claude|md)\b|长期|记忆|备忘|笔记",
+    r"\b(?:(?:working|running|agent|auto|project)\b|memor|not[ei]s?\b|appunti|promemoria|pad\b|claude)"
+    r"|项目|长期|记忆|备忘|笔记",
     re.IGNORECASE,
 )
 
@@ -38,6 +39,7 @@ class Phrases:
     log: str
     vault: str
     when: str
+    when_also: str
     when_this: str
     when_finished: str
     when_log: str
@@ -48,7 +50,8 @@ _PHRASES = {
     "en": Phrases(
         *("{} and {}", ", ", "{} reference", "Project", "Finished work", "Session log", "Vault"),
         "read when you need: {}",
-        "read before working on this",
+        "read before related work; also: {}",
+        "read before related work",
         "read to check what is already done",
         "read to learn what happened in past sessions",
         "search it when nothing else has the answer",
@@ -56,6 +59,7 @@ _PHRASES = {
     "it": Phrases(
         *("{} e {}", ", ", "Riferimenti {}", "progetto", "Lavoro concluso", "Diario", "Archivio"),
         "leggi quando ti serve: {}",
+        "leggi prima di lavorarci; anche: {}",
         "leggi prima di lavorarci",
         "leggi per sapere cosa è già fatto",
         "leggi per sapere cosa è successo nelle sessioni passate",
@@ -64,6 +68,7 @@ _PHRASES = {
     "zh": Phrases(
         *("{}与{}", "、", "{}参考", "项目", "已完成工作", "会话日志", "存档"),
         "涉及{}时先读",
+        "做相关工作前读，含{}",
         "做相关工作前先读",
         "想确认哪些已经做过时读",
         "回顾以往会话时读",
@@ -110,23 +115,24 @@ def named(
         heading = _from_names(names, [sizes[name] / max(total, 1) for name in names], say)
     if not heading and stage is Stage.FINISHED:
         heading = say.finished
-    own = _plain(_MEMORY_WORDS.sub("", title)).strip(" /.:—–-")
+    segments = (_MEMORY_WORDS.split(segment)[0] for segment in _SUBTITLE.split(title))
+    own = next(filter(None, (_plain(segment).strip(" /.") for segment in segments)), "")
     heading = heading or say.reference.format(own if 1 < _length(own) <= _TOPIC else say.project)
     if slug(heading) in taken and names:
         heading = names[0]
     if stage is Stage.FINISHED:
         return heading, say.when_finished
-    topics = [name for name in names if name not in heading] or _labels(blocks, heading)
-    return heading, hook(topics, say)
+    others = [name for name in names if name not in heading]
+    when = say.when_also if 0 < len(others) < len(names) else say.when
+    return heading, _hook(others or _labels(blocks, heading), when, say)
 
 
-def hook(topics: Sequence[str], say: Phrases) -> str:
+def _hook(topics: Sequence[str], when: str, say: Phrases) -> str:
     listed: list[str] = []
     for topic in dict.fromkeys(topics):
-        text = say.when.format(say.comma.join([*listed, topic]))
-        if _length(text) <= _HOOK:
+        if _length(when.format(say.comma.join([*listed, topic]))) <= _HOOK:
             listed.append(topic)
-    return say.when.format(say.comma.join(listed)) if listed else say.when_this
+    return when.format(say.comma.join(listed)) if listed else say.when_this
 
 
 def _length(text: str) -> int:

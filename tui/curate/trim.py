@@ -173,7 +173,7 @@ class _Planner:
         for _ in range(_ROUNDS):
             choice = selector.choose(wanted, slack)
             if (choice.leaving, most) in tried:
-                if met or not most or not selector.most.covers(need):
+                if met or not most:
                     break
                 most //= 2
             tried.add((choice.leaving, most))
@@ -181,6 +181,8 @@ class _Planner:
             if len(ideas) == len(self._tidying):  # Too little to pay for a pointer.
                 wanted = wanted._replace(tokens=choice.size.tokens + self._files[0][0].least)
                 continue
+            if not selector.most.covers(need):
+                break
             after = forecast(self._state, ideas).meters[self._level]
             excess = _excess(after, 0)
             if after.pressure is not Pressure.OVER:
