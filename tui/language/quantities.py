@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from math import isclose
 
 from . import numerals
 from .numerals import CHINESE, COUNTS, DOUBTFUL_COUNTS, MONTHS, MULTIPLES, PERIODS, UNITS, WEEKDAYS
 
 CLOCK, WEEKDAY, MONTH = "o'clock", "weekday", "month"
-_CONFUSED = ({"s", MONTH}, {"s", CLOCK})
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +39,23 @@ class Quantity:
                 other.value,
             )
         if self.unit and other.unit:
-            # "1 月" is January and a month, and "22h" a time and a length of it.
-            return {self.unit, other.unit} in _CONFUSED and self.figure % 12 == other.figure % 12
+            return _is_read_two_ways(self, other) or _is_read_two_ways(other, self)
         bare, full = (other, self) if self.unit else (self, other)
         if full.unit == WEEKDAY or (full.unit == MONTH and not bare.is_sure):
             return False
         if full.unit == "%" and isclose(bare.value * 100, full.value):
             return True
         return isclose(bare.value, full.figure) or isclose(bare.value, full.value)
+
+
+def _is_read_two_ways(length: Quantity, point: Quantity) -> bool:
+    """Such as "1 月", a month or January, and "22h" a length of time or a time of day."""
+    size = {MONTH: numerals.MONTH, CLOCK: numerals.HOUR}.get(point.unit)
+    return (
+        size is not None
+        and length.is_sure
+        and (length.unit, length.value) == ("s", size * point.value)
+    )
 
 
 def _any(words: Iterable[str]) -> str:
@@ -58,9 +67,10 @@ def _any(words: Iterable[str]) -> str:
 _START, _END = r"(?<![a-zà-ù])", r"(?:(?<![a-zà-ù])|(?![a-zà-ù]))"
 _EDGE = rf"(?:{_START}|(?![a-zà-ù]))"
 _ENGLISH, _HAN = _any(numerals.ENGLISH), f"[{''.join(CHINESE)}]"
+_TENTHS = "点[零一二三四五六七八九](?![十点刻])"
 _SPELT = (
     rf"{_START}(?:{_ENGLISH}(?:(?:[ -]|(?<=[dn]) and ){_ENGLISH}){{0,8}}"
-    rf"|{_any(numerals.ITALIAN)}{{1,8}}){_END}|{_HAN}{{1,12}}(?:点[零一二三四五六七八九](?![十点刻]))?"
+    rf"|{_any(numerals.ITALIAN)}{{1,8}}){_END}|{_HAN}{{1,12}}(?:{_TENTHS})?"
 )
 _DIGITS = r"\d{1,3}(?:[,.]\d{3}){1,5}(?!\d)(?:[.,]\d{1,2}(?!\d))?|\d{1,30}(?:[.,]\d{1,30})?"
 _NUMBER = rf"(?:{_DIGITS})(?:e[-+]?\d{{1,2}}(?![\da-z]))?|{_SPELT}"
@@ -75,7 +85,8 @@ _SHAPES = {
     "iso": r"\d{4}-\d\d-\d\d",
     "clock": (
         rf"(?:(?![a-z])(?:{_MORNING}|{_EVENING}) ?)?(?P<hour>\d\d?|{_SPELT})"
-        rf"(?::(?P<minute>[0-5]\d)(?!\d)| ?点(?![零一二三四五六七八九](?![十点刻]))[半钟]?| o'clock|(?={_AM_PM}))(?:{_AM_PM})?"
+        rf"(?::(?P<minute>[0-5]\d)(?!\d)| ?(?!{_TENTHS})点[半钟]?"
+        rf"| o'clock|(?={_AM_PM}))(?:{_AM_PM})?"
     ),
     "noon": rf"{_EDGE}(?:noon|midday|mezzogiorno|midnight|mezzanotte|正午|午夜){_END}",
     "days": rf"{_HAN_DAY}(?:[、/和至到~–-]?[一二三四五六日](?![次个天点十])){{0,6}}",
@@ -91,7 +102,7 @@ _SHAPES = {
         rf"(?:(?:(?<!{_HAN}) )?(?P<multiple>{_any(MULTIPLES)}){_END})?"
         r"(?P<more> and a half|个半)?"
         r"(?:[ '-]?(?![$€£¥]\d)个?(?:(?:working|business|calendar|full) |工作|自然)?"
-        rf"(?P<unit>{_UNIT}|(?<=[作然])日))?"
+        rf"(?!{_HAN_DAY})(?P<unit>{_UNIT}|(?<=[作然])日))?"
         r"(?P<and_half> and a half| e mezz[oa]|(?<=[年天])半)?"
     ),
     "count": rf"{_EDGE}{_any(COUNTS | DOUBTFUL_COUNTS)}{_END}",
@@ -102,13 +113,17 @@ _SHAPES = {
         rf"(?!{_HAN_DAY})(?P<per>{_UNIT})"
     ),
 }
-_QUANTITY = re.compile(
-    "|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()), re.IGNORECASE
-)
 _ALSO_WORDS = frozenset(
     "one un uno una sei zero 一 零 十 百 千 万 千万 万一 一一 vent trent".split()
 )
 _ENGLISH_DUE = re.compile(r"due\b(?! [a-z]+[ie]\b)|due (?:the|date|time|before)\b", re.IGNORECASE)
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    """Too slow to compile for a command that reads no quantity."""
+    shapes = (f"(?P<{name}>{shape})" for name, shape in _SHAPES.items())
+    return re.compile("|".join(shapes), re.IGNORECASE)
 
 
 def quantities(text: str) -> list[Quantity]:
@@ -117,7 +132,7 @@ def quantities(text: str) -> list[Quantity]:
 
 
 def possible_quantities(text: str) -> list[Quantity]:
-    return [quantity for found in _QUANTITY.finditer(text) for quantity in _read(found)]
+    return [quantity for found in _pattern().finditer(text) for quantity in _read(found)]
 
 
 def _read(found: re.Match[str]) -> Iterator[Quantity]:

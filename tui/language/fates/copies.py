@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable, Sequence
 
 from ...model.blocks import Kind
 from ...model.statements import Sentence
+from ..pieces import HAN
 
-_MARKUP = re.compile(r"\*\*|`|(?<=\|) | (?=\|)")
+_MARKUP = re.compile(rf"\*\*|`|(?<=[|，；、{HAN}]) | (?=[|{HAN}])")
 _FENCE_MARKS = re.compile(r"^(?:`{3,}|~{3,})[\w+-]*|(?<![`~])(?:`{3,}|~{3,})$")
 
 

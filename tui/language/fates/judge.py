@@ -3,13 +3,29 @@
 from collections.abc import Mapping
 from functools import cache
 from math import exp, prod
+from typing import NamedTuple
 
+from ...model.receipt import Fate
 from ..lexicon import trained
 from .match import Sign
 
 DROPPED, BIAS, THRESHOLD = "dropped", "bias", "threshold"
 Signs = Mapping[str, Sign]
 Weights = Mapping[str, float]
+#: Of several likely kinds, the most exact is told.
+_TOLD = (
+    "swapped",
+    "softened",
+    "negation_flipped",
+    "number_changed",
+    "condition_dropped",
+    "identifier_changed",
+)
+
+
+class Loss(NamedTuple):
+    fate: Fate
+    why: str = ""
 
 
 @cache
@@ -31,10 +47,17 @@ def chance_of_any(by_kind: Mapping[str, float]) -> float:
     return 1 - prod(1 - chance for chance in by_kind.values())
 
 
-def loss(signs: Signs, weights: Weights) -> str | None:
-    """The likeliest kind of loss, if there is enough doubt that the statement is whole."""
+def loss(signs: Signs, weights: Weights) -> Loss | None:
+    """None unless there is enough doubt that the statement is whole."""
     by_kind = chances(signs, weights)
     if chance_of_any(by_kind) < weights[THRESHOLD]:
         return None
-    # What is dropped has lost its numbers and conditions too.
-    return DROPPED if by_kind[DROPPED] > 0.5 else max(by_kind, key=by_kind.__getitem__)
+    likeliest = max(by_kind.values())
+    # What is dropped has lost its numbers and conditions too. What is swapped only seems gone.
+    if by_kind[DROPPED] >= min(likeliest, 0.5) and by_kind["swapped"] < 0.9:
+        return Loss(Fate.DROPPED)
+    likely = (kind for kind in _TOLD if by_kind[kind] >= min(likeliest / 2, 0.3))
+    whys = [signs[kind].why for kind in likely if signs[kind].why]
+    # Words that were lost may well hold the number or the name that was.
+    whys.sort(key=lambda why: (why.startswith("lost"), -len(why) * why.startswith("lost")))
+    return Loss(Fate.CHANGED, whys[0] if whys else "it may say less")

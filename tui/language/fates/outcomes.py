@@ -59,8 +59,8 @@ def outcomes(olds: Sequence[Sentence], news: Sequence[Sentence]) -> list[Outcome
     found.update(list(_exchanges(olds, found)))
     for at in reversed(range(len(olds))):
         if olds[at].is_header or len(olds[at].text) <= _LONGEST_LABEL:
-            below = takewhile(lambda n: _hangs_from(olds[n], olds[at]), range(at + 1, len(olds)))
-            found[at] = _as_lead(olds[at], found.get(at, _DROPPED), [found[n] for n in below])
+            below = [found[number] for number in _items_of(olds, at)]
+            found[at] = _as_lead(olds[at], found.get(at, _DROPPED), below)
     return [found[at] for at in range(len(olds))]
 
 
@@ -72,12 +72,11 @@ def _placed(old: Sentence, new: Sentence, fate: Fate, becomes: str) -> Outcome:
 def _judged(old: Sentence, weighed: Weighed) -> Outcome:
     if weighed.new is None:
         return _DROPPED
-    kind = judge.loss(weighed.signs, judge.shipped_weights())
-    if kind is None:
-        return _placed(old, weighed.new, Fate.REWORDED, weighed.match.becomes)
-    if kind == judge.DROPPED:
-        return _DROPPED
-    return Outcome(Fate.CHANGED, weighed.new, weighed.match.becomes, weighed.signs[kind].why)
+    new, becomes = weighed.new, weighed.match.becomes
+    if loss := judge.loss(weighed.signs, judge.shipped_weights()):
+        return _DROPPED if loss.fate is Fate.DROPPED else Outcome(loss.fate, new, becomes, loss.why)
+    is_copy = plain(replace(new, text=becomes)) == plain(old)
+    return _placed(old, new, Fate.KEPT if is_copy else Fate.REWORDED, becomes)
 
 
 class _NewText:
@@ -116,7 +115,7 @@ class _NewText:
             ):
                 weighed = next(weigh([old], [new]))
                 outcome = _judged(old, weighed)
-                if outcome.fate is Fate.REWORDED and weighed.match.is_whole:
+                if outcome.fate in (Fate.KEPT, Fate.REWORDED) and weighed.match.is_whole:
                     return outcome
         return None
 
@@ -190,8 +189,9 @@ def _home(sentence: Sentence) -> str:
     return sentence.lead if is_led else "".join(sentence.headings[-1:])
 
 
-def _hangs_from(sentence: Sentence, lead: Sentence) -> bool:
-    return sentence.lead == lead.text != sentence.text
+def _items_of(olds: Sequence[Sentence], lead: int) -> Iterator[int]:
+    text = olds[lead].text
+    return takewhile(lambda at: olds[at].lead == text != olds[at].text, range(lead + 1, len(olds)))
 
 
 def _as_lead(old: Sentence, own: Outcome, below: list[Outcome]) -> Outcome:

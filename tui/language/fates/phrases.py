@@ -48,12 +48,14 @@ PHRASES: list[tuple[Role, str, str]] = [
     ),
     (
         Role.NONE,
-        r"not (?:only|just)|no matter|or not|even (?:if|when)|at all|no-op|no(?=\. ?\d)|off-\w+"
+        r"(?:under|in) any (?:circumstances|case)|for (?:now|the time being)|al momento|in questo"
+        r"|per (?:quanto riguarda|prima cosa|nessun motivo)|in nessun caso|for (?:example|instance)"
+        r"|not (?:only|just)|no matter|or not|even (?:if|when)|at all|no-op|no(?=\. ?\d)|off-\w+"
         r"|(?:hand|sign|kick|cut|one|trade|drop|take|top|pa[iy]|back|log)(?:s|d|ed)?[ -]off"
         r"|may(?= \d)|(?<=\d )may|(?<=in )may|non (?:solo|appena)|o no|anche se",
         "不[仅但管论同错断过久少然](?!于)|无论|非常|是否|有没有|没问题|[特分区类级识性个告差鉴判辨]别"
         "|别[人名的墅]|未来|[小课工学耗用计及准按实同临定平超延限]时|时[间长区段刻序钟差效薪]"
-        "|[许认]可(?!以)|可[视靠疑乐]|[功性技智才节职]能|能[力量源耗]|[响对供相适反效]应|应[用答急聘收付]"
+        "|[许认]可(?!以)|可[视靠疑乐能]|[功性技智才节职]能|能[力量源耗]|[响对供相适反效]应|应[用答急聘收付]"
         "|需求|[摘主重概纪简]要|当[前天日地月年中作成面场]|即[使便]|无线|若干|[一两几]只|[权期上下]限"
         "|[目提]前|[前后][端台缀]|最后|[正现存所]在|[核校绝针比面]对|对[话象应比接账]|[规原准]则|便宜",
     ),
@@ -115,7 +117,7 @@ PHRASES: list[tuple[Role, str, str]] = [
         r"|im(?:mutable|possible)|in(?:valid|visible|active)|offline|confidential|frozen|freeze"
         r"|senza|esclu[sd]\w+|disabilit\w+|disattiv\w+|salta\w*|rifiuta\w*|nascost\w|spent\w"
         r"|priv[oa] di",
-        "禁用|关闭|关掉|跳过|略过|忽略|排除|拒绝?|停[用发止]|弃用|隐藏|避开|保密|离线|失效|免(?!费)|互斥",
+        "禁用|关闭|关掉|跳过|略过|忽略|排除|拒绝?|谢绝|停[用发止]|弃用|隐藏|避开|保密|离线|失效|免(?!费)|互斥",
     ),
     (Role.INSTEAD, r"instead of|rather than|invece di|anziché|al posto d\w+", "而不是|而非"),
     (
@@ -131,7 +133,7 @@ PHRASES: list[tuple[Role, str, str]] = [
         r"may|can|could|might|allowed|permitted|(?:is|are) (?:fine|ok|okay)|(?:fine|ok|free) to"
         r"|able to|welcome|può|puoi|possono|potre\w+|possibile|consentit\w|permesso|ammess\w"
         r"|liber\w di",
-        "可以|可能|允许|能够?|可",
+        "可以|允许|能够?|可",
     ),
     (
         Role.EXCEPT,
@@ -160,5 +162,9 @@ PHRASES: list[tuple[Role, str, str]] = [
         r"because|since|so that|so|in order to|perché|poiché|così|in modo|siccome",
         "因为|由于|为了|以免|以便|所以|否则",
     ),
-    (Role.SCOPE, r"for|on|in|at|with|per|nei|nel\w{0,2}|negli|su|sui|sul\w{0,2}|con", "在|对"),
+    (
+        Role.SCOPE,
+        r"for|on|in|at|with|between|per|nei|nel\w{0,2}|negli|su|sui|sul\w{0,2}|con",
+        "在|对",
+    ),
 ]

@@ -30,6 +30,7 @@ def negation_flipped(match: Match) -> Sign:
     uneven = is_uneven * (0.3 if is_recast or opposites else 1) * min(2 * match.coverage, 1)
     bounds = old.marked(BOUND), match.new_cues(BOUND)
     is_reversed = len(bounds[0]) == len(bounds[1]) == 1 and bounds[0][0].role != bounds[1][0].role
+    moved = min(max((found for found, _ in side), default=0) for side in (lost, gained))
     reordered = _reordered(match) * (not is_uneven)
     evidence = {
         "uneven": uneven,
@@ -39,6 +40,7 @@ def negation_flipped(match: Match) -> Sign:
         "now allowed": uneven * bool(len(was) > len(now) and match.new_cues(Role.MAY)),
         "opposite": float(bool(opposites) and not is_uneven) * match.coverage,
         "turned round": uneven * any(_is_turned(match, cue, cue in was) for cue in was + now),
+        "moved": moved,
         "bound reversed": float(is_reversed and not is_uneven),
         "order reversed": reordered,
     }
@@ -48,8 +50,10 @@ def negation_flipped(match: Match) -> Sign:
         why = opposites[0]
     elif is_reversed:
         why = f"{bounds[0][0].text} → {bounds[1][0].text}"
+    elif moved > reordered:
+        why = f"{quoted(max(gained, key=lambda found: found[0])[1].text)} is on other words"
     else:
-        why = "the order is reversed"
+        why = "the order is reversed" if reordered else ""
     return Sign(evidence, why)
 
 
@@ -137,18 +141,19 @@ def softened(match: Match) -> Sign:
         for role in (Role.WISH, Role.SHOULD, Role.MAY)
     )
     is_limited = bool(old.marked(Role.MAY | Role.ONLY) or match.new_cues(Role.ONLY))
+    is_allowed = len(match.new_cues(Role.MAY)) > len(old.marked(Role.MAY))
     is_loosened = len(firm) > len(still_firm)
     evidence = {
         "wish": float(bool(wish) and not was_soft),
         "must to wish": float(is_loosened and bool(wish)),
         "must to should": float(is_loosened and bool(should)),
         "may": float(bool(may) and not (was_soft or is_limited)),
-        "must to may": float(is_loosened and bool(may) and not is_limited),
+        "must to may": float(is_loosened and is_allowed and not match.new_cues(Role.ONLY)),
         "must to new words": is_loosened * match.paraphrase * match.coverage,
     }
-    soft = [*wish, *should, *may]
+    soft = [*wish, *should, *match.new_cues(Role.MAY)]
     if firm and soft:
         return Sign(evidence, f"{firm[0].text} → {soft[0].text}".lower())
     if soft or firm:
         return Sign(evidence, f"{quoted((soft or firm)[0].text)} is {'new' if soft else 'gone'}")
-    return Sign(evidence, "it is less firm")
+    return Sign(evidence, "")

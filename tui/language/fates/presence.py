@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .cues import Cue
+from .cues import CIRCUMSTANCE, Cue
 from .match import Match, Sign, mean, quoted
 from .phrases import BOUND, NEGATION, Role
 from .tokens import Tokens
@@ -24,7 +24,9 @@ _LONGEST_PHRASE, _LONGEST_SCOPE = 12, 5
 def dropped(match: Match) -> Sign:
     old = match.old
     own = match.likeness.max(axis=0, initial=0)
-    exclusive = float(((own - match.rivals).clip(0) * match.new.weights * match.own).sum())
+    is_exact = (own == 1) & (match.rivals < 1) & [token.is_value for token in match.new.all]
+    lead = np.maximum(own - match.rivals, is_exact)
+    exclusive = float((lead * match.new.weights * match.own).sum())
     evidence = {
         "missing": 1 - mean(match.carried, old.weights),
         "missing nearby": 1 - match.coverage,
@@ -48,8 +50,8 @@ def condition_dropped(match: Match) -> Sign:
         strength = gone**2 * min(1.5 * mean(match.present, rest), 1) * (1 - match.paraphrase / 2)
         strength *= 0.5 if match.new_cues(cue.role & _CONDITIONS) else 1
         evidence[name] = max(evidence[name], strength)
-        if name == "scope" and min(phrase.start, old.at(cue.start)) == 0:
-            evidence["opening"] = strength
+        if min(phrase.start, old.at(cue.start)) == 0:
+            evidence["opening"] = max(evidence["opening"], strength)
         start = min(cue.start, old.all[phrase.start].start)
         said = old.text[start : max(cue.end, old.all[phrase.stop - 1].end)]
         whys[said] = strength * (0.6 if name == "scope" else 1)
@@ -58,18 +60,35 @@ def condition_dropped(match: Match) -> Sign:
     unmet = float(np.tanh(max(weight - match.fresh.sum(), 0) / 2)) * (0.5 if is_reason else 1)
     is_unlimited = not match.new_cues(_CONDITIONS | NEGATION)
     plainly = (1 - match.paraphrase) * is_unlimited
-    rest = np.delete(match.likeness.max(axis=1, initial=0), gap) >= 1
+    outside = old.weights.copy()
+    outside[gap] = 0
+    alone = mean(match.present, outside) ** 2 * (1 - match.paraphrase) * min(weight, 1)
+    circumstance = _lost_circumstance(match)
     evidence |= {
         "gap": unmet * min(2 * match.coverage, 1),
-        "gap in a copy": unmet * float(rest.sum() / max(len(rest), 3)) ** 2,
+        "only gap": alone * unmet,
+        "first words": alone * bool(old.weights[: gap.start].sum() < 0.3),
+        "last words": alone * bool(old.weights[gap.stop :].sum() < 0.3) * unmet,
+        "circumstance": bool(circumstance) * match.coverage * (1 - match.paraphrase),
+        "quantity": alone * any(token.is_value and token.quantity for token in old.all[gap]),
         "no paraphrase": 1 - match.paraphrase,
         "no limit left": plainly * bool(old.marked(_CONDITIONS)),
         "no exception left": plainly * bool(old.marked(Role.EXCEPT)),
         "no only left": plainly * bool(old.marked(Role.ONLY)),
     }
     whys |= {cue.text: 0.1 for cue in old.marked(_CONDITIONS) if is_unlimited}
+    if circumstance:
+        whys.setdefault(circumstance, 0.2)
     whys.setdefault(old.quote(gap.start, gap.stop - 1), 0.3 * min(weight, 1.5))
     return Sign(evidence, f"lost {quoted(max(whys, key=whys.__getitem__))}")
+
+
+def _lost_circumstance(match: Match) -> str:
+    for found in CIRCUMSTANCE.finditer(match.old.text):
+        first, last = match.old.at(found.start()), match.old.at(found.end() - 1)
+        if match.present[first : last + 1].max(initial=0) < 0.55:
+            return found[0]
+    return ""
 
 
 def _limits(old: Tokens) -> Iterator[tuple[str, Cue, slice]]:

@@ -14,8 +14,9 @@ from .alignment import Trace
 from .match import OWN, Sign
 from .tokens import Sort, Tokens, joined
 
-_NEIGHBOURS = 3
-_MOST_ANCHORS = 40
+#: How many statements apart: any two, and two with values that one new sentence joins.
+_NEIGHBOURS, _FARTHEST = 2, 8
+_MOST_ANCHORS, _MOST_CARRIERS = 40, 6
 #: What the two have in common. The more it is, the likelier that they can be confused.
 _KINDS = ("quantities", "names", "like words", "words in like places", "words")
 
@@ -34,13 +35,19 @@ def swapped(traces: Sequence[Trace]) -> list[Sign]:
     """One for each trace."""
     found: list[list[_Swap]] = [[] for _ in traces]
     sentences = [{link.sentence for link in t.links if link.share.max() >= OWN} for t in traces]
+    has_value = [any(token.is_value for token in trace.old.all) for trace in traces]
     for first in range(len(traces)):
-        for second in range(first, min(first + _NEIGHBOURS + 1, len(traces))):
-            pair = sorted({first, second})
-            if carriers := sorted(sentences[first] | sentences[second]):
-                for swap in _swaps([traces[at] for at in pair], carriers[: 2 * _NEIGHBOURS]):
-                    for at in pair:
-                        found[at].append(swap)
+        for second in range(first, min(first + _FARTHEST + 1, len(traces))):
+            is_near = second - first <= _NEIGHBOURS
+            is_joined = (
+                has_value[first] and has_value[second] and sentences[first] & sentences[second]
+            )
+            carriers = sorted(sentences[first] | sentences[second])[:_MOST_CARRIERS]
+            if carriers and (is_near or is_joined):
+                pair = sorted({first, second})
+                swaps = list(_swaps([traces[at] for at in pair], carriers))
+                for at in pair:
+                    found[at] += swaps
     return [_sign(swaps) for swaps in found]
 
 
@@ -96,7 +103,7 @@ def _kind(old: Tokens, x: int, y: int) -> str:
     first, second = old.all[x], old.all[y]
     if first.is_value and second.is_value and first.sort is second.sort:
         return "quantities" if first.sort is Sort.QUANTITY else "names"
-    if old.vectors[x] @ old.vectors[y] > 0.3:
+    if first.sort is second.sort and old.vectors[x] @ old.vectors[y] > 0.3:
         return "like words"
     keys = ["", *old.keys, ""]
     is_parallel = keys[x] == keys[y] or keys[x + 2] == keys[y + 2]

@@ -23,7 +23,9 @@ _CODE = re.compile(
     r"|\.?[\w@/-]{0,80}[a-z\d](?:_\w|\.[a-z]{2}|::\w)(?:[\w./:@-]{0,80}\w)?))",
     re.IGNORECASE,
 )
-_NUMBERED_NAME = re.compile(r"(?a:\b(?!(?:top|max|min|x|v|h)\d)[a-z]{1,20}[@#]?\d\w*)", re.I)
+_NUMBERED_NAME = re.compile(
+    r"(?a:\b(?!(?:top|max|min|x|v|h)\d)(?:[a-z]{1,20}[@#]?|(?:[a-z]{1,20}-){2,4})\d\w*)", re.I
+)
 _WORD = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+")
 _HAN = re.compile(f"[{HAN}]")
 #: How sharply each mark parts what is on either side of it.

@@ -43,7 +43,7 @@ def number_changed(match: Match) -> Sign:
     evidence["absent"] = survives * bool(absent)
     evidence["digits absent"] = survives * any(re.search(r"\d", was.text) for was in absent)
     evidence["added"] = float(bool(novel))
-    return Sign(evidence, max(whys, key=whys.__getitem__, default="a number differs"))
+    return Sign(evidence, max(whys, key=whys.__getitem__, default=""))
 
 
 def _is_among(quantity: Quantity, others: list[Quantity]) -> bool:
@@ -56,7 +56,7 @@ def identifier_changed(match: Match) -> Sign:
     evidence = dict.fromkeys(
         ("code replaced", "code absent", "name replaced", "name absent", "word replaced"), 0.0
     )
-    whys = {"a name differs": 0.0}
+    whys = {"": 0.0}
     for at, token in enumerate(old.all):
         if token.sort in (Sort.CODE, Sort.NAME) and not _is_kept(match, at):
             sort = token.sort.name.lower()
@@ -76,7 +76,9 @@ def identifier_changed(match: Match) -> Sign:
         strength, at = _stands_in(match, place)
         evidence["word replaced"] = max(evidence["word replaced"], strength)
         whys.setdefault(f"{old.all[at].text} → {new.all[place].text}", strength / 2)
-    evidence["code added"] = float(any(new.all[at].sort is Sort.CODE for at in added))
+    code = [new.all[at] for at in added if new.all[at].sort is Sort.CODE and match.rivals[at] < 1]
+    evidence["code added"] = float(bool(code))
+    whys |= {f"{quoted(token.text)} is new": 0.1 for token in code}
     return Sign(evidence, max(whys, key=whys.__getitem__))
 
 
