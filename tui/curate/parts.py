@@ -1,5 +1,6 @@
 """Puts new text in the place of a note, or of one statement of a block or a codex entry."""
 
+import json
 import re
 
 from ..model.blocks import Block, Kind, normalise, parse
@@ -8,11 +9,12 @@ from ..model.links import is_pointer
 from ..model.snapshot import Entry, NewEntry
 from ..model.splice import join_blocks, replace_blocks
 from ..model.statements import sentences
-from ..runtimes import front_matter
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from . import moves
 from .proposal import Recipe
+
+_SUMMARY = re.compile(r"^description[ \t]*:.*(?:\n+[ \t]+\S.*)*", re.MULTILINE)
 
 
 def revise(part: Block, text: str, record: str = "") -> Recipe:
@@ -50,7 +52,9 @@ def _revise_entry(
         memory.merge_entries(draft, [entry], revised)
         return
     if is_summary:
-        text = front_matter.rewrite(text, front_matter.split(text)[1], description=new)
+        field = f"description: {json.dumps(new, ensure_ascii=False)}"
+        headers = (block for block in parse(text) if block.kind is Kind.FRONT_MATTER)
+        text = replace_blocks(text, {b: _SUMMARY.sub(lambda _: field, b.text) for b in headers})
     draft.write(entry.path, text)
     if addition:
         draft.append(entry.path, addition)

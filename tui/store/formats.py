@@ -101,7 +101,7 @@ CREATE TABLE arrival_days (
     day TEXT NOT NULL,
     operation INTEGER NOT NULL REFERENCES operations ON DELETE CASCADE,
     PRIMARY KEY (block, day)
-);
+) WITHOUT ROWID;
 CREATE INDEX arrival_days_by_operation ON arrival_days (operation);
 INSERT INTO arrival_days SELECT block, date(operations.time, 'unixepoch', 'localtime'), id
     FROM arrivals JOIN operations ON id = operation;
