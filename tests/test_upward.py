@@ -2,6 +2,10 @@
 
 import pytest
 
+from sevenfold.curate.parcel import parcel_of
+from sevenfold.curate.upward import Home, destinations, storing
+from sevenfold.model.errors import StaleError
+
 import memories
 from driving import using
 from memories import KINDS, append, config, tree, write
@@ -146,3 +150,18 @@ async def test_a_section_is_stored_as_a_skill_by_keys(project, open_workspace):
         await person.until(lambda: "Done" in person.notices)
         await person.press("u")
         await person.until(lambda: FACT in pad.read_text())
+
+
+def test_a_note_that_the_agent_adds_meanwhile_keeps_its_heading(project, open_workspace):
+    pad = memories.claude(project)
+    workspace = open_workspace()
+    state = workspace.states()[0]
+    heading = next(b for b in state.snapshot[1].documents[0].blocks if b.text == "## Now")
+    parcel = parcel_of(state, heading)
+    shown = storing(state, parcel, destinations(state, parcel, Home.SKILL)[0])
+    append(pad, "- The gate is open.\n")
+    with pytest.raises(StaleError):
+        workspace.approve([shown])
+    assert pad.read_text().endswith(
+        "## Now\n\n- The cider press has 4 trays.\n- The gate is open.\n"
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import combinations, islice
 
 from ..model.blocks import digest
@@ -50,16 +50,13 @@ class Merge(Idea):
 
 def suggested(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
     entries, meter = _candidates(state, decisions), state.meters[Level.CODEX]
-    groups = _grouping(entries).groups(
-        meter.pressure, lambda *pair: _subject(*pair) in decisions.rejected
-    )
     is_full = meter.pressure is not Pressure.OK
     urgency = f" The codex is at {meter.tightest}, so looser groups are offered." * is_full
     grouped: set[str] = set()
-    for members in map(tuple, groups):
+    for members, why in _groups(entries, meter.pressure, decisions.rejected):
         grouped.update(entry.key for entry in members)
         near = partial(neighbours, state, decisions, members)
-        yield idea_for(members, _why(_reasons(entries), members) + urgency, None, near)
+        yield idea_for(members, why() + urgency, None, near)
     yield from islice(unlisted.ideas(state, decisions, grouped), unlisted.AT_ONCE)
 
 
@@ -124,9 +121,17 @@ def _subject(*pair: Entry) -> str:
 
 # A write to the pad works the queue out again, and leaves the entries as they were.
 _grouping = lru_cache(maxsize=4)(Grouping)
-_reasons = lru_cache(maxsize=4)(Reasons)
 
 
-@lru_cache(maxsize=64)
-def _why(reasons: Reasons, members: tuple[Entry, ...]) -> str:
-    return reasons.why(members, len(merger_of(members).repeats))
+@lru_cache(maxsize=4)
+def _groups(
+    entries: tuple[Entry, ...], pressure: Pressure, rejected: frozenset[str]
+) -> list[tuple[tuple[Entry, ...], Callable[[], str]]]:
+    """Each with its reason, which is worded only if the group comes up."""
+    reasons = Reasons(entries)
+
+    def why(members: tuple[Entry, ...]) -> str:
+        return reasons.why(members, len(merger_of(members).repeats))
+
+    groups = _grouping(entries).groups(pressure, lambda *pair: _subject(*pair) in rejected)
+    return [(members, cache(partial(why, members))) for members in map(tuple, groups)]

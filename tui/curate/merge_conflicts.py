@@ -63,7 +63,8 @@ def contradictions(everything: Sequence[Said]) -> list[tuple[Said, Said]]:
         each
         for each in everything
         if each.made_by is None and each.sentence.kind is not Kind.FENCE
-        if not each.sentence.is_header and not _MARKED.match(each.sentence.text)
+        if not each.sentence.is_header and not each.sentence.text.endswith((":", "："))
+        if not _MARKED.match(each.sentence.text)
     ][:_MOST_COMPARED]
     found: list[tuple[int, int]] = []
     paired: set[tuple[int, int]] = set()

@@ -11,7 +11,7 @@ from ..language.terms import words
 from ..model.blocks import BULLET, Kind, parse
 from ..model.snapshot import Entry, NewEntry
 from ..model.splice import join_blocks
-from ..model.statements import sentences
+from ..model.statements import sentences, statements
 from .merge_conflicts import Conflict, Side, contradictions
 from .merge_naming import summary_of, title_of
 from .merge_repeats import Member, Said, leave_out_repeats, said_by
@@ -43,12 +43,24 @@ class Merger:
 
 @lru_cache(maxsize=64)  # The queue is worked out again whenever any memory file changes.
 def merger_of(entries: tuple[Entry, ...]) -> Merger:
-    """First what all of them say, then each entry under its title."""
+    """In odd Markdown, taking a line out can run two others together. Then the repeats stay."""
     members = list(map(_member, entries))
+    merger = _drafted(entries, members, keeps_repeats=False)
+    if merger.repeats:
+        fuller, kept = dict(merger.repeats), set(statements(merger.entry.content))
+        old = {said for member in members for said in statements(member.text)}
+        if any(fuller.get(said) not in kept for said in old - kept):
+            return _drafted(entries, members, keeps_repeats=True)
+    return merger
+
+
+def _drafted(entries: Sequence[Entry], members: Sequence[Member], *, keeps_repeats: bool) -> Merger:
+    """First what all of them say, then each entry under its title."""
     subject = set.intersection(*(set(words(entry.title)) for entry in entries))
     said = [said_by(number, member, subject) for number, member in enumerate(members)]
     everything = [each for own in said for each in own]
-    leave_out_repeats(everything)
+    if not keeps_repeats:
+        leave_out_repeats(everything)
     conflicts: list[Conflict] = []
     marks: dict[Said, list[tuple[Conflict, Side]]] = defaultdict(list)
     for pair in contradictions(everything):
@@ -133,7 +145,8 @@ def _rest(text: str, said: Sequence[Said], gone: set[Said], marks: Marks) -> str
         if line is not None and not is_spare:
             kept.append(line)
         if number in notes:
-            kept[-1] += notes[number]
+            runs_on = any((below or "").strip() for below in lines[number : number + 1])
+            kept[-1] += notes[number] + "\n" * (runs_on and notes[number].startswith("\n\n"))
     return "\n".join(kept).strip("\n")
 
 

@@ -44,12 +44,12 @@ def summary_of(entries: Sequence[Entry], title: str, contested: Container[str]) 
     known: set[str] = set()
     for entry in entries:
         said = statements(entry.hook or entry.summary)
-        own = list(filter(is_rule, said))
-        if not own and said:
-            own = [_shortened(s, share) for s in said if s not in contested][:1]
-            own = [gist for gist in own if not known.issuperset(terms(gist))]
-        if not own and not known.union(terms(title)).issuperset(terms(entry.title)):
-            own = [excerpt(entry.title, share)]
+        rules = list(filter(is_rule, said))
+        gists = [] if rules else [_shortened(s, share) for s in said if s not in contested][:1]
+        gists = [gist for gist in gists if not known.issuperset(terms(gist))]
+        covered = known.union(*map(terms, (title, *rules, *gists)))
+        name = [] if covered.issuperset(terms(entry.title)) else [excerpt(entry.title, share)]
+        own = [*filter(None, [": ".join(name + gists)]), *rules]
         kept.update(dict.fromkeys(own))
         known.update(term for statement in own for term in terms(statement))
     *most, last = kept or [title]

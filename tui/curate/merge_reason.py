@@ -17,7 +17,7 @@ from ..model.visible import counted, excerpt
 _READ = 4000
 _SAMPLE = 200
 _NAMED = 3
-_OPENING_STATEMENTS = 12
+_OPENING_STATEMENTS = 6
 _WORD = re.compile(rf"[^\W\d_{HAN}]{{3,}}")
 
 
@@ -52,7 +52,8 @@ class Reasons:
         named = Counter(t for e in group for t in {*terms(f"{e.title} {e.summary} {e.hook}")})
         titled = Counter(term for entry in group for term in set(terms(entry.title)))
         usual = len(group) + len(self._sample) // 4
-        spelled = {t: w for w in reversed(_WORD.findall(" ".join(texts))) for t in terms(w)}
+        written = sorted(dict.fromkeys(_WORD.findall(" ".join(texts))), key=str.istitle)
+        spelled = {term: word for word in reversed(written) for term in terms(word)}
 
         def weight(term: str) -> float:
             uses = min(sum(count[term] for count in counts), 6)
@@ -95,13 +96,20 @@ def _listed(found: Sequence[str]) -> str:
 
 
 def _closest_statements(group: Sequence[Entry]) -> str:
-    first, second = (statements(e.block.text[:_READ])[:_OPENING_STATEMENTS] for e in group[:2])
-    if not first or not second:
-        return ""
-    subjects = Subjects([Described(statement) for statement in (*first, *second)])
-    pairs = ((a, b) for a in range(len(first)) for b in range(len(second)))
-    one, other = max(pairs, key=lambda pair: subjects.similarity(pair[0], len(first) + pair[1]))
-    return _listed([excerpt(first[one], 70), excerpt(second[other], 70)])
+    said = [
+        (entry.key, statement)
+        for entry in group
+        for statement in [entry.title, *statements(entry.block.text[:_READ])[:_OPENING_STATEMENTS]]
+    ]
+    subjects = Subjects([Described(statement) for _, statement in said])
+    pairs = (
+        (score, said[number][1], said[other][1])
+        for number in range(len(said))
+        for score, other in subjects.neighbours(number, _OPENING_STATEMENTS)
+        if said[number][0] != said[other][0] and said[number][1] != said[other][1]
+    )
+    closest = max(pairs, default=None)
+    return _listed([excerpt(text, 60).rstrip(".。") for text in closest[1:]]) if closest else ""
 
 
 def _links(group: Sequence[Entry]) -> Iterator[str]:

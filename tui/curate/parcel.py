@@ -1,5 +1,6 @@
 """What a person picked to store upward: a block, a section, an entry or a part of one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from pathlib import Path
@@ -22,7 +23,7 @@ class Parcel:
     """Its section's, or "" if it stands under none but its file's title."""
     text: str
     blocks: tuple[Block, ...]
-    """Those that leave their file, with the headings that they leave empty. None for an entry."""
+    """As they stand in their file, headings included. A whole entry has none."""
     entry: Entry | None = None
     """The entry that it is, or is a part of."""
 
@@ -30,6 +31,13 @@ class Parcel:
     def notes(self) -> tuple[Block, ...]:
         """What must still be there when it is approved."""
         return (self.entry.block,) if self.entry else tuple(b for b in self.blocks if b.is_note)
+
+    def leaving(self, now: Sequence[Block]) -> list[Block]:
+        """A heading stays while anything stands under it, which the agent may have just added."""
+        own = {(block.text, block.headings) for block in self.blocks}
+        staying = (b for b in now if b.is_note and (b.text, b.headings) not in own)
+        standing = {b.headings[: depth + 1] for b in staying for depth in range(len(b.headings))}
+        return [b for b in self.blocks if b.kind is not Kind.HEADING or b.headings not in standing]
 
     @property
     def is_whole_entry(self) -> bool:
@@ -102,20 +110,12 @@ def _parcel(
 ) -> Parcel:
     if not any(block.is_note for block in picked):
         raise UsageError(f"There is no note to store at line {subject.line}.")
-    leaving = set(picked)
-    standing = {
-        block.headings[: depth + 1]
-        for block in blocks
-        if block.is_note and block not in leaving
-        for depth in range(len(block.headings))
-    }
     tops = [block for block in blocks if block.depth == 1]
     is_titled = len(tops) == 1 and subject.headings == tops[0].headings
     is_section = subject.kind is Kind.HEADING
     heading = "".join(subject.headings[-1:]) * (is_section or not is_titled)
-    moving = [b for b in picked if b.kind is not Kind.HEADING or b.headings not in standing]
     text = _as_written(picked[is_section:])
-    return Parcel(subject.path, heading or (entry.title if entry else ""), text, (*moving,), entry)
+    return Parcel(subject.path, heading or (entry.title if entry else ""), text, (*picked,), entry)
 
 
 def _as_written(blocks: list[Block]) -> str:

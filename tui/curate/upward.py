@@ -15,8 +15,9 @@ from ..model.layers import Level
 from ..model.paths import slug
 from ..model.secrets import masked
 from ..model.snapshot import Entry, NewEntry
+from ..model.statements import is_rules_heading
 from ..model.visible import excerpt
-from . import upward_moves
+from . import cues, upward_moves
 from .grouping import described
 from .parcel import Parcel
 from .proposal import Idea, Proposal, Queue, Recipe, work_out
@@ -150,7 +151,7 @@ def _vault(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
 def _skill(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
     subject, gist = _subject(parcel), excerpt(parcel.gist, 140)
     words = _skill_name(subject, 40) or _skill_name(gist, 40) or "notes"
-    when = f"Use when a task involves {subject.rstrip('.:…')}." if parcel.heading else ""
+    when = f"Use when a task involves {subject.rstrip('.:…')}." if _topic(parcel) else ""
     description = (
         f"{when} {gist}" if when else f"Use when a task touches on this: {gist or subject}"
     )
@@ -158,9 +159,16 @@ def _skill(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
     yield Destination(Home.SKILL, "A new skill", state.memory.lacks_skills, card=card)
 
 
+def _topic(parcel: Parcel) -> str:
+    """Its heading, unless that is one such as "Now" or "Rules", which names no subject."""
+    heading = parcel.heading
+    is_bare = cues.CURRENT.fullmatch(heading) or cues.FINISHED.fullmatch(heading)
+    return "" if is_bare or is_rules_heading(heading) else heading
+
+
 def _subject(parcel: Parcel) -> str:
     opening = " ".join(excerpt(parcel.gist or parcel.text, 40).split()[:_NAME_WORDS])
-    return excerpt(re.sub(r"[*`]", "", parcel.heading or opening), 60).rstrip(".,:;…") or "Notes"
+    return excerpt(re.sub(r"[*`]", "", _topic(parcel) or opening), 60).rstrip(".,:;…") or "Notes"
 
 
 def _skill_name(text: str, longest: int) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ..model.blocks import Block, Kind, parse
+from ..model.blocks import Kind, parse
 from ..model.errors import RefusedError
 from ..model.layers import Level
 from ..model.links import pointer
@@ -90,17 +90,17 @@ def _add_section(draft: Draft, path: Path, parcel: Parcel) -> None:
 
 def _take(parcel: Parcel, line: str, heir: Path | None, memory: Memory, draft: Draft) -> None:
     """`line` points to where it went, and must be loaded."""
+    gone = dict.fromkeys(parcel.leaving(draft.blocks(parcel.path)), "")
     if parcel.entry is None:
-        first = next(block for block in parcel.blocks if block.is_note)
-        gone: dict[Block, str] = dict.fromkeys(parcel.blocks, "")
-        if line and parcel.blocks[0].kind is Kind.HEADING:
-            del gone[parcel.blocks[0]]
+        first = parcel.notes[0]
+        if line:
+            gone.pop(parcel.blocks[0], None)
         draft.replace(gone | {first: draft.styled(parcel.path, line, first)})
         return
     if parcel.is_whole_entry:
         memory.remove_entry(draft, moves.entry_now(draft, parcel.entry.block), heir)
     else:
-        draft.replace(dict.fromkeys(parcel.blocks, ""))
+        draft.replace(gone)
     if line:
         moves.add_to_index(draft, memory.pads[0], line)
 

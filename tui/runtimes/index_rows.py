@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ..model.blocks import BULLET, Block, Kind
 from ..model.links import LINK, escape_target, file_targets
-from ..model.paths import resolve_link
 from ..model.snapshot import Document
 from ..model.statements import statements
 from . import pad_links
@@ -48,8 +47,8 @@ def by_path(pad: File) -> Mapping[Path, list[IndexRow]]:
     for block in pad.blocks:
         if (".md" in block.text or "[[" in block.text) and not pad_links.indexed_by(block):
             for row in _rows(block):
-                if len(names := pad_links.named(row.text)) == 1:
-                    found[resolve_link(pad.path.parent, names.pop())].append(row)
+                if len(paths := pad_links.named(pad.path, row.text)) == 1:
+                    found[min(paths)].append(row)
     return dict(found)
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..model.blocks import BULLET, Block, Kind
-from ..model.links import WIKI_LINK, file_targets, is_pointer
+from ..model.links import WIKI_LINK, file_targets, is_pointer, split_pointer
 from ..model.paths import resolve_link
 from .files import File
 
@@ -20,6 +20,7 @@ _MANY_FILES = re.compile(
     rf"(?<![\w./*-])(?:[\w./-]{{1,100}}/(?![\w.*<{{/-])"
     rf"|[\w./-]{{0,100}}(?:(?<=[\w/-])\*|{_PLACEHOLDER.pattern})[\w*-]{{0,40}}\.md)"
 )
+_REMEMBERED_LINES = 30_000
 _CODE_SPAN = re.compile(r"`[^`\n]*`")
 
 
@@ -28,12 +29,17 @@ def alias(name: str) -> str:
     return re.sub(r"[\W_]+", "-", name.strip().casefold().removesuffix(".md")).strip("-")
 
 
-@lru_cache(maxsize=64)  # One block can name thousands of files, and each asks about it.
 def indexed_by(block: Block) -> Path | None:
     """The file for which a block is an index line."""
-    has_children = any(map(BULLET.match, block.text.split("\n")[1:]))
-    if is_pointer(block) and not has_children and len(targets := file_targets(block.text)) == 1:
-        return resolve_link(block.path.parent, targets[0])
+    return _pointed_to(block.path, block.text) if block.kind is Kind.BULLET else None
+
+
+# Each proposal has a pad of its own read, whose lines are nearly all the same.
+@lru_cache(maxsize=_REMEMBERED_LINES)
+def _pointed_to(holder: Path, text: str) -> Path | None:
+    has_children = any(map(BULLET.match, text.split("\n")[1:]))
+    if split_pointer(text) and not has_children and len(targets := file_targets(text)) == 1:
+        return resolve_link(holder.parent, targets[0])
     return None
 
 
@@ -42,8 +48,10 @@ def linked(pad: File) -> list[Path]:
     return list(dict.fromkeys(resolve_link(pad.path.parent, target) for target in targets))
 
 
-def named(text: str) -> set[str]:
-    return {*_link_targets(text), *_FILE_NAME.findall(text)}
+@lru_cache(maxsize=_REMEMBERED_LINES)
+def named(holder: Path, text: str) -> frozenset[Path]:
+    names = {*_link_targets(text), *_FILE_NAME.findall(text)}
+    return frozenset(resolve_link(holder.parent, name) for name in names)
 
 
 def wholesale(pad: File) -> list[str]:
@@ -58,10 +66,8 @@ def by_path(pad: File) -> Mapping[Path, list[Block]]:
     found: dict[Path, list[Block]] = defaultdict(list)
     for block in sorted(pad.blocks, key=lambda block: not is_pointer(block)):
         if ".md" in block.text or "[[" in block.text:
-            for target in named(block.text):
-                blocks = found[resolve_link(pad.path.parent, target)]
-                if block not in blocks[-1:]:
-                    blocks.append(block)
+            for path in sorted(named(pad.path, block.text), key=str):
+                found[path].append(block)
     return dict(found)
 
 

@@ -4,19 +4,22 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from urllib.parse import unquote
 
 from ..model.links import LINK, WIKI_LINK, escape_target, target_of
 from ..model.paths import real_path, relative, resolve_link
 from .draft import Draft
+from .files import File
 from .pad_links import NAME_END, alias
 
 Rewrite = Callable[[str], str]
+_ANY_LINK = re.compile(r"\.[mM][dD]|\[\[")
 
 
 def follow_links(
-    draft: Draft, might_link: re.Pattern[str], rewrite_in: Callable[[Path], Rewrite]
+    draft: Draft, might_link: Callable[[File], object], rewrite_in: Callable[[Path], Rewrite]
 ) -> None:
-    """Apply `rewrite_in(file)` to each of the memory's Markdown files that `might_link` is in."""
+    """Apply `rewrite_in(file)` to each of the memory's Markdown files that `might_link`."""
     for path in _holders(draft, might_link):
         rewrite, old = rewrite_in(path), draft.text(path)
         if (text := rewrite(old)) != old:
@@ -30,13 +33,17 @@ def redirect(draft: Draft, gone: Mapping[Path, Sequence[str]], new: Path, name: 
     aliases = {alias(known) for names in gone.values() for known in names if name} - {""}
     endings = "|".join(sorted({re.escape(path.name) for path in gone}))
     bare = re.compile(rf"(?<![\w./~-])(?:[\w./~-]{{0,300}}/)?(?:{endings}){NAME_END}", re.ASCII)
-    # Any part of a name will do, to pass over the files that can't hold it.
-    parts = {max(alias(known).split("-"), key=len) for names in gone.values() for known in names}
-    hints = "|".join(part if part.isascii() else f"{part}|%" for part in sorted(parts))
+    hints = {alias(known) for names in gone.values() for known in names}
+    file_names = {path.name for path in gone}
+
+    def might_link(file: File) -> bool:
+        return bool(folded := file.derive(_folded)) and any(hint in folded for hint in hints)
 
     def rewrite_in(holder: Path) -> Rewrite:
         def respelt(target: str) -> str | None:
             """Agents write a path from the file, from the memory's folder or from the project."""
+            if target.rpartition("/")[2] not in file_names:
+                return None
             if target.startswith("~/") and Path(os.path.expanduser(target)) in gone:
                 return f"~/{relative(new, Path(os.path.expanduser('~')))}"
             for base in (holder.parent, agent.home, agent.project):
@@ -62,16 +69,21 @@ def redirect(draft: Draft, gone: Mapping[Path, Sequence[str]], new: Path, name: 
 
         return rewrite
 
-    follow_links(draft, re.compile(hints, re.IGNORECASE), rewrite_in)
+    follow_links(draft, might_link, rewrite_in)
 
 
-def _holders(draft: Draft, might_link: re.Pattern[str]) -> Iterator[Path]:
+def _folded(file: File) -> str:
+    """Its text as names are compared, if it has any link."""
+    return alias(unquote(file.text)) if _ANY_LINK.search(file.text) else ""
+
+
+def _holders(draft: Draft, might_link: Callable[[File], object]) -> Iterator[Path]:
     """Skills, journals and pinned notes too, but no file that the memory only leads to."""
     snapshot = draft.snapshot
     curated = {document.path for _, document in snapshot.documents() if document.curated}
     for path in dict.fromkeys([*snapshot.files, *draft.reading.written]):
         file = draft.reading.file(path)
-        if file is None or not might_link.search(file.text) or path.suffix.lower() != ".md":
+        if file is None or not might_link(file) or path.suffix.lower() != ".md":
             continue
         is_own = not file.is_link and snapshot.bounds.holds(path, real_path(path))
         if file.is_utf8 and (path in curated or (is_own and path.stem.lower() != "readme")):

@@ -33,7 +33,8 @@ class EntryForm(ModalScreen[NewEntry | None]):
     def compose(self) -> ComposeResult:
         with Vertical() as form:
             form.border_title = self._heading
-            form.border_subtitle = "tab next field · ctrl+s keep the draft · esc cancel"
+            keep = "ctrl+s keep the draft" if self._has_content else "enter keep"
+            form.border_subtitle = f"tab next field · {keep} · esc cancel"
             yield Label("Title" if self._has_content else "Name")
             yield self._title
             about = "Summary" if self._has_content else "When to open it"

@@ -1,6 +1,6 @@
 """A merge's members and its nearest neighbours, to add or take out one by one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -9,6 +9,7 @@ from textual.message import Message
 from ...curate.merge import Merge, Ranked
 from ...curate.proposal import Proposal
 from ...model.snapshot import Entry
+from ...model.statements import statements
 from ...model.visible import counted, excerpt
 from ..presenters.meters import transition
 from ..presenters.rows import Row, Tone, bar, divider, labelled
@@ -24,7 +25,7 @@ class MembersSheet(LiveSheet):
         self,
         shown: Callable[[], Proposal | None],
         neighbours: Ranked,
-        regroup: Callable[[list[Entry]], None],
+        regroup: Callable[[list[Entry]], Awaitable[None]],
         warning: str,
     ) -> None:
         self._shown, self._regroup, self._warning = shown, regroup, warning
@@ -32,19 +33,19 @@ class MembersSheet(LiveSheet):
         super().__init__("Members", lambda: list(self._all_rows()))
         self._list.border_subtitle = "↑↓ choose · space add or take out · enter done"
 
-    def action_toggle_member(self) -> None:
+    async def action_toggle_member(self) -> None:
         known = [*self._first, *(entry for _, entry in self._neighbours)]
         keys = {entry.key for entry in self._members()} ^ {self._list.selected}
         if len(group := [entry for entry in known if entry.key in keys]) < 2:
             self.notify("A merge needs two entries. Add another first, or reject it.")
             return
         self._warning = ""
-        self._regroup(group)
+        await self._regroup(group)
         self.redraw()
 
-    def on_row_list_activated(self, event: Message) -> None:
+    async def on_row_list_activated(self, event: Message) -> None:
         event.prevent_default()
-        self.action_toggle_member()
+        await self.action_toggle_member()
 
     def _members(self) -> tuple[Entry, ...]:
         shown = self._shown()
@@ -79,5 +80,5 @@ def _row(entry: Entry, is_member: bool, score: float | None) -> Row:
     mark = ("[x] ", Tone.GOOD) if is_member else ("[ ] ", Tone.QUIET)
     closeness = () if score is None else ((" ", Tone.PLAIN), *bar(score, 6, Tone.ACCENT))
     lead = mark, (f"{excerpt(entry.title, 36)}  ", Tone.STRONG if is_member else Tone.PLAIN)
-    about = excerpt(entry.hook or entry.summary or entry.content, 120)
+    about = excerpt(entry.hook or entry.summary or " ".join(statements(entry.content[:600])), 120)
     return Row(about, Tone.QUIET, entry.key, lead, closeness, wrap=False)

@@ -41,8 +41,9 @@ class MergeScreen(ReviewScreen[MergeDesk]):
         def shown() -> Proposal | None:
             return desk.shown(key) if key in desk.listed else None
 
-        def regroup(members: list[Entry]) -> None:
+        async def regroup(members: list[Entry]) -> None:
             desk.regroup(key, members)
+            await asyncio.to_thread(lambda: (changed := shown()) and changed.receipt)
             self._draw()
 
         neighbours = await asyncio.to_thread(desk.neighbours, self.shown.idea.members)

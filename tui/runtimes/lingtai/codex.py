@@ -108,7 +108,7 @@ class Codex:
 
         self._edit(draft, survivor, entries, relinked(record))
         draft.relinks.append(redirect)
-        follow_links(draft, ids, lambda _: redirect)
+        follow_links(draft, lambda file: ids.search(file.text), lambda _: redirect)
         draft.destination = f"codex entry {record['id']}"
 
     def _edit(

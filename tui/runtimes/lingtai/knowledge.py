@@ -116,7 +116,7 @@ class Knowledge:
         def repath(text: str) -> str:
             return paths.sub(lambda old: moves[old[0]], text)
 
-        follow_links(draft, paths, lambda _: repath)
+        follow_links(draft, lambda file: paths.search(file.text), lambda _: repath)
         # The first entry keeps its folder and changes its name.
         names = {entry.path: (entry.title, entry.path.parent.name) for entry in entries}
         redirect(draft, names, keeper.path, merged.title)
