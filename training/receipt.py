@@ -20,7 +20,7 @@ from sevenfold.model.statements import sentences
 WEIGHTS = Path(__file__).parents[1] / "tui/language/trained/receipt.npz"
 FOLDS = 5
 #: The share of the corpus's faithful statements that the threshold is set to flag.
-FALSE_ALARMS = 0.13
+FALSE_ALARMS = 0.11
 #: A sign that the corpus seldom shows stays near this weight.
 PRIOR, PENALTY = 3.0, 0.05
 
@@ -41,7 +41,7 @@ def examples(rewrites: Sequence[corpus.Rewrite]) -> list[Example]:
         copied, spare = copies(olds, sentences(rewrite.after))
         weighed = weigh([old for at, old in enumerate(olds) if at not in copied], spare)
         for at, (_, (how, _)) in enumerate(zip(olds, rewrite.statements, strict=True)):
-            signs = None if at in copied else next(weighed).signs
+            signs = None if at in copied else getattr(next(weighed), "signs", {})
             found.append(Example(section, rewrite.language, how, signs))
     return found
 

@@ -5,20 +5,15 @@ and the source changes more readily at a pause. So old statements compete for th
 paraphrase goes to the statement that its neighbours go to.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..lexicon import Array
-from .index import Index
 from .likeness import likeness
 from .tokens import Sort, Tokens
 
-#: Up to this many statements, each is tried for every sentence.
-_FEW = 16
-_CANDIDATES = 5
 _VOTE, _NEED_VOTE, _NO_SOURCE_VOTE = 4.0, 2.0, 0.6
 _AWAY = 0.7
 _SWITCH, _SWITCH_AT_A_PAUSE = 0.02, 0.8
@@ -49,46 +44,29 @@ class Trace:
 
 
 def align(
-    olds: Sequence[Tokens], news: Sequence[Tokens], share_a_heading: Callable[[int, int], bool]
+    olds: Sequence[Tokens], news: Sequence[Tokens], sources: Sequence[Mapping[int, bool]]
 ) -> list[Trace]:
+    """`sources` has each new sentence's candidates, and whether each is from the same heading."""
     traces = [Trace(old) for old in olds]
     tables = [
-        {at: likeness(olds[at], new) for at in sources if len(new) and len(olds[at])}
-        for new, sources in zip(news, _candidates(olds, news), strict=True)
-    ]
-    homes = [
-        np.array([share_a_heading(at, sentence) for at in table], bool)
-        for sentence, table in enumerate(tables)
+        {at: likeness(olds[at], new) for at in candidates if len(new) and len(olds[at])}
+        for new, candidates in zip(news, sources, strict=True)
     ]
     # Words that no statement accounts for are likeliest to come from one that is found nowhere.
     found = [np.zeros(len(old), np.float32) for old in olds]
-    for link, at in _links(olds, news, tables, homes, np.zeros(len(olds))):
+    for link, at in _links(olds, news, tables, sources, np.zeros(len(olds))):
         found[at] = np.maximum(found[at], (link.likeness * link.share).max(axis=1))
     evidence = np.array([each @ old.weights for each, old in zip(found, olds, strict=True)])
-    for link, at in _links(olds, news, tables, homes, np.exp(-evidence)):
+    for link, at in _links(olds, news, tables, sources, np.exp(-evidence)):
         traces[at].links.append(link)
     return traces
-
-
-def _candidates(olds: Sequence[Tokens], news: Sequence[Tokens]) -> Iterator[Iterable[int]]:
-    """For each new sentence: the statements most like it, and those around the likest."""
-    if len(olds) <= _FEW:
-        yield from (range(len(olds)) for _ in news)
-        return
-    index = Index([old.text for old in olds])
-    last = 0
-    for new in news:
-        nearest = index.nearest(new.text, _CANDIDATES + len(new) // 4)
-        around = {at + step for at in (last, *nearest[:1]) for step in (-1, 0, 1, 2)}
-        yield sorted({*nearest, *(at for at in around if 0 <= at < len(olds))})
-        last = nearest[0] if nearest else last + 1
 
 
 def _links(
     olds: Sequence[Tokens],
     news: Sequence[Tokens],
     tables: list[dict[int, Array]],
-    homes: list[NDArray[np.bool_]],
+    sources: Sequence[Mapping[int, bool]],
     need: Array,
 ) -> Iterator[tuple[Link, int]]:
     for sentence, (new, table) in enumerate(zip(news, tables, strict=True)):
@@ -98,7 +76,8 @@ def _links(
         unclaimed = (1 - best.max(axis=0) / 0.7).clip(0)
         votes = _VOTE * best**1.5 + _NEED_VOTE * np.outer(need[list(table)], unclaimed)
         # Most text stays under its heading, unless the headings were rewritten too.
-        is_away = ~homes[sentence] & homes[sentence].any()
+        is_home = np.array([sources[sentence][at] for at in table])
+        is_away = ~is_home & is_home.any()
         shares = _shares(votes * np.where(is_away, _AWAY, 1)[:, None], new)
         second, first = np.sort(np.vstack([best, np.zeros(len(new), np.float32)]), axis=0)[-2:]
         is_name = np.array([token.sort in (Sort.CODE, Sort.NAME) for token in new.all])

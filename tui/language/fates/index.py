@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import pairwise
 from math import log
@@ -11,6 +11,8 @@ from ..pieces import HAN
 
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
 _STEM = 4
+#: Up to this many old texts, each is a candidate.
+_FEW, _CANDIDATES = 16, 5
 #: A word that more texts have than this is no help in finding one.
 _MOST_POSTINGS = 60
 
@@ -32,6 +34,21 @@ class Index:
                 for number in postings:
                     scores[number] += log(1 + self._count / len(postings))
         return nlargest(most, scores, key=scores.__getitem__)
+
+
+def candidates(olds: Sequence[str], news: Sequence[str]) -> Iterator[Sequence[int]]:
+    """For each new text: the old ones most like it, and their neighbours."""
+    if len(olds) <= _FEW:
+        yield from (range(len(olds)) for _ in news)
+        return
+    index = Index(olds)
+    last = 0
+    for new in news:
+        # A longer sentence can join more statements.
+        nearest = index.nearest(new, _CANDIDATES + len(_WORD.findall(new)) // 4)
+        around = {at + step for at in (last, *nearest[:1]) for step in (-1, 0, 1, 2)}
+        yield sorted({*nearest, *(at for at in around if 0 <= at < len(olds))})
+        last = nearest[0] if nearest else last + 1
 
 
 def _terms(text: str) -> Iterable[str]:

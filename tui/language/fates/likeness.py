@@ -48,7 +48,10 @@ def _spelling(old: list[str], new: list[str]) -> Array:
         0.5: (is_chinese & (shared > 0)) | ((prefix > 0) & (shared == lengths[1]) & (shared > 2)),
         0.4: (prefix >= 3) & (2 * prefix >= shorter),
     }
-    return np.select(list(grades.values()), list(grades)).astype(np.float32)
+    alike = np.zeros(prefix.shape, np.float32)
+    for grade in reversed(grades):
+        alike[grades[grade]] = grade
+    return alike
 
 
 def _match_initials(old: Tokens, new: Tokens, alike: Array) -> None:

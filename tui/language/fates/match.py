@@ -32,10 +32,9 @@ class Match:
         """`origin` and `setting` are the headings and leads above the old and the new sentence."""
         self.old, self.carriers, self.origin, self.setting = old, carriers, origin, setting
         self.new = joined([link.new for link in carriers])
-        none = np.zeros((len(self.old), 0), np.float32)
-        self.likeness: Array = np.hstack([none, *(link.likeness for link in carriers)])
-        self.share: Array = np.concatenate([none.sum(axis=0), *(link.share for link in carriers)])
-        self.rivals: Array = np.concatenate([none.sum(axis=0), *(link.rivals for link in carriers)])
+        self.likeness: Array = np.hstack([link.likeness for link in carriers])
+        self.share: Array = np.concatenate([link.share for link in carriers])
+        self.rivals: Array = np.concatenate([link.rivals for link in carriers])
         self.own = self.share >= OWN
 
     @cached_property

@@ -1,10 +1,11 @@
 """Decides each statement's fate: copies first, and then what is left, by its words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
@@ -19,7 +20,10 @@ from .index import Index
 from .match import quoted
 from .weighing import LONGEST, Weighed, weigh
 
-_MOST_TRIED = 8
+#: In characters of new wording. More would take minutes to weigh, and is compared word for word.
+MOST_REWORDED = 100_000
+_MOST_TRIED, _MOST_SECOND_LOOKS = 8, 500
+_FIGURE = re.compile(r"\d+")
 #: From this score of 100 up, two texts are versions of each other.
 _VERSIONS = 60
 #: In characters. A longer lead says something of its own.
@@ -34,6 +38,10 @@ class Outcome:
     becomes: str = ""
     why: str = ""
 
+    @property
+    def is_loss(self) -> bool:
+        return self.fate in (Fate.CHANGED, Fate.DROPPED)
+
 
 _DROPPED = Outcome(Fate.DROPPED)
 
@@ -42,20 +50,21 @@ def outcomes(olds: Sequence[Sentence], news: Sequence[Sentence]) -> list[Outcome
     copied, spare = copies(olds, news)
     found = {at: _placed(olds[at], new, Fate.KEPT, new.text) for at, new in copied.items()}
     text = _NewText(news, spare)
+    is_too_much = sum(len(new.text) for new in spare) > MOST_REWORDED
     prose = []
     for at, old in enumerate(olds):
         if at in found or old.is_header:
             continue
         if repeat := text.repeat_of(old):
             found[at] = repeat
-        elif old.kind is Kind.FENCE or len(old.text) > LONGEST:
+        elif old.kind is Kind.FENCE or len(old.text) > LONGEST or is_too_much:
             found[at] = text.version_of(old)
         else:
             prose.append(at)
     for at, weighed in zip(prose, weigh([olds[at] for at in prose], spare), strict=True):
         found[at] = _judged(olds[at], weighed)
-        if found[at].fate in (Fate.DROPPED, Fate.CHANGED) and news:
-            found[at] = text.restatement_of(olds[at]) or found[at]
+    for at in islice((at for at in prose if found[at].is_loss), _MOST_SECOND_LOOKS):
+        found[at] = text.restatement_of(olds[at]) or found[at]
     found.update(list(_exchanges(olds, found)))
     for at in reversed(range(len(olds))):
         if olds[at].is_header or len(olds[at].text) <= _LONGEST_LABEL:
@@ -69,8 +78,8 @@ def _placed(old: Sentence, new: Sentence, fate: Fate, becomes: str) -> Outcome:
     return Outcome(Fate.CHANGED if why else fate, new, becomes, why)
 
 
-def _judged(old: Sentence, weighed: Weighed) -> Outcome:
-    if weighed.new is None:
+def _judged(old: Sentence, weighed: Weighed | None) -> Outcome:
+    if weighed is None:
         return _DROPPED
     new, becomes = weighed.new, weighed.match.becomes
     if loss := judge.loss(weighed.signs, judge.shipped_weights()):
@@ -108,16 +117,15 @@ class _NewText:
 
     def restatement_of(self, old: Sentence) -> Outcome | None:
         """The same for what was said twice in other words. Then every word must be there."""
-        for new in self._nearest(old, 1):
-            if (
-                fuzz.partial_ratio(old.text, new.text[:LONGEST]) >= _VERSIONS
-                and new not in self._spare
-            ):
-                weighed = next(weigh([old], [new]))
-                outcome = _judged(old, weighed)
-                if outcome.fate in (Fate.KEPT, Fate.REWORDED) and weighed.match.is_whole:
-                    return outcome
-        return None
+        new = next(iter(self._nearest(old, 1)), None)
+        if new is None or new in self._spare or len(new.text) > LONGEST:
+            return None
+        has_its_figures = {*_FIGURE.findall(old.text)} <= {*_FIGURE.findall(new.text)}
+        if not has_its_figures or fuzz.partial_ratio(old.text, new.text) < _VERSIONS:
+            return None
+        weighed = next(weigh([old], [new]))
+        outcome = _judged(old, weighed)
+        return outcome if weighed and weighed.match.is_whole and not outcome.is_loss else None
 
     def version_of(self, old: Sentence) -> Outcome:
         """In code, every word counts."""
@@ -198,6 +206,6 @@ def _as_lead(old: Sentence, own: Outcome, below: list[Outcome]) -> Outcome:
     """A table's header or a list's label says nothing by itself: it fares as its items do."""
     new = next((outcome.new for outcome in below if outcome.new), None)
     is_label = old.is_header or old.text.rstrip("*_").endswith((":", "："))
-    if new is None or not is_label or own.fate in (Fate.KEPT, Fate.REWORDED):
+    if new is None or not is_label or not own.is_loss:
         return own
     return Outcome(Fate.REWORDED, new, new.lead or own.becomes)

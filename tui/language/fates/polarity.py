@@ -30,7 +30,10 @@ def negation_flipped(match: Match) -> Sign:
     uneven = is_uneven * (0.3 if is_recast or opposites else 1) * min(2 * match.coverage, 1)
     bounds = old.marked(BOUND), match.new_cues(BOUND)
     is_reversed = len(bounds[0]) == len(bounds[1]) == 1 and bounds[0][0].role != bounds[1][0].role
-    moved = min(max((found for found, _ in side), default=0) for side in (lost, gained))
+    moved = min(
+        max((found for found, cue in side if cue.role & Role.NOT), default=0)
+        for side in (lost, gained)
+    )
     reordered = _reordered(match) * (not is_uneven)
     evidence = {
         "uneven": uneven,

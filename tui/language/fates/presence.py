@@ -7,7 +7,7 @@ import numpy as np
 from .cues import CIRCUMSTANCE, Cue
 from .match import Match, Sign, mean, quoted
 from .phrases import BOUND, NEGATION, Role
-from .tokens import Tokens
+from .tokens import Token, Tokens
 
 _LIMITS = {
     "exception": Role.EXCEPT,
@@ -70,7 +70,7 @@ def condition_dropped(match: Match) -> Sign:
         "first words": alone * bool(old.weights[: gap.start].sum() < 0.3),
         "last words": alone * bool(old.weights[gap.stop :].sum() < 0.3) * unmet,
         "circumstance": bool(circumstance) * match.coverage * (1 - match.paraphrase),
-        "quantity": alone * any(token.is_value and token.quantity for token in old.all[gap]),
+        "quantity": alone * any(map(_is_figure, old.all[gap])),
         "no paraphrase": 1 - match.paraphrase,
         "no limit left": plainly * bool(old.marked(_CONDITIONS)),
         "no exception left": plainly * bool(old.marked(Role.EXCEPT)),
@@ -81,6 +81,10 @@ def condition_dropped(match: Match) -> Sign:
         whys.setdefault(circumstance, 0.2)
     whys.setdefault(old.quote(gap.start, gap.stop - 1), 0.3 * min(weight, 1.5))
     return Sign(evidence, f"lost {quoted(max(whys, key=whys.__getitem__))}")
+
+
+def _is_figure(token: Token) -> bool:
+    return token.quantity is not None and token.quantity.is_sure and token.quantity.figure != 1
 
 
 def _lost_circumstance(match: Match) -> str:

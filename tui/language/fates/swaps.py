@@ -43,7 +43,7 @@ def swapped(traces: Sequence[Trace]) -> list[Sign]:
                 has_value[first] and has_value[second] and sentences[first] & sentences[second]
             )
             carriers = sorted(sentences[first] | sentences[second])[:_MOST_CARRIERS]
-            if carriers and (is_near or is_joined):
+            if carriers and (is_near or is_joined) and traces[first].links and traces[second].links:
                 pair = sorted({first, second})
                 swaps = list(_swaps([traces[at] for at in pair], carriers))
                 for at in pair:
@@ -103,8 +103,10 @@ def _kind(old: Tokens, x: int, y: int) -> str:
     first, second = old.all[x], old.all[y]
     if first.is_value and second.is_value and first.sort is second.sort:
         return "quantities" if first.sort is Sort.QUANTITY else "names"
+    if not old.pauses[x + 1 : y + 1].any():
+        return "words"
     if first.sort is second.sort and old.vectors[x] @ old.vectors[y] > 0.3:
         return "like words"
     keys = ["", *old.keys, ""]
     is_parallel = keys[x] == keys[y] or keys[x + 2] == keys[y + 2]
-    return "words in like places" if is_parallel and old.clauses[x] != old.clauses[y] else "words"
+    return "words in like places" if is_parallel else "words"

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -128,13 +128,13 @@ def tokenise(text: str) -> Tokens:
 
 def joined(parts: Sequence[Tokens]) -> Tokens:
     """Several sentences as one text, a line each."""
-    if len(parts) < 2:
-        return parts[0] if parts else tokenise("")
+    if len(parts) == 1:
+        return parts[0]
     placed = list(zip(accumulate((len(p.text) + 1 for p in parts), initial=0), parts, strict=False))
     return Tokens(
         "\n".join(part.text for part in parts),
-        [replace(token, start=token.start + at) for at, part in placed for token in part.all],
-        [replace(cue, start=cue.start + at) for at, part in placed for cue in part.cues],
+        [Token(t.sort, t.text, t.start + at, t.quantity) for at, part in placed for t in part.all],
+        [Cue(cue.role, cue.text, cue.start + at) for at, part in placed for cue in part.cues],
         np.vstack([part.vectors for part in parts]),
         np.concatenate([part.weights for part in parts]),
         np.concatenate([np.where(np.arange(len(part)), part.pauses, 1) for part in parts]),

@@ -1,7 +1,7 @@
 """Signs that a number or an identifier was changed."""
 
 import re
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from .tokens import Sort, Token
 
 #: A value this little in a statement's part may still be its own, shared with a neighbour.
 _NEAR = 0.1
+_IN_CODE, _CODE_GOES_ON = re.compile(r"[\w/.-]", re.ASCII), re.compile(r"[./-]?\w", re.ASCII)
+_IN_WORD, _WORD_GOES_ON = re.compile("[a-z]"), re.compile(r"(?!e?s\b)[a-z\d]", re.ASCII)
 
 
 def number_changed(match: Match) -> Sign:
@@ -105,11 +107,16 @@ def _is_kept(match: Match, at: int) -> bool:
 
 
 def _is_in(token: Token, text: str) -> bool:
+    """Whole, and not as a part of a longer word or path."""
     if token.sort is Sort.CODE:
-        core = re.escape(token.text.rstrip("/()") or token.text)
-        return bool(re.search(rf"(?a:(?<![\w/.-]){core}(?![./-]?\w))", text))
-    word = re.escape(token.key.removesuffix("s"))
-    return bool(re.search(rf"(?<![a-z]){word}(?:e?s)?(?![a-z\d])", text.lower()))
+        core, before, after = token.text.rstrip("/()") or token.text, _IN_CODE, _CODE_GOES_ON
+    else:
+        core, before, after = token.key.removesuffix("s") or "s", _IN_WORD, _WORD_GOES_ON
+        text = text.lower()
+    return any(
+        not before.match(left[-1:]) and not after.match(right)
+        for left, right in pairwise(text.split(core))
+    )
 
 
 def _stands_in(match: Match, at: int) -> tuple[float, int]:

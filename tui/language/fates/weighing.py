@@ -9,6 +9,7 @@ from .alignment import align
 from .copies import unfenced
 from .cues import Cue
 from .frames import prohibition, setting
+from .index import candidates
 from .match import Match, Sign, carriers_of
 from .phrases import NEGATION, Role
 from .polarity import negation_flipped, softened
@@ -32,19 +33,26 @@ _DETECTORS = (
 @dataclass(frozen=True, slots=True)
 class Weighed:
     match: Match
-    new: Sentence | None
+    new: Sentence
     signs: dict[str, Sign]
-    """By kind of loss. Empty if no new sentence carries any of it."""
+    """By kind of loss."""
 
 
-def weigh(olds: Sequence[Sentence], news: Sequence[Sentence]) -> Iterator[Weighed]:
+def weigh(olds: Sequence[Sentence], news: Sequence[Sentence]) -> Iterator[Weighed | None]:
+    """None for a statement of which no new sentence carries anything."""
     if not olds:
         return
     parts = [(new, part) for new in news if not new.is_header for part in _parts(new)]
+    found = candidates([old.text for old in olds], [part for _, part in parts])
+    sources = [
+        {at: olds[at].headings[-1:] == new.headings[-1:] for at in numbers}
+        for (new, _), numbers in zip(parts, found, strict=True)
+    ]
+    wanted, unread = set().union(*sources), tokenise("")
     traces = align(
-        [_read(old, old.text) for old in olds],
+        [_read(old, old.text) if at in wanted else unread for at, old in enumerate(olds)],
         [_read(new, part) for new, part in parts],
-        lambda old, new: olds[old].headings[-1:] == parts[new][0].headings[-1:],
+        sources,
     )
     for old, trace, swap in zip(olds, traces, swapped(traces), strict=True):
         if carriers := carriers_of(trace):
@@ -53,7 +61,7 @@ def weigh(olds: Sequence[Sentence], news: Sequence[Sentence]) -> Iterator[Weighe
             signs = {detect.__name__: detect(match) for detect in _DETECTORS}
             yield Weighed(match, new, signs | {swapped.__name__: swap})
         else:
-            yield Weighed(Match(trace.old, [], setting(old), setting(old)), None, {})
+            yield None
 
 
 def _parts(new: Sentence) -> list[str]:
