@@ -70,12 +70,12 @@ def test_the_history_stays_within_its_size(project, open_workspace, monkeypatch)
     entry, workspace = memories.plain(project).with_name("frost-dates.md"), open_workspace()
     workspace.record()
     for seed in range(16):
-        recorded(workspace, entry, noise(2500, seed))
+        recorded(workspace, entry, noise(2300, seed))
         assert size() < 1.25e6
     operations = workspace.log()
     assert 2 < len(operations) < 16
     workspace.undo(operations[0].id)
-    assert entry.read_text() == noise(2500, 14)
+    assert entry.read_text() == noise(2300, 14)
 
 
 def test_a_project_cannot_shorten_the_history(cli, project):

@@ -63,7 +63,7 @@ class Side:
             return "in no file yet"
         if entry := snapshot.entry_of(self.note):
             is_sent = normalise(self.note.text) in normalise(entry.index_text)
-            return "" if is_sent else entry.remark if entry.is_hidden else "read only on demand"
+            return "" if is_sent else entry.remark if entry.is_hidden else "opened on demand"
         if (document := snapshot.document_of(self.note)) is None or document.loads(self.note):
             return ""
         if document.loaded and document.cut:

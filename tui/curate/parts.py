@@ -51,7 +51,7 @@ def _revise_entry(
         revised = NewEntry(entry.title, new if is_summary else entry.summary, content)
         memory.merge_entries(draft, [entry], revised)
         return
-    if is_summary:
+    if is_summary and new != old:
         field = f"description: {json.dumps(new, ensure_ascii=False)}"
         headers = (block for block in parse(text) if block.kind is Kind.FRONT_MATTER)
         text = replace_blocks(text, {b: _SUMMARY.sub(lambda _: field, b.text) for b in headers})

@@ -69,7 +69,8 @@ def _subject(text: str) -> str:
     """The first run of words that mean something: "Cider press", of "The cider press has…"."""
     clause = _CLAUSE_END.split(_MARKS.sub("", text).strip(), 1)[0]
     if re.search(r"[\u3400-\u9fff]", clause):
-        return _HAN_PREDICATE.split(clause, 1)[0][:_HAN_NAME_LENGTH]
+        units = re.findall(r"[!-~]+ ?|.", _HAN_PREDICATE.split(clause, 1)[0])
+        return excerpt("".join(units[:_HAN_NAME_LENGTH]), _NAME_LENGTH)
     said = clause.split()
     said = said[next((at for at, word in enumerate(said) if _names(word)), 0) :]
     run = list(takewhile(lambda word: _names(word) or word in _LINKS, said[:_NAME_WORDS]))
