@@ -78,17 +78,6 @@ def negates(first: str, second: str) -> bool:
     return bool(said) and claim(second) == (said, not is_denied)
 
 
-def contradiction(newer: str, older: str, *, strict: bool) -> str:
-    """Why the two can't both hold, or "". With `strict`, differing numbers are not enough."""
-    if negates(newer, older):
-        return "says the opposite of"
-    new, old = (set(claim(text)[0]) for text in (newer, older))
-    only_numbers = all(term[0].isdigit() for term in new ^ old) and new - old and old - new
-    if only_numbers and not (strict or DATE.search(newer)) and len(new & old) >= 2:
-        return "gives another figure than"
-    return ""
-
-
 def name_different_things(first: str, second: str) -> bool:
     """Whether each has an identifier that the other lacks, or one word takes another's place."""
     ours, theirs = openings(first)[-1], openings(second)[-1]
