@@ -117,7 +117,7 @@ async def test_the_merge_form_hides_what_it_must_and_saves_it_unchanged(project,
         await person.sees("You edited this draft")
         await person.press("y")
     merged = pad.with_name("frost-dates.md").read_text()
-    assert "[frost-datesx]" in pad.read_text() and body in merged and PASSWORD in merged
+    assert "[frost-dates-pump-limitsx]" in pad.read_text() and body in merged and PASSWORD in merged
     assert "⟦" not in merged + pad.read_text()
 
 

@@ -48,12 +48,14 @@ async def store_upward(app: "SevenfoldApp", subject: object) -> None:
 
 
 async def _dialogue(app: "SevenfoldApp", parcel: Parcel) -> None:
-    state, key = app.state, ""
+    state = app.state
+    key: str | None = None
     ways = await asyncio.to_thread(
         lambda: [way for home in Home for way in destinations(state, parcel, home)]
     )
     keys = "↑↓ choose · enter show the change · esc cancel"
-    while key := await app.push_screen_wait(Sheet("Store upward", _rows(parcel, ways), keys, key)):
+    rows = _rows(parcel, ways)
+    while key := await app.push_screen_wait(Sheet("Store upward", rows, keys, key or "")):
         if await _offer(app, state.agent.key, parcel, ways[int(key)]):
             return
 

@@ -161,8 +161,9 @@ def _lower_headings(
         for some in (said, [each for each in said if each not in gone])
     )
     for block in headings:
-        lines[block.line - 1 : block.last_line] = [None] * (block.last_line - block.line + 1)
-        if block.headings in has or block.headings not in had:
+        if block.headings in had and block.headings not in has:
+            lines[block.line - 1 : block.last_line] = [None] * (block.last_line - block.line + 1)
+        elif block.line == block.last_line:  # An underlined one may be prose above a rule.
             lines[block.line - 1] = f"{'#' * min(block.depth + shift, 6)} {block.headings[-1]}"
 
 

@@ -18,13 +18,14 @@ _PLAIN_HEADINGS = frozenset(
     "about info information reference rules dettagli generale sintesi contesto fatti regole "
     "备 注 笔 记 概 述 说 明 要 点 背 景 其 他 规 则".split()
 )
+#: A pronoun further into a sentence mostly has its noun in the same sentence.
 _POINTS_BACK = re.compile(
-    r"\b(?:it|its|this|that|these|those|they|them|their|there|then|so|otherwise|instead|he|she"
-    r"|quest[oaie]|ess[oaie]|altrimenti|quindi|poi)\b|它|该|此|这|否则|然后|所以",
+    r"\W*(?:(?:that|then|so|otherwise|instead|altrimenti|quindi|poi)\b|该|此|这|否则|然后|所以"
+    r"|(?:\S+ ){0,3}(?:its?|this|these|those|they|them|their|s?he|quest[oaie]|ess[oaie])\b"
+    r"|.{0,6}它)",
     re.IGNORECASE,
 )
-#: A pronoun this far into a sentence mostly has its noun in the same sentence.
-_OPENING_WORDS = 3
+_FEWEST_WORDS = 3
 _MOST_RIVALS = 12
 
 
@@ -129,11 +130,10 @@ def _leans(sentence: Sentence, last: Said, is_same_item: bool) -> bool:
     """Whether it makes sense only after the statement before it."""
     if sentence.headings != last.sentence.headings or sentence.kind is Kind.TABLE:
         return False
-    said = words(sentence.text)
-    if sentence.kind is Kind.FENCE or (is_same_item and len(said) < _OPENING_WORDS):
-        return True
-    opening = said if is_same_item else said[:_OPENING_WORDS]
-    return any(map(_POINTS_BACK.fullmatch, opening[: 2 * _OPENING_WORDS]))
+    is_fragment = is_same_item and len(words(sentence.text)) < _FEWEST_WORDS
+    return (
+        sentence.kind is Kind.FENCE or is_fragment or bool(_POINTS_BACK.match(sentence.text[:200]))
+    )
 
 
 def _form(text: str) -> str:

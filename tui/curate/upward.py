@@ -105,7 +105,7 @@ def _recipe(parcel: Parcel, to: Destination) -> Recipe:
 
 
 def _identities(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
-    """The file with the fewest readers that still has all of the text's."""
+    """The files that have all of the text's readers, the project's own first."""
     snapshot, memory = state.snapshot, state.memory
     readers = snapshot.readers_of(parcel.notes[0])
     files = [d for d in snapshot[Level.IDENTITY].documents if d.curated and d.loaded]
@@ -114,7 +114,9 @@ def _identities(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
     fit.sort(key=lambda d: d.path.parent != state.agent.project)
     paths = [document.path for document in fit]
     first = memory.first_identity()
-    is_needed = not readers and all("user" in document.readers for document in files)
+    is_needed = not readers and all(
+        d.readers - {"project"} for d in snapshot[Level.IDENTITY].documents
+    )
     if first and is_needed and first != parcel.path and not state.reading.exists(first):
         paths.insert(0, first)
     for path in paths:

@@ -1,11 +1,14 @@
 """Paths that notes name, and that no look at the project could confirm. None of them is opened."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
+from ..model.lines import BOM
 from ..model.paths import resolve_link
 from ..model.snapshot import Agent, Item, ItemKind
 from ..model.visible import counted
@@ -21,7 +24,7 @@ _ELSEWHERE = re.compile(r"~|\$|[A-Za-z]:[\\/]")
 _SYSTEM = "home|Users|etc|usr|opt|var|tmp|mnt|srv|root|Volumes|Library|Applications"
 _PATH = re.compile(
     rf"(?<![\w/\\.:~$@%=?&#-])(?:[A-Za-z]:\\[\w\\.-]{{1,200}}"
-    rf"|(?:~|\$\w{{1,40}}|/(?:{_SYSTEM})|[\w.-]{{1,80}})/[\w./-]{{1,200}})",
+    rf"|(?:~|\$[A-Z_]{{2,40}}|/(?:{_SYSTEM})|[\w.-]{{1,80}})/[\w./-]{{1,200}})",
     re.ASCII,
 )
 
@@ -32,25 +35,18 @@ class Verifier:
 
     def obstacle(self, name: str) -> str:
         """Why it can't be verified, or ""."""
-        project = self._agent.project
+        project, home = self._agent.project, self._agent.home
+        name = os.path.expanduser(name) if name.startswith("~/") else name
         path = resolve_link(project, name)
-        if _ELSEWHERE.match(name) or not path.is_relative_to(project):
-            is_memory = resolve_link(self._agent.home, name).is_relative_to(self._agent.home)
-            return "" if is_memory and not _ELSEWHERE.match(name) else OUTSIDE
-        is_memory = self._agent.home != project and path.is_relative_to(self._agent.home)
-        return (
-            IGNORED if not is_memory and self._is_ignored(path.relative_to(project).parts) else ""
-        )
-
-    def _is_ignored(self, parts: tuple[str, ...]) -> bool:
-        """By the project's top `.gitignore`. Nothing in an ignored folder can be let back in."""
-        file = self._reading.file(self._agent.project / ".gitignore")
-        patterns = file.derive(_patterns) if file else []
-        for depth in range(1, len(parts) + 1):
-            matching = (p for p in reversed(patterns) if _matches(p.lstrip("!"), parts[:depth]))
-            if not next(matching, "!").startswith("!"):
-                return True
-        return False
+        if _ELSEWHERE.match(name) and not Path(name).is_absolute():
+            return OUTSIDE
+        if home != project and path.is_relative_to(home):
+            return ""
+        if not path.is_relative_to(project):
+            return OUTSIDE
+        file = self._reading.file(project / ".gitignore")
+        patterns = file.derive(_patterns) if file else ()
+        return IGNORED * _is_ignored(path.relative_to(project).parts, patterns)
 
 
 def unverifiable_item(agent: Agent, reading: Reading, memory: Iterable[File]) -> list[Item]:
@@ -88,9 +84,19 @@ def _named(file: File) -> list[tuple[str, int]]:
     return list(dict.fromkeys(found))
 
 
-def _patterns(file: File) -> list[str]:
-    lines = (line.strip() for line in file.meant.lf_text.removeprefix("\ufeff").split("\n"))
-    return [line for line in lines if line and not line.startswith("#")][:_MOST_PATTERNS]
+def _patterns(file: File) -> tuple[str, ...]:
+    lines = (line.strip() for line in file.meant.lf_text.removeprefix(BOM).split("\n"))
+    return tuple(line for line in lines if line and not line.startswith("#"))[:_MOST_PATTERNS]
+
+
+@lru_cache(maxsize=4 * _MOST_JUDGED)
+def _is_ignored(parts: tuple[str, ...], patterns: tuple[str, ...]) -> bool:
+    """The last pattern that matches decides. Nothing in an ignored folder can be let back in."""
+    for depth in range(1, len(parts) + 1):
+        matching = (p for p in reversed(patterns) if _matches(p.lstrip("!"), parts[:depth]))
+        if not next(matching, "!").startswith("!"):
+            return True
+    return False
 
 
 def _matches(pattern: str, parts: tuple[str, ...]) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable, Iterator
 from typing import ClassVar
 
 from textual.binding import BindingType
-from textual.message import Message
 
 from ...curate.merge import Merge, Ranked
 from ...curate.proposal import Proposal
@@ -19,7 +18,10 @@ from .dialogs import LiveSheet
 class MembersSheet(LiveSheet):
     """An entry keeps its row while the sheet is open, in the group or out of it."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [("space", "toggle_member", "Add or take out")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("space", "toggle_member", "Add or take out"),
+        ("enter", "dismiss", "Done"),
+    ]
 
     def __init__(
         self,
@@ -43,9 +45,9 @@ class MembersSheet(LiveSheet):
         await self._regroup(group)
         self.redraw()
 
-    async def on_row_list_activated(self, event: Message) -> None:
-        event.prevent_default()
-        await self.action_toggle_member()
+    def action_pick(self) -> None:
+        """On a double click."""
+        self.call_next(self.action_toggle_member)
 
     def _members(self) -> tuple[Entry, ...]:
         shown = self._shown()
