@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -71,10 +71,12 @@ class Sentence:
 
 def statements(text: str) -> list[str]:
     """Each sentence, bullet, table row and fence of some Markdown, unwrapped."""
-    said = (sentence.text for block in parse(text) for sentence in _of_block(block))
-    # A pointer's link is an address. Only its hook says something.
-    hooks = (found[2] if (found := split_pointer(each)) else each for each in said)
-    return list(filter(None, hooks))
+    return [said.text for block in parse(text) for said in _of_block(block, "", _hook)]
+
+
+def _hook(item: str) -> str:
+    """A pointer's link is an address. Only its hook says something."""
+    return found[2] if (found := split_pointer(item)) else item
 
 
 def sentences(text: str) -> list[Sentence]:
@@ -84,13 +86,14 @@ def sentences(text: str) -> list[Sentence]:
     for block in parse(text):
         if block.kind in (Kind.HEADING, Kind.DIVIDER, Kind.PARAGRAPH):
             lead = ""
-        found += _of_block(block, lead)
+        found += _of_block(block, lead, str)
         if block.kind is Kind.PARAGRAPH and _OPENS_A_LIST.search(block.text):
             lead = found[-1].text
     return found
 
 
-def _of_block(block: Block, lead: str = "") -> Iterator[Sentence]:
+def _of_block(block: Block, lead: str, select: Callable[[str], str]) -> Iterator[Sentence]:
+    """`select` gives the part of a bullet or a paragraph that counts."""
     if not block.is_note:
         return
     lines = block.text.split("\n")
@@ -109,18 +112,21 @@ def _of_block(block: Block, lead: str = "") -> Iterator[Sentence]:
             depth = len(lines[start].expandtabs(4)) - len(lines[start].expandtabs(4).lstrip())
             while parents[-1][0] >= depth:
                 parents.pop()
-            item = list(_of_item(block, start, lines[start:stop], parents[-1][1]))
+            item = list(_of_item(block, start, lines[start:stop], parents[-1][1], select))
             parents.append((depth, item[-1].text if item else ""))
             yield from item
 
 
-def _of_item(block: Block, start: int, lines: list[str], lead: str) -> Iterator[Sentence]:
+def _of_item(
+    block: Block, start: int, lines: list[str], lead: str, select: Callable[[str], str]
+) -> Iterator[Sentence]:
     plain = [normalise(lines[0]), *(" ".join(line.split()) for line in lines[1:])]
     line_ends = list(accumulate(len(line) + bool(line) for line in plain))
     item = " ".join(filter(None, plain))
     whole = _UNBROKEN.sub(lambda found: f"{found[0][0]}{'x' * (len(found[0]) - 1)}", item)
-    breaks = (edge for found in _SENTENCE_BREAK.finditer(whole) for edge in found.span())
-    edges = [0, *breaks, len(item)]
+    opening = len(item) - len(select(item))
+    breaks = (edge for found in _SENTENCE_BREAK.finditer(whole, opening) for edge in found.span())
+    edges = [opening, *breaks, len(item)]
     for left, right in zip(edges[::2], edges[1::2], strict=True):
         if left < right:
             first, last = (block.line + start + bisect(line_ends, at) for at in (left, right - 1))

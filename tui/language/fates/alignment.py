@@ -54,7 +54,7 @@ def align(
     ]
     # Words that no statement accounts for are likeliest to come from one that is found nowhere.
     found = [np.zeros(len(old), np.float32) for old in olds]
-    for link, at in _links(olds, news, tables, sources, np.zeros(len(olds))):
+    for link, at in _links(olds, news, tables, sources, np.zeros(len(olds), np.float32)):
         found[at] = np.maximum(found[at], (link.likeness * link.share).max(axis=1))
     evidence = np.array([each @ old.weights for each, old in zip(found, olds, strict=True)])
     for link, at in _links(olds, news, tables, sources, np.exp(-evidence)):
@@ -78,11 +78,11 @@ def _links(
         # Most text stays under its heading, unless the headings were rewritten too.
         is_home = np.array([sources[sentence][at] for at in table])
         is_away = ~is_home & is_home.any()
-        shares = _shares(votes * np.where(is_away, _AWAY, 1)[:, None], new)
+        shares = _shares(votes * np.where(is_away, _AWAY, 1).astype(np.float32)[:, None], new)
         second, first = np.sort(np.vstack([best, np.zeros(len(new), np.float32)]), axis=0)[-2:]
         is_name = np.array([token.sort in (Sort.CODE, Sort.NAME) for token in new.all])
         for row, (at, alike) in enumerate(table.items()):
-            rivals = np.where(best[row] == first, second, first)
+            rivals = np.asarray(np.where(best[row] == first, second, first))
             # An identifier that one statement alone has is that statement's, wherever it stands.
             share = np.maximum(shares[row], 0.5 * (is_name & (best[row] == 1) & (rivals < 1)))
             yield Link(sentence, new, alike, share, rivals), at

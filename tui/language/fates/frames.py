@@ -6,6 +6,7 @@
 import re
 from functools import lru_cache
 
+from ...model.blocks import Kind
 from ...model.statements import Sentence
 from ..lexicon import are_opposite
 from .likeness import likeness
@@ -18,7 +19,7 @@ _FORBIDS = re.compile(
     r"|(?:you |we )?(?:must|should|do) not|don['’]?ts?|avoid|forbidden|prohibited|banned"
     r"|not allowed|anti-?patterns?|mai|non fare|(?:cose |errori )?da (?:non fare|evitare)|vietato"
     r"|divieti|禁止|严禁|不要|禁忌|避免)"
-    r"(?: ?(?:do|use|ever|th\w+|any|of|following|\w+s|事项|行为|操作|做|的事情?|以下))*[\W_]*$",
+    r"(?: (?:do|use|ever|th\w+|any|of|following|\w+s)|事项|行为|操作|做|的事情?|以下){0,5}[\W_]*$",
     re.IGNORECASE,
 )
 #: Of each set, a statement under one member is not meant for another.
@@ -48,7 +49,9 @@ def _read(text: str) -> Tokens:
 def _frame(sentence: Sentence) -> tuple[str, ...]:
     """Innermost first. A parent bullet frames its children only if it is no statement itself."""
     opens = sentence.lead.rstrip("*_ ").endswith((":", "：")) or len(sentence.lead) < 20
-    parts = [sentence.lead] * (opens and not sentence.is_header) + [*reversed(sentence.headings)]
+    parts = [sentence.lead] * (opens and sentence.kind is not Kind.TABLE) + [
+        *reversed(sentence.headings)
+    ]
     return tuple(part[:_LONGEST_TITLE] for part in parts if part)
 
 

@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import islice, takewhile
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
 
 from ...model.blocks import Kind
 from ...model.receipt import Fate
@@ -17,18 +16,18 @@ from . import judge
 from .copies import copies, plain, unfenced
 from .frames import reframing
 from .index import Index
+from .literal import header_change, version
 from .match import quoted
 from .weighing import LONGEST, Weighed, weigh
 
 #: In characters of new wording. More would take minutes to weigh, and is compared word for word.
 MOST_REWORDED = 100_000
-_MOST_TRIED, _MOST_SECOND_LOOKS = 8, 500
+_MOST_TRIED, _MOST_NEIGHBOURS, _MOST_SECOND_LOOKS = 8, 50, 500
 _FIGURE = re.compile(r"\d+")
 #: From this score of 100 up, two texts are versions of each other.
 _VERSIONS = 60
 #: In characters. A longer lead says something of its own.
 _LONGEST_LABEL = 40
-_MOST_WORDS = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +93,10 @@ class _NewText:
     def __init__(self, news: Sequence[Sentence], spare: Sequence[Sentence]) -> None:
         """`spare` are those of `news` that are no copy of an old statement."""
         self._news, self._spare = news, set(spare)
+        self._spare_at: dict[str, list[Sentence]] = defaultdict(list)
+        for new in spare:
+            if len(self._spare_at[_home(new)]) < _MOST_NEIGHBOURS:
+                self._spare_at[_home(new)].append(new)
 
     @cached_property
     def _by_text(self) -> dict[str, list[Sentence]]:
@@ -112,13 +115,16 @@ class _NewText:
     def repeat_of(self, old: Sentence) -> Outcome | None:
         """What was said twice is kept if it is still said once, and to the same effect."""
         same = self._by_text.get(plain(old), [])[:_MOST_TRIED]
+        # Under its own heading it may have been given another value.
+        if same and any(_are_versions(old, new) for new in self._spare_at.get(_home(old), [])):
+            return None
         found = (_placed(old, new, Fate.KEPT, new.text) for new in same)
         return next((outcome for outcome in found if outcome.fate is Fate.KEPT), None)
 
     def restatement_of(self, old: Sentence) -> Outcome | None:
         """The same for what was said twice in other words. Then every word must be there."""
         new = next(iter(self._nearest(old, 1)), None)
-        if new is None or new in self._spare or len(new.text) > LONGEST:
+        if new is None or new in self._spare or len(new.text) > LONGEST or plain(new) == plain(old):
             return None
         has_its_figures = {*_FIGURE.findall(old.text)} <= {*_FIGURE.findall(new.text)}
         if not has_its_figures or fuzz.partial_ratio(old.text, new.text) < _VERSIONS:
@@ -128,49 +134,16 @@ class _NewText:
         return outcome if weighed and weighed.match.is_whole and not outcome.is_loss else None
 
     def version_of(self, old: Sentence) -> Outcome:
-        """In code, every word counts."""
-        words = unfenced(old).split()
         nearest = self._nearest(old, _MOST_TRIED)
-        for new in nearest:
-            if new.kind is not Kind.FENCE and f"`{unfenced(old)}`" in new.text:
-                return _placed(old, new, Fate.REWORDED, new.text)
-        spare = [new for new in nearest if new in self._spare]
-        scored = {new: _overlap(words, new) for new in spare}
-        new = max(scored, key=scored.__getitem__, default=None)
-        if new is None or scored[new] < _VERSIONS / 2:
+        if new := next((new for new in nearest if f"`{unfenced(old)}`" in new.text), None):
+            return _placed(old, new, Fate.REWORDED, new.text)
+        found = version(old, [new for new in nearest if new in self._spare])
+        if found is None:
             return _DROPPED
-        if new.kind is not old.kind:
-            quoting = {word for each in spare for word in _words(each)}
-            missing = [word for word in words if word.strip(_MARKS) not in quoting]
-            if not missing:
-                return _placed(old, new, Fate.REWORDED, new.text)
-            return Outcome(Fate.CHANGED, new, new.text, f"lost {quoted(' '.join(missing))}")
-        return Outcome(Fate.CHANGED, new, new.text, _difference(words, unfenced(new).split()))
-
-
-_MARKS = "`.,;:()"
-
-
-def _words(sentence: Sentence) -> set[str]:
-    return {word.strip(_MARKS) for word in unfenced(sentence).split()}
-
-
-def _overlap(words: list[str], new: Sentence) -> float:
-    there = _words(new)
-    return 100 * sum(word.strip(_MARKS) in there for word in words) / max(len(words), 1)
-
-
-def _difference(old: list[str], new: list[str]) -> str:
-    """The first, and how many more there are."""
-    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False)))
-    old, new = old[same : same + _MOST_WORDS], new[same : same + _MOST_WORDS]
-    edits = [edit for edit in Levenshtein.opcodes(old, new) if edit.tag != "equal"]
-    if not edits:
-        return "it is laid out differently"
-    was = quoted(" ".join(old[edits[0].src_start : edits[0].src_end]))
-    now = quoted(" ".join(new[edits[0].dest_start : edits[0].dest_end]))
-    first = {"delete": f"lost {was}", "insert": f"{now} is new"}.get(edits[0].tag, f"{was} → {now}")
-    return first + (f", and {len(edits) - 1} more" if edits[1:] else "")
+        new, why = found
+        if why:
+            return Outcome(Fate.CHANGED, new, new.text, why)
+        return _placed(old, new, Fate.REWORDED, new.text)
 
 
 def _exchanges(
@@ -184,12 +157,13 @@ def _exchanges(
     for (source, destination), moved in moves.items():
         others = moves.get((destination, source), [])[:_MOST_TRIED] if source != destination else []
         for at in moved:
-            if any(
-                fuzz.ratio(olds[at].text[:LONGEST], olds[n].text[:LONGEST]) > _VERSIONS
-                for n in others
-            ):
+            if any(_are_versions(olds[at], olds[other]) for other in others):
                 why = f"was under {quoted(source)}, now under {quoted(destination)}"
                 yield at, replace(found[at], fate=Fate.CHANGED, why=why)
+
+
+def _are_versions(first: Sentence, second: Sentence) -> bool:
+    return fuzz.ratio(first.text[:LONGEST], second.text[:LONGEST]) >= _VERSIONS
 
 
 def _home(sentence: Sentence) -> str:
@@ -208,4 +182,6 @@ def _as_lead(old: Sentence, own: Outcome, below: list[Outcome]) -> Outcome:
     is_label = old.is_header or old.text.rstrip("*_").endswith((":", "："))
     if new is None or not is_label or not own.is_loss:
         return own
-    return Outcome(Fate.REWORDED, new, new.lead or own.becomes)
+    rows_stayed = old.is_header and all(row.fate is Fate.KEPT for row in below)
+    why = header_change(old.text, new.lead) if rows_stayed else ""
+    return Outcome(Fate.CHANGED if why else Fate.REWORDED, new, new.lead or own.becomes, why)
