@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 
 from ..language.pieces import HAN, is_han
 from ..language.rules import is_rule
-from ..language.terms import terms
+from ..language.terms import terms, words
 from ..model.snapshot import Entry
 from ..model.statements import statements
 from ..model.visible import excerpt
@@ -47,13 +47,20 @@ def summary_of(entries: Sequence[Entry], title: str, contested: Container[str]) 
         rules = list(filter(is_rule, said))
         gists = [] if rules else [_shortened(s, share) for s in said if s not in contested][:1]
         gists = [gist for gist in gists if not known.issuperset(terms(gist))]
-        covered = known.union(*map(terms, (title, *rules, *gists)))
-        name = [] if covered.issuperset(terms(entry.title)) else [excerpt(entry.title, share)]
+        covered = set(words(" ".join((title, *kept, *rules, *gists))))
+        name = [] if covered.issuperset(words(entry.title)) else [excerpt(entry.title, share)]
         own = [*filter(None, [": ".join(name + gists)]), *rules]
         kept.update(dict.fromkeys(own))
         known.update(term for statement in own for term in terms(statement))
     *most, last = kept or [title]
-    return " ".join([*(s if s[-1] in ".!?。！？;；" else s + ";" for s in most), last])
+    return "".join(map(_ended, most)) + last
+
+
+def _ended(statement: str) -> str:
+    """So that another can follow it."""
+    if statement[-1] in "。！？；":
+        return statement
+    return statement + (" " if statement[-1] in ".!?;" else "；" if is_han(statement[-1]) else "; ")
 
 
 def _shared_opening(titles: Sequence[str]) -> int:

@@ -37,7 +37,7 @@ class Reasons:
             said.append(f"{opening} related things: {closest}.")
         said += [*_links(group)][:1]
         if repeats:
-            said.append(f"{counted(repeats, 'statement')} would be said once, and not again.")
+            said.append(f"The draft leaves out {counted(repeats, 'repeated statement')}.")
         return " ".join(said) or "Their titles are close in meaning."
 
     @cached_property
@@ -64,7 +64,7 @@ class Reasons:
             term
             for term, number in holders.items()
             if 2 * number > len(group) and (self._holders[term] <= usual or titled[term] > 1)
-            if term in spelled or (len(term) == 2 and is_han(term[0]))
+            if term in spelled or (len(term) == 2 and is_han(term[0]) and term in texts[0])
         ]
         shared.sort(key=lambda term: -weight(term))
         subject = [term for term in shared if named[term] > 1 or term in titled]
