@@ -3,10 +3,10 @@
 import re
 
 import pytest
+from test_trim import all_text, trim
 
 import memories
 from memories import KINDS, RULE, append, card, config, section, write
-from test_trim import all_text, trim
 
 DONE = "## Completed\n\n" + "".join(
     f"- [x] Fence {n} was mended with {n + 4} new posts along the lane.\n" for n in range(12)
@@ -40,7 +40,7 @@ def test_finished_items_go_first_then_logs_then_reference_and_current_work_last(
     assert titles(cli, 550) == ["Repeats", "Completed", "Session log", "Apples"]
     trim(cli, 550)
     assert NOW in pad.read_text()
-    assert (project / "memory/session_log.md").read_text().count("the tractor") > 9
+    assert (project / "memory/session_log.md").read_text().count("the tractor") > 6
     assert "(memory/session_log.md) — read to" in pad.read_text()
     assert 500 * 0.8 < cli.layer(1)["prompt_tokens"] <= 550
 
@@ -77,10 +77,13 @@ def test_blank_lines_are_offered_first_if_that_ends_the_cut(cli, project, end):
     assert cli.proposals("trim") == []
 
 
-def test_blank_lines_that_would_not_end_the_cut_stay(cli, project):
+def test_blank_lines_that_cannot_end_the_cut_alone_go_last_or_not_at_all(cli, project):
     text = "\n".join(section(f"Field {n}", 20) for n in range(12))
     write(memories.auto_memory(project) / "MEMORY.md", text)
-    assert "Blank lines" not in titles(cli, 9000)
+    assert "Blank lines" not in titles(cli, 1500)
+    assert titles(cli, 9000)[1:][-1] == "Blank lines"
+    trim(cli, 9000)
+    assert cli.layer(1)["cut_tokens"] == 0
 
 
 def test_text_past_the_cut_goes_first_and_its_rules_come_to_be_loaded(cli, project):

@@ -88,10 +88,10 @@ class Bundler:
             placed[to].append(bundle)
         return [self._move(_joined(bundles), to) for to, bundles in placed.items()]
 
-    def renamed(self, move: Move) -> Destination:
+    def renamed(self, move: Move, taken: Container[str] = ()) -> Destination:
         """The new entry that a move's text would make."""
         notes = tuple((part.section, note) for part in move.parts for note in part.notes)
-        return self._outlets.new(*self._name(_Bundle(notes, move.stage, 0)))
+        return self._outlets.new(*self._name(_Bundle(notes, move.stage, 0), taken))
 
     def _pieces(self, section: Section) -> Iterator[_Bundle]:
         """A section's notes by stage. With no heading to give their subject, each by itself."""

@@ -11,6 +11,7 @@ from ..model.layers import Level
 from ..model.links import pointer
 from ..model.meters import Tokenizer
 from ..model.snapshot import Document, Entry, NewEntry, Role
+from ..model.splice import marker_of, usual_marker, with_marker
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .leavings import Leavings, emptied
@@ -77,7 +78,7 @@ class Move:
         """
         found: dict[Block, str] = {}
         for part in (p for p in self.parts if any(self._loses(line) for line in p.lines)):
-            wanted = self.leaving | self.chosen | part.section.rules
+            wanted = self.leaving | self.chosen | (part.section.rules - part.section.anchors)
             keys: set[str] = set()
             for line in reversed(part.lines):
                 if not (wanted.isdisjoint(line.keys) and keys.isdisjoint(line.keys)):
@@ -103,6 +104,18 @@ class Move:
     def rules_kept(self) -> int:
         said = (s for part in self._touched for line in part.lines for s in line.sentences)
         return sum(s.is_rule and s.key in self.staying for s in said)
+
+    @property
+    def spared(self) -> int:
+        """How many of its sections' lines stay for no other reason than that there is room."""
+        return sum(
+            self.leaving.isdisjoint(keys := line.keys)
+            and all(
+                held.isdisjoint(keys) for held in (p.section.rules, p.section.anchors, self.chosen)
+            )
+            for p in self._touched
+            for line in p.lines
+        )
 
     @property
     def subjects(self) -> tuple[str, ...]:
@@ -149,7 +162,7 @@ class Move:
             return
         place = self._pointer_place
         if line := self._store(memory, draft):
-            leavings.pointers.append((place, line))
+            leavings.pointers.append((place, with_marker(line, self._marker(place))))
         leavings.left |= self._left
         # Decided on the file as it was planned, so that no other step changes this one's diff.
         own = {h.id for part in self._touched for h in part.section.above}
@@ -213,6 +226,13 @@ class Move:
         if not (opener and opener.introduces and opener.keys[-1] in self.staying):
             return False
         return all(self.leaving.issuperset(line.keys) for line in section.children[opener])
+
+    def _marker(self, place: Block) -> str:
+        """The bullet that the file uses there. Among other bullets, numbers mark steps."""
+        blocks = self.document.blocks
+        near = next((m for b in blocks if b.start >= place.start and (m := marker_of(b))), "")
+        usual = usual_marker(blocks)
+        return near if near and (usual[:1].isdigit() or not near[:1].isdigit()) else usual
 
     def _holders(self, place: Block) -> list[str]:
         """The headings that stay for the sake of a pointer at `place`."""

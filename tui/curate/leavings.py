@@ -41,7 +41,6 @@ class Leavings:
         numbers = {block.id: number for number, block in enumerate(blocks)}
         for place, line in (pointer for pointer in self.pointers if pointer[0].path == path):
             if place.kind is not Kind.HEADING:
-                line = draft.styled(path, line, place, bool(left[place]))
                 left[place] = join_blocks([left[place], line]) if left[place] else line
                 continue
             if (number := numbers.get(place.id)) is None:
@@ -50,16 +49,15 @@ class Leavings:
             first = next((block for block in below if block.id not in gone), None)
             if first and first.is_note:
                 first = planned.get(first.id, first)
-                line = draft.styled(path, line, first)
                 left[first] = join_blocks([line, left.get(first, first.text)])
             elif below and below[0].id in gone and below[0].is_note:
                 first = planned[below[0].id]
-                left[first] = draft.styled(path, line, first)
+                left[first] = line
                 gone.remove(first.id)
             else:
                 gap = "\n" if below and below[0].line == heading.last_line + 1 else "\n\n"
                 before = "\n" if heading in left else gap
-                left[heading] = left.get(heading, heading.text) + before + draft.styled(path, line)
+                left[heading] = left.get(heading, heading.text) + before + line
 
 
 def emptied(

@@ -38,6 +38,8 @@ class Outlets:
         self.pointer = Size()
         self.index_tokens = 0
         """What a new entry adds to the prompt besides its pointer."""
+        self._listing = 0
+        """The same, without what an index costs for having any entry at all."""
         self.room: int | None = None
         """How many new entries the codex's cap allows. None if they don't count against it."""
         self._cap: int | None = None
@@ -47,7 +49,7 @@ class Outlets:
     @property
     def least(self) -> int:
         """The tokens from which text is worth an entry."""
-        return _PAYBACK * (self.pointer.tokens + self.index_tokens)
+        return self.index_tokens + _PAYBACK * (self.pointer.tokens + self._listing) - self._listing
 
     def pays(self, move: Move) -> bool:
         """Short lines can break a line limit while costing fewer tokens than a pointer."""
@@ -139,16 +141,18 @@ class Outlets:
         state, say = self._state, self.say
         title, draft = say.reference.format(say.project), state.draft()
         topics = say.comma.join([say.finished, say.log, say.vault])
+        new = NewEntry(title, say.when.format(topics), title)
         try:
-            line = state.memory.add_entry(
-                draft, NewEntry(title, say.when.format(topics), title), self._document.path
-            )
+            line = state.memory.add_entry(draft, new, self._document.path)
         except RefusedError:
             return
         self._tried = list((change := draft.change()).paths)
         after = state.after(change)
         self.pointer = Size.of(line + "\n", state.tokenizer)
         self.index_tokens = max(memory_tokens(after.meters) - memory_tokens(state.meters), 0)
+        listed = (e for e in after.snapshot[Level.CODEX].entries if e.path in self._tried)
+        own = max((state.tokenizer.count(e.index_text) for e in listed), default=0)
+        self._listing = min(own, self.index_tokens)
         counts = state.memory.shares_readers_with_codex(self._document.path) and not any(
             entry.role is Role.NOTE and entry.path in self._tried
             for entry in after.snapshot[Level.CODEX].entries

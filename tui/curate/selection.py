@@ -39,6 +39,8 @@ _SHORT_REST = 12
 _LONG_LINE = 80
 #: So many tokens are not left behind by a section of which most has gone.
 _REMAINDER = 100
+#: Unless they hold this many rules, by their chances.
+_HARMLESS = 0.15
 _HALVINGS = 24
 
 
@@ -146,16 +148,31 @@ class Selector:
             while counts[number] < most and not total.covers(need):
                 counts[number] += 1
                 total = others.plus(stock.size(counts[number]))
-        for number, stock in enumerate(self._stocks if slack else ()):
+        total = self._give_back(counts, total, need)
+        total = self._round_up(counts, total, need.tokens, slack) if slack else total
+        chosen = zip(self._stocks, counts, strict=True)
+        return replace(_choice([p for stock, n in chosen for p in stock.portions[:n]]), size=total)
+
+    def _give_back(self, counts: list[int], total: Size, need: Size) -> Size:
+        """The last portion may have been large, and left room for some that are worth keeping."""
+        last = [(s.portions[counts[n] - 1], n) for n, s in enumerate(self._stocks) if counts[n]]
+        for portion, number in sorted(last, key=lambda found: -found[0].price):
+            stock, count = self._stocks[number], counts[number]
+            less = total.plus(stock.size(count), -1).plus(stock.size(count - 1))
+            if (portion.chance >= POSSIBLE / 2 or not portion.is_safe) and less.covers(need):
+                counts[number], total = count - 1, less
+        return total
+
+    def _round_up(self, counts: list[int], total: Size, need: int, slack: int) -> Size:
+        """A stray fact left behind would split a subject between two files."""
+        for number, stock in enumerate(self._stocks):
             gone, every = stock.size(counts[number]), stock.size(len(stock.portions))
             whole = total.plus(every).plus(gone, -1)
             allowed = max(slack, _REMAINDER * (2 * gone.tokens >= every.tokens))
-            rest = stock.portions[counts[number] :]
-            is_harmless = all(portion.is_safe and portion.chance < POSSIBLE for portion in rest)
-            if counts[number] and is_harmless and whole.tokens - need.tokens <= allowed:
+            risk = sum(p.chance if p.is_safe else 1 for p in stock.portions[counts[number] :])
+            if counts[number] and risk < _HARMLESS and whole.tokens - need <= allowed:
                 counts[number], total = len(stock.portions), whole
-        chosen = zip(self._stocks, counts, strict=True)
-        return replace(_choice([p for stock, n in chosen for p in stock.portions[:n]]), size=total)
+        return total
 
     def _sold(self, price: float) -> list[int]:
         return [stock.sold(price) for stock in self._stocks]

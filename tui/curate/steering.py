@@ -1,6 +1,6 @@
 """A person's changes to one step of a trim: what stays, how it is split, and where it goes."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -49,7 +49,7 @@ class Steering:
             raise UsageError("This stays as long as a line under it does.")
         return replace(move, leaving=move.leaving | {key}, chosen=move.chosen - {key})
 
-    def split(self, titles: Container[str]) -> list[Move]:
+    def split(self, titles: Collection[str]) -> list[Move]:
         """By section, or else in two. `titles` are the slugs of the plan's other new entries."""
         move = self._move
         shares = _shares([part for part in move.parts if _loses(part, move)], move)
@@ -60,9 +60,10 @@ class Steering:
             keys = {key for part in parts for line in part.lines for key in line.keys}
             own = replace(move, parts=tuple(parts), leaving=move.leaving & keys)
             if move.destination.is_new:
-                to = first = self._bundler.renamed(own)
-                taken, number = {slug(other.destination.title) for other in found}, 1
-                while slug(to.title) in taken or slug(to.title) in titles:
+                taken = {*titles, *(slug(other.destination.title) for other in found)}
+                to = first = self._bundler.renamed(own, taken)
+                number = 1
+                while slug(to.title) in taken:
                     to = replace(first, title=f"{first.title[:_NUMBERED]} {(number := number + 1)}")
                 own = replace(own, destination=to)
             found.append(own)

@@ -24,12 +24,14 @@ def is_blank_lines(idea: Idea) -> bool:
     return idea.subjects[0].startswith(BLANK_LINES)
 
 
-def blank_lines(document: Document, limit: Limit, decisions: Decisions) -> Idea | None:
-    """Offered only if that alone brings the file within its line limit."""
+def blank_lines(
+    document: Document, limit: Limit, decisions: Decisions, is_last: bool = False
+) -> Idea | None:
+    """None unless that alone meets the line limit, or it `is_last` after steps that move text."""
     notes = [block for block in document.blocks if block.is_note and not decisions.is_pinned(block)]
     blanks = sum(after.line - before.last_line - 1 for before, after in pairwise(document.blocks))
     subject = f"{BLANK_LINES} {digest(document.path, blanks)}"
-    excess = limit.used - limit.cap
+    excess = 1 if is_last else limit.used - limit.cap
     if not notes or blanks < excess or subject in decisions.rejected:
         return None
     # Rendered Markdown needs some gaps that the agent does not. Those go only if they must.
@@ -50,7 +52,7 @@ def blank_lines(document: Document, limit: Limit, decisions: Decisions) -> Idea 
         Queue.TRIM,
         BLANK_LINES,
         f"{document.path.name} is over its {limit.name} ({limit}), and blank lines count. "
-        f"Dropping them {gain}, at no loss.",
+        f"{'After the steps above, dropping' if is_last else 'Dropping'} them {gain}, at no loss.",
         (notes[0],),
         (subject,),
         recipe,

@@ -113,6 +113,8 @@ def idea_for(move: Move, state: MemoryState) -> Trim:
     )
     if rules := move.rules_kept:
         effect += f" {counted(rules, 'rule')} in it {'stays' if rules == 1 else 'stay'} loaded."
+    if spared := move.spared:
+        effect += f" There is room for {counted(spared, 'other line')} of it to stay."
     return Trim(
         Queue.TRIM,
         move.destination.title,
@@ -134,7 +136,10 @@ class _Planner:
         self._state, self._level, self._meter = state, level, state.meters[level]
         self._budget = state.budgets.tokens_for(level)
         documents = _documents(state, level)
-        self._tidying = list(self._tidy(documents, decisions))
+        first, last = _blank_lines(state, level, documents, decisions)
+        repeats = (tidying.repeats(document, decisions) for document in documents)
+        self._opening, self._closing = [*first, *filter(None, repeats)], last
+        self._tidying = [*self._opening, *self._closing]
         gone = {block_id for idea in self._tidying for block_id in idea.fates}
         filed = Filed(state.snapshot[Level.CODEX].entries)
         self._files = [
@@ -223,14 +228,23 @@ class _Planner:
             moves += found
         moves.sort(key=lambda move: -move.saving(state.tokenizer).tokens)
         moves.sort(key=lambda move: (not _is_past_the_cut(move), [*Stage].index(move.stage)))
-        return [*self._tidying, *(idea_for(move, state) for move in moves)]
+        return [*self._opening, *(idea_for(move, state) for move in moves), *self._closing]
 
-    def _tidy(self, documents: Sequence[Document], decisions: Decisions) -> Iterator[Idea]:
-        for limit in self._meter.limits:
-            if limit.unit is Unit.LINES and limit.pressure is Pressure.OVER:
-                own = (d for d in documents if d.path in self._state.memory.pads[:1])
-                yield from filter(None, (tidying.blank_lines(d, limit, decisions) for d in own))
-        yield from filter(None, (tidying.repeats(document, decisions) for document in documents))
+
+def _blank_lines(
+    state: MemoryState, level: Level, documents: Sequence[Document], decisions: Decisions
+) -> tuple[list[Idea], list[Idea]]:
+    """First if that ends the cut. Else last, if text would have to go for its lines alone."""
+    meter = state.meters[level]
+    limit = next((x for x in meter.limits if x.unit is Unit.LINES and x.used > x.cap), None)
+    pad = next((doc for doc in documents if doc.path == state.memory.pads[0]), None)
+    if limit is None or pad is None:
+        return [], []
+    if idea := tidying.blank_lines(pad, limit, decisions):
+        return [idea], []
+    fill = (meter.prompt_tokens + meter.cut_tokens) / state.budgets.tokens_for(level)
+    idea = tidying.blank_lines(pad, limit, decisions, is_last=True) if limit.fill > fill else None
+    return [], [idea] if idea else []
 
 
 def _documents(state: MemoryState, level: Level) -> list[Document]:
