@@ -78,10 +78,12 @@ class Move:
         """
         found: dict[Block, str] = {}
         for part in (p for p in self.parts if any(self._loses(line) for line in p.lines)):
-            wanted = self.leaving | self.chosen | (part.section.rules - part.section.anchors)
+            rules = part.section.rules - part.section.anchors
             keys: set[str] = set()
             for line in reversed(part.lines):
-                if not (wanted.isdisjoint(line.keys) and keys.isdisjoint(line.keys)):
+                if not all(
+                    x.isdisjoint(line.keys) for x in (self.leaving, self.chosen, rules, keys)
+                ):
                     keys.update(line.keys, line.parent.keys if line.parent else ())
             found.update((note.block, text) for note in part.notes if (text := note.only(keys)))
         return found
@@ -225,7 +227,8 @@ class Move:
         opener = note.lines[0].parent
         if not (opener and opener.introduces and opener.keys[-1] in self.staying):
             return False
-        return all(self.leaving.issuperset(line.keys) for line in section.children[opener])
+        lines = section.children[opener]
+        return lines[0] is note.lines[0] and all(self.leaving.issuperset(x.keys) for x in lines)
 
     def _marker(self, place: Block) -> str:
         """The bullet that the file uses there. Among other bullets, numbers mark steps."""

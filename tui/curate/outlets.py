@@ -139,7 +139,7 @@ class Outlets:
 
     def _try_an_entry(self) -> None:
         state, say = self._state, self.say
-        title, draft = say.reference.format(say.project), state.draft()
+        title, draft = say.pair.format(say.project, say.vault), state.draft()
         topics = say.comma.join([say.finished, say.log, say.vault])
         new = NewEntry(title, say.when.format(topics), title)
         try:

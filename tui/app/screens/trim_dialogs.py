@@ -9,6 +9,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
+from ...model.visible import one_line
 from ..presenters.rows import Row
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
@@ -50,7 +51,7 @@ class NamePrompt(ModalScreen[str | None]):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self._box = Input(name)
+        self._box = Input(one_line(name))
         self._box.border_title = "Name of the new entry"
         self._box.border_subtitle = "enter keep · esc cancel"
 

@@ -72,7 +72,8 @@ class TrimScreen(ReviewScreen[TrimDesk]):
     async def action_pin(self) -> None:
         if not (proposal := self._decidable()):
             return
-        app, blocks = self.sevenfold, proposal.idea.blocks
+        app, notes = self.sevenfold, proposal.state.snapshot.notes
+        blocks = [block for block in proposal.idea.blocks if block.id in notes]
         if is_blank_lines(proposal.idea) or not blocks:
             app.say("This has no text to pin. n rejects it.")
             return
