@@ -307,3 +307,12 @@ def test_bad_requests_are_named(cli, project):
     assert "such as 1,3-5" in cli("approve", item["id"], "--put-back", "3-1").err
     assert cli("review", "--put-back", 1).status == cli("reject", "x", "--put-back", 1).status == 2
     assert pad.read_bytes() == text
+
+
+def test_a_secret_that_went_with_a_rewrite_stays_masked(cli, project):
+    pad = memories.plain(project, PAD + "- Always sign in with password: Zk8#vq29Lm41x\n")
+    cli("log")
+    edit(pad, ("Zk8#vq29Lm41x", "Pw7#tr55Qa93y"), (f"- {FRIDAY}\n", ""))
+    (item,) = rewrites(cli)
+    shown = cli("review", item["id"]).out + json.dumps(item)
+    assert len(lost(item)) == 2 and "vq29" not in shown and "tr55" not in shown

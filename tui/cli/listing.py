@@ -98,7 +98,8 @@ def _amended(proposal: Proposal, options: Namespace) -> Proposal:
     stuck = (each.text for each in amended.receipt.numbered.values() if each.text in texts)
     if not amended.blocked and (text := next(stuck, "")):
         raise RefusedError(
-            f"“{excerpt(text)}” would stand where the agent does not load it.", "Trim first."
+            f"“{excerpt(text)}” would not be loaded whole where it stood.",
+            "Trim first, or edit the file.",
         )
     return amended
 

@@ -84,11 +84,10 @@ class Departure:
         gone = [s for s in self.exact if not s.is_intact and self.queue_of(s) is queue]
         if not (gone := [s for s in gone if s.text not in ours and not present.has(s)]):
             return ""
-        entries = {s.origin.holder for s in gone if s.origin} & self.deleted
+        if entries := {s.origin.holder for s in gone if s.origin} & self.deleted:
+            return f"removed {counted(len(entries), 'entry', 'entries')}"
         if rules := sum(statement.is_rule for statement in gone):
-            what = counted(rules, "rule") + f" and {len(gone) - rules:,} more" * (len(gone) > rules)
-        elif entries:
-            what = counted(len(entries), "entry", "entries")
+            what = counted(rules, "rule") + f" +{len(gone) - rules:,}" * (len(gone) > rules)
         elif len(gone) > _MOST_PASSING or not self._is_upkeep(gone):
             what = counted(len(gone), "statement")
         else:

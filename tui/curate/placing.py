@@ -74,8 +74,8 @@ def with_statements(now: str, old: str, wish: Wish, *, is_same_file: bool = True
     return now
 
 
-def with_block(now: str, old: str, block: Block) -> str:
-    pieces = {item: item.lines for item in _items(block)}
+def with_blocks(now: str, old: str, blocks: Sequence[Block]) -> str:
+    pieces = {item: item.lines for block in blocks for item in _items(block)}
     return _as_lines(now, to_lf(old).removeprefix(BOM), pieces)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,12 @@ from ..model.errors import RefusedError
 from ..model.links import split_pointer
 from ..model.paths import resolve_link
 from ..model.receipt import Place, Statement
-from ..model.removals import json_of, list_in, records_of
+from ..model.removals import json_of, list_in
 from ..model.visible import counted
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .departures import indexed_by
-from .placing import Wish, with_block, with_statements
+from .placing import Wish, with_blocks, with_statements
 from .proposal import Proposal, work_out
 from .records import with_records
 from .rewrites import RewriteIdea
@@ -51,10 +52,16 @@ class _Restorer:
     def __init__(
         self, memory: Memory, draft: Draft, known: Sequence[Statement], *, is_merge: bool
     ) -> None:
-        self._is_merge = is_merge
-        self._memory, self._draft, self._known = memory, draft, known
+        self._memory, self._draft, self._is_merge = memory, draft, is_merge
         self._forms = {each.text: each.becomes for each in known if each.becomes}
         self._claims = Counter(self._forms.values())
+        self._heirs: dict[str, Counter[tuple[Path, str]]] = defaultdict(Counter)
+        for each in known:
+            if each.origin and (home := each.successor):
+                path = home.block.path if home.entry else indexed_by(home)
+                if path and self._exists(path):
+                    self._heirs["" if is_merge else each.origin.holder][path, home.holder] += 1
+        self._revived: dict[Path, Place] = {}
 
     def put_back(self, wanted: Sequence[Statement]) -> None:
         groups: dict[str, list[tuple[Place, Statement]]] = defaultdict(list)
@@ -63,43 +70,47 @@ class _Restorer:
                 groups[statement.origin.holder].append((statement.origin, statement))
         # Entries first: an index line can come back only if it leads somewhere.
         for group in sorted(groups.values(), key=lambda group: not group[0][0].entry):
-            origin, own = group[0][0], [statement for _, statement in group]
-            if origin.entry is None:
-                self._in_document(origin, own)
-            elif records_of(origin.block.path, origin.files.get(origin.block.path)) is None:
-                self._in_entry_file(origin.block.path, origin, own)
-            else:
-                self._in_record(origin, own)
+            # Of several rewrites in a row, each statement knows the version that it was in.
+            for _, run in groupby(group, lambda pair: id(pair[0].files)):
+                origins, own = zip(*run, strict=True)
+                origin, path = origins[0], origins[0].block.path
+                if origin.entry is None:
+                    self._in_document(origin, own)
+                elif path.suffix == ".json":
+                    self._in_record(origin, own)
+                else:
+                    self._in_entry_file(path, origin, own)
+        self._index_revived()
 
-    def _in_document(self, origin: Place, own: list[Statement]) -> None:
-        path = origin.block.path
+    def _in_document(self, origin: Place, wanted: Sequence[Statement]) -> None:
+        path, own = origin.block.path, []
         old = origin.files.get(path, b"").decode()
-        for statement in list(own):
+        for statement in wanted:
             place = statement.origin or origin
             target = indexed_by(place)
             if target is None or target not in origin.files or self._exists(target):
-                continue
-            if self._heir(str(target)) is None:
-                self._in_entry_file(target, origin, [])
-            elif statement.leaves:  # Its entry is gone, so the hook stands without its link.
-                pointer = without_marker(place.text)
-                old = old.replace(pointer.partition("\n")[0], " ".join(said_in(place.text)), 1)
+                own.append(statement)
+            elif statement.leaves and self._heir(str(target)):
+                # Its entry was merged away, so the rule stands without the link.
+                pointer = without_marker(place.text).partition("\n")[0]
+                old = old.replace(pointer, " ".join(said_in(pointer)), 1)
+                own.append(statement)
             else:
                 self._in_entry_file(target, origin, [statement])
-                own.remove(statement)
+        self._index_revived()
         self._amend(path, old, own)
 
-    def _in_entry_file(self, path: Path, origin: Place, own: list[Statement]) -> None:
-        old, holder = origin.files.get(path, b"").decode(), origin.holder if origin.entry else ""
+    def _in_entry_file(self, path: Path, origin: Place, own: Sequence[Statement]) -> None:
+        old = origin.files.get(path, b"").decode()
         if self._exists(path):
             self._amend(path, old, own)
-        elif heir := self._heir(holder or str(path)):
+        elif heir := self._heir(origin.holder if origin.entry else str(path)):
             self._amend(heir[0], old, own, is_same_file=False)
         else:
             self._revive(path, origin, {statement.text for statement in own})
 
     def _revive(self, path: Path, origin: Place, wanted: set[str]) -> None:
-        """A deleted file comes back with its front matter, its title and its index line."""
+        """A deleted file comes back with its front matter and its title."""
         old, blocks = origin.files[path].decode(), blocks_of(origin.files[path])
         said = {each for block in blocks if block.is_note for each in said_in(block.text)}
         if not wanted >= said:
@@ -107,14 +118,17 @@ class _Restorer:
             frame = old[: head[-1].end] if head else ""
             old = with_statements(frame, old, Wish(wanted & said, {}, ()))
         self._draft.write(path, old)
-        for pad in (pad for pad in self._memory.pads if pad in origin.files):
-            for block in blocks_of(origin.files[pad]):
-                found = split_pointer(block.text)
-                if found and resolve_link(pad.parent, found[1]) == path:
-                    index = origin.files[pad].decode()
-                    self._draft.write(pad, with_block(self._draft.text(pad), index, block))
+        self._revived[path] = origin
 
-    def _in_record(self, origin: Place, own: list[Statement]) -> None:
+    def _index_revived(self) -> None:
+        revived, self._revived = self._revived, {}
+        for pad in self._memory.pads:
+            for old in dict.fromkeys(o.files[pad] for o in revived.values() if pad in o.files):
+                pointers = ((block, split_pointer(block.text)) for block in blocks_of(old))
+                own = [b for b, to in pointers if to and resolve_link(pad.parent, to[1]) in revived]
+                self._draft.write(pad, with_blocks(self._draft.text(pad), old.decode(), own))
+
+    def _in_record(self, origin: Place, own: Sequence[Statement]) -> None:
         path, draft = origin.block.path, self._draft
         now = draft.text(path).encode() or with_records(origin.files[path], [])
         if (records := list_in(json_of(now))) is None:
@@ -134,7 +148,7 @@ class _Restorer:
         )
 
     def _amend_record(
-        self, record: dict[str, Any], was: dict[str, Any], own: list[Statement]
+        self, record: dict[str, Any], was: dict[str, Any], own: Sequence[Statement]
     ) -> None:
         """A summary is one loaded line, so it takes in only what replaces or must be loaded."""
         is_same = record.get("id") == was.get("id")
@@ -173,13 +187,7 @@ class _Restorer:
 
     def _heir(self, holder: str) -> tuple[Path, str] | None:
         """The file and the key of the entry that most of another one's text went to."""
-        heirs: Counter[tuple[Path, str]] = Counter()
-        for each in self._known:
-            is_own = self._is_merge or (each.origin and each.origin.holder == holder)
-            if is_own and (home := each.successor):
-                path = home.block.path if home.entry else indexed_by(home)
-                if path and self._exists(path):
-                    heirs[path, home.holder] += 1
+        heirs = self._heirs["" if self._is_merge else holder]
         return max(heirs, key=heirs.__getitem__, default=None)
 
     def _exists(self, path: Path) -> bool:

@@ -106,7 +106,9 @@ class _Left:
             return statement
         if statement.successor and statement.successor.loaded:
             return statement
-        forms = filter(None, {statement.text, statement.becomes})
+        # A line that has the rule's very words may only be quoting it.
+        is_paraphrase = statement.becomes and statement.text not in statement.becomes
+        forms = [statement.text, *([statement.becomes] if is_paraphrase else [])]
         return replace(statement, leaves=not any(map(self._loads, forms)))
 
     def _loads(self, said: str) -> bool:

@@ -1,6 +1,6 @@
 """Taking back an agent's rewrite, and nothing else that it wrote then or since."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -94,12 +94,16 @@ class Part:
         stored = {heir.block.path for heir in heirs if heir}
         return self._sources | stored
 
+    @cached_property
+    def _other_entries(self) -> frozenset[Path]:
+        return self.departure.entry_files - self._files
+
     def _instead(self, path: Path, went: list[bytes], came: list[bytes]) -> list[bytes]:
         """The lines that stand in the place of one difference."""
         if path in self._sources:
             if not went and self._is_other_news(path, came):
                 return came
-            others = self.departure.entry_files - self._files
+            others = self._other_entries
             back = [line for line in went if not _links(path, line, others)]
             return back + [line for line in came if _links(path, line, others)]
         back = [line for line in went if _links(path, line, self._files)]
@@ -108,7 +112,7 @@ class Part:
         return back + [line for line in came if self._is_other_news(path, [line])]
 
     def _is_other_news(self, path: Path, lines: list[bytes]) -> bool:
-        if any(is_placeholder(x.strip()) or _links(path, x, self._files - {path}) for x in lines):
+        if any(is_placeholder(x.strip()) or _links(path, x, self._files) for x in lines):
             return False
         said = said_in(b"".join(lines).decode())
         return self.forms.isdisjoint(said) and (bool(said) or path not in self._sources)
@@ -136,8 +140,7 @@ def reverting(parts: Sequence[Part]) -> Recipe:
         for part in reversed(parts):
             for edit in part.edits:
                 undone = replace(edit, before=part.without(edit))
-                text = draft.text(edit.path)
-                current = text.encode() if draft.reading.file(edit.path) else None
+                current = draft.text(edit.path).encode() if draft.reading.file(edit.path) else None
                 draft.reading.write(edit.path, _taken_back(memory, undone, current))
 
     return recipe
@@ -156,11 +159,11 @@ def _taken_back(memory: Memory, edit: Edit, current: bytes | None) -> bytes | No
     return restored(edit, current, parts, is_whole=True)
 
 
-def _links(holder: Path, line: bytes, files: set[Path] | frozenset[Path]) -> bool:
+def _links(holder: Path, line: bytes, files: Collection[Path]) -> bool:
     if not files or b"[" not in line:
         return False
     text = line.decode("utf-8", "replace")
-    return any(path in files for path in _targets(holder, text))
+    return any(path in files and path != holder for path in _targets(holder, text))
 
 
 def _targets(holder: Path, text: str) -> Iterator[Path]:

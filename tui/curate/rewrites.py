@@ -10,9 +10,12 @@ from ..model.blocks import Block, Kind, digest
 from ..model.change import Edit
 from ..model.decisions import Decisions
 from ..model.diff import unified
+from ..model.encodings import readable
 from ..model.receipt import Fate, Statement
 from ..model.rewrite import Rewrite
-from ..model.visible import counted
+from ..model.secrets import remember_secrets, unescaped
+from ..model.times import clock
+from ..model.visible import counted, excerpt
 from .departures import Departure, Present
 from .moves import keep
 from .proposal import Idea, Queue
@@ -21,7 +24,7 @@ from .reverts import Part, reverting
 from .state import MemoryState
 from .tracing import said_in
 
-_ON_DISK = "The agent has already made this change."
+_ON_DISK = "It is on disk already, and rejecting it does not revert it."
 _BY_HARM = (Fate.KEPT, Fate.MOVED, Fate.REWORDED, Fate.CHANGED, Fate.DROPPED)
 _departures: WeakKeyDictionary[Rewrite, Departure] = WeakKeyDictionary()
 
@@ -74,7 +77,8 @@ class RewriteIdea(Idea):
 
     def reverted(self) -> "RewriteIdea":
         effect = "Takes the agent's change back, and keeps what else it has written."
-        return replace(self, recipe=reverting(self.parts), effect=effect, outcome="reverted")
+        recipe = reverting(self.parts)
+        return replace(self, recipe=recipe, effect=effect, cautions=(), outcome="reverted")
 
     def details(self) -> dict[str, object]:
         told = {
@@ -101,10 +105,13 @@ def ideas(queue: Queue, state: MemoryState, decisions: Decisions) -> Iterator[Id
 
 
 def is_mended(rewrite: Rewrite, state: MemoryState, present: Present) -> bool:
-    """Whether all that it lost has come back."""
+    """Whether so much has come back that the rest would not have called for a review."""
     if rewrite not in _departures:
+        # A receipt shows a statement without its context, and these texts may be in no file now.
+        for edit in rewrite.change.edits:
+            remember_secrets(unescaped(readable(edit.before or b"")))
         _departures[rewrite] = Departure.of(rewrite.change, state)
-    return all(map(present.has, _gone(rewrite)))
+    return not _departures[rewrite].gist(Queue(rewrite.queue), present)
 
 
 def _gone(rewrite: Rewrite) -> Iterator[Statement]:
@@ -201,7 +208,9 @@ def _title(parts: Sequence[Part], lost: Sequence[Statement], state: MemoryState)
     origins = [statement.origin for statement in lost if statement.origin]
     origins = [origin for origin in origins if origin.entry] or origins
     names = {
-        each.holder: each.entry.title if each.entry else state.agent.label(each.block.path)
+        each.holder: excerpt(each.entry.title, 60)
+        if each.entry
+        else state.agent.label(each.block.path)
         for each in origins
     }
     heirs = {
@@ -219,10 +228,10 @@ def _title(parts: Sequence[Part], lost: Sequence[Statement], state: MemoryState)
 
 
 def _reason(group: Sequence[Rewrite], state: MemoryState) -> str:
-    first, last = group[0].operation, group[-1].operation
-    where = f"operation {first}"
+    first, last = group[0], group[-1]
+    where = f"operation {first.operation}"
     if len(group) > 1:
-        where = f"{len(group)} operations from {first} to {last}"
+        where = f"{len(group)} operations from {first.operation} to {last.operation}"
     saved = sum(rewrite.tokens_saved for rewrite in group)
-    saving = f", which saved {state.figure(saved)} tokens a turn" * (saved > 0)
-    return f"Not everything is there word for word after {where}{saving}."
+    saving = f", which saved {state.figure(saved)} tokens a turn in all" * (saved > 0)
+    return f"The agent did this itself, in {where} ({clock(last.time)}){saving}."

@@ -26,9 +26,9 @@ class Rewrites:
         self._sql.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", row)
 
     def gists(self) -> dict[int, list[str]]:
-        """By operation, what it lost, in a few words."""
+        """By operation, what it lost, in a few words for each queue, the pad's first."""
         found: dict[int, list[str]] = {}
-        for number, _, gist in self._marks():
+        for number, _, gist in reversed(self._marks()):
             found.setdefault(number, []).append(gist)
         return found
 

@@ -10,7 +10,7 @@ from textual.screen import ModalScreen
 
 from ...model.receipt import Receipt, Statement
 from ..presenters import receipts
-from ..presenters.rows import labelled
+from ..presenters.rows import Row, labelled
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 
@@ -72,7 +72,8 @@ class ReceiptSheet(ModalScreen[None]):
     def _draw(self) -> None:
         now = self._now
         total = labelled("In all", str(now).capitalize() + ".", receipts.tone_of(now))
-        self._meters.show(total, *receipts.meter_rows(now))
+        # The blank line keeps the list still when a meter starts to move.
+        self._meters.show(total, *(list(receipts.meter_rows(now)) or [Row()]))
         still_lost = {statement.text for statement in now.statements if statement.is_lost}
         width = self._list.scrollable_content_region.width - 1
         self._list.show(list(receipts.sheet_rows(self._offered, still_lost, width)))

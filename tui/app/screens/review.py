@@ -157,7 +157,7 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
         if amended.blocked and not offered.blocked:
             self.sevenfold.say(amended.blocked, is_error=True)
         elif (chosen & lost).issuperset(texts):
-            self.sevenfold.say("It would stand where the agent does not load it. Trim first.")
+            self.sevenfold.say("It would not be loaded whole there. Trim first, or edit the file.")
         else:
             self.desk.put_back(key, chosen, offered, amended)
             self._draw()
