@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint screenshots
+.PHONY: demo test lint screenshots train quality
 
 demo: $(VENV)/.app
 	$(BIN)/sevenfold demo
@@ -19,6 +19,12 @@ lint: $(VENV)/.lint
 screenshots: $(VENV)/.tools $(VENV)/.test
 	TIKTOKEN_CACHE_DIR=$(VENV)/vocabularies $(BIN)/python screenshots/take.py
 
+train: $(VENV)/.train
+	$(BIN)/python training/train.py
+
+quality: $(VENV)/.tools $(VENV)/.test
+	TIKTOKEN_CACHE_DIR=$(VENV)/vocabularies $(BIN)/python training/measure.py
+
 $(VENV)/.app: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) -e .
@@ -29,6 +35,6 @@ $(VENV)/.test: $(VENV)/.app
 	$(BIN)/python tests/fetch_vocabularies.py $(VENV)/vocabularies
 	@touch $@
 
-$(VENV)/.lint $(VENV)/.tools: $(VENV)/.%: $(VENV)/.app
+$(VENV)/.lint $(VENV)/.tools $(VENV)/.train: $(VENV)/.%: $(VENV)/.app
 	$(INSTALL) -e '.[$*]'
 	@touch $@

@@ -1,17 +1,22 @@
 """Trains the belonging test, and prints its cross-validation by project."""
 
+import random
+
 import corpus
 import numpy as np
 import torch
 from linear import Table, common_words
+from rules import lines_of
 from saving import save
 from torch import nn
 
 from sevenfold.language import sentence_model
 from sevenfold.language.belonging import KINDS, RELATIONS, VERDICTS, ranking
-from sevenfold.language.verdict_model import note_features, pair_figures
+from sevenfold.language.subjects import Described, Subjects
+from sevenfold.language.verdict_model import by_wording, crowding, note_features, pair_figures
 
 FOLDS, HIDDEN, EPOCHS = 5, 64, 30
+OLD_NOTES, LINES_PER_PAD = 6, 24
 
 
 class Network(nn.Module):
@@ -23,29 +28,30 @@ class Network(nn.Module):
         self.kinds.weight.data, self.kinds.bias.data = torch.eye(4), torch.full((4,), 2.0)
         self.hidden, self.output = nn.Linear(width, HIDDEN), nn.Linear(HIDDEN, len(RELATIONS))
 
-    def forward(self, wording, pairs):
+    def forward(self, wording, pairs, crowding):
         hidden = nn.functional.dropout(self.hidden(pairs).relu(), 0.25, self.training)
-        return torch.cat([self.kinds(wording[:, :4]), self.output(hidden).flatten(1)], 1)
+        relations = self.output(hidden).flatten(1) - crowding[:, None]
+        return torch.cat([self.kinds(wording[:, : len(KINDS)]), relations], 1)
 
 
-def fit(wording, pairs, outcomes):
+def fit(wording, pairs, crowding, allowed, weights):
+    """`allowed` marks each example's right outcomes."""
     torch.manual_seed(0)
     network = Network(pairs.shape[2])
     optimiser = torch.optim.AdamW(network.parameters(), 3e-3, weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, EPOCHS)
-    # A project has four notes of each relation to three of each kind. The prior is to be even.
-    weights = torch.tensor([1.0] * len(KINDS) + [0.75] * pairs.shape[1] * len(RELATIONS))
     for _ in range(EPOCHS):
-        for batch in torch.randperm(len(outcomes)).split(128):
+        for batch in torch.randperm(len(allowed)).split(128):
             optimiser.zero_grad()
-            logits = network(wording[batch], pairs[batch])
-            nn.functional.cross_entropy(logits, outcomes[batch], weights).backward()
+            logs = network(wording[batch], pairs[batch], crowding[batch]).log_softmax(1)
+            right = logs.masked_fill(~allowed[batch], -1e4).logsumexp(1)
+            (-right * weights[batch]).mean().backward()
             optimiser.step()
         schedule.step()
     return network.eval()
 
 
-def by_wording(new, old, folds):
+def train_wording(new, old, folds):
     """Saves the model of a note alone, and gives what it says of notes that it has not seen."""
     notes, folds = new + old, np.array(folds)
     common = common_words(note.text for note in notes)
@@ -60,9 +66,25 @@ def by_wording(new, old, folds):
     return logs[: len(new)]
 
 
-def outcome(note):
-    verdict = VERDICTS.index(note.verdict)
-    return verdict if note.target is None else verdict + len(RELATIONS) * note.target
+def example(text, others, logs, outcomes, weight, among=OLD_NOTES):
+    allowed = np.isin(np.arange(len(KINDS) + len(RELATIONS) * OLD_NOTES), outcomes)
+    return logs, pair_figures(text, others, logs), crowding(among), allowed, weight
+
+
+def note_example(note, project, logs):
+    outcome = VERDICTS.index(note.verdict) + len(RELATIONS) * (note.target or 0)
+    # A project has four notes of each relation to three of each kind. The prior is to be even.
+    weight = 1.0 if note.target is None else 0.75
+    return example(note.text, [old.text for old in project.old], logs, [outcome], weight)
+
+
+def pad_examples(pad):
+    """Lines of one pad share words and names, yet neither repeat nor contradict each other."""
+    lines = [" ".join(said) for said, *_ in lines_of(pad)]
+    subjects = Subjects([Described(line) for line in lines])
+    for number in random.sample(range(len(lines)), min(LINES_PER_PAD, len(lines))):
+        text, others = lines[number], [lines[n] for _, n in subjects.neighbours(number, OLD_NOTES)]
+        yield example(text, others, by_wording(text), range(len(KINDS)), 1.0, len(lines))
 
 
 def report(chances, notes):
@@ -78,27 +100,31 @@ def report(chances, notes):
 
 
 def train():
+    random.seed(0)
     projects = corpus.projects(corpus.TRAIN)
     if model := sentence_model.chosen():
         model.embed([note.text for project in projects for note in project.new + project.old])
     new = [(n % FOLDS, note, project) for n, project in enumerate(projects) for note in project.new]
     old = [(n % FOLDS, note) for n, project in enumerate(projects) for note in project.old]
     notes, folds = [note for _, note, _ in new], [fold for fold, *_ in new + old]
-    logs = by_wording(notes, [note for _, note in old], folds)
-    figures = np.array(
-        [
-            pair_figures(note.text, [other.text for other in project.old], log)
-            for (_, note, project), log in zip(new, logs, strict=True)
-        ]
-    )
+    logs = train_wording(notes, [note for _, note in old], folds)
+    examples = [note_example(*own[1:], log) for own, log in zip(new, logs, strict=True)]
+    folds = folds[: len(new)]
+    for number, pad in enumerate(corpus.pads(corpus.TRAIN)):
+        examples += pad_examples(pad)
+        folds += [number % FOLDS] * (len(examples) - len(folds))
+    wording, figures, *rest = map(np.array, zip(*examples, strict=True))
     mean, spread = figures.mean((0, 1)), figures.std((0, 1)) + 1e-6
-    data = [*map(torch.tensor, (logs, (figures - mean) / spread, [*map(outcome, notes)]))]
-    chances = torch.zeros(len(notes), len(KINDS) + len(RELATIONS) * figures.shape[1])
+    data = [torch.tensor(part) for part in (wording, (figures - mean) / spread, *rest)]
+    data = [part.float() if part.is_floating_point() else part for part in data]
+    chances = torch.zeros(data[3].shape)
     for fold in range(FOLDS):
-        held = torch.tensor(folds[: len(new)]) == fold
+        held = torch.tensor(folds) == fold
         network = fit(*(part[~held] for part in data))
-        chances[held] = network(data[0][held], data[1][held]).softmax(1).detach()
-    report(chances.numpy(), notes)
+        chances[held] = network(*(part[held] for part in data[:3])).softmax(1).detach()
+    report(chances[: len(notes)].numpy(), notes)
+    paired = (chances[len(notes) :, len(KINDS) :].sum(1) > 0.5).float().mean()
+    print(f"lines of a pad taken for an update or a duplicate of another: {paired:.3f}")
     learnt = {name: value.numpy().T for name, value in fit(*data).state_dict().items()}
     hidden = learnt["hidden.weight"] / spread[:, None]
     save(

@@ -4,18 +4,18 @@ import random
 import re
 from collections import Counter, defaultdict
 
+import corpus
 import numpy as np
 import torch
+from saving import packed, save
 from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge
+from teachers import ENGLISH_SENTENCES, ENGLISH_WORDS, MULTILINGUAL, embed, teacher
 from torch.nn.functional import cross_entropy, embedding, kl_div, normalize
 
-import corpus
-from saving import packed, save
 from sevenfold.language.lexicon import unit
 from sevenfold.language.pieces import HAN, is_han, pieces
 from sevenfold.language.sentence_model import PROBE
-from teachers import ENGLISH_SENTENCES, ENGLISH_WORDS, MULTILINGUAL, embed, teacher
 
 WIDTH, STEPS, SHARPNESS = 256, 600, 12
 #: A figure is stored as a whole number from -7 to 7, which costs no measurable accuracy.
@@ -146,6 +146,9 @@ def practise(student, rows, texts):
 
 def train():
     random.seed(0)
+    torch.set_flush_denormal(
+        True
+    )  # The optimiser's record of a rare word shrinks until it is slow.
     texts = sentences()
     words, rates = vocabulary(texts)
     rows = {word: row for row, word in enumerate(words)}

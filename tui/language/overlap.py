@@ -3,16 +3,18 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
+from rapidfuzz.distance import Indel
 
-from .lexicon import Array, Gist, are_opposite, gist
-from .pieces import HAN
+from .lexicon import Array, Gist, are_opposite, gist, lexicon
+from .pieces import HAN, pieces
 from .quantities import Quantity, quantities
 
 #: Likenesses from the same word down to one of the same field.
 _GRADES = np.array([0.98, 0.8, 0.65, 0.5, 0.38, 0.28], np.float32)
-_LONGEST = 600
+_LONGEST, _WIDEST_SLOT = 600, 3
 _NAME = re.compile(
     r"`[^`]+`|(?a:[\w-]+(?:[/_.][A-Za-z][\w-]*)+|(?<=[\w,] )[A-Z][\w+#]+|\b[A-Z]{2,}\b)"
     rf"|(?<=[{HAN}]) ?[A-Za-z]\w+"
@@ -25,6 +27,8 @@ _NEGATION = re.compile(
 _ONLY = re.compile(
     r"\b(?:only|alone|just|solo|soltanto|except|unless|tranne)\b|[只仅]", re.IGNORECASE
 )
+_REPLACED = re.compile(r"\b(?:instead of|rather than|invece di|anziché|avoid\w*|evita\w*)\b|避免")
+_CLAUSE_END = re.compile(r"[,;:.!?()](?!\S)|[，；：。！？（）—]")
 _RUN = re.compile(rf"[{HAN}]+|[^\W{HAN}]+")
 
 
@@ -35,13 +39,27 @@ class _Side:
     names: frozenset[str]
     letters: frozenset[str]
     lowered: str
+    denied: Array
+    """For each word, 1 if a negation before it in its clause bears on it."""
 
 
 @lru_cache(maxsize=512)
 def _side(text: str) -> _Side:
     text = text[:_LONGEST]
     names = frozenset(name.strip("` ").lower() for name in _NAME.findall(text))
-    return _Side(gist(text), quantities(text), names, letters(text), text.lower())
+    return _Side(gist(text), quantities(text), names, letters(text), text.lower(), _denied(text))
+
+
+def _denied(text: str) -> Array:
+    known, denied = lexicon().rows, [0]
+    for clause in _CLAUSE_END.split(text):
+        found = _NEGATION.search(clause) or _REPLACED.search(clause.lower())
+        whole, before = (
+            len([*pieces(part, known)])
+            for part in (clause, clause[: found.start() if found else None])
+        )
+        denied += [0] * before + [1] * (whole - before)
+    return np.resize(np.array(denied[1:] or denied, np.float32), len(gist(text).words))
 
 
 def letters(text: str) -> frozenset[str]:
@@ -79,6 +97,8 @@ def overlap(note: str, other: str) -> Array:
         *_exchanges(new.gist, old.gist, likeness, ours < _GRADES[0], theirs < _GRADES[0]),
         *_amounts(new.amounts, old.amounts),
         *_names(new, old),
+        *_denials(new, old, likeness),
+        *_slots(new.gist, old.gist, likeness),
     ]
     for marker in (_NEGATION, _ONLY):
         has = [bool(marker.search(side.lowered)) for side in (new, old)]
@@ -110,3 +130,28 @@ def _names(new: _Side, old: _Side) -> list[float]:
     added = any(name not in old.lowered for name in new.names)
     gone = any(name not in new.lowered for name in old.names)
     return [any(name in new.lowered for name in old.names), added, gone, added and gone]
+
+
+def _denials(new: _Side, old: _Side, likeness: Array) -> list[float]:
+    """How much of what one says the other denies, and how much both deny."""
+    alike = (likeness >= _GRADES[2]) * np.sqrt(np.outer(new.gist.weights, old.gist.weights))
+    sides = [(new.denied, 1 - old.denied), (1 - new.denied, old.denied), (new.denied, old.denied)]
+    amounts = [float(ours @ alike @ theirs) for ours, theirs in sides]
+    return [*np.log1p(amounts), (amounts[0] + amounts[1]) / (float(alike.sum()) + 1e-6)]
+
+
+def _slots(new: Gist, old: Gist, likeness: Array) -> list[float]:
+    """Where the two have one frame with other words in it: how unlike they are, and how early."""
+    steps = Indel.opcodes(new.words, old.words)
+    same = [
+        (0, 0, 0, 0),
+        *((s.src_start, s.src_end, s.dest_start, s.dest_end) for s in steps if s.tag == "equal"),
+    ]
+    same.append((len(new.words), 0, len(old.words), 0))
+    frame, unlike, place = Indel.normalized_similarity(new.words, old.words), 0.0, 0.0
+    for (_, start, _, old_start), (end, _, old_end, _) in pairwise(same):
+        if 0 < end - start <= _WIDEST_SLOT and 0 < old_end - old_start <= _WIDEST_SLOT:
+            weight = min(new.weights[start:end].max(), old.weights[old_start:old_end].max())
+            gap = weight * (1 - likeness[start:end, old_start:old_end].max())
+            unlike, place = max((unlike, place), (float(gap), end / len(new.words)))
+    return [frame, unlike, frame * unlike, frame * unlike * place]

@@ -42,24 +42,29 @@ def log_chances(logits: Array) -> Array:
     return logs
 
 
-def pair_figures(note: str, others: Sequence[str], by_wording: Array) -> Array:
-    """A row for each other note. `by_wording` is what the note alone says of each verdict."""
+def pair_figures(note: str, others: Sequence[str], worded: Array) -> Array:
+    """A row for each other note. `worded` is what `by_wording` says of the note."""
     figures = np.array([overlap(note, other) for other in others])
     likenesses = [figures[:, 0]]
     if model := sentence_model.chosen():
         own, *vectors = model.embed([note, *others])
         likenesses.append(np.array(vectors) @ own)
     leads = [_lead(likeness) for likeness in likenesses]
-    wording = np.tile(np.maximum(by_wording, -8), (len(others), 1))
+    wording = np.tile(np.maximum(worded, -8), (len(others), 1))
     return np.column_stack([figures, *likenesses[1:], *leads, wording]).astype(np.float32)
+
+
+def crowding(among: int) -> float:
+    """The more notes there are, the likelier one of them is close by chance."""
+    return math.log(max(among / _AMONG_IN_TRAINING, 1))
 
 
 def outcome_chances(
     note: str, others: Sequence[str], headings: Sequence[str], among: int
 ) -> tuple[Array, Array]:
     """Of each kind, and of each relation to each other note. Together they add up to 1."""
-    net, by_wording = trained(sentence_model.variant("verdicts")), _by_wording(note)
-    kinds = by_wording[: len(KINDS)] @ net["of_kinds"] + net["kinds_bias"]
+    net, worded = trained(sentence_model.variant("verdicts")), by_wording(note)
+    kinds = worded[: len(KINDS)] @ net["of_kinds"] + net["kinds_bias"]
     heading = headings[-1][:200] if headings else ""
     if binds(heading):
         kinds[KINDS.index("invariant")] += _UNDER_RULES
@@ -67,10 +72,9 @@ def outcome_chances(
         kinds[KINDS.index("session_log")] += _UNDER_LOG
     relations = np.zeros((0, len(RELATIONS)), np.float32)
     if others:
-        hidden = pair_figures(note, others, by_wording) @ net["hidden"] + net["hidden_bias"]
+        hidden = pair_figures(note, others, worded) @ net["hidden"] + net["hidden_bias"]
         relations = np.maximum(hidden, 0) @ net["output"] + net["output_bias"]
-        # The more notes there are, the likelier one of them is close by chance.
-        relations -= math.log(max(among / _AMONG_IN_TRAINING, 1))
+        relations -= crowding(among)
     chances = np.exp(log_chances(np.concatenate([kinds, relations.ravel()])))
     return chances[: len(KINDS)], chances[len(KINDS) :].reshape(relations.shape)
 
@@ -86,7 +90,8 @@ def cue_words(note: str, verdict: int) -> tuple[str, ...]:
     return tuple(word for word in pulls if word in strongest and pulls[word] >= _LEAST_PULL)
 
 
-def _by_wording(note: str) -> Array:
+def by_wording(note: str) -> Array:
+    """The log of each verdict's chance, going by the note alone."""
     return _worded(note, sentence_model.variant("notes"))
 
 
