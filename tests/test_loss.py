@@ -31,6 +31,12 @@ def told(before, after):
         ("Renew a locker unless it is reserved.", "Renew lockers.", "lost “unless it is reserved”"),
         ("On staging, you can wipe the queue.", "You can wipe the queue.", "lost “On staging”"),
         ("Invoices must be signed.", "Invoices should be signed.", "must → should"),
+        (
+            "The cellar is aired only in dry weather.",
+            "The cellar is aired in dry weather.",
+            "lost “only”",
+        ),
+        ("Sell two pies with two cups of tea.", "Sell six pies with two cups of tea.", "two → six"),
         ("Adults pay 9 and children pay 4.", "Adults 4, children 9.", "9 ↔ 4"),
         ("发票必须由经理签字。", "发票建议由经理签字。", "必须 → 建议"),
         ("押金不可以退还。", "押金可以退还。", "“不可以” is gone"),

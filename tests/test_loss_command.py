@@ -12,7 +12,11 @@ BEFORE = """\
 - Glazes are mixed by the technician.
 - The aprons are hanging behind the door.
 """
-AFTER = "- Glazes are mixed by the technician.\n- A firing takes 6 hours.\n- Aprons hang behind the door.\n"
+AFTER = """\
+- Glazes are mixed by the technician.
+- A firing takes 6 hours.
+- Aprons hang behind the door.
+"""
 
 
 @pytest.fixture

@@ -20,9 +20,9 @@ from sevenfold.model.statements import sentences
 WEIGHTS = Path(__file__).parents[1] / "tui/language/trained/receipt.npz"
 FOLDS = 5
 #: The share of the corpus's faithful statements that the threshold is set to flag.
-FALSE_ALARMS = 0.11
+FALSE_ALARMS = 0.12
 #: A sign that the corpus seldom shows stays near this weight.
-PRIOR, PENALTY = 3.0, 0.05
+PRIOR, PENALTY = 4.0, 0.1
 
 
 @dataclass(frozen=True)

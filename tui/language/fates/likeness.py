@@ -9,7 +9,7 @@ from ..pieces import is_han
 from .tokens import Sort, Tokens
 
 #: Vectors this alike are unrelated, and this alike are synonyms.
-_UNRELATED, _SYNONYMS = 0.2, 0.75
+_UNRELATED, _SYNONYMS = 0.3, 0.75
 #: A changed value is still in the old one's place.
 _OTHER_VALUE = 0.3
 

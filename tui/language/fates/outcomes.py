@@ -18,6 +18,7 @@ from .frames import reframing
 from .index import Index
 from .literal import header_change, version
 from .match import quoted
+from .touches import touch
 from .weighing import LONGEST, Weighed, weigh
 
 #: In characters of new wording. More would take minutes to weigh, and is compared word for word.
@@ -83,6 +84,8 @@ def _judged(old: Sentence, weighed: Weighed | None) -> Outcome:
     new, becomes = weighed.new, weighed.match.becomes
     if loss := judge.loss(weighed.signs, judge.shipped_weights()):
         return _DROPPED if loss.fate is Fate.DROPPED else Outcome(loss.fate, new, becomes, loss.why)
+    if why := touch(weighed.match.old, weighed.match.new):
+        return Outcome(Fate.CHANGED, new, becomes, why)
     is_copy = plain(replace(new, text=becomes)) == plain(old)
     return _placed(old, new, Fate.KEPT if is_copy else Fate.REWORDED, becomes)
 

@@ -12,6 +12,7 @@ from .tokens import Tokens
 
 #: "Only with a ticket" and "not until there is one" say the same.
 _CONVERSES = Role.ONLY | Role.EXCEPT | Role.INSTEAD | BOUND | Role.BEFORE | Role.AFTER
+_SHORTEST_PHRASE = 4
 _OPPOSING_PREFIXES = ("in", "im", "dis", "non", "de")
 
 
@@ -75,8 +76,10 @@ def _negated(text: Tokens, negations: list[Cue]) -> list[int]:
 def _bare_head(text: Tokens, cue: Cue, likeness: Array, negated: list[int]) -> float:
     """How surely the word that a cue negates stands on the other side with no negation."""
     bare = likeness[_scope(text, cue)[:2]]
+    is_negated = (bare[:, negated] >= 1).any(axis=1)
     bare[:, negated] = 0
-    return float(np.average(bare.max(axis=1), weights=[3, 1][: len(bare)])) if bare.size else 0.0
+    found = bare.max(axis=1) * ~is_negated
+    return float(np.average(found, weights=[3, 1][: len(found)])) if len(found) else 0.0
 
 
 def _opposites(match: Match, was: list[Cue], now: list[Cue]) -> list[str]:
@@ -131,7 +134,11 @@ def _turns(text: Tokens, cue: Cue) -> Array:
     governed = places < at if cue.role & Role.ENDS_PHRASE else places >= at
     if not cue.role & Role.THEN:
         governed &= text.clauses == text.clauses[at]
-    return np.where(governed == bool(cue.role & Role.AFTER), -1, 1).astype(np.float32)
+    turns = np.where(governed == bool(cue.role & Role.AFTER), -1, 1).astype(np.float32)
+    if cue.role & Role.ENDS_PHRASE:
+        # Nothing shows where such a phrase starts, and the sentence's subject may come first.
+        turns[governed & (places < at - _SHORTEST_PHRASE)] = 0
+    return turns
 
 
 def softened(match: Match) -> Sign:

@@ -80,9 +80,12 @@ def _swaps(traces: list[Trace], carriers: list[int]) -> Iterator[_Swap]:
     pull = against.sum(axis=2) / (np.abs(against).sum(axis=2) + 0.1)
     taken = (against * (leaning > 0)).sum(axis=2)
     crossing = np.tanh(8 * np.minimum(taken, taken.T).clip(0))
+    is_sure = is_full & (old.weights > 0.3) & (best > 0.65)
+    sorts = [Sort.WORD if token.sort is Sort.NAME else token.sort for token in old.all]
     for a, b in np.argwhere(np.triu(pull > 0.05)):
         x, y = int(anchors[a]), int(anchors[b])
-        if is_full[x] and is_full[y] and (len(traces) == 1 or x < len(traces[0].old) <= y):
+        is_across = len(traces) == 1 or x < len(traces[0].old) <= y
+        if is_across and is_sure[x] and is_sure[y] and sorts[x] == sorts[y]:
             why = f"{old.all[x].text} ↔ {old.all[y].text}"
             yield _Swap(_kind(old, x, y), float(pull[a, b]), float(crossing[a, b]), why)
 
