@@ -92,6 +92,15 @@ def test_values_swapped_between_rows_change_both():
     assert fates(before, "Oven heat: cake 170, bread 230.\n") == ["reworded"] * 3
 
 
+def test_bare_values_are_told_apart_by_their_columns():
+    prose = "The basic plan allows 3 seats and 20 projects.\n"
+    table = "| Plan | {} | {} |\n|---|---|---|\n| basic | 20 | 3 |\n"
+    assert fates(prose, table.format("Projects", "Seats")) == ["reworded"]
+    assert told(prose, table.format("Seats", "Projects")) == [("changed", "3 ↔ 20")]
+    assert fates(table.format("Projects", "Seats"), prose) == ["reworded", "reworded"]
+    assert fates(table.format("Seats", "Projects"), prose) == ["reworded", "changed"]
+
+
 def test_a_header_that_changes_the_sense_of_its_rows_is_a_loss():
     rows = "|---|---|\n| probe | 30 |\n"
     before = f"| Check | Timeout (s) |\n{rows}"

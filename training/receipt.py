@@ -1,6 +1,5 @@
-"""Trains the receipt's weights, and scores it. Run `python training/receipt.py`."""
+"""Trains the weights of the receipt, and scores it."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -126,7 +125,4 @@ def train() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == [corpus.UNSEEN]:
-        report("On the unseen part:", score(corpus.rewrites(corpus.UNSEEN)))
-    else:
-        train()
+    train()

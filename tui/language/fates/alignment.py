@@ -78,11 +78,12 @@ def _links(
         # Most text stays under its heading, unless the headings were rewritten too.
         is_home = np.array([sources[sentence][at] for at in table])
         is_away = ~is_home & is_home.any()
-        shares = _shares(votes * np.where(is_away, _AWAY, 1).astype(np.float32)[:, None], new)
-        second, first = np.sort(np.vstack([best, np.zeros(len(new), np.float32)]), axis=0)[-2:]
+        shares = _shares(np.asarray(votes * np.where(is_away, _AWAY, 1)[:, None], np.float32), new)
+        ranked: Array = np.sort(np.vstack([best, np.zeros(len(new), np.float32)]), axis=0)
         is_name = np.array([token.sort in (Sort.CODE, Sort.NAME) for token in new.all])
         for row, (at, alike) in enumerate(table.items()):
-            rivals = np.asarray(np.where(best[row] == first, second, first))
+            rivals = ranked[-1].copy()
+            np.copyto(rivals, ranked[-2], where=best[row] == rivals)
             # An identifier that one statement alone has is that statement's, wherever it stands.
             share = np.maximum(shares[row], 0.5 * (is_name & (best[row] == 1) & (rivals < 1)))
             yield Link(sentence, new, alike, share, rivals), at

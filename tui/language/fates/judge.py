@@ -58,6 +58,6 @@ def loss(signs: Signs, weights: Weights) -> Loss | None:
         return Loss(Fate.DROPPED)
     likely = (kind for kind in _TOLD if by_kind[kind] >= min(likeliest / 2, 0.3))
     whys = [signs[kind].why for kind in likely if signs[kind].why]
-    # Words that were lost may well hold the number or the name that was.
-    whys.sort(key=lambda why: (why.startswith("lost"), -len(why) * why.startswith("lost")))
+    # Of lost words the longest run is told, since it holds the number or the name that was lost.
+    whys.sort(key=lambda why: 1 / len(why) if why.startswith("lost") else 0)
     return Loss(Fate.CHANGED, whys[0] if whys else "it may say less")

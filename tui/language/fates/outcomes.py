@@ -81,7 +81,8 @@ def _placed(old: Sentence, new: Sentence, fate: Fate, becomes: str) -> Outcome:
 def _judged(old: Sentence, weighed: Weighed | None) -> Outcome:
     if weighed is None:
         return _DROPPED
-    new, becomes = weighed.new, weighed.match.becomes
+    new = weighed.new
+    becomes = new.text if new.kind is Kind.TABLE else weighed.match.becomes
     if loss := judge.loss(weighed.signs, judge.shipped_weights()):
         return _DROPPED if loss.fate is Fate.DROPPED else Outcome(loss.fate, new, becomes, loss.why)
     if why := touch(weighed.match.old, weighed.match.new):

@@ -1,9 +1,11 @@
 """Lays reworded statements beside the new text, and gathers the signs of loss for each."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ...model.blocks import Kind
 from ...model.statements import Sentence
 from .alignment import align
 from .copies import unfenced
@@ -20,6 +22,8 @@ from .values import identifier_changed, number_changed
 
 #: In characters. A longer statement is no sentence, and is compared letter for letter.
 LONGEST = 1000
+_LONGEST_TITLE = 30
+_BARE_VALUE = re.compile(r"`[^`]+`|\W?\d[\d.,:]* ?\S{0,4}")
 _DETECTORS = (
     dropped,
     number_changed,
@@ -50,7 +54,7 @@ def weigh(olds: Sequence[Sentence], news: Sequence[Sentence]) -> Iterator[Weighe
     ]
     wanted, unread = set().union(*sources), tokenise("")
     traces = align(
-        [_read(old, old.text) if at in wanted else unread for at, old in enumerate(olds)],
+        [_read(old, _labelled(old)) if at in wanted else unread for at, old in enumerate(olds)],
         [_read(new, part) for new, part in parts],
         sources,
     )
@@ -65,8 +69,19 @@ def weigh(olds: Sequence[Sentence], news: Sequence[Sentence]) -> Iterator[Weighe
 
 
 def _parts(new: Sentence) -> list[str]:
-    text = unfenced(new)
+    text = _labelled(new)
     return [text] if len(text) <= LONGEST else textwrap.wrap(text, LONGEST)
+
+
+def _labelled(sentence: Sentence) -> str:
+    """Where a row has several bare values, only their columns' titles tell them apart."""
+    cells, titles = sentence.text.split("|"), sentence.lead.split("|")
+    values = [at for at, cell in enumerate(cells) if _BARE_VALUE.fullmatch(cell.strip())]
+    if sentence.kind is not Kind.TABLE or len(cells) != len(titles) or len(values) < 2:
+        return unfenced(sentence)
+    for at in values:
+        cells[at] = titles[at][:_LONGEST_TITLE].rstrip() + cells[at]
+    return "|".join(cells)
 
 
 def _read(sentence: Sentence, text: str) -> Tokens:
