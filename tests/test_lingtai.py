@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from test_trim import plain_chances  # noqa: F401
 
 import memories
 from memories import card, heartbeat, lingtai_new, lingtai_old, tree, write

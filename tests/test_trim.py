@@ -1,7 +1,19 @@
 import pytest
 
+from sevenfold.language.rules import LIKELY, rule_chances
+
 import memories
 from memories import KINDS, PAD, RULE, append, config, section, tree, write
+
+
+@pytest.fixture(autouse=True)
+def plain_chances(monkeypatch):
+    """The model's doubts about filler differ from one training to the next."""
+
+    def chances(block):
+        return {said: p if p >= LIKELY else 0.02 for said, p in rule_chances(block).items()}
+
+    monkeypatch.setattr("sevenfold.curate.sentences.rule_chances", chances)
 
 
 def trim(cli, budget):

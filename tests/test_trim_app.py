@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from test_trim import plain_chances  # noqa: F401
 
 import memories
 from driving import using

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from test_trim import all_text, trim
+from test_trim import all_text, plain_chances, trim  # noqa: F401
 
 import memories
 from memories import KINDS, RULE, append, card, config, section, write
@@ -37,12 +37,12 @@ def test_finished_items_go_first_then_logs_then_reference_and_current_work_last(
     repeated = "- The cider press has 4 trays and a very slow screw.\n"
     text = f"# Farm\n\n{NOW}\n{section('Apples', 30)}{repeated * 2}\n{LOG}\n{DONE}"
     pad = write(project / "MEMORY.md", text)
-    assert titles(cli, 550) == ["Repeats", "Completed", "Session log", "Apples"]
-    trim(cli, 550)
+    assert titles(cli, 420) == ["Repeats", "Completed", "Session log", "Apples"]
+    trim(cli, 420)
     assert NOW in pad.read_text()
     assert (project / "memory/session_log.md").read_text().count("the tractor") > 6
     assert "(memory/session_log.md) — read to" in pad.read_text()
-    assert 500 * 0.8 < cli.layer(1)["prompt_tokens"] <= 550
+    assert 300 < cli.layer(1)["prompt_tokens"] <= 420
 
 
 def test_a_ticked_row_moves_and_its_rule_stays_with_the_header(cli, project):
@@ -223,6 +223,19 @@ def test_the_same_line_under_two_headings_is_no_repeat(cli, project):
     line = "- The database listens on port 5432.\n"
     write(project / "MEMORY.md", f"## Staging\n{line}## Production\n{line}{section('Apples')}")
     assert "Repeats" not in titles(cli, 100)
+
+
+def test_steps_under_headings_of_one_name_can_be_approved_together(cli, project):
+    trees = (
+        section(name, 20).replace("\n\n", "\n\n### Notes\n\n")
+        + f"\n### Care\n\n{RULE[:-1]} {name}.\n"
+        for name in ("Apples", "Pears", "Plums")
+    )
+    pad = write(project / "MEMORY.md", "# T\n\n" + "\n".join(trees))
+    ids = [proposal["id"] for proposal in cli.proposals("trim", "--budget", 160)]
+    cli.json("approve", *ids, "--budget", 160)
+    assert len(pointers(pad)) == len(ids) == 3
+    assert cli.layer(1)["prompt_tokens"] <= 160
 
 
 def test_an_id_outlasts_the_rejection_of_another(cli, project):

@@ -5,6 +5,7 @@ import re
 import shutil
 
 import pytest
+from test_trim import plain_chances  # noqa: F401
 
 from sevenfold.curate.proposal import Queue
 from sevenfold.model.blocks import BOM, parse

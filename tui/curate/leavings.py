@@ -1,6 +1,7 @@
 """What moved text leaves in its file: the sentences that stay, and a pointer."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,39 +26,47 @@ class Leavings:
     """Each goes first under a heading, or where a block was."""
 
     def write(self, draft: Draft) -> None:
-        left = dict(self.left)
+        left: dict[Block, str] = {}
         for path in dict.fromkeys(block.path for block in self.left):
-            self._finish(draft, path, left)
+            left |= self._in(path, draft.blocks(path))
         draft.replace(left)
 
-    def _finish(self, draft: Draft, path: Path, left: dict[Block, str]) -> None:
-        blocks = draft.blocks(path)
-        # The file may have shifted since the move was planned, and a block's id has not.
-        planned = {block.id: block for block in (*left, *self.headings)}
+    def _in(self, path: Path, blocks: Sequence[Block]) -> dict[Block, str]:
+        """What takes the place of each of a file's present blocks."""
+        pointers = [(place, line) for place, line in self.pointers if place.path == path]
+        planned = (*self.left, *self.headings, *(place for place, _ in pointers))
+        now = _located((block for block in planned if block.path == path), blocks)
+        left = {now[block]: text for block, text in self.left.items() if block in now}
         gone = {block.id for block, text in left.items() if not text}
-        for heading in list(emptied(blocks, {block.id for block in self.headings}, gone)):
-            left[planned[heading.id]] = ""
-            gone.add(heading.id)
-        numbers = {block.id: number for number, block in enumerate(blocks)}
-        for place, line in (pointer for pointer in self.pointers if pointer[0].path == path):
+        spare = list(emptied(blocks, {now[h].id for h in self.headings if h in now}, gone))
+        left |= dict.fromkeys(spare, "")
+        for place, line in ((now[place], line) for place, line in pointers):
             if place.kind is not Kind.HEADING:
                 left[place] = join_blocks([left[place], line]) if left[place] else line
                 continue
-            if (number := numbers.get(place.id)) is None:
-                raise StaleError(f"The heading at line {place.line} of {path} has changed.")
-            heading, *below = blocks[number:]
-            first = next((block for block in below if block.id not in gone), None)
+            below = blocks[blocks.index(place) + 1 :]
+            first = next((block for block in below if left.get(block) != ""), None)
             if first and first.is_note:
-                first = planned.get(first.id, first)
                 left[first] = join_blocks([line, left.get(first, first.text)])
-            elif below and below[0].id in gone and below[0].is_note:
-                first = planned[below[0].id]
-                left[first] = line
-                gone.remove(first.id)
+            elif below and below[0].is_note:
+                left[below[0]] = line
             else:
-                gap = "\n" if below and below[0].line == heading.last_line + 1 else "\n\n"
-                before = "\n" if heading in left else gap
-                left[heading] = left.get(heading, heading.text) + before + line
+                is_tight = place in left or (below and below[0].line == place.last_line + 1)
+                left[place] = left.get(place, place.text) + ("\n" if is_tight else "\n\n") + line
+        return left
+
+
+def _located(planned: Iterable[Block], blocks: Sequence[Block]) -> dict[Block, Block]:
+    """An earlier step can renumber the repeats of a text, such as a heading, and so their ids."""
+    alike: dict[object, dict[str, Block]] = defaultdict(dict)
+    for block in reversed(blocks):
+        alike[block.text, block.headings][block.id] = block
+    found = {}
+    for old in dict.fromkeys(planned):
+        if not (same := alike[old.text, old.headings]):
+            raise StaleError(f"The text at line {old.line} of {old.path} has changed.")
+        found[old] = same.pop(old.id) if old.id in same else same.popitem()[1]
+    return found
 
 
 def emptied(

@@ -19,6 +19,8 @@ from .stages import Stage, stage_of
 
 # Beyond this many bytes, a list is not the rest of a rule, but something to look up.
 _LONGEST_SEQUEL = 400
+# A section with this share of what was filed from it has come back, and is no kept copy.
+_ALL_BACK = 0.75
 _NUMBERED = re.compile(r"\s*\d+[.)]")
 _LEADS_TO_A_FILE = re.compile(r"\.md(?![A-Za-z0-9])|\[\[|\]\(|(?<![\w`])@\S", re.IGNORECASE)
 # "Never write to it" needs the text that says what it is.
@@ -77,10 +79,8 @@ class Section:
     def anchors(self) -> frozenset[str]:
         """Those, and the keys of what an earlier trim left here."""
         keys = set(self.links)
-        # If nothing that was filed has left, it is all back, and these are no kept copies.
-        if self.filed and not self.filed.issubset(
-            s for b in self.blocks for s in statements(b.text)
-        ):
+        said = (s for block in self.blocks for s in statements(block.text)) if self.filed else ()
+        if len(self.filed.intersection(said)) < _ALL_BACK * len(self.filed):
             for line in (line for line in self.lines if line not in self.children):
                 if any(map(self._is_filed, (line.text, line.text.replace(line.lead, "", 1)))):
                     keys.update(line.keys)

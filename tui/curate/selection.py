@@ -25,12 +25,14 @@ _WORTH = {
     Stage.REFERENCE: 0.004,
     Stage.CURRENT: 0.01,
 }
+#: What a line of current work is worth besides, so that a short to-do outlasts a doubtful rule.
+_CURRENT_LINE = 0.2
 #: Rules come in clusters, so a line takes this share of its chance from its section.
-_FROM_SECTION = 0.1
+_FROM_SECTION = 0.15
 #: The least chance of a line that lies anywhere below a heading of rules.
 _UNDER_RULES = 0.3
 #: In rules, what it is worth to leave a section untouched, and to move one whole.
-_UNTOUCHED, _WHOLE = 0.02, 0.01
+_UNTOUCHED, _WHOLE = 0.05, 0.03
 #: From this chance up, a line is given up only for a limit that is then met.
 _DOUBTFUL = (POSSIBLE + LIKELY) / 2
 #: A rule keeps the rest of its line, unless that has more tokens than this and room is short.
@@ -202,6 +204,7 @@ def _portions(section: Section, tokenizer: Tokenizer, line_tokens: int) -> list[
         for keys, size, chance in _parts(line, fixed, tokenizer):
             blended = max(chance + _FROM_SECTION * (usual - chance), least)
             worth = blended + (0 if is_spare else _WORTH[stage] * size.tokens)
+            worth += _CURRENT_LINE * (stage is Stage.CURRENT)
             price = worth / max(size.tokens + size.lines * line_tokens, 1)
             chance = max(chance, least)
             is_safe = chance < _DOUBTFUL and stage is not Stage.CURRENT

@@ -22,6 +22,10 @@ _HAN = re.compile(r"[\u3400-\u9fff]")
 _WORD = re.compile(r"(?<![\w-])[A-Za-zÀ-ÿ]{4,20}(?![\w-])|(?=([\u3400-\u9fff]{2}))")
 _ITALIAN = re.compile(r"\b(?:il|di|che|non|per|con|del|della|sono|una|nel|alla|gli|le|la|è|e)\b")
 _ENGLISH = re.compile(r"\b(?:the|of|and|to|is|for|with|not|on|was|are|at|from)\b")
+_VAGUE = re.compile(
+    r"notes?|misc\w*|other|general|details|overview|varie|altro|dettagli|其他|备注|说明",
+    re.IGNORECASE,
+)
 _MEMORY_WORDS = re.compile(
     r"\b(?:(?:working|running|agent|auto|project)\b|memor|not[ei]s?\b|appunti|promemoria|pad\b|claude)"
     r"|项目|长期|记忆|备忘|笔记",
@@ -108,7 +112,9 @@ def named(
         sizes[_plain(next(iter(piece.headings[len(shared) :]), ""))] += piece.tokens
     total, names = sizes.total(), [name for name, _ in sizes.most_common() if name]
     blocks = [block for piece in pieces for block in piece.blocks]
-    heading = next(filter(None, map(_plain, reversed(shared))), "")
+    # "Notes" under "Apples" would say nothing by itself.
+    trail = [name for name in map(_plain, shared) if name]
+    heading = next((name for name in reversed(trail) if not _VAGUE.fullmatch(name)), "")
     if not heading and not names:
         heading = _from_words(blocks, say)
     elif not heading:
