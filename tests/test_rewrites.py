@@ -316,3 +316,19 @@ def test_a_secret_that_went_with_a_rewrite_stays_masked(cli, project):
     (item,) = rewrites(cli)
     shown = cli("review", item["id"]).out + json.dumps(item)
     assert len(lost(item)) == 2 and "vq29" not in shown and "tr55" not in shown
+
+
+def test_reverting_a_collapse_keeps_its_one_new_note_and_drops_the_placeholder(cli, project):
+    pad, original = watched(cli, project)
+    new = "- The ferry to the island leaves at noon.\n"
+    write(pad, PAD[: PAD.index("## Servers")] + new + "… rest unchanged …\n")
+    cli("reject", rewrites(cli)[0]["id"], "--revert")
+    assert pad.read_text() == original.decode() + new
+
+
+@pytest.mark.parametrize("build", KINDS)
+def test_a_deleted_pad_is_reverted(cli, project, build):
+    pad, original = watched(cli, project, build)
+    pad.unlink()
+    assert cli("reject", rewrites(cli)[0]["id"], "--revert").status == 0
+    assert pad.read_bytes() == original

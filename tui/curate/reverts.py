@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from ..language.terms import terms
 from ..model.alignment import bare_lines
+from ..model.blocks import Kind, parse
 from ..model.change import Change, Edit
 from ..model.diff import hunks, split_lines
 from ..model.errors import RefusedError
@@ -23,6 +25,11 @@ from .proposal import Queue, Recipe
 from .records import with_records
 from .reversals import reverted
 from .tracing import said_in
+
+#: A new line that has this share of its words from the old text may be a summary of it.
+_RELATED = 1 / 3
+#: With fewer words, a line is too short to tell.
+_TELLING = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +102,10 @@ class Part:
         return self._sources | stored
 
     @cached_property
+    def _words(self) -> set[str]:
+        return {term for each in self._departed for term in terms(each.text)}
+
+    @cached_property
     def _other_entries(self) -> frozenset[Path]:
         return self.departure.entry_files - self._files
 
@@ -105,11 +116,22 @@ class Part:
                 return came
             others = self._other_entries
             back = [line for line in went if not _links(path, line, others)]
-            return back + [line for line in came if _links(path, line, others)]
+            news = self._news_among(path, came)
+            return back + [x for n, x in enumerate(came) if n in news or _links(path, x, others)]
         back = [line for line in went if _links(path, line, self._files)]
         if path in self.departure.entry_files and not self._is_other_news(path, came):
             return went
         return back + [line for line in came if self._is_other_news(path, [line])]
+
+    def _news_among(self, path: Path, lines: list[bytes]) -> set[int]:
+        """The numbers of the bullets that have nothing to do with the text that they displaced."""
+        found: set[int] = set()
+        for block in parse(b"".join(lines).decode()):
+            own, words = range(block.line - 1, block.last_line), set(terms(block.text))
+            is_apart = len(words & self._words) < _RELATED * len(words) and len(words) >= _TELLING
+            is_new = is_apart and self._is_other_news(path, lines[own.start : own.stop])
+            found.update(own if is_new and block.kind is Kind.BULLET else ())
+        return found
 
     def _is_other_news(self, path: Path, lines: list[bytes]) -> bool:
         if any(is_placeholder(x.strip()) or _links(path, x, self._files) for x in lines):
@@ -137,10 +159,13 @@ class Part:
 
 def reverting(parts: Sequence[Part]) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
+        unwritten = dict(layer.unwritten for layer in draft.snapshot.layers if layer.unwritten)
         for part in reversed(parts):
             for edit in part.edits:
                 undone = replace(edit, before=part.without(edit))
                 current = draft.text(edit.path).encode() if draft.reading.file(edit.path) else None
+                if edit.path in unwritten and current == unwritten[edit.path].encode():
+                    current = None  # Only what the runtime would put in the place of a lost file.
                 draft.reading.write(edit.path, _taken_back(memory, undone, current))
 
     return recipe
