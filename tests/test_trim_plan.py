@@ -96,6 +96,13 @@ def test_text_past_the_cut_goes_first_and_its_rules_come_to_be_loaded(cli, proje
     assert cli.layer(1)["cut_tokens"] == 0
 
 
+def test_a_pointer_pushes_no_rule_past_the_cut(cli, project):
+    rules = "".join(f"- Never enter field {n}.\n" for n in range(198))
+    text = f"# T\n## Rules\n{rules}{section('Apples', 4)}{section('Pears', 4)}## End\n"
+    write(memories.auto_memory(project) / "MEMORY.md", text)
+    assert [p["lossless"] for p in cli.proposals("trim", "--budget", 9000)][:1] == [True]
+
+
 def test_a_rule_keeps_its_whole_line_while_there_is_room(cli, project):
     line = f"- **Barn**: {STORY * 4}Never smoke in the barn.\n"
     pad = write(project / "MEMORY.md", f"# T\n\n{section('Apples', 30)}{line}")

@@ -168,7 +168,8 @@ class Move:
         leavings.left |= self._left
         # Decided on the file as it was planned, so that no other step changes this one's diff.
         own = {h.id for part in self._touched for h in part.section.above}
-        own -= set(self._holders(place) if line else ())
+        holders = [place] if place.kind is Kind.HEADING else self._touched[0].section.above
+        own -= {heading.id for heading in holders if line}
         gone = {block.id for block, text in self._left.items() if not text}
         leavings.headings += emptied(self.document.blocks, own, gone)
 
@@ -210,6 +211,9 @@ class Move:
         for note in first.notes if len(self._touched) == 1 else ():
             if self._ends_an_introduction(note, first.section):
                 return note.block
+        headings = (heading for part in self._touched for heading in part.section.above)
+        if self._pushes_text_out() and (cut := [h for h in headings if not self.document.loads(h)]):
+            return cut[0]
         trails = (part.section.above for part in self._touched)
         shared: list[Block] = [
             level[0] for level in zip(*trails, strict=False) if len(set(level)) == 1
@@ -237,9 +241,11 @@ class Move:
         usual = usual_marker(blocks)
         return near if near and (usual[:1].isdigit() or not near[:1].isdigit()) else usual
 
-    def _holders(self, place: Block) -> list[str]:
-        """The headings that stay for the sake of a pointer at `place`."""
-        return [h.id for h in self._touched[0].section.above if h.start <= place.start]
+    def _pushes_text_out(self) -> bool:
+        """Whether a pointer above the cut would push a line past it, as too little goes there."""
+        loaded = (line for line in self.lines if self.document.loads(line.block))
+        freed = sum(self.leaving.issuperset(line.keys) for line in loaded)
+        return self.document.cut is not None and freed < 2
 
     def _store(self, memory: Memory, draft: Draft) -> str:
         """Returns the pointer to leave, or "" if the agent has one already."""
