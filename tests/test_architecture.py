@@ -34,8 +34,8 @@ MAY_IMPORT = {
     "applier": {"model", "curate", "store", "survey", "recorder"},
     "archive": {"model", "places", "curate", "store", "survey", "recorder", "applier"},
     "timeline": {"model", "curate", "store", "survey", "archive"},
-    "overview": CORE | {"archive", "timeline"},
-    "workspace": {"model", "language", "curate", "overview", "timeline"},
+    "overview": CORE | {"language", "archive", "timeline"},
+    "workspace": {"model", "curate", "overview", "timeline"},
     "demo": {"model", "places", "settings", "runtimes"},
     "app": {"model", "curate", "workspace", "timeline"},
     "cli": {"model", "language", "curate", "places", "workspace", "timeline", "app", "demo"}

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sevenfold.language.rules import is_rule
 from sevenfold.model import splice
 from sevenfold.model.blocks import BOM, parse
 from sevenfold.model.lines import to_lf
 from sevenfold.model.paths import slug
-from sevenfold.model.statements import looks_like_rule, statements
+from sevenfold.model.statements import statements
 from sevenfold.model.visible import visible
 
 PIECES = [
@@ -125,7 +126,7 @@ def test_statements_are_sentences_bullets_and_rows():
 
 
 @pytest.mark.parametrize(
-    ("statement", "is_rule"),
+    ("statement", "binds"),
     [
         ("2026-03-02: from now on, cite in GB/T style", True),
         ("**Rule**: tabs only", True),
@@ -136,8 +137,8 @@ def test_statements_are_sentences_bullets_and_rows():
         ("The server has 4 cores.", False),
     ],
 )
-def test_rules_are_told_from_facts(statement, is_rule):
-    assert looks_like_rule(statement) is is_rule
+def test_rules_are_told_from_facts(statement, binds):
+    assert is_rule(statement) is binds
 
 
 @given(st.text())

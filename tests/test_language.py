@@ -70,7 +70,7 @@ def test_a_heading_can_make_a_rule_of_a_fact():
         ("Do not use npm for packages", "update", 2),
         ("周报改到周五发", "update", 3),
         ("Customer uploads must not be removed", "duplicate", 1),
-        ("La fatturazione va fatta alla fine del mese", "duplicate", 4),
+        ("Emettere le fatture alla fine di ogni mese", "duplicate", 4),
     ],
 )
 def test_each_verdict(note, verdict, target):

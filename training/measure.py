@@ -14,10 +14,9 @@ from sevenfold.language import sentence_model
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", default=corpus.UNSEEN, help="a folder of the corpus")
-    parser.add_argument("--model", help="the optional sentence model: its name or folder")
+    parser.add_argument("--model", default="", help="the sentence model: its name or folder")
     options = parser.parse_args()
-    if options.model:
-        sentence_model.choose(sentence_model.SentenceModel(options.model))
+    sentence_model.choose(options.model)
     receipt.report("P6", verdicts_measure.score(corpus.projects(options.part)))
     receipt.report("Merge", merge_measure.score(corpus.codices(options.part)))
     receipt.report("Receipt", receipt.score(corpus.rewrites(options.part)))

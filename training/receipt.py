@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import corpus
 import numpy as np
+from saving import save
 from scipy.optimize import minimize
 
 from sevenfold.language.fates import judge
@@ -16,7 +16,6 @@ from sevenfold.language.fates.weighing import weigh
 from sevenfold.model.receipt import Fate
 from sevenfold.model.statements import sentences
 
-WEIGHTS = Path(__file__).parents[1] / "tui/language/trained/receipt.npz"
 FOLDS = 5
 #: The share of the corpus's faithful statements that the threshold is set to flag.
 FALSE_ALARMS = 0.12
@@ -121,7 +120,7 @@ def train() -> None:
     results = ((e.language, e.how, d >= threshold) for e, d in zip(seen, doubts, strict=True))
     report(f"Cross-validated on {len(seen):,} statements:", rates(results))
     weights = fit(seen) | {judge.THRESHOLD: threshold}
-    np.savez_compressed(WEIGHTS, names=list(weights), weights=np.round(list(weights.values()), 4))
+    save("receipt", names=list(weights), weights=np.round(list(weights.values()), 4))
 
 
 if __name__ == "__main__":

@@ -24,11 +24,22 @@ def teacher(name):
     return SentenceTransformer(name, device="cpu")
 
 
-def embed(name, texts):
+@cache
+def _answers(name):
     path = CACHE / f"{name.rpartition('/')[2]}.pickle"
-    known = pickle.loads(path.read_bytes()) if path.exists() else {}
+    return path, pickle.loads(path.read_bytes()) if path.exists() else {}
+
+
+def embed(name, texts):
+    path, known = _answers(name)
     if new := sorted(set(texts) - known.keys()):
         known.update(zip(new, teacher(name).encode(new, batch_size=64).astype("f2"), strict=True))
         CACHE.mkdir(parents=True, exist_ok=True)
         path.write_bytes(pickle.dumps(known))
     return unit(np.array([known[text] for text in texts], np.float32))
+
+
+def choose_remembered():
+    """Chooses the optional sentence model, with the answers of earlier runs."""
+    sentence_model.choose(MULTILINGUAL)
+    sentence_model.chosen().embed = lambda texts: list(embed(MULTILINGUAL, texts))

@@ -3,10 +3,9 @@
 import receipt
 import rules
 import subjects
+import teachers
 import verdicts
 import words
-
-from sevenfold.language import sentence_model
 
 
 def main():
@@ -14,10 +13,11 @@ def main():
     words.train()
     rules.train()
     receipt.train()
-    for model in (None, sentence_model.SentenceModel(sentence_model.NAME)):
-        sentence_model.choose(model)
-        subjects.train()
-        verdicts.train()
+    subjects.train()
+    verdicts.train()
+    teachers.choose_remembered()
+    subjects.train()
+    verdicts.train()
 
 
 if __name__ == "__main__":

@@ -4,21 +4,15 @@ python training/trim_measure.py [PART] [--runtime plain|claude|lingtai] [--each]
 """
 
 import argparse
-import contextlib
-import io
 import json
-import os
 import re
-import tempfile
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Any
-from unittest import mock
 
+import scratch
 from corpus import TRAIN, Pad, pads
 
-from sevenfold.cli.main import main as sevenfold
 from sevenfold.model.statements import statements
 
 RUNTIMES = ("plain", "claude", "lingtai")
@@ -54,24 +48,16 @@ def total(outcomes: Iterable[Outcome]) -> Outcome:
 
 
 def measure(pad: Pad, runtime: str = "plain") -> Outcome:
-    with tempfile.TemporaryDirectory() as folder:
-        return halve(pad, runtime, Path(folder).resolve())
+    with scratch.project() as project:
+        return _halve(pad, runtime, project)
 
 
-def halve(pad: Pad, runtime: str, root: Path) -> Outcome:
-    """Leaves the trimmed memory in `root`."""
-    project = root / "project"
-    environment = {
-        "HOME": str(root / "home"),
-        "CLAUDE_CONFIG_DIR": str(root / "claude"),
-        "SEVENFOLD_CLAUDE_MANAGED_DIR": str(root / "managed"),
-        "SEVENFOLD_HOME": str(root / "state"),
-    }
-    _lay_out(pad, runtime, root, project)
-    with mock.patch.dict(os.environ, environment):
-        before = _tokens(project)
-        _run(project, "approve", "--all", "--queue", "trim", "--budget", str(before // 2))
-        saved, loaded = before - _tokens(project), _run(project, "show", "--layer", "1")["text"]
+def _halve(pad: Pad, runtime: str, project: Path) -> Outcome:
+    root = project.parent
+    scratch.write(_files(pad, runtime, project))
+    before = _tokens(project)
+    scratch.run(project, "approve", "--all", "--queue", "trim", "--budget", before // 2)
+    saved, loaded = before - _tokens(project), scratch.run(project, "show", "--layer", 1)["text"]
     stored = {line for path in root.rglob("*.md") for line in path.read_text("utf-8").splitlines()}
     loaded = " ".join(loaded.split())
     rules = [pad.lines[number - 1] for number in sorted(pad.rules)]
@@ -81,42 +67,23 @@ def halve(pad: Pad, runtime: str, root: Path) -> Outcome:
     return Outcome(1, saved >= 0.45 * before, before, saved, len(rules), whole, partly, lost)
 
 
-def _lay_out(pad: Pad, runtime: str, root: Path, project: Path) -> None:
-    project.mkdir(parents=True)
-    agent = project / ".lingtai/lead"
+def _files(pad: Pad, runtime: str, project: Path) -> dict[Path, str]:
+    agent, name = project / ".lingtai/lead", re.sub(r"[^A-Za-z0-9]", "-", str(project))
     files = {
         "plain": {project / "memory/MEMORY.md": pad.text},
-        "claude": {
-            root
-            / "claude/projects"
-            / re.sub(r"[^A-Za-z0-9]", "-", str(project))
-            / "memory/MEMORY.md": pad.text
-        },
+        "claude": {project.parent / "claude/projects" / name / "memory/MEMORY.md": pad.text},
         "lingtai": {
             agent / ".agent.json": json.dumps({"admin": {}, "capabilities": [["knowledge", {}]]}),
             agent / "system/pad.md": pad.text,
         },
     }
-    for path, text in files[runtime].items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, "utf-8")
+    return files[runtime]
 
 
 def _tokens(project: Path) -> int:
     """Text past the runtime's cut is part of the pad too."""
-    layer = _run(project, "status")["agents"][0]["layers"][1]
+    layer = scratch.run(project, "status")["agents"][0]["layers"][1]
     return int(layer["prompt_tokens"] + layer["cut_tokens"])
-
-
-def _run(project: Path, *words: str) -> Any:
-    with (
-        contextlib.redirect_stdout(io.StringIO()) as out,
-        contextlib.redirect_stderr(io.StringIO()) as errors,
-    ):
-        status = sevenfold([*words, "-C", str(project), "--json"])
-    if status:
-        raise SystemExit(f"sevenfold {' '.join(words)} failed: {errors.getvalue()}")
-    return json.loads(out.getvalue())
 
 
 def main() -> None:

@@ -78,9 +78,8 @@ def note_example(note, project, logs):
     return example(note.text, [old.text for old in project.old], logs, [outcome], weight)
 
 
-def pad_examples(pad):
+def pad_examples(lines):
     """Lines of one pad share words and names, yet neither repeat nor contradict each other."""
-    lines = [" ".join(said) for said, *_ in lines_of(pad)]
     subjects = Subjects([Described(line) for line in lines])
     for number in random.sample(range(len(lines)), min(LINES_PER_PAD, len(lines))):
         text, others = lines[number], [lines[n] for _, n in subjects.neighbours(number, OLD_NOTES)]
@@ -102,15 +101,17 @@ def report(chances, notes):
 def train():
     random.seed(0)
     projects = corpus.projects(corpus.TRAIN)
-    if model := sentence_model.chosen():
+    pads = [[" ".join(said) for said, *_ in lines_of(pad)] for pad in corpus.pads(corpus.TRAIN)]
+    if model := sentence_model.chosen():  # All at once is far quicker.
         model.embed([note.text for project in projects for note in project.new + project.old])
+        model.embed([line for pad in pads for line in pad])
     new = [(n % FOLDS, note, project) for n, project in enumerate(projects) for note in project.new]
     old = [(n % FOLDS, note) for n, project in enumerate(projects) for note in project.old]
     notes, folds = [note for _, note, _ in new], [fold for fold, *_ in new + old]
     logs = train_wording(notes, [note for _, note in old], folds)
     examples = [note_example(*own[1:], log) for own, log in zip(new, logs, strict=True)]
     folds = folds[: len(new)]
-    for number, pad in enumerate(corpus.pads(corpus.TRAIN)):
+    for number, pad in enumerate(pads):
         examples += pad_examples(pad)
         folds += [number % FOLDS] * (len(examples) - len(folds))
     wording, figures, *rest = map(np.array, zip(*examples, strict=True))

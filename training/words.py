@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 
 import corpus
 import numpy as np
+import snowballstemmer
 import torch
 from saving import packed, save
 from sklearn.decomposition import PCA
@@ -55,13 +56,17 @@ def vocabulary(texts):
     return words, rates
 
 
-def first_guess(words, rates):
-    """Both teachers' vectors side by side. The English one's are predicted for other languages."""
-    han = np.array([is_han(word) for word in words])
+def which_are_english(words, rates):
     known = teacher(ENGLISH_WORDS).tokenizer.get_vocab()
     listed = {word for name in ("synonyms", "subjects") for word in corpus.english_words(name)}
     is_used = np.array([word in known or word in listed for word in words]) | (rates["en"] > 0)
-    english = ~han & is_used & (rates["it"] <= 3 * rates["en"] + 1e-3)
+    is_latin = np.array([not is_han(word) for word in words])
+    return is_latin & is_used & (rates["it"] <= 3 * rates["en"] + 1e-3)
+
+
+def first_guess(words, rates, english):
+    """Both teachers' vectors side by side. The English one's are predicted for other languages."""
+    han = np.array([is_han(word) for word in words])
     shared = embed(MULTILINGUAL, words)
     for language in (english, han, ~english & ~han):
         shared[language] -= shared[language].mean(0)
@@ -77,9 +82,19 @@ def centred(vectors):
     return unit(vectors - vectors.mean(0))
 
 
-def drawn_together(vectors, rows, name, strength):
+def families(words, english):
+    """The forms of one word. The teachers hardly know that Italian ones belong together."""
+    found = defaultdict(list)
+    stemmers = snowballstemmer.stemmer("italian"), snowballstemmer.stemmer("english")
+    for word, is_english in zip(words, english.tolist(), strict=True):
+        if not is_han(word) and len(stem := stemmers[is_english].stemWord(word)) >= 4:
+            found[is_english, stem].append(word)
+    return list(found.values())
+
+
+def drawn_together(vectors, rows, lines, strength):
     pulls = np.zeros_like(vectors)
-    for line in corpus.word_lists(name):
+    for line in lines:
         if own := [rows[word.lower()] for word in line if word.lower() in rows]:
             pulls[own] += unit(vectors[own].mean(0))
     return unit(vectors + strength * unit(pulls))
@@ -146,15 +161,19 @@ def practise(student, rows, texts):
 
 def train():
     random.seed(0)
-    torch.set_flush_denormal(
-        True
-    )  # The optimiser's record of a rare word shrinks until it is slow.
+    # The optimiser's record of a rare word shrinks to numbers that are slow to work with.
+    torch.set_flush_denormal(True)
     texts = sentences()
     words, rates = vocabulary(texts)
     rows = {word: row for row, word in enumerate(words)}
-    vectors = drawn_together(first_guess(words, rates), rows, "synonyms", 1.2)
+    english = which_are_english(words, rates)
+    vectors, forms = first_guess(words, rates, english), families(words, english)
+    synonyms, subjects = map(corpus.word_lists, ("synonyms", "subjects"))
+    # The lists have plain forms only, so the other forms follow them afterwards.
+    for lines, strength in ((forms, 1), (synonyms, 1.2), (subjects, 0.6), (forms, 1.5)):
+        vectors = drawn_together(vectors, rows, lines, strength)
     rarity = (0.012 / (0.012 + np.max(list(rates.values()), 0))) ** 0.75
-    student = Student(drawn_together(vectors, rows, "subjects", 0.6), rarity)
+    student = Student(vectors, rarity)
     practise(student, rows, texts)
     vectors = (normalize(student.vectors) @ student.turn).detach().numpy()
     weights = student.log_weights.exp().detach().numpy()

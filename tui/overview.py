@@ -9,6 +9,7 @@ from pathlib import Path
 from .archive import Archive
 from .curate.curator import Curator
 from .curate.state import MemoryState
+from .language import sentence_model
 from .model.errors import NoMemoryError, RefusedError, UsageError
 from .model.growth import Growth
 from .model.meters import Tokenizer
@@ -43,6 +44,7 @@ class Overview:
         self.read_only = read_only
         self.everywhere = everywhere
         settings = load_settings(places)
+        sentence_model.choose(settings.model, offline=places.offline)
         self._counters = CounterSource(
             tokenizer or settings.tokenizer,
             places.vocabularies,

@@ -70,7 +70,7 @@ class SevenfoldApp(App[None]):
         self._attempts = 0
         self._desks: dict[tuple[str, Queue], Desk] = {}
         self._take_backs: dict[str, list[tuple[Callable[[], None], str]]] = defaultdict(list)
-        """By agent, how to undo each rejection or capture since the last change to a file."""
+        """By agent, how to undo each rejection, pin or capture since the last change to a file."""
         self._made: set[int] = set()
         """The operations of this run."""
         self.waiting: dict[str, int] = {}
@@ -176,6 +176,15 @@ class SevenfoldApp(App[None]):
             said = f"Back in its queue: {excerpt(proposal.idea.title, 50)}"
             self._take_backs[proposal.state.agent.key].append((take_back, said))
             self.say("Rejected until its text changes. u takes that back.")
+
+    async def pin(self, blocks: Sequence[Block], *, pinned: bool = True) -> bool:
+        """Whether it was done."""
+        agent = self.state.agent.key
+        if await self.attempt(lambda: self.workspace.pin(agent, blocks, pinned=pinned)):
+            return False
+        take_back = partial(self.workspace.pin, agent, blocks, pinned=not pinned)
+        self._take_backs[agent].append((take_back, "Unpinned." if pinned else "Pinned again."))
+        return True
 
     async def capture(self, text: str) -> None:
         agent, start = self.state.agent.key, excerpt(text, 30)

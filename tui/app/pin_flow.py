@@ -1,7 +1,9 @@
 """Pinning a block, so that it is never proposed."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
+from ..curate.curator import Curator
 from ..curate.pins import covered
 from ..model.blocks import Block, Kind
 from ..model.snapshot import Entry
@@ -17,15 +19,11 @@ async def toggle_pin(app: "SevenfoldApp", subject: object) -> None:
     if not blocks:
         app.say("Select a note or a section of the pad or the identity, or a codex entry.")
         return
-    agent = app.state.agent.key
-
-    def toggle() -> bool:
-        pinned = not all(map(app.workspace.curator(agent).decisions.is_pinned, blocks))
-        app.workspace.pin(agent, blocks, pinned=pinned)
-        return pinned
-
+    curator = await app.attempt(partial(app.workspace.curator, app.state.agent.key))
+    if not isinstance(curator, Curator):
+        return
+    pinned = not all(map(curator.decisions.is_pinned, blocks))
     what = "the entry" if blocks[0].kind is Kind.ENTRY else counted(len(blocks), "block")
-    if (pinned := await app.attempt(toggle)) is True:
-        app.say(f"Pinned {what}: never proposed, until the text changes. P unpins.")
-    elif pinned is False:
-        app.say(f"Unpinned {what}.")
+    if await app.pin(blocks, pinned=pinned):
+        kept = f"Pinned {what}: never proposed, until the text changes. P unpins."
+        app.say(kept if pinned else f"Unpinned {what}.")

@@ -18,9 +18,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if bool(options.ids) == options.all or (options.all and not options.queue):
         raise UsageError("Give proposal ids, or --all with --queue.")
-    if options.all and (options.verdict or options.merge):
-        raise UsageError("--all takes the suggestions as they are: drop --verdict and --merge.")
-    workspace = open_workspace(options)
+    if options.all and (options.verdict or options.merge or options.put_back or options.revert):
+        raise UsageError(
+            "--all takes the suggestions as they are.",
+            "Drop --verdict, --merge, --put-back and --revert.",
+        )
+    workspace = open_workspace(options, deleted_too=not options.all)
     if options.all:
         agent = workspace.states(options.agent)[0].agent
         operation = workspace.approve_lossless(agent.key, Queue(options.queue))

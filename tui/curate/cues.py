@@ -17,14 +17,6 @@ DATE = re.compile(
     rf"\b\d{{4}}[-/]\d\d?[-/]\d\d?|\b\d\d? {_MONTH}\b|\b{_MONTH} \d\d?\b|\d\d? ?月 ?\d\d? ?[日号]",
     re.IGNORECASE,
 )
-#: These two are for headings.
-FINISHED = re.compile(
-    r"\b(?:done|log|history|archive|completed?|fatt[oe]|diario)\b|完成|记录|日志|历史",
-    re.IGNORECASE,
-)
-CURRENT = re.compile(
-    r"\b(?:now|current|to ?do|next|open|gaps?|corrente|lacune)\b|当前|待办|现在", re.IGNORECASE
-)
 _NEGATION = re.compile(
     r"\b(?:not|no|never|non(?: mai)?|mai|(?:do|does|ca|wo)n['’]t)\b|n['’]t\b"
     r"|不要|不得|禁止|不|别|勿",

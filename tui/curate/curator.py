@@ -1,7 +1,7 @@
 """The three queues of one agent at one moment."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from ..model.blocks import Block
@@ -11,9 +11,10 @@ from ..model.errors import RefusedError, UsageError
 from ..model.layers import Level
 from ..model.snapshot import Entry, NewEntry
 from . import merge, redo, rewrites, trim, verdicts
-from .p6 import Classifier, Suggestion
+from .p6 import Classifier
 from .proposal import Idea, Proposal, Queue, Verdict, work_out
 from .state import MemoryState
+from .suggestion import Suggestion
 
 #: The rest of a longer queue comes up as these are decided.
 LONGEST = {Queue.P6: 200, Queue.MERGE: 25, Queue.TRIM: 30}
@@ -68,8 +69,7 @@ class Curator:
         idea = proposal.idea
         if redo.is_redo(idea):
             return [proposal] if verdict is idea.verdict else []
-        other = idea.blocks[1] if len(idea.blocks) > 1 else None
-        suggestion = Suggestion(idea.blocks[0], verdict, idea.reason, other)
+        suggestion = self._classifier.suggest(idea.blocks[0])
         ideas = verdicts.ideas_for(self._classifier, suggestion, verdict)
         return [work_out(found, self.state) for found in ideas]
 
@@ -80,7 +80,8 @@ class Curator:
         if fixed := next((entry for entry in entries if not entry.curated), None):
             raise UsageError(f"“{fixed.title}” is not an entry that can be merged.")
         reason = "You edited this draft." if merged else "You picked these entries."
-        return work_out(merge.idea_for(entries, reason, merged), self.state)
+        near = partial(merge.neighbours, self.state, self.decisions, entries)
+        return work_out(merge.idea_for(entries, reason, merged, near), self.state)
 
     def entry_named(self, name: str) -> Entry:
         entries = self.state.snapshot[Level.CODEX].entries

@@ -1,14 +1,12 @@
 """What moved text leaves in its file: the sentences that stay, and a pointer."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..model.blocks import Block, Kind
-from ..model.errors import StaleError
 from ..model.splice import join_blocks
-from ..runtimes.draft import Draft
+from ..runtimes.draft import Draft, located
 
 _TEXT = 7
 """Deeper than any heading."""
@@ -35,7 +33,7 @@ class Leavings:
         """What takes the place of each of a file's present blocks."""
         pointers = [(place, line) for place, line in self.pointers if place.path == path]
         planned = (*self.left, *self.headings, *(place for place, _ in pointers))
-        now = _located((block for block in planned if block.path == path), blocks)
+        now = located((block for block in planned if block.path == path), blocks)
         left = {now[block]: text for block, text in self.left.items() if block in now}
         gone = {block.id for block, text in left.items() if not text}
         spare = list(emptied(blocks, {now[h].id for h in self.headings if h in now}, gone))
@@ -54,19 +52,6 @@ class Leavings:
                 is_tight = place in left or (below and below[0].line == place.last_line + 1)
                 left[place] = left.get(place, place.text) + ("\n" if is_tight else "\n\n") + line
         return left
-
-
-def _located(planned: Iterable[Block], blocks: Sequence[Block]) -> dict[Block, Block]:
-    """An earlier step can renumber the repeats of a text, such as a heading, and so their ids."""
-    alike: dict[object, dict[str, Block]] = defaultdict(dict)
-    for block in reversed(blocks):
-        alike[block.text, block.headings][block.id] = block
-    found = {}
-    for old in dict.fromkeys(planned):
-        if not (same := alike[old.text, old.headings]):
-            raise StaleError(f"The text at line {old.line} of {old.path} has changed.")
-        found[old] = same.pop(old.id) if old.id in same else same.popitem()[1]
-    return found
 
 
 def emptied(

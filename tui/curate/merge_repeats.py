@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
+from ..language.headings import binds
 from ..language.terms import words
 from ..model.blocks import BULLET, Kind, parse
-from ..model.statements import Sentence, binds, sentences
+from ..model.statements import Sentence, sentences
 from . import cues
 
 #: Headings that sort statements, and change the meaning of none.

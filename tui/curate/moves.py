@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from ..language.headings import is_rules_heading
 from ..model.blocks import Block, Kind, parse, without_marker
 from ..model.errors import StaleError
 from ..model.layers import Level
@@ -11,7 +12,6 @@ from ..model.links import is_pointer, pointer
 from ..model.paths import slug
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import as_bullet, join_blocks
-from ..model.statements import is_rules_heading
 from ..runtimes.base import Memory, Shelf
 from ..runtimes.draft import Draft
 from .proposal import Recipe

@@ -22,8 +22,7 @@ from .proposal import Verdict
 from .recurrence import Recurrences, undated
 from .rivals import rivals
 from .state import MemoryState
-from .suggestion import PAIRED
-from .suggestion import Suggestion as Suggestion
+from .suggestion import PAIRED, Suggestion
 
 _COUNTERPARTS = 3
 _MOST_CORRECTIONS = 50

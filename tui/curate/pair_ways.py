@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ..language.headings import is_rules_heading
 from ..model.blocks import Block, Kind, normalise
 from ..model.receipt import Fate
 from ..model.snapshot import NewEntry
-from ..model.statements import is_rules_heading
 from . import cues, moves
 from .p6 import Classifier
 from .pairs import Side

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from ..language.headings import CURRENT
 from ..model.blocks import Block, Kind, normalise
 from ..model.decisions import Decisions
 from . import cues
@@ -58,7 +59,7 @@ def _are_other_fields(note: Block, other: Block) -> bool:
         return False
     if ours != theirs:
         return not (ours <= _terms(other.text) or theirs <= _terms(note.text))
-    is_passing = cues.CURRENT.search(note.headings[-1]) or written_session(note)
+    is_passing = CURRENT.search(note.headings[-1]) or written_session(note)
     return note.path == other.path and note.headings != other.headings and not is_passing
 
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 
+from ..language.headings import binds
 from ..language.rules import POSSIBLE
 from ..model.blocks import Block, Kind, digest, is_caption, normalise
 from ..model.decisions import Decisions
 from ..model.links import split_pointer
 from ..model.snapshot import Document, Entry
 from ..model.splice import usual_marker
-from ..model.statements import binds, statements
+from ..model.statements import statements
 from .sentences import Line, Note, taken_apart
 from .stages import Stage, stage_of
 

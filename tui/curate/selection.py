@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
 
+from ..language.headings import binds
 from ..language.rules import LIKELY, POSSIBLE
 from ..model.blocks import Kind
 from ..model.meters import Tokenizer
-from ..model.statements import binds
 from .sections import Section
 from .sentences import Line
 from .stages import Stage

@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 from functools import lru_cache
 
+from ..language import headings
 from ..model.blocks import Block, without_marker
 from .cues import DATE
 
@@ -15,23 +16,6 @@ _OPEN = re.compile(r"[\s*]*(?:\[ \]|[⏳🚧☐]|(?:TODO|WIP|NEXT)\b|待办)")
 _DAY = re.compile(
     r"(?:0\d|1[0-2])-[0-3]\d\b(?![-.]\d)|[0-3]?\d/[0-3]?\d(?:/\d{2,4})?\s*(?:$|[:：—–(（])"
     r"|\d{4} ?年|sessione? #?\d",
-    re.IGNORECASE,
-)
-_LOG_HEADING = re.compile(
-    r"\b(?:(?:session|work|daily|activity|progress) (?:logs?|notes|history)|journal|diary"
-    r"|(?:recent|past) sessions|diario|sessioni)\b|^\W*(?:log|sessions)\W*$"
-    r"|工作日志|会话记录|^日志$",
-    re.IGNORECASE,
-)
-_FINISHED_HEADING = re.compile(
-    r"\b(?:done|history|changelog|archived?|completed?|finished|resolved|shipped|fixed"
-    r"|fatt[oie]|completat[oaie]|risolt[oaie]|storico|cronologia)\b|(?<!未)完成|历史|已修复|已解决|✅",
-    re.IGNORECASE,
-)
-_CURRENT_HEADING = re.compile(
-    r"\b(?:now|current|to[ -]?dos?|next|in progress|pending|blockers?|corrente|attuale|in corso"
-    r"|da fare|prossim[oaie]|open (?:items|issues|questions|tasks|threads))\b"
-    r"|^\W*(?:open|status|stato|gaps?|lacune)\W*$|当前|待办|现在|现状|进行中|下一步|未完成",
     re.IGNORECASE,
 )
 
@@ -64,9 +48,9 @@ def opens_with_date(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def _of_heading(title: str) -> Stage | None:
     title = title[:_OPENING]
-    if opens_with_date(title) or _LOG_HEADING.search(title):
+    if opens_with_date(title) or headings.LOG.search(title):
         return Stage.LOG
-    if _CURRENT_HEADING.search(title):
+    if headings.CURRENT.search(title):
         return Stage.CURRENT
     # "Panel architecture (phase 2 complete)" is still about the architecture.
-    return Stage.FINISHED if _FINISHED_HEADING.search(re.split("[(（]", title)[0]) else None
+    return Stage.FINISHED if headings.FINISHED.search(re.split("[(（]", title)[0]) else None

@@ -3,13 +3,13 @@
 from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise, zip_longest
 
+from ..language.headings import is_rules_heading
 from ..model.blocks import Block, Kind, digest, parse, without_marker
 from ..model.decisions import Decisions
 from ..model.limits import Limit
 from ..model.receipt import Fate
 from ..model.snapshot import Document
 from ..model.splice import marker_of
-from ..model.statements import is_rules_heading
 from ..model.visible import counted
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft

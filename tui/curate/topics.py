@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from ..language.headings import CURRENT, FINISHED, LOG, is_rules_heading
 from ..language.terms import terms
 from ..model.blocks import Block, Kind, normalise
 from ..model.snapshot import Entry, NewEntry
 from ..model.splice import join_blocks
-from ..model.statements import is_rules_heading
 from ..model.visible import counted, excerpt
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
-from . import cues, moves
+from . import moves
 from .p6 import Classifier
 from .proposal import Recipe
 from .recurrence import Pattern, undated, written_session
@@ -54,7 +54,7 @@ def topic_ways(classifier: Classifier, suggestion: Suggestion) -> Iterator[Way]:
 def name_for(note: Block) -> str:
     """Its section's heading, so that later notes can join it; or its label; or its subject."""
     heading = note.headings[-1] if len(note.headings) > 1 else ""
-    signs = (cues.CURRENT.search, cues.FINISHED.search, _NO_SUBJECT.match, is_rules_heading)
+    signs = (CURRENT.search, FINISHED.search, LOG.search, _NO_SUBJECT.match, is_rules_heading)
     if heading and not (written_session(note) or any(sign(heading) for sign in signs)):
         return excerpt(_MARKS.sub("", heading), _NAME_LENGTH)
     text = excerpt(undated(note.text), 200)

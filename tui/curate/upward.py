@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import partial
 from pathlib import Path
 
+from ..language.headings import CURRENT, FINISHED, LOG, is_rules_heading
 from ..language.subjects import Described, Subjects
 from ..model.blocks import digest
 from ..model.errors import RefusedError, UsageError
@@ -15,9 +16,8 @@ from ..model.layers import Level
 from ..model.paths import slug
 from ..model.secrets import masked
 from ..model.snapshot import Entry, NewEntry
-from ..model.statements import is_rules_heading
 from ..model.visible import excerpt
-from . import cues, upward_moves
+from . import upward_moves
 from .grouping import described
 from .parcel import Parcel
 from .proposal import Idea, Proposal, Queue, Recipe, work_out
@@ -164,7 +164,7 @@ def _skill(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
 def _topic(parcel: Parcel) -> str:
     """Its heading, unless that is one such as "Now" or "Rules", which names no subject."""
     heading = parcel.heading
-    is_bare = cues.CURRENT.fullmatch(heading) or cues.FINISHED.fullmatch(heading)
+    is_bare = any(words.fullmatch(heading) for words in (CURRENT, FINISHED, LOG))
     return "" if is_bare or is_rules_heading(heading) else heading
 
 

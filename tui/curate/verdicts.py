@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..language.headings import is_rules_heading
 from ..model.blocks import Block, Kind, normalise
 from ..model.layers import Level
 from ..model.receipt import Fate
 from ..model.snapshot import Role
-from ..model.statements import is_rules_heading
 from ..model.visible import excerpt
 from . import moves, pair_ways
 from .p6 import Classifier
@@ -55,7 +55,6 @@ def title_of(note: Block) -> str:
 def ideas_for(classifier: Classifier, suggestion: Suggestion, verdict: Verdict) -> Iterator[Idea]:
     """The ways to carry out a verdict, the usual one first. Some verdicts have none."""
     note = suggestion.note
-    suggestion = classifier.suggest(note)
     for way in _ways(classifier, suggestion, verdict):
         pair = (
             (classifier.side(note), classifier.side(way.others[0])) if verdict in PAIRED else None

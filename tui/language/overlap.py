@@ -11,6 +11,7 @@ from rapidfuzz.distance import Indel
 from .lexicon import Array, Gist, are_opposite, gist, lexicon
 from .pieces import HAN, pieces
 from .quantities import Quantity, quantities
+from .spelling import spelt_alike
 
 #: Likenesses from the same word down to one of the same field.
 _GRADES = np.array([0.98, 0.8, 0.65, 0.5, 0.38, 0.28], np.float32)
@@ -85,7 +86,7 @@ def covered(best: Array, weights: Array) -> list[float]:
 def overlap(note: str, other: str) -> Array:
     """The first figure is the likeness of the two as wholes."""
     new, old = _side(note), _side(other)
-    likeness = new.gist.likeness(old.gist)
+    likeness = _likeness(new.gist, old.gist)
     ours, theirs = likeness.max(1, initial=0), likeness.max(0, initial=0)
     shared = len(new.letters & old.letters)
     figures = [
@@ -104,6 +105,14 @@ def overlap(note: str, other: str) -> Array:
         has = [bool(marker.search(side.lowered)) for side in (new, old)]
         figures += [has[0] and has[1], has[0] > has[1], has[0] < has[1]]
     return np.array(figures, np.float32)
+
+
+def _likeness(new: Gist, old: Gist) -> Array:
+    """Two figures that begin alike are no nearer for it."""
+    if not (new.words and old.words):
+        return new.likeness(old)
+    is_word = np.array([not word[0].isdigit() for word in new.words])[:, None]
+    return np.maximum(new.likeness(old), spelt_alike(new.words, old.words) * is_word)
 
 
 def _exchanges(new: Gist, old: Gist, likeness: Array, added: Array, gone: Array) -> list[float]:

@@ -55,7 +55,9 @@ class SentenceModel:
         from sentence_transformers import SentenceTransformer
 
         try:
-            encoder = SentenceTransformer(self.source, device="cpu", local_files_only=self._offline)
+            encoder = SentenceTransformer(
+                os.path.expanduser(self.source), device="cpu", local_files_only=self._offline
+            )
         except (OSError, ValueError) as error:
             cause = str(error).partition("\n")[0]
             raise UsageError(f"The model {self.source} can't be loaded: {cause}") from error
@@ -69,10 +71,11 @@ class SentenceModel:
 _chosen: SentenceModel | None = None
 
 
-def choose(model: SentenceModel | None) -> None:
-    """It holds for the whole process, as a setting of the user's own does."""
+def choose(source: str, *, offline: bool = False) -> None:
+    """With "", none. It holds for the whole process, as a setting of the user's own does."""
     global _chosen
-    _chosen = model
+    if source != (_chosen.source if _chosen else ""):
+        _chosen = SentenceModel(source, offline=offline) if source else None
 
 
 def chosen() -> SentenceModel | None:

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..model.statements import binds
 from . import sentence_model
 from .belonging import KINDS, RELATIONS
+from .headings import FINISHED, LOG, binds
 from .lexicon import Array, gist, trained
 from .overlap import overlap
 from .pieces import is_han
@@ -21,11 +21,7 @@ from .wording_model import Features, features, wording_model
 _AMONG_IN_TRAINING = 6
 #: The corpus has no headings, so these are set by hand: what a heading adds to a kind's logit.
 _UNDER_RULES, _UNDER_LOG = 2.0, 1.2
-_LOG_HEADING = re.compile(
-    r"^\W*\d{4}-\d\d|\b(?:log|diary|journal|sessions?|history|done|completed|diario|fatto)\b"
-    r"|日志|记录|已完成",
-    re.IGNORECASE,
-)
+_DATED = re.compile(r"\W*\d{4}-\d\d")
 _MOST_CUES, _LEAST_PULL = 3, 0.5
 
 
@@ -68,7 +64,7 @@ def outcome_chances(
     heading = headings[-1][:200] if headings else ""
     if binds(heading):
         kinds[KINDS.index("invariant")] += _UNDER_RULES
-    elif _LOG_HEADING.search(heading):
+    elif _DATED.match(heading) or LOG.search(heading) or FINISHED.search(heading):
         kinds[KINDS.index("session_log")] += _UNDER_LOG
     relations = np.zeros((0, len(RELATIONS)), np.float32)
     if others:

@@ -6,8 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from ..model.statements import binds, looks_like_rule
+from .headings import binds
 from .lexicon import Array, gist, lexicon, trained, unit, unpacked
+from .rule_words import has_rule_words
 from .wording import phrases, tokens
 
 
@@ -24,7 +25,7 @@ class Features:
 
 def features(text: str, headings: Sequence[str], common: Container[str]) -> Features:
     heading = headings[-1] if headings else ""
-    marks = np.array([looks_like_rule(text), binds(heading)], np.float32)
+    marks = np.array([has_rule_words(text), binds(heading)], np.float32)
     figures = unit(gist(text).vectors.sum(0)), gist(heading).direction / 2, marks
     return Features(phrases(tokens(text), common, lexicon().is_verb), np.concatenate(figures))
 

@@ -1,4 +1,4 @@
-"""The statements of a text, and which of them read as rules."""
+"""The statements of a text: its sentences, bullets, table rows and fences."""
 
 import re
 from bisect import bisect
@@ -21,34 +21,6 @@ _UNBROKEN = re.compile(
 )
 _OPENS_A_LIST = re.compile(r"[:：][*_]{0,3}\s{0,9}$")
 _TABLE_RULER = re.compile(r"[\s|:-]*$")
-_CODE = re.compile(r"`[^`\n]*`")
-_RULE_WORDS = re.compile(
-    r"\b(?:never|always|must|mustn['’]t|shall|should|shouldn['’]t|do not|don['’]t|forbid\w*"
-    r"|from now on|make sure|be sure|required|mandatory|not allowed|under no|only use"
-    r"|needs? to be|ha(?:s|ve) to|rule\W{0,3}:|critical\W{0,3}:|important\W{0,3}:"
-    r"|mai|sempre|dev[eio]|devono|vietat[oaie]|obbligatori[oaie]|bisogna|d['’]ora in poi"
-    r"|non \w+(?:are|ere|ire))(?:\b|(?<=:))"
-    r"|必须|不得|禁止|不要|不能|不许|不准|严禁|务必|一律|始终|永远|切勿|只能|只对|统一|应当|今后|以后|避免",
-    re.IGNORECASE,
-)
-_IMPERATIVE = re.compile(
-    r"(?:^|[:;—] )[\W_]{0,40}(?:use|prefer|avoid|keep|ask|verify|check|run|treat|ensure|remember"
-    r"|cite|write|reply|answer|call|wait|usa|usare|evita|evitare|chiedi|scrivi|verifica|ricorda) ",
-    re.IGNORECASE,
-)
-_RULES_HEADING = re.compile(
-    r"[\W\d]*(?:(?:hard|core|standing|golden|ground|critical|general) )?"
-    r"(?:rules?|invariants?|invarianti|regole|规则|不变量|铁律|守则)\W*(?:\(.*\))?$",
-    re.IGNORECASE,
-)
-_BINDING_HEADING = re.compile(
-    r"\b(?:rules|invariants?|forbidden|prohibited|constraints|guardrails|never|always|must|don['’]?ts"
-    r"|do not|don['’]t|regole|invarianti|divieti|vincoli|vietato)\b"
-    r"|规则|禁止|守则|铁律|约束|红线|不变量",
-    re.IGNORECASE,
-)
-_SHOUTED_RULE = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON'T)\b")
-_LONGEST_TITLE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,20 +103,3 @@ def _of_item(
         if left < right:
             first, last = (block.line + start + bisect(line_ends, at) for at in (left, right - 1))
             yield Sentence(item[left:right], block.kind, first, last, block.headings, lead)
-
-
-def looks_like_rule(statement: str) -> bool:
-    if statement.startswith(("```", "~~~")):
-        return bool(_SHOUTED_RULE.search(statement))
-    prose = _CODE.sub("x", statement)
-    return bool(_RULE_WORDS.search(prose) or _IMPERATIVE.search(prose))
-
-
-def is_rules_heading(title: str) -> bool:
-    """Whether it heads a file's general rules, where a new one belongs."""
-    return len(title) <= _LONGEST_TITLE and bool(_RULES_HEADING.match(title))
-
-
-def binds(title: str) -> bool:
-    """Whether a heading makes rules of what is under it, however that is worded."""
-    return is_rules_heading(title) or bool(_BINDING_HEADING.search(title, 0, _LONGEST_TITLE))

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from functools import reduce
 from pathlib import Path
@@ -92,7 +92,9 @@ class Draft:
         placed = {old: new for old, new in replacements.items() if old.kind is not Kind.PASSAGE}
         for path in dict.fromkeys(block.path for block in placed):
             wanted = {old: new for old, new in placed.items() if old.path == path}
-            self.write(path, splice.replace_blocks(self.text(path), self._locate(path, wanted)))
+            now = located(wanted, self.blocks(path))
+            edits = {now[old]: new for old, new in wanted.items()}
+            self.write(path, splice.replace_blocks(self.text(path), edits))
         for old, new in replacements.items():
             if new and old not in placed:
                 self.append(old.path, new)
@@ -118,17 +120,6 @@ class Draft:
             return said
         return reduce(lambda text, relink: relink(text), self.relinks[1:], self.restated[said])
 
-    def _locate(self, path: Path, wanted: Mapping[Block, str]) -> dict[Block, str]:
-        alike: dict[object, dict[str, Block]] = defaultdict(dict)
-        for block in reversed(self.blocks(path)):
-            alike[block.text, block.headings][block.id] = block
-        found = {}
-        for old, new in wanted.items():
-            if not (candidates := alike[old.text, old.headings]):
-                raise StaleError(f"The text at line {old.line} of {path} has changed.")
-            found[candidates.pop(old.id) if old.id in candidates else candidates.popitem()[1]] = new
-        return found
-
 
 def _usual_marker(file: File) -> str:
     return splice.usual_marker(file.blocks)
@@ -137,3 +128,16 @@ def _usual_marker(file: File) -> str:
 def _mode_of(path: Path | None) -> int | None:
     found = signature(path) if path else None
     return found[0] & 0o777 if found else None
+
+
+def located(planned: Iterable[Block], blocks: Sequence[Block]) -> dict[Block, Block]:
+    """An earlier step can renumber the repeats of a text, such as a heading, and so their ids."""
+    alike: dict[object, dict[str, Block]] = defaultdict(dict)
+    for block in reversed(blocks):
+        alike[block.text, block.headings][block.id] = block
+    found = {}
+    for old in dict.fromkeys(planned):
+        if not (same := alike[old.text, old.headings]):
+            raise StaleError(f"The text at line {old.line} of {old.path} has changed.")
+        found[old] = same.pop(old.id) if old.id in same else same.popitem()[1]
+    return found

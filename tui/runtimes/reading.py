@@ -190,22 +190,22 @@ class Overlay(Reading):
         return self.written[path] if path in self.written else self._base.file(path, tail=tail)
 
     def listing(self, folder: Path) -> Listing:
-        names = self._base.listing(folder)
+        names = dict(self._base.listing(folder))
         depth = len(folder.parts)
         for path, file in self.written.items():
             if len(path.parts) > depth and path.parts[:depth] == folder.parts:
                 name, is_dir = path.parts[depth], len(path.parts) > depth + 1
                 if file is not None:
-                    names = dict(sorted({**names, name: is_dir}.items()))
+                    names[name] = is_dir
                 elif not is_dir:
-                    names = {other: kind for other, kind in names.items() if other != name}
-        return names
+                    names.pop(name, None)
+        return dict(sorted(names.items()))
 
     def exists(self, path: Path) -> bool:
         if path in self.written:
             return self.written[path] is not None
         below = (new for new, file in self.written.items() if file and new.is_relative_to(path))
-        return any(below) or self._base.exists(path)
+        return self._base.exists(path) or any(below)
 
     def modified(self, path: Path) -> int:
         return self._base.modified(path)

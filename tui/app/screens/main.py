@@ -268,12 +268,13 @@ class MainScreen(LiveScreen):
         focus = subject.key if isinstance(subject, Entry | Item) else ""
         view = state.agent.key, self.level, focus, self._by_cost
         states = self.sevenfold.view.states
-        inputs = view, drawn_from(state, states, self.level), new
+        decisions = queues.curator.decisions if queues else None
+        inputs = view, drawn_from(state, states, self.level), new, decisions and decisions.rejected
         if inputs == self._detail_inputs:
             return
         afresh = self._detail_inputs[:1] != (view,)
         self._detail_inputs = inputs
-        self._detail = detail_of(state, states, self.level, subject, self._by_cost, new)
+        self._detail = detail_of(state, states, self.level, subject, self._by_cost, new, decisions)
         self.text.border_title = Text(visible(self._detail.title).replace("\n", " "))
         written = state.snapshot.last_written(self.level)
         age = f"written {ago(written)}" if written and not isinstance(subject, Entry) else ""

@@ -79,9 +79,9 @@ class TrimScreen(ReviewScreen[TrimDesk]):
             return
         (key,) = self.desk.keys_of([proposal])
         self._start_deciding()
-        if not await app.attempt(lambda: app.workspace.pin(proposal.state.agent.key, blocks)):
+        if await app.pin(blocks):
             self.desk.decided(key)
-            app.say(f"Pinned {counted(len(blocks), 'block')}. P on the main screen unpins.")
+            app.say(f"Pinned {counted(len(blocks), 'block')}. u takes that back.")
 
     async def _rename(self, key: str, new: Destination, title: str | None) -> None:
         names = self.desk.names_besides(key)
