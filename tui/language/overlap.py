@@ -112,7 +112,8 @@ def _likeness(new: Gist, old: Gist) -> Array:
     if not (new.words and old.words):
         return new.likeness(old)
     is_word = np.array([not word[0].isdigit() for word in new.words])[:, None]
-    return np.maximum(new.likeness(old), spelt_alike(new.words, old.words) * is_word)
+    likeness: Array = np.maximum(new.likeness(old), spelt_alike(new.words, old.words) * is_word)
+    return likeness
 
 
 def _exchanges(new: Gist, old: Gist, likeness: Array, added: Array, gone: Array) -> list[float]:
