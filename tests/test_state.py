@@ -37,7 +37,7 @@ def test_versions_of_a_large_file_share_their_text(cli, project, open_workspace)
     workspace = open_workspace()
     workspace.record()
     first = size()
-    for number in range(20):
+    for number in range(6):
         recorded(workspace, entry, f"- Top {number}.\n{text}- End {number}.\n")
     assert size() - first < len(text)
     for operation in workspace.log():

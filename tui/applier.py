@@ -8,7 +8,7 @@ from .curate.departures import Present
 from .curate.descriptions import describe, summary_of
 from .curate.proposal import Proposal, Queue, Verdict
 from .curate.remedy import Remedy
-from .curate.rewrites import RewriteIdea, is_mended
+from .curate.rewrites import RewriteIdea, unmended
 from .curate.state import MemoryState
 from .model.blocks import Block
 from .model.change import Change
@@ -100,12 +100,8 @@ class Applier:
     def _mended(self, *states: MemoryState) -> Standings:
         """A rewrite whose losses are back is over, and must not return when we remove them."""
         waiting = self._recorder.lookout.rewrites.waiting(states[0].agent.key, self._survey.states)
-        return {
-            rewrite.mark: None
-            for state, present in zip(states, map(Present, states), strict=True)
-            for rewrite in waiting
-            if is_mended(rewrite, state, present)
-        }
+        left = [set(unmended(waiting, state, Present(state))) for state in states]
+        return {each.mark: None for each in waiting if not all(each in own for own in left)}
 
     def _rule(self, operation: Operation, verdicts: Mapping[Block, str]) -> None:
         self._store.ledger.add_rulings(operation.description.agent, operation.id, verdicts)

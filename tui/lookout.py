@@ -69,7 +69,7 @@ class Lookout:
         return [alert for alert in own if waiting.isdisjoint(alert.operations)]
 
     def _ask_for_review(self, state: MemoryState, operation: Operation, change: Change) -> None:
-        departure, present = Departure.of(change, state), Present(state)
+        departure, present = Departure.of_each([change], state)[0], Present(state)
         # A change of ours that it overwrote is offered again as it was.
         cases = (c for c in self.overwritten(state.agent.key) if operation.id in c.alert.operations)
         ours = {said for case in cases for said in written_by(case.change)}

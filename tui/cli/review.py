@@ -51,7 +51,8 @@ def run(options: Namespace) -> int:
             emit(f"── {batch.told(batches.count(batch))}")
         idea, agent = proposal.idea, proposal.state.agent.name
         kind = f"{idea.queue} {idea.verdict}" if idea.verdict else idea.queue
-        emit(one_line(f"{proposal.id}  {agent}  {kind}: {idea.title}  ({proposal.receipt})"))
+        told = idea.tally if isinstance(idea, RewriteIdea) and not is_amended else proposal.receipt
+        emit(one_line(f"{proposal.id}  {agent}  {kind}: {idea.title}  ({told})"))
         if not options.short:
             _print_details(proposal, in_full=bool(options.ids), is_numbered=not is_amended)
     if is_amended:
@@ -91,7 +92,9 @@ def _statement_lines(lead: str, statement: Statement) -> Iterator[str]:
     name = "Rule leaving the prompt" if statement.leaves else statement.fate.capitalize()
     name += " rule" * (statement.is_rule and not statement.leaves)
     yield f"{lead}{name}: {statement.text}"
-    if statement.becomes and not statement.is_intact:
+    if statement.is_displaced:
+        yield f"{' ' * len(lead)}→ {statement.why}"
+    elif statement.becomes and not statement.is_intact:
         why = f"  ({statement.why})" * bool(statement.why)
         yield f"{' ' * len(lead)}→ {statement.becomes}{why}"
 

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from ..language.belonging import weigh
+from ..language.fates.compare import compare
+from ..language.terms import terms
 from ..model.alignment import blocks_of
 from ..model.change import Change, Edit
 from ..model.encodings import is_utf8_text
@@ -17,9 +19,10 @@ from ..model.receipt import Fate, Place, Statement
 from ..model.removals import records_of
 from ..model.snapshot import Role
 from ..model.visible import counted
+from .displaced import Headings, displaced
 from .proposal import Queue, Verdict
 from .state import MemoryState
-from .tracing import by_meaning, homes_in, places_in, said_in, word_for_word
+from .tracing import binds, by_meaning, homes_in, places_in, said_in, with_rules, word_for_word
 
 #: Up to so many statements can be brought up to date without that being a rewrite.
 _FEW = 2
@@ -27,6 +30,8 @@ _FEW = 2
 _AS_LONG = 0.75
 #: More statements than this are no status line, whatever they say.
 _MOST_PASSING = 12
+#: The rules among more lost statements than this are not counted, so recording stays quick.
+_MOST_JUDGED = 100
 _BOX = re.compile(r"\A\[[ xX~/-]\] |[✅☑✔✓☐⬜]\ufe0f? ?|~~")
 _LABEL = re.compile(r"([^:：]{2,30})[:：]")
 
@@ -40,22 +45,28 @@ class Departure:
     deleted: frozenset[str]
     """The keys of the entries that went."""
     entry_files: frozenset[Path]
+    displaced: Sequence[Statement]
 
     @classmethod
-    def of(cls, change: Change, state: MemoryState) -> "Departure":
+    def of_each(cls, changes: Sequence[Change], state: MemoryState) -> list["Departure"]:
         """`state` may be any later one."""
-        edits = [edit for edit in change.edits if _is_readable(edit)]
-        old = _places(state, Change(tuple(edits)).reversed())
-        new = _places(state, Change(tuple(edits)))
+        changes = [Change(tuple(filter(_is_readable, change.edits))) for change in changes]
+        olds = _places_of_each([change.reversed() for change in changes], state)
+        sides = zip(olds, _places_of_each(changes, state), strict=True)
+        return [cls._between(old, new, state) for old, new in sides]
+
+    @classmethod
+    def _between(cls, old: list[Place], new: list[Place], state: MemoryState) -> "Departure":
         were, are = ({place.holder for place in side if place.entry} for side in (old, new))
         files = frozenset(place.block.path for place in (*old, *new) if place.entry)
         before, after = Counter(old), Counter(new)
         leavers = [place for place in before - after if _is_curated(place, state)]
-        return cls(leavers, list(after - before), frozenset(were - are), files)
+        moved = [s for s in displaced(old, new) if s.origin and _is_curated(s.origin, state)]
+        return cls(leavers, list(after - before), frozenset(were - are), files, moved)
 
     @cached_property
     def exact(self) -> list[Statement]:
-        """Ticking a task off leaves it as it was."""
+        """Word for word, with no model asked. Ticking a task off leaves it as it was."""
         homes = homes_in(self.arrivals)
         ticked = {_BOX.sub("", said).strip(): said for said in homes}
 
@@ -63,15 +74,16 @@ class Departure:
             form = ticked.get(_BOX.sub("", statement.text).strip())
             if statement.is_intact or form is None:
                 return statement
-            if statement.is_rule and "~~" in form and "~~" not in statement.text:
+            if "~~" in form and "~~" not in statement.text and binds(statement):
                 return statement  # A rule that is struck out is withdrawn.
             return replace(statement, fate=Fate.KEPT, becomes=form, successor=homes[form])
 
-        return list(map(unless_ticked, word_for_word(self.leavers, self.arrivals)))
+        found = map(unless_ticked, word_for_word(self.leavers, self.arrivals))
+        return list({each.text: each for each in (*found, *self.displaced)}.values())
 
     @cached_property
     def traced(self) -> list[Statement]:
-        return by_meaning(self.exact, self.leavers, self.arrivals)
+        return by_meaning(with_rules(self.exact), self.leavers, self.arrivals)
 
     def queue_of(self, statement: Statement) -> Queue:
         """An index line goes with its entry."""
@@ -86,28 +98,33 @@ class Departure:
             return ""
         if entries := {s.origin.holder for s in gone if s.origin} & self.deleted:
             return f"removed {counted(len(entries), 'entry', 'entries')}"
-        if rules := sum(statement.is_rule for statement in gone):
+        if len(gone) <= _MOST_JUDGED and (rules := sum(map(binds, gone))):
             what = counted(rules, "rule") + f" +{len(gone) - rules:,}" * (len(gone) > rules)
-        elif len(gone) > _MOST_PASSING or not self._is_upkeep(gone):
+        elif len(gone) > _MOST_PASSING or self.displaced or not self._is_upkeep(gone):
             what = counted(len(gone), "statement")
         else:
             return ""
+        return f"{'rewrote' if self._news or self.displaced else 'dropped'} {what}"
+
+    @cached_property
+    def _news(self) -> list[str]:
         kept = {statement.becomes for statement in self.exact}
-        has_new_text = not kept.issuperset(homes_in(self.arrivals))
-        return f"{'rewrote' if has_new_text else 'dropped'} {what}"
+        return [said for said in homes_in(self.arrivals) if said not in kept]
 
     def _is_upkeep(self, gone: Sequence[Statement]) -> bool:
         """Passing notes come and go, and a fact or two are brought up to date where they stand."""
-        labels = {_label(said) for said in homes_in(self.arrivals)} - {""}
-        lasting = [statement for statement in gone if not _is_passing(statement)]
-        if len(lasting) > _FEW + sum(_label(each.text) in labels for each in lasting):
-            return False
-        unlabelled = {each.text for each in lasting if _label(each.text) not in labels}
-        return not unlabelled or all(
-            len(each.becomes) >= _AS_LONG * len(each.text)
-            for each in self.traced
-            if each.text in unlabelled
-        )
+        labelled = {label: said for said in self._news if (label := _label(said))}
+        facts = [
+            each.text
+            for each in gone
+            if not _is_new_value(each.text, labelled.get(_label(each.text), ""))
+            and not _is_passing(each)
+        ]
+        if not facts or len(facts) > _FEW or not self._news:
+            return not facts
+        # Only what differs is compared, however long the entry that it stands in.
+        traced = compare("\n\n".join(facts), "\n\n".join(self._news))
+        return all(len(each.becomes) >= _AS_LONG * len(each.text) for each in traced)
 
 
 class Present:
@@ -120,11 +137,18 @@ class Present:
     def homes(self) -> Mapping[str, Place]:
         return homes_in(places_in(self._state.snapshot))
 
+    @cached_property
+    def _headings(self) -> Headings:
+        return Headings(places_in(self._state.snapshot))
+
     def has(self, statement: Statement) -> bool:
         """For a rule that was loaded, a copy that is only stored will not do."""
-        home = self.homes.get(statement.text)
-        was_binding = statement.is_rule and statement.origin and statement.origin.loaded
-        return home is not None and (home.loaded or not was_binding)
+        if statement.is_displaced:
+            return self._headings.has_back(statement)
+        if (home := self.homes.get(statement.text)) is None:
+            return False
+        was_loaded = bool(statement.origin and statement.origin.loaded)
+        return home.loaded or not (was_loaded and binds(statement))
 
 
 def indexed_by(place: Place) -> Path | None:
@@ -141,22 +165,45 @@ def written_by(change: Change) -> Iterator[str]:
             yield from () if block.text in old else said_in(block.text)
 
 
-def _places(state: MemoryState, change: Change) -> list[Place]:
-    """The text of a change's files, as it leaves them. The runtime's cut plays no part."""
-    documents = {document.path: document for _, document in state.snapshot.documents()}
-    if all(path in documents for path in change.paths):
-        files = {edit.path: edit.after or b"" for edit in change.edits}
-        return [
-            Place(block.text, documents[path].loaded, replace(block, path=path), files)
-            for path, data in files.items()
-            for block in blocks_of(data)
-            if block.is_note
-        ]
+def _places_of_each(changes: Sequence[Change], state: MemoryState) -> list[list[Place]]:
+    """The text of each change's files, as it leaves them. The runtime's cut plays no part."""
+    loads = {document.path: document.loaded for _, document in state.snapshot.documents()}
+    found: list[list[Place]] = [[] for _ in changes]
+    # Only the runtime can read an entry, and it reads the whole memory. So changes of
+    # different entries are tried out together.
+    batches: list[tuple[set[Path], dict[int, Change]]] = []
+    alone: list[dict[int, Change]] = []
+    for number, change in enumerate(changes):
+        if loads.keys() >= set(change.paths):
+            found[number] = _places_in_documents(change, loads)
+        elif not loads.keys().isdisjoint(change.paths):
+            alone.append({number: change})
+        else:
+            if not (batch := next((b for b in batches if b[0].isdisjoint(change.paths)), None)):
+                batches.append(batch := (set(), {}))
+            batch[0].update(change.paths)
+            batch[1][number] = change
     now = state.snapshot.files
-    then = state.after(Change(tuple(e for e in change.edits if now.get(e.path) != e.after)))
-    loaded = {document.path for _, document in then.snapshot.documents() if document.loaded}
-    places = places_in(then.snapshot, set(change.paths))
-    return [p if p.entry else replace(p, loaded=p.block.path in loaded) for p in places]
+    for together in (*alone, *(members for _, members in batches)):
+        edits = (edit for change in together.values() for edit in change.edits)
+        then = state.after(Change(tuple(e for e in edits if now.get(e.path) != e.after))).snapshot
+        loaded = {document.path for _, document in then.documents() if document.loaded}
+        for number, change in together.items():
+            found[number] = [
+                place if place.entry else replace(place, loaded=place.block.path in loaded)
+                for place in places_in(then, set(change.paths))
+            ]
+    return found
+
+
+def _places_in_documents(change: Change, loads: Mapping[Path, bool]) -> list[Place]:
+    files = {edit.path: edit.after or b"" for edit in change.edits}
+    return [
+        Place(block.text, loads[path], replace(block, path=path), files)
+        for path, data in files.items()
+        for block in blocks_of(data)
+        if block.is_note
+    ]
 
 
 def _is_readable(edit: Edit) -> bool:
@@ -179,6 +226,14 @@ def _is_passing(statement: Statement) -> bool:
         return True
     headings = statement.origin.block.headings if statement.origin else ()
     return weigh(statement.text, headings=headings).ranked[0] == Verdict.FORGET
+
+
+def _is_new_value(old: str, new: str) -> bool:
+    """Of two statements with one label. The old value cut short is not a new one."""
+    if not new or len(new) >= _AS_LONG * len(old):
+        return bool(new)
+    was, now = (set(terms(_LABEL.sub("", said, count=1))) for said in (old, new))
+    return was.isdisjoint(now)
 
 
 def _label(said: str) -> str:

@@ -14,6 +14,7 @@ from ..model.lines import BOM, to_lf
 from ..model.removals import removals
 from ..model.restore import restored
 from ..model.splice import append, join_blocks, replace_blocks
+from ..model.statements import sentences
 from .tracing import said_in
 
 
@@ -55,6 +56,7 @@ def with_statements(now: str, old: str, wish: Wish, *, is_same_file: bool = True
     items = [item for block in parse(old) if block.is_note for item in _items(block)]
     text = _Text(now)
     pending = {said for said in wish.wanted if said not in text.homes}
+    pending = _with_lost_leads(pending, old, text, wish)
     pieces: dict[_Item, tuple[str, ...]] = {}
     for item in items:
         own = [said for said in item.said if said in pending]
@@ -137,6 +139,17 @@ class _Text:
                     self.homes[form].remove(home)
                 return True
         return False
+
+
+def _with_lost_leads(wanted: Collection[str], old: str, text: _Text, wish: Wish) -> set[str]:
+    """Without "Never do these:", the bullet "Push to main" would say the opposite."""
+    found = set(wanted)
+    for sentence in reversed(sentences(old)):
+        lead = sentence.lead
+        is_gone = lead not in text.homes and lead not in wish.forms
+        if sentence.text in found and lead.rstrip("*_ ").endswith((":", "：")) and is_gone:
+            found.add(lead)
+    return found
 
 
 def _as_lines(now: str, old: str, pieces: Mapping[_Item, tuple[str, ...]]) -> str:

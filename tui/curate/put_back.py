@@ -7,13 +7,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from ..language.terms import terms
 from ..model.alignment import blocks_of
-from ..model.blocks import Kind, without_marker
+from ..model.blocks import Block, Kind, parse, without_marker
 from ..model.errors import RefusedError
 from ..model.links import split_pointer
 from ..model.paths import resolve_link
 from ..model.receipt import Place, Statement
 from ..model.removals import json_of, list_in
+from ..model.splice import replace_blocks
 from ..model.visible import counted
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
@@ -26,6 +28,8 @@ from .tracing import said_in
 
 #: A new form that is much longer than the old says something more, and stays beside it.
 _LONGER, _SLACK = 1.3, 15
+#: One that shares fewer words with the old may be another note, so it neither goes nor leads.
+_SHARED = 1 / 3
 
 
 def with_put_back(proposal: Proposal, texts: Collection[str]) -> Proposal:
@@ -53,8 +57,8 @@ class _Restorer:
         self, memory: Memory, draft: Draft, known: Sequence[Statement], *, is_merge: bool
     ) -> None:
         self._memory, self._draft, self._is_merge = memory, draft, is_merge
-        self._forms = {each.text: each.becomes for each in known if each.becomes}
-        self._claims = Counter(self._forms.values())
+        self._forms = {each.text: each.becomes for each in known if _is_alike(each)}
+        self._claims = Counter(each.becomes for each in known)
         self._heirs: dict[str, Counter[tuple[Path, str]]] = defaultdict(Counter)
         for each in known:
             if each.origin and (home := each.successor):
@@ -65,8 +69,9 @@ class _Restorer:
 
     def put_back(self, wanted: Sequence[Statement]) -> None:
         groups: dict[str, list[tuple[Place, Statement]]] = defaultdict(list)
+        self._return_displaced([statement for statement in wanted if statement.is_displaced])
         for statement in wanted:
-            if statement.origin:
+            if statement.origin and not statement.is_displaced:
                 groups[statement.origin.holder].append((statement.origin, statement))
         # Entries first: an index line can come back only if it leads somewhere.
         for group in sorted(groups.values(), key=lambda group: not group[0][0].entry):
@@ -81,6 +86,24 @@ class _Restorer:
                 else:
                     self._in_entry_file(path, origin, own)
         self._index_revived()
+
+    def _return_displaced(self, wanted: Sequence[Statement]) -> None:
+        """Each goes back with its whole block, which leaves the place that it was moved to."""
+        draft = self._draft
+        blocks: dict[tuple[Path, bytes], dict[Block, None]] = defaultdict(dict)
+        moved: dict[Path, set[tuple[str, tuple[str, ...]]]] = defaultdict(set)
+        for origin, heir in ((each.origin, each.successor) for each in wanted):
+            if origin:
+                blocks[origin.block.path, origin.files[origin.block.path]][origin.block] = None
+            if origin and heir and said_in(heir.text) == said_in(origin.text):
+                moved[heir.block.path].add((heir.text, heir.block.headings))
+        for path, own in moved.items():
+            text = draft.text(path)
+            gone = (block for block in parse(text) if (block.text, block.headings) in own)
+            draft.write(path, replace_blocks(text, dict.fromkeys(gone, "")))
+        for (path, old), own_blocks in blocks.items():
+            in_order = sorted(own_blocks, key=lambda block: block.line)
+            draft.write(path, with_blocks(draft.text(path), old.decode(), in_order))
 
     def _in_document(self, origin: Place, wanted: Sequence[Statement]) -> None:
         path, own = origin.block.path, []
@@ -183,7 +206,7 @@ class _Restorer:
         form = statement.becomes
         is_own = self._claims[form] == 1 and statement.successor is not None
         is_brief = len(form) <= _LONGER * len(statement.text) + _SLACK
-        return is_own and is_brief and not statement.is_intact
+        return is_own and is_brief and statement.text in self._forms and not statement.is_intact
 
     def _heir(self, holder: str) -> tuple[Path, str] | None:
         """The file and the key of the entry that most of another one's text went to."""
@@ -192,6 +215,13 @@ class _Restorer:
 
     def _exists(self, path: Path) -> bool:
         return self._draft.reading.file(path) is not None
+
+
+def _is_alike(statement: Statement) -> bool:
+    if statement.becomes in ("", statement.text):
+        return bool(statement.becomes)
+    old, new = set(terms(statement.text)), set(terms(statement.becomes))
+    return len(old & new) >= _SHARED * min(len(old), len(new))
 
 
 def _record(records: Sequence[Any], key: str) -> dict[str, Any] | None:

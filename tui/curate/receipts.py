@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..language.rules import POSSIBLE, rule_chance
 from ..model.blocks import Block
 from ..model.receipt import Fate, Place, Receipt, Statement
+from .displaced import Headings
 from .state import MemoryState
-from .tracing import by_meaning, homes_in, places_in, said_in, word_for_word
+from .tracing import by_meaning, homes_in, places_in, said_in, with_rules, word_for_word
 
 #: A change that drops more statements than this is no removal of a repeat.
 _MOST_REPEATED = 20
@@ -36,15 +37,18 @@ def receipt_for(
 ) -> Receipt:
     """`incoming` is text that is in no file, and stays out unless the change writes it."""
     judged = [block.statement for block in incoming if isinstance(block, Judged)]
+    if after is before and len(judged) == len(incoming):
+        return Receipt(before.meters, after.meters, tuple(judged))
     old = Counter(places_in(before.snapshot))
     new = old if after is before else Counter(places_in(after.snapshot))
     arrivals, left = list(new - old), _Left(new)
     unfiled = (Place(b.text, False, b, {}) for b in incoming if not isinstance(b, Judged))
     leavers = [*(old - new), *unfiled]
 
-    found = [left.settle(each, fates) for each in word_for_word(leavers, arrivals, relinks)]
+    exact = with_rules(word_for_word(leavers, arrivals, relinks))
+    found = [left.settle(each, fates) for each in exact]
     homes = homes_in(arrivals)
-    past = [_back(each) if each.is_lost and each.text in homes else each for each in judged]
+    past = _with_returns(judged, homes, after)
     # The agent's form of a statement that is put back is not one more loss.
     replaced = {each.becomes for each in judged if each.text in homes}
     found = [each for each in found if not (each.text in replaced or (judged and each.is_intact))]
@@ -139,5 +143,15 @@ def _as_given(statement: Statement, fates: Mapping[str, Fate]) -> Statement:
     return replace(statement, fate=given or statement.fate)
 
 
-def _back(statement: Statement) -> Statement:
-    return replace(statement, fate=Fate.KEPT, becomes=statement.text, why="", leaves=False)
+def _with_returns(
+    judged: Sequence[Statement], written: Container[str], after: MemoryState
+) -> list[Statement]:
+    """What an agent lost is kept, if the change puts it back."""
+    is_any_displaced = any(each.is_displaced for each in judged)
+    headings = Headings(places_in(after.snapshot) if is_any_displaced else ())
+    return [
+        replace(each, fate=Fate.KEPT, becomes=each.text, why="", leaves=False)
+        if each.is_lost and (headings.has_back(each) if each.is_displaced else each.text in written)
+        else each
+        for each in judged
+    ]

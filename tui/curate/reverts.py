@@ -48,7 +48,16 @@ class Part:
     @cached_property
     def forms(self) -> set[str]:
         """What its statements have become."""
-        return {form for each in self.statements for form in (each.becomes, *said_in(each.becomes))}
+        forms = {each.becomes for each in self.statements if each.becomes}
+        # A form may be only a clause of the sentence that carries it.
+        carriers = (
+            said
+            for each in self.statements
+            if each.successor and not each.is_intact
+            for said in said_in(each.successor.text)
+            if each.becomes in said
+        )
+        return forms.union(carriers, *map(said_in, forms))
 
     @cached_property
     def edits(self) -> list[Edit]:
@@ -167,6 +176,8 @@ def reverting(parts: Sequence[Part]) -> Recipe:
                 if edit.path in unwritten and current == unwritten[edit.path].encode():
                     current = None  # Only what the runtime would put in the place of a lost file.
                 draft.reading.write(edit.path, _taken_back(memory, undone, current))
+                if edit.before is None and edit.path in part.departure.entry_files:
+                    draft.vacated.append(edit.path.parent)  # An entry may have its own folder.
 
     return recipe
 

@@ -24,6 +24,7 @@ from .reverts import Part, reverting
 from .state import MemoryState
 from .tracing import said_in
 
+REVERTED = "reverted"
 _ON_DISK = "It is on disk already, and rejecting it does not revert it."
 _BY_HARM = (Fate.KEPT, Fate.MOVED, Fate.REWORDED, Fate.CHANGED, Fate.DROPPED)
 _departures: WeakKeyDictionary[Rewrite, Departure] = WeakKeyDictionary()
@@ -75,10 +76,20 @@ class RewriteIdea(Idea):
     def as_decided(self) -> Idea:
         return replace(self, title=f"{self.outcome}: {self.title}")
 
+    @property
+    def tally(self) -> str:
+        """In the place of a receipt's figures, which tell only what approving would save."""
+        lost = [block.statement for block in self.judged if block.statement.is_lost]
+        reworded = sum(statement.is_only_reworded for statement in lost)
+        counts = {"lost": len(lost) - reworded, "reworded": reworded}
+        return (
+            ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "lossless"
+        )
+
     def reverted(self) -> "RewriteIdea":
         effect = "Takes the agent's change back, and keeps what else it has written."
         recipe = reverting(self.parts)
-        return replace(self, recipe=recipe, effect=effect, cautions=(), outcome="reverted")
+        return replace(self, recipe=recipe, effect=effect, cautions=(), outcome=REVERTED)
 
     def details(self) -> dict[str, object]:
         told = {
@@ -100,18 +111,19 @@ class RewriteIdea(Idea):
 def ideas(queue: Queue, state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
     own = [rewrite for rewrite in decisions.rewrites if rewrite.queue == queue]
     present = Present(state)
-    for group in _grouped([rewrite for rewrite in own if not is_mended(rewrite, state, present)]):
+    for group in _grouped(unmended(own, state, present)):
         yield _idea(queue, group, state, present)
 
 
-def is_mended(rewrite: Rewrite, state: MemoryState, present: Present) -> bool:
-    """Whether so much has come back that the rest would not have called for a review."""
-    if rewrite not in _departures:
+def unmended(rewrites: Sequence[Rewrite], state: MemoryState, present: Present) -> list[Rewrite]:
+    """One is mended once so much has come back that the rest would not call for a review."""
+    if fresh := [rewrite for rewrite in rewrites if rewrite not in _departures]:
+        changes = [rewrite.change for rewrite in fresh]
         # A receipt shows a statement without its context, and these texts may be in no file now.
-        for edit in rewrite.change.edits:
-            remember_secrets(unescaped(readable(edit.before or b"")))
-        _departures[rewrite] = Departure.of(rewrite.change, state)
-    return not _departures[rewrite].gist(Queue(rewrite.queue), present)
+        for data in {edit.before for change in changes for edit in change.edits}:
+            remember_secrets(unescaped(readable(data or b"")))
+        _departures.update(zip(fresh, Departure.of_each(changes, state), strict=True))
+    return [each for each in rewrites if _departures[each].gist(Queue(each.queue), present)]
 
 
 def _gone(rewrite: Rewrite) -> Iterator[Statement]:
@@ -192,7 +204,7 @@ def _in_sequence(parts: Sequence[Part]) -> list[Statement]:
 
 def _as_of_now(statement: Statement, present: Present) -> Statement:
     """What has come back since is not lost. A rule that the agent moved whole is not either."""
-    if statement.is_intact:
+    if statement.is_intact or (statement.is_displaced and not present.has(statement)):
         return statement
     if home := present.homes.get(statement.text):
         fate = Fate.KEPT if home.loaded else Fate.MOVED

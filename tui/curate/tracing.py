@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from ..language.fates.compare import compare
-from ..language.rules import LIKELY, rule_chances
+from ..language.fates.compare import trace
+from ..language.rules import is_rule
 from ..model.layers import Level
 from ..model.receipt import Fate, Place, Statement
 from ..model.snapshot import Snapshot
@@ -47,12 +47,15 @@ def word_for_word(
     arrivals: Iterable[Place],
     relinks: Sequence[Callable[[str], str]] = (),
 ) -> list[Statement]:
-    """Each statement once. One that does not arrive as it is counts as dropped."""
+    """Each statement once. One that does not arrive as it is counts as dropped.
+
+    This runs whenever an edit is recorded, so it leaves the rules to `with_rules`.
+    """
     homes = homes_in(arrivals)
     found: dict[str, Statement] = {}
     for place in leavers:
-        for said, chance in rule_chances(replace(place.block, text=place.text)).items():
-            statement = Statement(said, Fate.DROPPED, is_rule=chance >= LIKELY, origin=place)
+        for said in said_in(place.text):
+            statement = Statement(said, Fate.DROPPED, origin=place)
             if said in found and _claim(found[said]) >= _claim(statement):
                 continue
             forms = [form for form in (said, *(each(said) for each in relinks)) if form in homes]
@@ -62,20 +65,31 @@ def word_for_word(
     return list(found.values())
 
 
+def binds(statement: Statement) -> bool:
+    """Whether it was a rule where it stood. This asks a model."""
+    return is_rule(statement.text, statement.origin.block.headings if statement.origin else ())
+
+
+def with_rules(found: Iterable[Statement]) -> list[Statement]:
+    return [replace(statement, is_rule=binds(statement)) for statement in found]
+
+
 def by_meaning(
     found: Sequence[Statement], leavers: Sequence[Place], arrivals: Sequence[Place]
 ) -> list[Statement]:
     """`found`, with a second look for each statement that counts as dropped."""
     if not arrivals or all(statement.fate is not Fate.DROPPED for statement in found):
         return list(found)
-    judged = {each.text: each for each in compare(_as_text(leavers), _as_text(arrivals))}
+    traces = {each.old.text: each for each in trace(_as_text(leavers), _as_text(arrivals))}
     homes = homes_in(arrivals)
 
     def refined(statement: Statement) -> Statement:
-        verdict = judged.get(statement.text)
-        if statement.fate is not Fate.DROPPED or verdict is None or not verdict.becomes:
+        traced = traces.get(statement.text)
+        if statement.fate is not Fate.DROPPED or traced is None or traced.new is None:
             return statement
-        forms = (verdict.becomes, *said_in(verdict.becomes))
+        verdict = traced.statement
+        # Its new form may be only a clause of the sentence that carries it.
+        forms = (verdict.becomes, *said_in(verdict.becomes), *said_in(traced.new.text))
         home = next((homes[form] for form in forms if form in homes), None)
         if verdict.is_intact and home:
             return _arrived(statement, verdict.becomes, home)
@@ -90,7 +104,7 @@ def by_meaning(
 def _claim(statement: Statement) -> tuple[bool, bool]:
     """An entry owns what its index line repeats, unless that line puts a rule in the prompt."""
     is_loaded = bool(statement.origin and statement.origin.loaded)
-    return statement.is_rule and is_loaded, not is_loaded
+    return is_loaded and binds(statement), not is_loaded
 
 
 def _arrived(statement: Statement, form: str, home: Place) -> Statement:

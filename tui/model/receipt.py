@@ -67,6 +67,11 @@ class Statement:
         return f"{what}: {self.why}" if self.why else what
 
     @property
+    def is_displaced(self) -> bool:
+        """Its words stand, under a heading that gives them another meaning."""
+        return self.fate is Fate.CHANGED and self.becomes == self.text
+
+    @property
     def is_only_reworded(self) -> bool:
         return self.fate is Fate.REWORDED and not self.leaves
 

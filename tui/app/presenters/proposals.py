@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ...curate.proposal import Proposal, Queue
 from ...curate.redo import is_redo
-from ...curate.rewrites import RewriteIdea
+from ...curate.rewrites import REVERTED, RewriteIdea
 from ...curate.state import MemoryState
 from ...model.change import Edit
 from ...model.diff import diff_lines
@@ -79,7 +79,8 @@ def effect_rows(proposal: Proposal, prefix: str = "") -> list[Row]:
         rows.append(labelled("Blocked", proposal.blocked, Tone.WARNING))
     if proposal.effect:
         rows.append(labelled("Does", prefix + proposal.effect))
-        rows += brief_rows(proposal.receipt)
+        is_done = isinstance(proposal.idea, RewriteIdea) and proposal.idea.outcome != REVERTED
+        rows += brief_rows(proposal.receipt, is_done=is_done)
     if waits_for := proposal.waits_for:
         rows.append(labelled("Starts", f"Not until {waits_for}: it is running.", Tone.QUIET))
     return rows

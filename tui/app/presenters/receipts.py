@@ -23,24 +23,26 @@ def tone_of(receipt: Receipt) -> Tone:
     return Tone.PLAIN if is_calm else Tone.WARNING
 
 
-def brief_rows(receipt: Receipt) -> Iterator[Row]:
+def brief_rows(receipt: Receipt, *, is_done: bool = False) -> Iterator[Row]:
+    """With `is_done`, the losses are an agent's and have happened."""
     fates = Counter(statement.fate for statement in receipt.statements)
     tally = ", ".join(f"{fates[fate]:,} {fate}" for fate in Fate if fates[fate])
-    text = str(receipt).capitalize() + (f". Statements: {tally}." if tally else ".")
-    yield labelled("Receipt", text, tone_of(receipt))
+    said = [] if is_done and receipt.before == receipt.after else [f"{receipt}.".capitalize()]
+    said += [f"Statements: {tally}."] * bool(tally)
+    yield labelled("Receipt", " ".join(said), tone_of(receipt))
     lost = list(receipt.numbered.values())
     listed = [statement for statement in lost if not statement.is_only_reworded][:_LISTED_LOSSES]
     listed += [statement for statement in lost if statement.is_only_reworded][:_LISTED_REWORDINGS]
     for statement in listed:
         tone = Tone.QUIET if statement.is_only_reworded else Tone.BAD
         if statement.leaves:
-            yield Row(
-                f"would no longer be loaded: {statement.text}", tone, lead=(("rule     ", tone),)
-            )
+            how = "no longer loaded" if is_done else "would no longer be loaded"
+            yield Row(f"{how}: {statement.text}", tone, lead=(("rule     ", tone),))
         else:
             yield Row(statement.text, tone, lead=((f"{statement.fate:9}", tone),))
         if statement.becomes and not statement.is_intact:
-            yield labelled("      →", statement.becomes, Tone.QUIET)
+            now = statement.why if statement.is_displaced else statement.becomes
+            yield labelled("      →", now, Tone.QUIET)
     if len(lost) > len(listed):
         yield labelled("", f"and {len(lost) - len(listed):,} more: r lists them", tone_of(receipt))
     yield from meter_rows(receipt)
@@ -81,7 +83,7 @@ def _loss_rows(number: int, statement: Statement, is_back: bool, width: int) -> 
     tail = ((" ✓ put back", Tone.GOOD),) * is_back
     lead = ((f"{number:<3} ", Tone.QUIET),)
     yield Row(statement.told, tone, key=statement.text, lead=lead, tail=tail)
-    old, new = statement.text, "" if statement.is_intact else statement.becomes
+    old, new = statement.text, statement.becomes * (statement.becomes != statement.text)
     labels = f"{_INDENT}was ", f"{_INDENT}now "
     if new and max(len(old), len(new)) <= _LONGEST_MARKED:
         mark = Tone.STRONG if statement.is_only_reworded else Tone.CHOSEN

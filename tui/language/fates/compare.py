@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ...model.receipt import Fate, Statement
+from ...model.secrets import hidden_spans
 from ...model.statements import Sentence, sentences
 from ..rules import is_rule
 
@@ -33,5 +34,11 @@ def trace(before: str, after: str) -> list[Traced]:
 
 
 def _traced(old: Sentence, fate: Fate, new: Sentence | None, becomes: str, why: str = "") -> Traced:
+    if why and _hidden(old.text) != _hidden(becomes):
+        why = "a secret differs"  # "3 → 4" would quote a piece that is too small to be masked.
     binds = not old.is_header and is_rule(old.text, old.headings)
     return Traced(Statement(old.text, fate, becomes, why, binds), old, new)
+
+
+def _hidden(text: str) -> set[str]:
+    return {text[start:end] for start, end in hidden_spans(text)}
