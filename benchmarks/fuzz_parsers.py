@@ -8,7 +8,7 @@ from pathlib import Path
 import fuzz_seeds as seeds
 
 from sevenfold.curate import corrections, cues
-from sevenfold.language import terms
+from sevenfold.language import headings, rules, terms
 from sevenfold.model import diff, encodings, links, splice, statements
 from sevenfold.model.blocks import parse
 from sevenfold.model.change import Edit
@@ -97,9 +97,9 @@ def wording(file: File) -> None:
     text = file.text
     for statement in statements.statements(text):
         assert statement.strip()
-        statements.looks_like_rule(statement)
+        assert 0 <= rules.rule_chance(statement) <= 1
     cues.DATE.search(text)
-    statements.binds(text)
+    headings.binds(text)
     cues.repeats(text, text + ", since")
     assert not (cues.negates(text, text) or cues.name_different_things(text, text))
     assert all(terms.terms(text)) and estimate(text) >= bool(text)

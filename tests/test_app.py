@@ -1,3 +1,4 @@
+import re
 import shlex
 import sys
 
@@ -161,7 +162,7 @@ async def test_marked_entries_merge_into_an_edited_draft(project, open_workspace
         await person.press("e", "end", "x", "ctrl+s")
         await person.sees("You edited this draft")
         await person.press("y")
-    assert "- [frost-datesx](frost-dates.md)" in pad.read_text()
+    assert re.search(r"^- \[.+x\]\(frost-dates\.md\)", pad.read_text(), re.MULTILINE)
     assert not (pad.parent / "pump-limits.md").exists()
 
 

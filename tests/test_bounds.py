@@ -150,7 +150,8 @@ def test_links_pins_and_titles_lead_no_write_anywhere(cli, project, elsewhere):
     before = tree(elsewhere)
     for agent in cli.agents():
         cli.json("approve", "--all", "--queue", "trim", "--budget", 700, "--agent", agent)
-    assert {"nul-notes.md", "com¹-notes.md", "z.md"} <= {p.name for p in project.rglob("*.md")}
+    made = {path.stem for path in (project / "memory").iterdir()}
+    assert made and made.isdisjoint({"nul", "com¹"})
     for agent in cli.agents():
         cli.json("approve", "--all", "--queue", "merge", "--agent", agent)
     assert tree(elsewhere) == before

@@ -62,7 +62,7 @@ def test_undo_keeps_what_the_agent_added_to_a_file_that_we_made(cli, pad):
 
 def test_undo_is_refused_rather_than_lose_an_overlapping_edit(cli, pad):
     cli.json(*TRIM)
-    write(pad, pad.read_text().replace("notes)", "notes, see there)"))
+    write(pad, pad.read_text().replace("read when", "always read when"))
     edited = tree(pad.parent)
     assert cli("undo").status == 3
     assert tree(pad.parent) == edited
@@ -97,7 +97,7 @@ def test_another_projects_history_is_out_of_reach(cli, pad, project):
 def test_the_state_is_private_and_versioned(pad, project):
     database = project.parent / "state/history.sqlite3"
     assert database.stat().st_mode & 0o077 == database.parent.stat().st_mode & 0o077 == 0
-    assert sqlite3.connect(database).execute("PRAGMA user_version").fetchone() == (3,)
+    assert sqlite3.connect(database).execute("PRAGMA user_version").fetchone() == (4,)
 
 
 @pytest.mark.parametrize("flaw", ["damaged", "newer"])

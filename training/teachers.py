@@ -1,5 +1,6 @@
 """The public sentence models that our word vectors learn from. Only training uses them so."""
 
+import atexit
 import os
 import pickle
 from functools import cache
@@ -27,15 +28,16 @@ def teacher(name):
 @cache
 def _answers(name):
     path = CACHE / f"{name.rpartition('/')[2]}.pickle"
-    return path, pickle.loads(path.read_bytes()) if path.exists() else {}
+    known = pickle.loads(path.read_bytes()) if path.exists() else {}
+    CACHE.mkdir(parents=True, exist_ok=True)
+    atexit.register(lambda: path.write_bytes(pickle.dumps(known)))
+    return known
 
 
 def embed(name, texts):
-    path, known = _answers(name)
+    known = _answers(name)
     if new := sorted(set(texts) - known.keys()):
         known.update(zip(new, teacher(name).encode(new, batch_size=64).astype("f2"), strict=True))
-        CACHE.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(pickle.dumps(known))
     return unit(np.array([known[text] for text in texts], np.float32))
 
 

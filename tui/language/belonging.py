@@ -8,8 +8,8 @@ RELATIONS = ("update", "duplicate")
 VERDICTS = (*KINDS, *RELATIONS)
 #: How many of the nearest older notes are worth weighing.
 CANDIDATES = 8
-#: These remove the note, so they are suggested only from this chance up.
-SURE_ENOUGH = {"forget": 0.6, "duplicate": 0.6}
+#: These remove or rewrite a note, so they are suggested only from this chance up.
+SURE_ENOUGH = {"forget": 0.6, "duplicate": 0.6, "update": 0.4}
 
 
 @dataclass(frozen=True)
@@ -39,5 +39,7 @@ def weigh(
 
 def ranking(chances: Mapping[str, float]) -> tuple[str, ...]:
     by_chance = sorted(chances, key=lambda verdict: -chances[verdict])
-    first = next(v for v in by_chance if chances[v] >= SURE_ENOUGH.get(v, 0))
+    # An update shows both notes and keeps both texts, so it is enough that the two are related.
+    sureness = {**chances, "update": sum(chances.get(verdict, 0) for verdict in RELATIONS)}
+    first = next(v for v in by_chance if sureness[v] >= SURE_ENOUGH.get(v, 0))
     return (first, *(verdict for verdict in by_chance if verdict != first))

@@ -1,6 +1,5 @@
 """The trained belonging test: a note's wording, then a small network on each pair of notes."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,8 +16,8 @@ from .pieces import is_han
 from .wording import tokens
 from .wording_model import Features, features, wording_model
 
-#: How many older notes each note of the corpus had to choose from.
-_AMONG_IN_TRAINING = 6
+#: The fewest and the most older notes that the network has been trained on.
+_AMONG = 6, 100
 #: The corpus has no headings, so these are set by hand: what a heading adds to a kind's logit.
 _UNDER_RULES, _UNDER_LOG = 2.0, 1.2
 _DATED = re.compile(r"\W*\d{4}-\d\d")
@@ -38,7 +37,7 @@ def log_chances(logits: Array) -> Array:
     return logs
 
 
-def pair_figures(note: str, others: Sequence[str], worded: Array) -> Array:
+def pair_figures(note: str, others: Sequence[str], worded: Array, among: int) -> Array:
     """A row for each other note. `worded` is what `by_wording` says of the note."""
     figures = np.array([overlap(note, other) for other in others])
     likenesses = [figures[:, 0]]
@@ -46,13 +45,10 @@ def pair_figures(note: str, others: Sequence[str], worded: Array) -> Array:
         own, *vectors = model.embed([note, *others])
         likenesses.append(np.array(vectors) @ own)
     leads = [_lead(likeness) for likeness in likenesses]
-    wording = np.tile(np.maximum(worded, -8), (len(others), 1))
+    # The more notes there are, the likelier one of them is close by chance.
+    crowding = np.log(np.clip(among, *_AMONG))
+    wording = np.tile([*np.maximum(worded, -8), crowding], (len(others), 1))
     return np.column_stack([figures, *likenesses[1:], *leads, wording]).astype(np.float32)
-
-
-def crowding(among: int) -> float:
-    """The more notes there are, the likelier one of them is close by chance."""
-    return math.log(max(among / _AMONG_IN_TRAINING, 1))
 
 
 def outcome_chances(
@@ -68,9 +64,8 @@ def outcome_chances(
         kinds[KINDS.index("session_log")] += _UNDER_LOG
     relations = np.zeros((0, len(RELATIONS)), np.float32)
     if others:
-        hidden = pair_figures(note, others, worded) @ net["hidden"] + net["hidden_bias"]
+        hidden = pair_figures(note, others, worded, among) @ net["hidden"] + net["hidden_bias"]
         relations = np.maximum(hidden, 0) @ net["output"] + net["output_bias"]
-        relations -= crowding(among)
     chances = np.exp(log_chances(np.concatenate([kinds, relations.ravel()])))
     return chances[: len(KINDS)], chances[len(KINDS) :].reshape(relations.shape)
 
