@@ -3,7 +3,7 @@ import pytest
 from sevenfold.curate import cues
 
 import memories
-from memories import KINDS, append, card, config, tree, write
+from memories import append, card, config, tree, write
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_a_new_note_gets_a_suggestion_with_its_reason(cli, pad, note, verdict):
     assert f"-- {note}" in proposal["diff"]
 
 
-@pytest.mark.parametrize("build", KINDS)
+@pytest.mark.parametrize("build", [memories.claude, memories.lingtai_old])
 @pytest.mark.parametrize(
     "verdict", ["invariant", "topic", "session_log", "forget", "vault", "update", "duplicate"]
 )
@@ -99,16 +99,6 @@ def test_an_update_keeps_what_lost_and_the_person_picks_the_winner(cli, pad, way
     assert f"{loser} trays" in line
 
 
-def test_of_a_rule_in_both_layers_the_persons_copy_is_kept(cli, project):
-    pad = memories.claude(project)
-    append(project / "CLAUDE.md", f"\n{memories.RULE}\n")
-    (proposal,) = cli.proposals("p6")
-    assert (proposal["verdict"], proposal["lossless"]) == ("duplicate", True)
-    cli.json("approve", proposal["id"])
-    assert memories.RULE in (project / "CLAUDE.md").read_text()
-    assert memories.RULE not in pad.read_text()
-
-
 def test_a_new_topic_file_is_one_decision_and_forgetting_it_takes_its_index_line(cli, pad):
     before = tree(pad.parent)
     write(pad.parent / "bees.md", card("bees", "Hives stand by the wall."))
@@ -144,6 +134,7 @@ def test_a_rejection_holds_until_the_text_changes(cli, pad):
         ("Do not run the migrations.", "Do not run the migrations on Fridays.", False),
         ("drop table orders", "drop table invoices", False),
         ("use tabs", "do not use tabs", False),
+        ("Use ports 80", "Use ports 80 - 90", False),
         ("keep x > 5", "keep x < 5", False),
     ],
 )

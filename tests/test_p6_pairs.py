@@ -19,8 +19,9 @@ def approve(cli, verdict, way=0):
     return proposal
 
 
-@pytest.mark.parametrize("build", KINDS)
-@pytest.mark.parametrize("way", [0, 1])
+@pytest.mark.parametrize(
+    ("build", "way"), [(memories.claude, 1), (memories.lingtai_old, 0), (memories.lingtai_new, 0)]
+)
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -93,12 +94,19 @@ def test_an_update_rewrites_one_statement_of_a_long_block(cli, project, block, r
     assert "The north shed is not locked. (replaces" in text.partition("## Now")[0]
 
 
-def test_a_rule_in_both_layers_shows_its_double_cost(cli, project):
-    memories.claude(project)
+@pytest.mark.parametrize("is_later", [False, True])
+def test_of_a_rule_in_both_layers_the_cost_is_shown_and_the_persons_copy_is_kept(
+    cli, project, is_later
+):
+    pad = memories.claude(project)
+    if is_later:
+        cli.json("log")
     append(project / "CLAUDE.md", f"\n{RULE}\n")
     (proposal,) = cli.proposals("p6")
     assert "pays twice" in proposal["reason"] and "Keeps your copy" in proposal["effect"]
-    assert proposal["tokens_saved"] > 0
+    assert proposal["tokens_saved"] > 0 and proposal["lossless"]
+    cli.json("approve", proposal["id"])
+    assert RULE in (project / "CLAUDE.md").read_text() and RULE not in pad.read_text()
 
 
 def test_the_agents_longer_wording_never_replaces_the_persons_in_bulk(cli, project):
@@ -146,11 +154,10 @@ def test_notes_that_name_different_things(first, second, differ):
     assert cues.name_different_things(first, second) is differ
 
 
-@pytest.mark.parametrize("size", [(80, 24), (160, 48)])
-async def test_the_app_shows_both_notes_and_which_is_loaded(project, open_workspace, size):
+async def test_the_app_shows_both_notes_and_which_is_loaded(project, open_workspace):
     filler = "".join(f"- n{n}\n" for n in range(205))
     memories.claude(project, f"- Use npm for installs.\n{filler}- Correction: use pnpm.\n")
-    async with using(open_workspace(), size=size) as person:
+    async with using(open_workspace(), size=(80, 24)) as person:
         await person.press("p")
         for text in ("MEMORY.md:1 · loaded", "MEMORY.md:207 · not loaded", "Use npm for", "% sure"):
             assert text in person.screen

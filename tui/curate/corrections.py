@@ -15,8 +15,10 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _CHANGE = re.compile(
-    r"\b(?:no longer|(?:changed|switched|moved) to|(?:is|are) now|now uses?|non più|ora è)\b"
-    r"|改为|改成|改用|不再|现在是",
+    r"\b(?:no longer|any ?more|(?<!for )(?<!right )now|non (?:\w+ )?più|ora è"
+    r"|(?:changed|switched|moved|migrated|renamed|raised|lowered|(?:in|de)creased) (?:to|from)"
+    r"|(?:cambiat|spostat|passat)[oaie] (?:a|da|in)\w{0,3})\b"
+    r"|\A\W*+(?:updated?|aggiornamento|更新)\W{0,2}[:：]|改[为成用到]|换[成为]|不再|现在是",
     re.IGNORECASE,
 )
 _LEAST_SHARE = 0.5

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import islice
 
+from ..language.pieces import HAN
 from ..language.terms import terms, words
 from ..model.blocks import normalise
 
@@ -23,7 +24,10 @@ _NEGATION = re.compile(
     re.IGNORECASE,
 )
 _STRESS = re.compile(r"\b(?:always|must|should|sempre)\b|必须|一律|总是", re.IGNORECASE)
-_CLAUSE_BREAK = re.compile(r"[,;:.!?—(](?!\w)|[，；：。！？（]|\b(?:because|since|perché)\b")
+_CLAUSE_BREAK = re.compile(
+    r"[,;:.!?(](?!\w)|[—，；：。！？（]| [-–]{1,2} (?!\d)|\b(?:because|since|p(?:er|oi)ché)\b|因为"
+)
+_CONTRACTED = re.compile(r"\b(do|does|is|are|should|must)n['’]t\b", re.IGNORECASE)
 _EXCEPTION = re.compile(
     r"\b(?:unless|except|but|only|if|when|until|tranne|salvo|eccetto|ma|solo|se)\b|除非|除了|但|仅|如果",
     re.IGNORECASE,
@@ -40,14 +44,14 @@ Words = tuple[str, ...]
 @lru_cache(maxsize=50_000)
 def openings(text: str) -> tuple[Words, ...]:
     """Its words up to the end of each of its first clauses, and lastly all of them."""
-    plain = normalise(text)
+    plain = _spelled_out(text)
     ends = [found.start() for found in islice(_CLAUSE_BREAK.finditer(plain), _MOST_CLAUSES)]
     return tuple(dict.fromkeys(tuple(words(plain[:end])) for end in (*ends, len(plain))))
 
 
 def repeats(shorter: str, fuller: str) -> bool:
     """Whether `fuller` opens with all that `shorter` says, in the same words, to a clause's end."""
-    said, whole = words(normalise(shorter)), normalise(fuller)
+    said, whole = words(_spelled_out(shorter)), _spelled_out(fuller)
     if not said or words(whole)[: len(said)] != said:
         return False
     if _CODE.findall(normalise(shorter)) != _CODE.findall(whole)[: len(_CODE.findall(shorter))]:
@@ -62,7 +66,7 @@ def repeats(shorter: str, fuller: str) -> bool:
 def claim(text: str) -> tuple[Words, bool]:
     """What it says apart from any negation, and whether it denies that."""
     plain, negations = _NEGATION.subn(" ", _STRESS.sub("", normalise(text)))
-    return tuple(terms(re.sub(r"(?<=[\u3400-\u9fff]) +", "", plain))), bool(negations)
+    return tuple(terms(re.sub(rf"(?<=[{HAN}]) +", "", plain))), bool(negations)
 
 
 def negates(first: str, second: str) -> bool:
@@ -76,6 +80,10 @@ def name_different_things(first: str, second: str) -> bool:
     if len(ours) == len(theirs) and sum(a != b for a, b in zip(ours, theirs, strict=True)) == 1:
         return True
     return _has_own_identifier(first, second) and _has_own_identifier(second, first)
+
+
+def _spelled_out(text: str) -> str:
+    return _CONTRACTED.sub(r"\1 not", normalise(text))
 
 
 def _has_own_identifier(text: str, other: str) -> bool:

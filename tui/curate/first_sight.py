@@ -3,6 +3,7 @@
 Cheap signs pick the suspects, so that a large pad is not weighed block by block.
 """
 
+from collections import defaultdict
 from functools import cached_property
 from itertools import islice
 
@@ -14,13 +15,14 @@ from .older import OlderNotes
 from .pairs import Side
 from .proposal import Verdict
 from .recurrence import Recurrences, opening_date, written_session
+from .rivals import form, is_in_passing
 from .state import MemoryState
 from .suggestion import Suggestion
 
 # A shorter line, such as "Status: done", means something else under each heading.
 _SELF_CONTAINED_WORDS = 4
 _MOST_SUSPECTS = 30
-_CLEAR = {Verdict.SESSION_LOG: 0.6, Verdict.UPDATE: 0.85, Verdict.DUPLICATE: 0.9}
+_CLEAR = {Verdict.SESSION_LOG: 0.6, Verdict.UPDATE: 0.75, Verdict.DUPLICATE: 0.9}
 _PROSE = (Kind.BULLET, Kind.PARAGRAPH)
 
 
@@ -84,5 +86,17 @@ class FirstSight:
 
     @cached_property
     def _suspects(self) -> set[str]:
-        latest = (note for note in reversed(self._older.written) if note.kind in _PROSE)
-        return {note.id for note in islice(filter(tells_of_change, latest), _MOST_SUSPECTS)}
+        latest = [note for note in reversed(self._older.written) if note.kind in _PROSE]
+        alike = defaultdict(list)
+        for note in latest:
+            alike[form(note)].append(note)
+        refigured = (two[0] for two in alike.values() if len(two) == 2 and _are_of_one_thing(*two))
+        kinds = filter(tells_of_change, latest), refigured
+        return {note.id for notes in kinds for note in islice(notes, _MOST_SUSPECTS)}
+
+
+def _are_of_one_thing(new: Block, old: Block) -> bool:
+    """On two days of a log, or under "Staging" and "Production", both figures may hold."""
+    if opening_date(new.text):
+        return False
+    return new.path != old.path or new.headings == old.headings or is_in_passing(new)

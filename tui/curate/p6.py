@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property, lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from ..language.belonging import CANDIDATES, Weighing, ranking, weigh
 from ..language.rules import rule_chance
@@ -20,7 +21,7 @@ from .older import LONGEST_NOTE, OlderNotes
 from .pairs import Side, loading
 from .proposal import Verdict
 from .recurrence import Recurrences, undated
-from .rivals import rivals
+from .rivals import rivals, singled_out
 from .state import MemoryState
 from .suggestion import PAIRED, Suggestion
 
@@ -38,6 +39,15 @@ _READS_AS = {
     Verdict.DUPLICATE: "seems to say the same as",
 }
 _weigh = lru_cache(maxsize=2_000)(weigh)
+
+
+class _Pair(NamedTuple):
+    """An update or a duplicate that the wording alone settles."""
+
+    verdict: Verdict
+    other: Block
+    relation: str
+    confidence: float
 
 
 class Classifier:
@@ -69,7 +79,7 @@ class Classifier:
         sight = FirstSight(self.state, decisions, self.older, self._recurrences)
         amiss = set()
         for note in old:
-            has_pair = (found := self._plain_pair(note)) and sight.is_amiss(note, found[1])
+            has_pair = (found := self._plain_pair(note)) and sight.is_amiss(note, found.other)
             if has_pair or sight.is_suspect(note):
                 suggestion = self.suggest(note)
                 if sight.confirms(suggestion):
@@ -96,21 +106,34 @@ class Classifier:
             reason = "Another file is reached through it."
             return _overruled(self._weighed(note, [], 0), Verdict.INVARIANT, reason, _CERTAIN)
         pair = self._plain_pair(note)
-        near = [pair[1]] if pair else self._joinable(note, self.older.nearest(note))
-        guess = self._weighed(note, near, 1 if pair else self.older.count_before(note))
+        near = [pair.other] if pair else self._joinable(note, self.older.nearest(note))
+        guess = self._weighed(note, near, 1) if pair else self._guess(note, near)
         ruling = self.decisions.ruling_on(note) if self.decisions.is_new(note.id) else None
         if ruling and ruling.verdict == Verdict.FORGET and note.kind is not Kind.PASSAGE:
             when = f"operation {ruling.operation}, {date.fromtimestamp(ruling.time)}"
             reason = f"You rejected this before ({when}), and it is back."
             return _overruled(guess, Verdict.FORGET, reason, _PLAIN)
+        if (entry := self.older.entries.get(note.id)) and entry.is_unlisted:
+            # The agent may be about to list it, and most other verdicts would delete the file.
+            reason = "No index line leads to it yet. The merge queue offers one."
+            return _overruled(guess, Verdict.TOPIC, reason, _PROBABLE)
         pair = pair or self._pair_among(note, self._before(note, near))
-        is_update = pair is not None and pair[0] is Verdict.UPDATE
-        if not is_update and (topic := self._as_pattern(guess, pair and pair[1])):
+        is_update = pair is not None and pair.verdict is Verdict.UPDATE
+        if not is_update and (topic := self._as_pattern(guess, pair and pair.other)):
             return topic
         if pair is None:
             return self._as_rule(guess) or guess
         verdict, other, relation, confidence = pair
         return self._paired(_overruled(guess, verdict, "", confidence), relation, other)
+
+    def _guess(self, note: Block, near: list[Block]) -> Suggestion:
+        """The model discounts likeness in a crowd as chance, which a singled-out note is not."""
+        other = singled_out(note, self._before(note, near))
+        if other and other in rivals(note, near, self.decisions):
+            alone = self._weighed(note, [other], 1)
+            if alone.verdict is Verdict.UPDATE and not alone.is_unsure:
+                return alone
+        return self._weighed(note, near, self.older.count_before(note))
 
     def _weighed(self, note: Block, near: list[Block], among: int) -> Suggestion:
         """The model's verdict, among those that are possible for this note."""
@@ -175,7 +198,7 @@ class Classifier:
         reason = f"The same thing is said in {pattern}, so it is a pattern."
         return replace(_overruled(guess, Verdict.TOPIC, reason, _LIKELY), pattern=pattern)
 
-    def _plain_pair(self, note: Block) -> tuple[Verdict, Block, str, float] | None:
+    def _plain_pair(self, note: Block) -> _Pair | None:
         """Found without an index of subjects, so cheaply enough for every block."""
         if note.kind is Kind.ENTRY:
             return None
@@ -184,19 +207,17 @@ class Classifier:
         if note.id in self._corrections or (not note.id and announces_correction(note)):
             others = self._joinable(note, self._before(note, self.older.written)[-MOST_NOTES:])
             if target := corrected(note, others):
-                return Verdict.UPDATE, target, "is labelled as a correction of", _LIKELY
+                return _Pair(Verdict.UPDATE, target, "is labelled as a correction of", _LIKELY)
         return None
 
-    def _pair_among(
-        self, note: Block, others: Sequence[Block]
-    ) -> tuple[Verdict, Block, str, float] | None:
+    def _pair_among(self, note: Block, others: Sequence[Block]) -> _Pair | None:
         for other in others:
             if note.kind is other.kind is Kind.ENTRY:
                 other = self.state.snapshot.notes[other.id]
             if cues.repeats(note.text, other.text) or cues.repeats(other.text, note.text):
-                return Verdict.DUPLICATE, other, "repeats", _CERTAIN
+                return _Pair(Verdict.DUPLICATE, other, "repeats", _CERTAIN)
             if cues.negates(note.text, other.text):
-                return Verdict.UPDATE, other, "says the opposite of", _PLAIN
+                return _Pair(Verdict.UPDATE, other, "says the opposite of", _PLAIN)
         return None
 
     def _paired(self, suggestion: Suggestion, relation: str, other: Block) -> Suggestion:

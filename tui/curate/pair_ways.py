@@ -16,6 +16,7 @@ from .ways import Way, in_turn
 
 _PARAPHRASE = "The two are worded differently. Read both: one wording will go."
 _CUT_SHORT = "The other copy says more, and that will go."
+_TWO_HEADINGS = "The two stand under different headings, and may be meant under both."
 _WIDER = "This puts the text in a file that has more readers."
 
 
@@ -76,16 +77,18 @@ def _joined(
         cautions.append(_CUT_SHORT if is_cut_short else _PARAPHRASE)
     elif _depends_on_heading(classifier, place.note, spare.note):
         fates = dict.fromkeys((place.note.id, spare.note.id), Fate.CHANGED)
+        cautions.append(_TWO_HEADINGS)
     else:
         leaves_prompt = spare.is_loaded and not place.is_loaded
         fates = {gone.note.id: Fate.MOVED if leaves_prompt and gone is spare else Fate.KEPT}
     if (entry := place.state.snapshot.entry_of(place.note)) and entry.is_hidden:
         cautions.append(f"The agent is not shown that entry: it is {entry.remark}.")
-    which = "fuller" if is_fuller else "shorter"
+    is_alike = cues.openings(place.note.text)[-1] == cues.openings(spare.note.text)[-1]
+    which = "one" if is_alike else "the fuller" if is_fuller else "the shorter"
     if place.is_identity and not spare.is_identity:
         effect = f"Keeps your copy, in {place.where}{', in the other’s words' * (kept is spare)}."
     else:
-        effect = f"Keeps the {which} copy, in {place.where}."
+        effect = f"Keeps {which} copy, in {place.where}."
     return Way(effect, recipe, (old.note,), fates, tuple(cautions))
 
 

@@ -129,7 +129,7 @@ def word_diff(new: Side, old: Side) -> tuple[str, str]:
 def differing_words(new: Side, old: Side) -> str:
     """As a sentence to follow others, or "" where they are too many to name."""
     runs = (
-        [f"“{run}”" for run, differs in side if differs]
+        [f"“{run.rstrip('.。')}”" for run, differs in side if differs]
         for side in marked(new.note.text, old.note.text)
     )
     ours, theirs = map(", ".join, runs)

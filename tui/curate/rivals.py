@@ -11,31 +11,48 @@ from ..language.headings import CURRENT
 from ..model.blocks import Block, Kind, normalise
 from ..model.decisions import Decisions
 from . import cues
-from .corrections import tells_of_change
-from .recurrence import undated, written_session
+from .corrections import corrected, tells_of_change
+from .recurrence import opening_date, undated, written_session
 
 _LABEL = re.compile(
     r"(?:\*\*[^*]{1,40}\*\*[^:：]{0,24}|[^:：,，.。;；`]{1,30}?)(?:\**: |:\*\* |：)"
 )
-_MOSTLY_SHARED = 0.6
+_PARTLY_SHARED, _MOSTLY_SHARED = 0.25, 0.6
 #: This many lines that differ only in their figures are a series, not corrections of each other.
 _SERIES = 3
 
 
 def rivals(note: Block, near: Sequence[Block], decisions: Decisions) -> list[Block]:
     if tells_of_change(note):
-        return list(near)
-    forms = Counter(_form(each) for each in (note, *near))
-    is_in_series = forms[_form(note)] >= _SERIES
+        said = _terms(note.text)
+        return [o for o in near if said & _terms(o.text) or _may_clash(note, o, decisions)]
+    forms = Counter(form(each) for each in (note, *near))
+    is_in_series = forms[form(note)] >= _SERIES
     return [
         other
         for other in near
-        if not (is_in_series and forms[_form(other)] > 1) and _may_clash(note, other, decisions)
+        if not (is_in_series and forms[form(other)] > 1) and _may_clash(note, other, decisions)
     ]
 
 
-def _form(note: Block) -> str:
-    return re.sub(r"\d+(?:[.,:]\d+)*", "0", normalise(note.text))
+def singled_out(note: Block, older: Sequence[Block]) -> Block | None:
+    """The one that has its very words but for a figure, or whose change it tells of."""
+    if tells_of_change(note):
+        other = corrected(note, older)
+        ours, theirs = _terms(note.text), _terms(other.text) if other else set()
+        return other if len(ours & theirs) > _PARTLY_SHARED * min(len(ours), len(theirs)) else None
+    alike = [other for other in older if form(other) == form(note)]
+    return alike[0] if len(alike) == 1 and not opening_date(note.text) else None
+
+
+def form(note: Block) -> cues.Words:
+    """Its words, with every figure alike."""
+    return tuple("0" if word[-1].isdigit() else word for word in cues.openings(note.text)[-1])
+
+
+def is_in_passing(note: Block) -> bool:
+    """Whether its heading says when it was written, rather than what it is about."""
+    return bool(any(map(CURRENT.search, note.headings[-1:])) or written_session(note))
 
 
 def _may_clash(note: Block, other: Block, decisions: Decisions) -> bool:
@@ -59,8 +76,7 @@ def _are_other_fields(note: Block, other: Block) -> bool:
         return False
     if ours != theirs:
         return not (ours <= _terms(other.text) or theirs <= _terms(note.text))
-    is_passing = CURRENT.search(note.headings[-1]) or written_session(note)
-    return note.path == other.path and note.headings != other.headings and not is_passing
+    return note.path == other.path and note.headings != other.headings and not is_in_passing(note)
 
 
 def _label(note: Block) -> set[str]:

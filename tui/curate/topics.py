@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from ..language.headings import CURRENT, FINISHED, LOG, is_rules_heading
+from ..language.pieces import is_han
 from ..language.terms import terms
 from ..model.blocks import Block, Kind, normalise
 from ..model.snapshot import Entry, NewEntry
@@ -68,7 +69,7 @@ def name_for(note: Block) -> str:
 def _subject(text: str) -> str:
     """The first run of words that mean something: "Cider press", of "The cider press has…"."""
     clause = _CLAUSE_END.split(_MARKS.sub("", text).strip(), 1)[0]
-    if re.search(r"[\u3400-\u9fff]", clause):
+    if any(map(is_han, clause)):
         units = re.findall(r"[!-~]+ ?|.", _HAN_PREDICATE.split(clause, 1)[0])
         return excerpt("".join(units[:_HAN_NAME_LENGTH]), _NAME_LENGTH)
     said = clause.split()
