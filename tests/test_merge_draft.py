@@ -42,6 +42,7 @@ def pair(project, open_workspace):
         ("## Notes\n- The tank holds rain.", "## Details\n- The tank holds rain.", "holds rain"),
         ("| a | b |\n|-|-|\n| tank | rain |", "| a | b |\n|-|-|\n| tank | rain |", "| a | b |"),
         ("水泵装在北边的棚里。水管是绿色的。", "水泵装在北边的棚里。龙头是铜的。", "北边的棚里"),
+        ("重试次数字段是 maxTry", "重试次数的字段是 maxTry", "maxTry"),
     ],
 )
 def test_a_repeated_fact_is_said_once_and_nothing_is_lost(pair, first, second, fact):

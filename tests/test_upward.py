@@ -71,6 +71,13 @@ def test_a_skill_is_listed_under_a_safe_name_and_says_when_to_use_it(cli, projec
     assert cli(*words, at(pad, "## Pears"), "--name", "…").status == 2
 
 
+def test_a_chinese_heading_gives_a_skill_an_english_name(cli, project):
+    pad = memories.claude(project, "# 记忆\n\n## 数据库迁移\n\n- 先备份。\n")
+    cli.json("store", at(pad, "## 数据库"), "--to", "skill", "--yes")
+    assert holders(project, "先备份")[0].parent.name.startswith("database-")
+    assert "数据库迁移" in cli.show(4)
+
+
 def test_a_skill_that_would_not_be_listed_is_refused(cli, project):
     pad = memories.claude(project)
     write(project / ".claude/settings.json", '{"skillOverrides": {"apples": "off"}}')

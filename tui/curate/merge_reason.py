@@ -33,8 +33,7 @@ class Reasons:
             verb = "They also share" if subject else f"{all_of} speak of"
             said.append(f"{verb} {_listed(others[: _NAMED - len(subject)])}.")
         elif len(subject) < 2 and (closest := _closest_statements(group)):
-            opening = "They say" if subject else "They share few words, but say"
-            said.append(f"{opening} related things: {closest}.")
+            said.append(f"They say related things: {closest}.")
         said += [*_links(group)][:1]
         if repeats:
             said.append(f"The draft leaves out {counted(repeats, 'repeated statement')}.")

@@ -138,8 +138,8 @@ def _leans(sentence: Sentence, last: Said, is_same_item: bool) -> bool:
 
 
 def _form(text: str) -> str:
-    """Signs and the case of names count. Emphasis and the last full stop don't."""
-    plain = text.replace("**", "").rstrip(".!。！;； ")
+    """Signs and the case of names count. Emphasis, 的 and the last full stop don't."""
+    plain = text.replace("**", "").replace("的", "").rstrip(".!。！;； ")
     return plain[:1].lower() + plain[1:]
 
 
