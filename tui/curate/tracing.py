@@ -88,11 +88,13 @@ def by_meaning(
         if statement.fate is not Fate.DROPPED or traced is None or traced.new is None:
             return statement
         verdict = traced.statement
-        # Its new form may be only a clause of the sentence that carries it.
-        forms = (verdict.becomes, *said_in(verdict.becomes), *said_in(traced.new.text))
+        forms = (verdict.becomes, *said_in(verdict.becomes))
         home = next((homes[form] for form in forms if form in homes), None)
         if verdict.is_intact and home:
             return _arrived(statement, verdict.becomes, home)
+        # Its new form may be a clause of a sentence. One with its very words may be quoting it.
+        if home is None and statement.text not in traced.new.text:
+            home = next(filter(None, map(homes.get, said_in(traced.new.text))), None)
         fate = Fate.REWORDED if verdict.is_intact else verdict.fate
         return replace(
             statement, fate=fate, becomes=verdict.becomes, why=verdict.why, successor=home
