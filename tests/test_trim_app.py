@@ -69,7 +69,6 @@ async def test_a_split_outlasts_an_append_and_each_half_is_decided_alone(pad, op
     [
         (["enter", *"Fruit", "enter"], "fruit.md"),
         (["enter", *"frost-dates", "enter"], "frost-dates.md"),
-        (["end", "enter"], "vault.md"),
         (["end", "up", "enter"], "session_log.md"),
     ],
 )

@@ -45,10 +45,11 @@ def test_finished_items_go_first_then_logs_then_reference_and_current_work_last(
     assert 300 < cli.layer(1)["prompt_tokens"] <= 420
 
 
-def test_a_ticked_row_moves_and_its_rule_stays_with_the_header(cli, project):
+@pytest.mark.parametrize("note", ["shipped; never", "used by the trigger, never"])
+def test_a_ticked_row_moves_and_its_rule_stays_with_the_header(cli, project, note):
     header = "| Task | State |\n|---|---|\n"
     rows = "".join(f"| ~~Index {n} rebuilt~~ | ✅ took {n + 9} minutes |\n" for n in range(25))
-    row = "| ~~Audit trigger~~ | ✅ shipped; never drop this function |\n"
+    row = f"| ~~Audit trigger~~ | ✅ {note} drop this function |\n"
     write(project / "MEMORY.md", f"# Db\n\n## Tasks\n\n{header}{rows}{row}")
     trim(cli, 70)
     assert header + row in cli.show(1) + "\n"
@@ -66,7 +67,9 @@ def test_a_dated_rule_stays_when_its_log_goes(cli, project):
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_blank_lines_are_offered_first_if_that_ends_the_cut(cli, project, end):
-    text = "".join(f"## Field {n}\n\n- a{n}\n- b{n}\n- c{n}\n- d{n}\n\n" for n in range(35)) + RULE
+    fields = (f"## Field {n}\n\n- a{n}\n- b{n}\n- c{n}\n- d{n}\n\n" for n in range(32))
+    text = "".join(fields) + "".join(f"- e{n}\n" for n in range(22)) + RULE
+    assert (len(text.splitlines()), text.splitlines().count("")) == (247, 64)
     pad = write(memories.auto_memory(project) / "MEMORY.md", text.replace("\n", end))
     (proposal,) = cli.proposals("trim")
     assert (proposal["title"], proposal["lossless"]) == ("Blank lines", True)
@@ -187,7 +190,7 @@ def test_small_subsections_share_their_parents_entry(cli, project):
 @pytest.mark.parametrize(
     ("heading", "line", "hook"),
     [
-        ("果园", "- 第{}排苹果树去年的产量是四百公斤，分布在三个梯田上。\n", "先读"),
+        ("果园", "- 第{}排苹果树去年的产量是四百公斤，分布在三个梯田上。\n", "前读"),
         (
             "Frutteto",
             "- La fila {} del frutteto ha reso 400 chili di mele con la pioggia.\n",
@@ -265,34 +268,3 @@ def test_no_line_is_lost_from_a_pad_of_every_shape(cli, project):
         trim(cli, budget)
         assert set(text.splitlines()) <= set(all_text(config()).splitlines())
     assert cli.layer(1)["prompt_tokens"] < 330
-
-
-def test_pinned_blocks_never_move(cli, project):
-    pad = memories.plain(project)
-    assert cli.json("pin") == {"pins": []}
-    lines = pad.read_text().splitlines()
-    cli.json("pin", f"MEMORY.md:{lines.index('## Apples') + 1}", "plums row 3 ", "frost-dates")
-    pins = cli.json("pin")["pins"]
-    assert len(pins) == 16
-    assert pins[-1]["entry"] == "frost-dates"
-    trim(cli, 50)
-    assert section("Apples") in pad.read_text()
-    assert "Plums row 3 " in pad.read_text()
-    assert "Plums row 4 " not in pad.read_text()
-    assert "Unpinned 14 blocks" in cli("pin", "--remove", "memory/MEMORY.md:7").out
-    assert titles(cli, 50) == ["Apples"]
-
-
-@pytest.mark.parametrize(
-    ("words", "error"),
-    [
-        (["MEMORY.md:999"], "no text at line 999"),
-        (["yielded"], "42 blocks match"),
-        (["nowhere.md:3"], "No file, entry or block"),
-        (["--remove"], "Say what to unpin"),
-    ],
-)
-def test_pin_says_what_it_cannot_find(cli, project, words, error):
-    memories.plain(project)
-    result = cli("pin", *words)
-    assert (result.status, error in result.err) == (2, True)

@@ -9,13 +9,13 @@ from itertools import groupby
 from ..language.subjects import Described, Subjects
 from ..model.meters import Tokenizer
 from ..model.paths import slug
-from ..model.snapshot import Role
+from ..model.snapshot import Entry, Role
 from .filing import Destination, Move, Part
 from .outlets import Outlets
 from .sections import Section
 from .sentences import Note
 from .stages import Stage
-from .titles import Piece, named
+from .titles import Piece, named, plain
 
 #: This many times the least size of an entry earns a pointer even where room is short.
 _AMPLE = 1.5
@@ -63,7 +63,7 @@ class Bundler:
         existing: dict[str, Destination] = {}
         for piece in sorted(rest, key=lambda piece: -piece.tokens):
             title, hook = self._name(piece)
-            entry = outlets.on_subject(_described(piece, title), piece.tokens >= self._least)
+            entry = self._home(piece, title)
             if entry and (entry.key in existing or len(existing) < _MOST_EXISTING):
                 existing.setdefault(entry.key, Destination(entry.title, hook, key=entry.key))
                 placed[existing[entry.key]].append(piece)
@@ -92,6 +92,15 @@ class Bundler:
         """The new entry that a move's text would make."""
         notes = tuple((part.section, note) for part in move.parts for note in part.notes)
         return self._outlets.new(*self._name(_Bundle(notes, move.stage, 0), taken))
+
+    def _home(self, piece: _Bundle, title: str) -> Entry | None:
+        """An entry named after it or a heading above it comes before one that is merely like it."""
+        above = (plain(heading.headings[-1]) for heading in reversed(piece.notes[0][0].above))
+        entry = next(filter(None, map(self._outlets.called, (title, *above))), None)
+        # An index line that stays beside it would make it look like that line's entry.
+        going = replace(piece, notes=tuple(n for n in piece.notes if self._saving(n[1])))
+        is_large = piece.tokens >= self._least
+        return entry or self._outlets.on_subject(_described(going, title), is_large)
 
     def _pieces(self, section: Section) -> Iterator[_Bundle]:
         """A section's notes by stage. With no heading to give their subject, each by itself."""
@@ -179,12 +188,16 @@ class Bundler:
         for part in _parts(bundle):
             notes = [note for note in part.notes if self._saving(note)]
             headings = tuple(heading.headings[-1] for heading in part.section.above)
-            pieces.append(Piece(headings, [n.block for n in notes], sum(map(self._saving, notes))))
+            said = [text for note in notes for text in self._leaves(note)]
+            tokens = sum(map(self._saving, notes))
+            pieces.append(Piece(headings, [note.block for note in notes], said, tokens))
         return named(pieces, bundle.stage, self._outlets.title, self._outlets.say, taken)
 
+    def _leaves(self, note: Note) -> Iterator[str]:
+        return (s.text for line in note.lines for s in line.sentences if s.key in self._leaving)
+
     def _saving(self, note: Note) -> int:
-        said = (s for line in note.lines for s in line.sentences if s.key in self._leaving)
-        return sum(self._tokenizer.count(sentence.text) + 1 for sentence in said)
+        return sum(self._tokenizer.count(text) + 1 for text in self._leaves(note))
 
     def _move(self, bundle: _Bundle, destination: Destination) -> Move:
         keys = frozenset(key for _, note in bundle.notes for key in note.keys)

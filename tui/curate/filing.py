@@ -141,11 +141,9 @@ class Move:
                     texts[block] = self.carried.get(block, block.text)
         pieces = list(texts.values())[:1]
         for before, block in pairwise(texts):
-            is_list = before.kind is block.kind is Kind.BULLET and block.line > before.last_line + 2
-            pieces += [
-                "\n" if is_list or block.line == before.last_line + 1 else "\n\n",
-                texts[block],
-            ]
+            skipped = self.document.text[before.end : block.start]
+            is_list = before.kind is block.kind is Kind.BULLET and bool(skipped.strip())
+            pieces += ["\n" if is_list or not skipped else "\n\n", texts[block]]
         return "".join(pieces)
 
     def saving(self, tokenizer: Tokenizer) -> Size:
@@ -235,11 +233,12 @@ class Move:
         return lines[0] is note.lines[0] and all(self.leaving.issuperset(x.keys) for x in lines)
 
     def _marker(self, place: Block) -> str:
-        """The bullet that the file uses there. Among other bullets, numbers mark steps."""
+        """The bullet that the file uses there, but no number where numbers mark steps."""
         blocks = self.document.blocks
         near = next((m for b in blocks if b.start >= place.start and (m := marker_of(b))), "")
-        usual = usual_marker(blocks)
-        return near if near and (usual[:1].isdigit() or not near[:1].isdigit()) else usual
+        marks_steps = self.parts[0].section.marks_steps
+        markers = filter(None, (near, usual_marker(blocks)))
+        return next((m for m in markers if not (marks_steps and m[0].isdigit())), "")
 
     def _pushes_text_out(self) -> bool:
         """Whether a pointer above the cut would push a line past it, as too little goes there."""

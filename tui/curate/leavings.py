@@ -39,18 +39,20 @@ class Leavings:
         spare = list(emptied(blocks, {now[h].id for h in self.headings if h in now}, gone))
         left |= dict.fromkeys(spare, "")
         for place, line in ((now[place], line) for place, line in pointers):
-            if place.kind is not Kind.HEADING:
-                left[place] = join_blocks([left[place], line]) if left[place] else line
-                continue
             below = blocks[blocks.index(place) + 1 :]
             first = next((block for block in below if left.get(block) != ""), None)
-            if first and first.is_note:
+            if place.kind is not Kind.HEADING:
+                # A paragraph right below a bullet would be read as the rest of it.
+                is_tight = first and first.kind is Kind.PARAGRAPH and below[0].start == place.end
+                left[place] = join_blocks([*filter(None, [left[place]]), line])
+                left[place] += "\n" if is_tight else ""
+            elif first and first.is_note:
                 left[first] = join_blocks([line, left.get(first, first.text)])
             elif below and below[0].is_note:
                 left[below[0]] = line
             else:
-                is_tight = place in left or (below and below[0].line == place.last_line + 1)
-                left[place] = left.get(place, place.text) + ("\n" if is_tight else "\n\n") + line
+                gap = "\n" if place in left or (below and below[0].start == place.end) else "\n\n"
+                left[place] = left.get(place, place.text) + gap + line
         return left
 
 

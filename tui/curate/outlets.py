@@ -78,21 +78,12 @@ class Outlets:
         return [*found, *others][:most]
 
     def on_subject(self, text: Described, is_large: bool) -> Entry | None:
-        """Text that could be an entry by itself joins only one that its title speaks of too."""
-        if not self._entries:
-            return None
-        if entry := self.called(text.title):
-            return entry
+        """They must share a word too: in its title, for text that could be an entry by itself."""
+        own = set(terms(text.title if is_large else text.text))
         for score, number in self._subjects.nearest(text, 1):
             entry = self._entries[number]
-            is_named = not set(terms(text.title)).isdisjoint(
-                terms(f"{entry.title} {entry.summary}")
-            )
-            if (
-                score >= _SURE * Subjects.SAME
-                and self._is_own(entry)
-                and (is_named or not is_large)
-            ):
+            is_named = not own.isdisjoint(terms(f"{entry.title} {entry.summary}"))
+            if score >= _SURE * Subjects.SAME and is_named and self._is_own(entry):
                 return entry
         return None
 

@@ -22,6 +22,8 @@ from .stages import Stage, stage_of
 _LONGEST_SEQUEL = 400
 # A section with this share of what was filed from it has come back, and is no kept copy.
 _ALL_BACK = 0.75
+# "She" is someone named in so many sentences before, or else where the line opens.
+_NAMED_WITHIN = 8
 _NUMBERED = re.compile(r"\s*\d+[.)]")
 _LEADS_TO_A_FILE = re.compile(r"\.md(?![A-Za-z0-9])|\[\[|\]\(|(?<![\w`])@\S", re.IGNORECASE)
 # "Never write to it" needs the text that says what it is.
@@ -33,6 +35,8 @@ _POINTS_BACK = re.compile(
 _OPENS_POINTING_BACK = re.compile(
     r"\W*(?:it|this|these|quest[oaie])\b|\W*[它该此这]", re.IGNORECASE
 )
+_PERSON = re.compile(r"\b(?:s?he|him|his|her|lui|lei)\b|她|(?<!其)他", re.IGNORECASE)
+_NAME = re.compile(r"[a-z.,]\s+[A-Z][a-z]")
 _HEADING_LINE = re.compile(r"^#{1,6}[ \t]+(.*\S)", re.MULTILINE)
 
 
@@ -104,8 +108,12 @@ class Section:
                     continue
                 if place and _POINTS_BACK.search(sentence.text):
                     found.add(line.sentences[place - 1].key)
-                elif number and not place and _OPENS_POINTING_BACK.match(sentence.text):
+                elif number and not place and _continues(line, self.lines[number - 1]):
                     found.add(self.lines[number - 1].sentences[-1].key)
+                if place and _PERSON.search(sentence.text):
+                    near = line.sentences[max(place - _NAMED_WITHIN, 0) : place]
+                    naming = (s for s in reversed(near) if _NAME.search(s.text))
+                    found.add(next(naming, line.sentences[0]).key)
                 if sentence is line.sentences[-1] and sentence.is_rule:
                     found.update(self._sequel(line))
         for steps in self._procedures:
@@ -113,6 +121,17 @@ class Section:
             if any(rule.key in keys and _POINTS_BACK.search(rule.text) for rule in rules):
                 found.update(line.sentences[0].key for line in steps)
         return self.with_parents(found)
+
+    def leaving(self, chosen: Container[str]) -> set[str]:
+        """Those of these sentences that no rule needs, and the header of a table that all goes."""
+        keys = {key for line in self.lines for key in line.keys}
+        found = keys - self.in_context({key for key in keys if key not in chosen})
+        for header, rows in self.children.items():
+            is_held = header.keys[0] in self.rules or header.keys[0] in self.anchors
+            is_bare = header.block.kind is Kind.TABLE and not is_held
+            if is_bare and all(found.issuperset(row.keys) for row in rows):
+                found.update(header.keys)
+        return found
 
     def with_parents(self, keys: Iterable[str]) -> frozenset[str]:
         found = set(keys)
@@ -218,6 +237,14 @@ def numbers_mark_steps(blocks: Sequence[Block]) -> bool:
     """Where several lists are all numbered, numbers are a habit and mark no procedure."""
     lists = {block.headings for block in blocks if block.kind is Kind.BULLET}
     return len(lists) < 2 or not usual_marker(blocks)[:1].isdigit()
+
+
+def _continues(line: Line, before: Line) -> bool:
+    """Lines of prose with no gap between them are read as one text. Bullets mostly stand alone."""
+    is_prose = line.block.kind is before.block.kind is Kind.PARAGRAPH
+    is_near = is_prose and line.block.start <= before.block.end and not line.lead
+    text = line.sentences[0].text
+    return bool(_POINTS_BACK.search(text) if is_near else _OPENS_POINTING_BACK.match(text))
 
 
 def _is_short(lines: Iterable[Line]) -> bool:

@@ -5,6 +5,7 @@ first, up to the price at which the limits are met.
 """
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -196,7 +197,8 @@ def _portions(section: Section, tokenizer: Tokenizer, line_tokens: int) -> list[
     least = _UNDER_RULES * any(binds(heading.headings[-1]) for heading in section.above)
     stages = {note.block.id: stage for note, stage in section.stages.items()}
     found: dict[Line, list[_Portion]] = {}
-    for line in reversed(section.lines):
+    series: dict[object, list[Line]] = defaultdict(list)
+    for line in section.lines:
         stage = stages[line.block.id]
         # Past the cut, text is not loaded as it is, so it has nothing to lose but its rules.
         is_spare = stage is not Stage.CURRENT and not section.document.loads(line.block)
@@ -209,6 +211,13 @@ def _portions(section: Section, tokenizer: Tokenizer, line_tokens: int) -> list[
             chance = max(chance, least)
             is_safe = chance < _DOUBTFUL and stage is not Stage.CURRENT
             own.append(_Portion(keys, size, chance, worth, price, is_safe))
+        found[line] = own
+        if stage in (Stage.FINISHED, Stage.LOG) or line.block.kind is Kind.TABLE:
+            series[stage, line.parent].append(line)
+    for lines in series.values():
+        found |= _levelled({line: found[line] for line in lines})
+    for line in reversed(section.lines):
+        own = found[line]
         below = [portion for child in section.children.get(line, ()) for portion in found[child]]
         if own and below:
             price = max(portion.price for portion in below)
@@ -216,8 +225,16 @@ def _portions(section: Section, tokenizer: Tokenizer, line_tokens: int) -> list[
                 line.introduces or line.block.kind is Kind.TABLE
             )
             own[-1] = replace(own[-1], price=price if is_bare else max(price, own[-1].price))
-        found[line] = own
     return [portion for line in section.lines for portion in found[line]]
+
+
+def _levelled(portions: dict[Line, list[_Portion]]) -> dict[Line, list[_Portion]]:
+    """At one price, plain lines go from the top down. Slight odds would leave holes among them."""
+    plain = {
+        line: own[0] for line, own in portions.items() if len(own) == 1 and own[0].chance < POSSIBLE
+    }
+    price = sum(portion.price for portion in plain.values()) / max(len(plain), 1)
+    return {line: [replace(portion, price=price)] for line, portion in plain.items()}
 
 
 def _parts(

@@ -2,17 +2,21 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from ..language.rules import LIKELY, rule_chances
+from ..language.rule_words import has_rule_words
+from ..language.rules import LIKELY, rule_chance, rule_chances
 from ..model.blocks import BULLET, Block, Kind
 
 _LEAD = re.compile(r"(?:\[[ xX]\] |\W{1,2} )?\*\*[^*\n]{1,60}\*\*(?:\s*[:：—–-])?\s*")
 _FENCE_MARK = re.compile(r"[ \t]*(?:```|~~~)")
 _RULER = re.compile(r"[\s|:-]+")
 _VISIBLE = re.compile(r"\S")
+_CLAUSE_END = re.compile(r"[,;|] |[，；]")
+#: How long a last clause may be, and how near its start it must sound like an order.
+_TAIL, _OPENING = 200, 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +57,7 @@ class Line:
     @property
     def lead(self) -> str:
         """The bold words that open it."""
-        found = _LEAD.match(self.sentences[0].text)
-        return found[0] if found else ""
+        return _lead_of(self.sentences[0])
 
     @property
     def introduces(self) -> bool:
@@ -67,7 +70,10 @@ class Line:
             return self.text
         if not kept:
             return ""
-        lead = "" if kept[0] is self.sentences[0] else self.lead
+        # The nearest lead before it: an earlier one may give another day or another subject.
+        before = self.sentences[: self.sentences.index(kept[0]) + 1]
+        owner = next((s for s in reversed(before) if _LEAD.match(s.text)), kept[0])
+        lead = "" if owner is kept[0] else _lead_of(owner)
         said = "".join(sentence.text for sentence in kept).rstrip()
         return self.marker + lead + said + "\n" * self.text.endswith("\n")
 
@@ -86,12 +92,13 @@ class Note:
 
 
 def taken_apart(block: Block) -> Note:
-    text, chances = block.text, rule_chances(block)
+    text = block.text
+    chances = {said: max(p, _of_last_clause(said)) for said, p in rule_chances(block).items()}
     spans = _spans(text, chances)
     ends = [end for _, end, _ in spans]
     lines: list[Line] = []
     above: list[tuple[int, Line]] = []
-    for start, end in pairwise([*_line_starts(block), len(text)]):
+    for start, end in pairwise([*_line_starts(block, spans), len(text)]):
         bullet = BULLET.match(text, start) if block.kind is Kind.BULLET else None
         body = bullet.end() if bullet else start
         first = last = bisect_right(ends, body)
@@ -110,12 +117,24 @@ def taken_apart(block: Block) -> Note:
         while above and above[-1][0] >= depth:
             above.pop()
         lines.append(Line(block, text[start:body], sentences, above[-1][1] if above else None))
-        if bullet or _has_header(block):
+        if bullet or has_header(block):
             above.append((depth, lines[-1]))
     return Note(block, tuple(lines))
 
 
-def _has_header(block: Block) -> bool:
+def _of_last_clause(statement: str) -> float:
+    """In "✅ shipped in May, never drop this function", the news drowns out the rule."""
+    *before, clause = _CLAUSE_END.split(statement[-_TAIL:].rstrip("| "))
+    is_order = bool(before) and has_rule_words(clause[:_OPENING])
+    return rule_chance(clause) if is_order and not statement.startswith(("```", "~~~")) else 0.0
+
+
+def _lead_of(sentence: Sentence) -> str:
+    found = _LEAD.match(sentence.text)
+    return found[0] if found else ""
+
+
+def has_header(block: Block) -> bool:
     if block.kind is not Kind.TABLE or (second := block.text.find("\n") + 1) == 0:
         return False
     return bool(_RULER.fullmatch(block.text, second, _line_end(block.text, second)))
@@ -125,8 +144,14 @@ def _line_end(text: str, start: int) -> int:
     return end if (end := text.find("\n", start)) >= 0 else len(text)
 
 
-def _line_starts(block: Block) -> Iterator[int]:
+def _line_starts(block: Block, spans: Sequence[tuple[int, int, float]]) -> Iterator[int]:
     yield 0
+    if block.kind is Kind.PARAGRAPH:
+        # Notes written one to a line, with no bullets, are parsed as one paragraph.
+        text = block.text
+        starts = [start for start, _, _ in spans if start and text[start - 1] == "\n"]
+        is_wrapped = len(starts) < text.count("\n")
+        yield from (start for start in starts if not is_wrapped or _LEAD.match(text, start))
     if block.kind not in (Kind.BULLET, Kind.TABLE):
         return
     offset, is_fenced = 0, False

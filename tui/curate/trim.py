@@ -218,11 +218,8 @@ class _Planner:
     def _steps(self, choice: Choice, most: int) -> list[Idea]:
         state, made, moves = self._state, self._made, []
         for outlets, sections in self._files:
-            leaving: set[str] = set()
-            for section in sections:
-                keys = {key for line in section.lines for key in line.keys}
-                leaving |= keys - section.in_context(keys - choice.leaving)
-            bundler = Bundler(outlets, state.tokenizer, frozenset(leaving))
+            leaving = frozenset(key for s in sections for key in s.leaving(choice.leaving))
+            bundler = Bundler(outlets, state.tokenizer, leaving)
             found = [m for m in bundler.moves(sections, most, made) if outlets.pays(m)]
             made += sum(move.destination.is_new for move in found) * (outlets.room is not None)
             moves += found
