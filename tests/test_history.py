@@ -62,7 +62,7 @@ def test_undo_keeps_what_the_agent_added_to_a_file_that_we_made(cli, pad):
 
 def test_undo_is_refused_rather_than_lose_an_overlapping_edit(cli, pad):
     cli.json(*TRIM)
-    write(pad, pad.read_text().replace("read when", "always read when"))
+    write(pad, pad.read_text().replace(".md) — read", ".md) — always read"))
     edited = tree(pad.parent)
     assert cli("undo").status == 3
     assert tree(pad.parent) == edited

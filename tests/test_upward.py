@@ -71,13 +71,6 @@ def test_a_skill_is_listed_under_a_safe_name_and_says_when_to_use_it(cli, projec
     assert cli(*words, at(pad, "## Pears"), "--name", "…").status == 2
 
 
-def test_a_chinese_heading_gives_a_skill_an_english_name(cli, project):
-    pad = memories.claude(project, "# 记忆\n\n## 数据库迁移\n\n- 先备份。\n")
-    cli.json("store", at(pad, "## 数据库"), "--to", "skill", "--yes")
-    assert holders(project, "先备份")[0].parent.name.startswith("database-")
-    assert "数据库迁移" in cli.show(4)
-
-
 def test_a_skill_that_would_not_be_listed_is_refused(cli, project):
     pad = memories.claude(project)
     write(project / ".claude/settings.json", '{"skillOverrides": {"apples": "off"}}')
@@ -172,3 +165,13 @@ def test_a_note_that_the_agent_adds_meanwhile_keeps_its_heading(project, open_wo
     assert pad.read_text().endswith(
         "## Now\n\n- The cider press has 4 trays.\n- The gate is open.\n"
     )
+
+
+def test_the_history_calls_it_a_store_and_offers_it_again_if_it_is_overwritten(cli, project):
+    pad = memories.plain(project)
+    before = pad.read_text()
+    cli.json("store", at(pad, "## Apples"), "--to", "vault", "--yes")
+    assert cli.json("log")["operations"][0]["action"] == "store"
+    write(pad, before)
+    cli.json("approve", cli.proposals("trim")[0]["id"])
+    assert FACT not in pad.read_text()

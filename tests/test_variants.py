@@ -166,7 +166,7 @@ def test_cjk_names_are_listed_merged_and_relinked(cli, project):
     for name in ("水泵", "重启"):
         write(folder / f"{name}.md", f"# {name}\n\n灌溉水泵每分钟六十升，{name}。\n")
     assert "not listed" not in cli("list", "--layer", 3).out
-    cli.json("approve", "--all", "--queue", "merge")
+    cli.json("approve", cli.proposals("merge")[0]["id"])
     assert {path.name for path in folder.iterdir()} == {"MEMORY.md", "水泵.md"}
     assert "见 水泵.md里" in cli.show(1)
 

@@ -5,7 +5,6 @@ import numpy as np
 from saving import save
 from sklearn.linear_model import LogisticRegression
 
-from sevenfold.language import sentence_model
 from sevenfold.language.subjects import Described, Subjects
 
 
@@ -19,7 +18,7 @@ def train():
             labels += (bool(entry.group) and e.group == entry.group for e in entries[:number])
     model = LogisticRegression(C=10).fit(figures, labels)
     save(
-        sentence_model.variant("subjects"),
+        "subjects",
         of_figures=model.coef_[0].astype(np.float32),
         bias=model.intercept_.astype(np.float32),
     )

@@ -16,7 +16,6 @@ def main():
     subjects.train()
     verdicts.train()
     teachers.choose_remembered()
-    subjects.train()
     verdicts.train()
 
 

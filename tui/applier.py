@@ -31,7 +31,7 @@ class Applier:
         if blocked := next((step.blocked for step in steps if step.blocked), ""):
             raise RefusedError(blocked)
         ideas, state = [step.idea for step in steps], steps[0].state
-        action = "+".join(dict.fromkeys(idea.queue.value for idea in ideas))
+        action = "+".join(dict.fromkeys(idea.action or idea.queue.value for idea in ideas))
         reviewed = [idea for idea in ideas if isinstance(idea, RewriteIdea)]
         rewrites = [rewrite for idea in reviewed for rewrite in idea.rewrites]
         # An old note in new words needs no verdict once its rewrite has been reviewed.

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -38,7 +38,6 @@ _READS_AS = {
     Verdict.UPDATE: "seems to contradict",
     Verdict.DUPLICATE: "seems to say the same as",
 }
-_weigh = lru_cache(maxsize=2_000)(weigh)
 
 
 class _Pair(NamedTuple):
@@ -141,7 +140,7 @@ class Classifier:
         older = self._before(note, rivals(note, near, self.decisions))[:CANDIDATES]
         texts = tuple(normalise(other.text) for other in older)
         headings = () if note.kind in (Kind.ENTRY, Kind.PASSAGE) else note.headings
-        weighing = _weigh(said, texts, headings, among)
+        weighing = weigh(said, texts, headings, among)
         targets = {Verdict(name): older[number] for name, number in weighing.targets.items()}
         counterparts = {}
         for verdict in PAIRED:

@@ -67,6 +67,8 @@ class Idea:
     """By block id, the fate of statements that are not found again word for word."""
     cautions: tuple[str, ...] = ()
     """What the person must see before approving. With any, it is never approved in bulk."""
+    action: str = ""
+    """What the history calls it, if not by its queue's name."""
 
     def details(self) -> dict[str, object]:
         """What a queue adds to a proposal's JSON."""

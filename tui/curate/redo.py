@@ -14,6 +14,7 @@ from ..runtimes.draft import Draft
 from .proposal import Idea, Queue, Verdict
 from .reversals import redoing
 from .state import MemoryState
+from .upward import STORE
 
 
 def is_redo(idea: Idea) -> bool:
@@ -22,7 +23,8 @@ def is_redo(idea: Idea) -> bool:
 
 def ideas(queue: Queue, state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
     for case in decisions.overwritten:
-        is_own = case.operation.description.action.partition("+")[0] == queue
+        action = case.operation.description.action.partition("+")[0]
+        is_own = (Queue.TRIM if action == STORE else action) == queue
         if is_own and (idea := _idea(queue, case, state, decisions)):
             yield idea
 

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 
 from ..language.headings import CURRENT, FINISHED, LOG, is_rules_heading
-from ..language.pieces import is_han
 from ..language.subjects import Described, Subjects
 from ..model.blocks import digest
 from ..model.errors import RefusedError, UsageError
@@ -24,6 +23,7 @@ from .parcel import Parcel
 from .proposal import Idea, Proposal, Queue, Recipe, work_out
 from .state import MemoryState
 
+STORE = "store"
 _RANKED = 5
 _LONGEST_NAME = 64
 _LONGEST_DESCRIPTION = 1024
@@ -90,6 +90,7 @@ def storing(state: MemoryState, parcel: Parcel, to: Destination) -> Proposal:
         (digest("store", to.home, *(block.id for block in parcel.notes)),),
         _recipe(parcel, to),
         "Moves it word for word to {destination}.",
+        action=STORE,
     )
     return work_out(idea, state)
 
@@ -153,7 +154,7 @@ def _vault(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
 
 def _skill(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
     subject, gist = _subject(parcel), excerpt(parcel.gist, 140)
-    words = _skill_name(_in_latin(subject), 40) or _skill_name(gist, 40) or "notes"
+    words = _skill_name(subject, 40) or _skill_name(gist, 40) or "notes"
     when = f"Use when a task involves {subject.rstrip('.:…')}." if _topic(parcel) else ""
     description = (
         f"{when} {gist}" if when else f"Use when a task touches on this: {gist or subject}"
@@ -172,14 +173,6 @@ def _topic(parcel: Parcel) -> str:
 def _subject(parcel: Parcel) -> str:
     opening = " ".join(excerpt(parcel.gist or parcel.text, 40).split()[:_NAME_WORDS])
     return excerpt(re.sub(r"[*`]", "", _topic(parcel) or opening), 60).rstrip(".,:;…") or "Notes"
-
-
-def _in_latin(title: str) -> str:
-    if not any(map(is_han, title)):
-        return title
-    from ..language.gloss import gloss
-
-    return " ".join(gloss(masked(title, " ")))
 
 
 def _skill_name(text: str, longest: int) -> str:

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+
+from . import sentence_model
 
 KINDS = ("invariant", "topic", "session_log", "forget")
 RELATIONS = ("update", "duplicate")
@@ -28,6 +31,13 @@ def weigh(
     note: str, others: Sequence[str] = (), headings: Sequence[str] = (), among: int = 0
 ) -> Weighing:
     """`others` are the nearest few `among` all the older notes. `headings` are its section's."""
+    return _weigh(note, tuple(others), tuple(headings[-1:]), among, sentence_model.chosen())
+
+
+@lru_cache(maxsize=2_000)
+def _weigh(
+    note: str, others: Sequence[str], headings: Sequence[str], among: int, _model: object
+) -> Weighing:
     from .verdict_model import cue_words, outcome_chances
 
     kinds, relations = outcome_chances(note, others, headings, among)

@@ -52,8 +52,12 @@ class Gist:
     """How much each word says, from 0 for the commonest to 1 for the rarest."""
 
     @property
+    def total(self) -> Array:
+        return self.weights @ self.vectors
+
+    @property
     def direction(self) -> Array:
-        return unit(self.weights @ self.vectors)
+        return unit(self.total)
 
     def likeness(self, other: "Gist") -> Array:
         """A row for each of its words: 1 for the same word, about 0.6 or more for a synonym."""

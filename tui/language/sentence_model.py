@@ -1,4 +1,4 @@
-"""The optional sentence model, which sharpens the P6 and merge suggestions."""
+"""The optional sentence model, which sharpens the P6 suggestions."""
 
 import os
 import threading

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from .nearness import Nearness
 
-#: With more texts than this, the sentence model would take minutes.
-MOST_FOR_MODEL = 500
+_LONGEST = 4000
 
 
 class Described(NamedTuple):
@@ -20,7 +19,10 @@ class Described(NamedTuple):
 
     @property
     def text(self) -> str:
-        return ". ".join(filter(None, (self.title, self.summary, self.body)))
+        """The same whether or not the body opens with the title as a heading."""
+        first, _, rest = self.body[:_LONGEST].lstrip().partition("\n")
+        body = rest if first.lstrip("# ").strip() == self.title else self.body[:_LONGEST]
+        return ". ".join(filter(None, (self.title, self.summary, body.strip())))
 
 
 class Subjects:
@@ -36,7 +38,7 @@ class Subjects:
         return self.nearness.around(number, most)
 
     def nearest(self, text: Described, most: int) -> list[tuple[float, int]]:
-        return self.nearness.around(text.text, most) if self._texts else []
+        return self.nearness.around(text, most) if self._texts else []
 
     def similarity(self, first: int, second: int) -> float:
         return self.nearness.chances(self.nearness.figures(first, [second]))[0]
@@ -45,5 +47,4 @@ class Subjects:
     def nearness(self) -> "Nearness":
         from .nearness import Nearness
 
-        texts = [text.text for text in self._texts]
-        return Nearness(texts, with_model=len(texts) <= MOST_FOR_MODEL)
+        return Nearness(self._texts)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -83,12 +82,7 @@ def cue_words(note: str, verdict: int) -> tuple[str, ...]:
 
 def by_wording(note: str) -> Array:
     """The log of each verdict's chance, going by the note alone."""
-    return _worded(note, sentence_model.variant("notes"))
-
-
-@lru_cache(maxsize=512)
-def _worded(note: str, name: str) -> Array:
-    model = wording_model(name)
+    model = wording_model(sentence_model.variant("notes"))
     return log_chances(model.logits(note_features(note, model.common)))
 
 

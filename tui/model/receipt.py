@@ -132,7 +132,8 @@ class Receipt:
                 f"fewer are cut off; {signed(-saved, exact)} a turn"
             )
         elif uncut < 0:
-            cost = f"{figure(-uncut, exact)} more tokens are cut off (trim first)"
+            tokens = "token is" if uncut == -1 else "tokens are"
+            cost = f"{figure(-uncut, exact)} more {tokens} cut off (trim first)"
         elif saved:
             cost = f"{'saves' if saved > 0 else 'adds'} {figure(abs(saved), exact)} tokens a turn"
         else:
