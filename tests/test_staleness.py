@@ -79,7 +79,7 @@ def test_an_id_outlasts_an_append_that_changes_the_groups(cli, project):
     [
         ("p6", "MEMORY.md", "fixed the pump"),
         ("merge", "pump-restart.md", "primes itself"),
-        ("trim", "MEMORY.md", "row 3 yielded"),
+        ("trim", "MEMORY.md", "yielded"),
     ],
 )
 def test_an_overlapping_edit_is_refused_and_shown(cli, project, open_workspace, queue, name, old):
