@@ -151,3 +151,13 @@ def test_no_title_can_name_another_folder(title):
 def test_hidden_characters_are_spelled_out_and_emoji_are_not():
     assert visible("a\x1b[2J\x9b\u202eb\u200d\U000e0041") == r"a\x1b[2J\x9b\u202eb\u200d\U000e0041"
     assert visible("👩\u200d💻\t记\n") == "👩\u200d💻\t记\n"
+
+
+def test_short_lines_with_no_bullet_are_a_statement_each():
+    lines = [
+        "接口统一走网关，超时三十秒，重试两次之后才报警",
+        "日志留七天",
+        "周五不发版",
+        "图片走 CDN",
+    ]
+    assert statements("\n".join(lines)) == lines

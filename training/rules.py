@@ -9,7 +9,7 @@ from sevenfold.model.blocks import Kind, parse
 from sevenfold.model.statements import statements
 
 #: A note has no heading and is buried in no other text, so it counts for less than a pad's line.
-NOTE_WEIGHTS = {"invariant": 0.4, "topic": 0.3, "session_log": 0.4}
+NOTE_WEIGHTS = {"invariant": 0.2, "topic": 0.15, "session_log": 0.2}
 
 
 def lines_of(pad):

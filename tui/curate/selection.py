@@ -22,14 +22,14 @@ from .stages import Stage
 #: What a token of each stage is worth by itself, in rules.
 _WORTH = {
     Stage.FINISHED: 0.0,
-    Stage.LOG: 0.0005,
-    Stage.REFERENCE: 0.004,
-    Stage.CURRENT: 0.01,
+    Stage.LOG: 0.0002,
+    Stage.REFERENCE: 0.0015,
+    Stage.CURRENT: 0.005,
 }
 #: What a line of current work is worth besides, so that a short to-do outlasts a doubtful rule.
 _CURRENT_LINE = 0.2
 #: Rules come in clusters, so a line takes this share of its chance from its section.
-_FROM_SECTION = 0.15
+_FROM_SECTION = 0.1
 #: The least chance of a line that lies anywhere below a heading of rules.
 _UNDER_RULES = 0.3
 #: In rules, what it is worth to leave a section untouched, and to move one whole.
@@ -43,7 +43,7 @@ _LONG_LINE = 80
 #: So many tokens are not left behind by a section of which most has gone.
 _REMAINDER = 100
 #: Unless they hold this many rules, by their chances.
-_HARMLESS = 0.15
+_HARMLESS = 0.1
 _HALVINGS = 24
 
 

@@ -19,7 +19,7 @@ _IMPERATIVE = re.compile(
 )
 _SHOUTED_RULE = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON'T)\b")
 _PLAIN_ORDER = re.compile(
-    r"(?:^|[:;.—|(] ?)[\W_]{0,9}"
+    r"(?:^|[:;,.—|(] ?)[\W_]{0,9}"
     r"(?i:never(?! [a-z]+ed\b)|always(?! [a-z]+(?:ed|[^s]s)\b)|do not|don['’]t) "
     r"|(?i:from now on|d['’]ora in (?:poi|avanti))"
     r"|严禁|务必|切勿|不得(?!不)|今后"

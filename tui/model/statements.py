@@ -79,6 +79,7 @@ def _of_block(block: Block, lead: str, select: Callable[[str], str]) -> Iterator
                 yield Sentence(normalise(row), block.kind, number, number, block.headings, header)
     else:
         starts = [at for at, line in enumerate(lines) if not at or BULLET.match(line)]
+        starts = list(range(len(lines))) if _is_one_to_a_line(block, lines) else starts
         parents = [(-1, lead)]
         for start, stop in pairwise([*starts, len(lines)]):
             depth = len(lines[start].expandtabs(4)) - len(lines[start].expandtabs(4).lstrip())
@@ -87,6 +88,17 @@ def _of_block(block: Block, lead: str, select: Callable[[str], str]) -> Iterator
             item = list(_of_item(block, start, lines[start:stop], parents[-1][1], select))
             parents.append((depth, item[-1].text if item else ""))
             yield from item
+
+
+def _is_one_to_a_line(block: Block, lines: list[str]) -> bool:
+    """A wrapped line is full. Where most had room for the next word, each is a note."""
+    if block.kind is not Kind.PARAGRAPH or len(lines) < 4:
+        return False
+    if any(line.lstrip()[:1].islower() for line in lines[1:]):
+        return False
+    widths = [len(line) + sum(char >= "\u2e80" for char in line) for line in lines]
+    longest = max(widths)
+    return 2 * sum(width < longest - 15 for width in widths[:-1]) > len(lines) - 1
 
 
 def _of_item(
