@@ -20,6 +20,8 @@ SCENES = (
     ("p6-80x24", (80, 24), ["p"]),
     ("merge", (120, 34), ["m"]),
     ("trim", (120, 34), ["t"]),
+    ("sentences-80x24", (80, 24), ["t", "enter"]),
+    ("receipt", (120, 24), ["t", "r"]),
     ("network-80x24", (80, 24), ["5", "down", "down", "down"]),
     ("context", (120, 34), ["i"]),
     ("growth", (120, 34), ["o"]),
@@ -27,6 +29,25 @@ SCENES = (
     ("history", (120, 34), ["H", "enter", "down"]),
     ("search-80x24", (80, 24), ["slash", *"pier"]),
 )
+
+
+def collapsed(pad: str) -> str:
+    return "".join(pad.splitlines(True)[:8]) + "… rest unchanged …\n"
+
+
+def condensed(pad: str) -> str:
+    start, stop = pad.index("## Gauge API"), pad.index("## Stations")
+    short = (
+        "## Gauge API\n"
+        "- `/v2/stations/{id}/readings`, paged by `cursor`, 50 readings a page.\n"
+        "- Bearer token, 1 h, renewed by `survey/auth.py`. Missing = `null`, flooded = `-9999`.\n"
+        "- Try not to request more than seven days at once.\n\n"
+    )
+    return pad[:start] + short + pad[stop:]
+
+
+#: What the agent does to its pad before a scene.
+REWRITES = {"history": collapsed, "receipt": condensed}
 
 
 async def take(name: str, size: tuple[int, int], keys: list[str], folder: Path) -> None:
@@ -37,9 +58,9 @@ async def take(name: str, size: tuple[int, int], keys: list[str], folder: Path) 
             next(stage.script)
             workspace.refresh()
             workspace.record()
-        if name == "history":
+        if name in REWRITES:
             pad = workspace.states()[0].memory.pads[0]
-            pad.write_text("".join(pad.read_text().splitlines(True)[:8]) + "… rest unchanged …\n")
+            pad.write_text(REWRITES[name](pad.read_text()))
             workspace.refresh()
             workspace.record()
         app = SevenfoldApp(workspace, workspace.states()[0].agent.key)

@@ -169,7 +169,7 @@ def test_purging_secrets_needs_no_one_to_type_them(cli, project):
     assert cli("purge", "ab").status == cli("purge").status == 2
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_an_older_format_opens_whole(cli, project, version):
     pad = memories.plain(project)
     before = tree(pad.parent)

@@ -114,7 +114,7 @@ ACTIONS = (
         ("reject", "n", "Reject", "Leave it as it is, until its text changes"),
         ("receipt", "r", "Receipt", "Each statement beside its new form; put a lost one back"),
         ("revert", "R", "Revert", "Take back the agent's own rewrite, all of it"),
-        ("approve_all", "A", "All lossless", "Approve this queue's lossless proposals"),
+        ("approve_all", "A", "All", "Approve this queue's lossless proposals"),
         ("read(1)", "space,J", "Scroll", "Scroll the diff down"),
         ("read(-1)", "b,K", "Scroll up", "Scroll the diff up"),
         ("undo", "u", "Undo", "Take back the last decision"),

@@ -11,7 +11,7 @@ from ..model.change import Edit
 from ..model.decisions import Decisions
 from ..model.diff import unified
 from ..model.encodings import readable
-from ..model.receipt import Fate, Statement
+from ..model.receipt import Fate, Statement, loss_tally
 from ..model.rewrite import Rewrite
 from ..model.secrets import remember_secrets, unescaped
 from ..model.times import clock
@@ -79,12 +79,7 @@ class RewriteIdea(Idea):
     @property
     def tally(self) -> str:
         """In the place of a receipt's figures, which tell only what approving would save."""
-        lost = [block.statement for block in self.judged if block.statement.is_lost]
-        reworded = sum(statement.is_only_reworded for statement in lost)
-        counts = {"lost": len(lost) - reworded, "reworded": reworded}
-        return (
-            ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "lossless"
-        )
+        return loss_tally(block.statement for block in self.judged)
 
     def reverted(self) -> "RewriteIdea":
         effect = "Takes the agent's change back, and keeps what else it has written."

@@ -1,6 +1,6 @@
 """What a change costs or saves, and what becomes of each statement that it touches."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -141,3 +141,10 @@ class Receipt:
         lost = [statement for statement in self.statements if statement.is_lost]
         is_calm = all(statement.is_only_reworded for statement in lost)
         return f"{cost}, {'lossless' if not lost else 'reworded' if is_calm else 'lossy'}"
+
+
+def loss_tally(statements: Iterable[Statement]) -> str:
+    lost = [statement for statement in statements if statement.is_lost]
+    reworded = sum(statement.is_only_reworded for statement in lost)
+    counts = {"lost": len(lost) - reworded, "reworded": reworded}
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "lossless"

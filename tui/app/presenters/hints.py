@@ -57,9 +57,11 @@ def review_hints(queue: Queue, own: list[Action] | None, is_lossy: bool = False)
     """`own` are the keys for the selected proposal, and None if there is none."""
     found, ids = [], ["undo", "leave"]
     if own is not None:
-        first = ("approve", "reject", *["receipt"] * is_lossy)
+        # A trim is a plan, which is usually taken whole.
+        is_plan = queue is Queue.TRIM and not is_lossy
+        first = ("approve", "reject", *["receipt"] * is_lossy, *["approve_all"] * is_plan)
         found += [*(action(Scope.REVIEW, name) for name in first), *own]
-        ids += ["read(1)", *["receipt"] * (not is_lossy), "approve_all"]
+        ids += ["read(1)", *["receipt"] * (not is_lossy), *["approve_all"] * (not is_plan)]
     ids += [f"show_queue('{other}')" for other in Queue if other is not queue]
     found += (action(Scope.REVIEW, name) for name in (*ids, "help"))
     return [Hint(each) for each in found]

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
-from ...model.receipt import Receipt, Statement
+from ...model.receipt import Receipt, Statement, loss_tally
 from ..presenters import receipts
 from ..presenters.rows import Row, labelled
 from ..widgets.lines import Lines
@@ -71,7 +71,8 @@ class ReceiptSheet(ModalScreen[None]):
 
     def _draw(self) -> None:
         now = self._now
-        total = labelled("In all", str(now).capitalize() + ".", receipts.tone_of(now))
+        said = loss_tally(now.statements) if now.before == now.after else str(now)
+        total = labelled("In all", said.capitalize() + ".", receipts.tone_of(now))
         # The blank line keeps the list still when a meter starts to move.
         self._meters.show(total, *(list(receipts.meter_rows(now)) or [Row()]))
         still_lost = {statement.text for statement in now.statements if statement.is_lost}
