@@ -18,7 +18,7 @@ from sevenfold.model.statements import sentences
 
 FOLDS = 5
 #: The share of the corpus's faithful statements that the threshold is set to flag.
-FALSE_ALARMS = 0.12
+FALSE_ALARMS = 0.11
 #: A sign that the corpus seldom shows stays near this weight.
 PRIOR, PENALTY = 4.0, 0.1
 

@@ -10,7 +10,7 @@ from .headings import binds
 from .rule_words import has_rule_words, is_plain_order
 
 #: From this chance up, a statement is treated as a rule.
-LIKELY = 0.45
+LIKELY = 0.55
 #: From this chance up, it is better left in the prompt while there is room.
 POSSIBLE = 0.1
 _SURE, _UNDER_RULES = 0.9, 0.6
