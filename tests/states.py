@@ -31,6 +31,7 @@ def take_back_to_format(version):
     """Rebuild the database as that format's release would have left it."""
     path, older = state() / "history.sqlite3", state() / "older"
     with contextlib.closing(sqlite3.connect(older)) as sql, sql:
+        sql.create_function("real_path", 1, os.path.realpath)
         sql.executescript("".join(MIGRATIONS[:version]) + f"PRAGMA user_version = {version};")
         sql.execute("ATTACH ? AS newer", (str(path),))
         assert not sql.execute("SELECT 1 FROM newer.chunks").fetchone()

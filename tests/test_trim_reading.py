@@ -131,3 +131,13 @@ def test_a_note_joins_no_entry_with_which_it_shares_no_word(cli, project, monkey
     write(project / "memory/MEMORY.md", "- [pump](pump.md)\n\n" + f"{STORY}\n\n" + SHOP)
     steps = cli.proposals("trim", "--budget", 50)
     assert [step["destination"]["entry"] for step in steps] == [None]
+
+
+def test_notes_one_to_a_line_are_trimmed_without_loss(cli, project):
+    facts = [f"Day {n}: the lower field gave {n * 37} kg" + " again" * (n % 9) for n in range(40)]
+    rules = ["Never spray within ten metres of the stream", "Always close the top gate"]
+    write(project / "MEMORY.md", "\n".join([*facts[:20], *rules, *facts[20:]]) + "\n")
+    assert all(proposal["lossless"] for proposal in cli.proposals("trim", "--budget", 80))
+    cli.json("approve", "--all", "--queue", "trim", "--budget", 80)
+    assert cli.layer(1)["prompt_tokens"] <= 80
+    assert all(rule in cli.show(1) for rule in rules)

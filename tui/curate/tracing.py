@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..language.fates.compare import trace
 from ..language.rules import is_rule
+from ..model.blocks import Kind, parse
 from ..model.layers import Level
 from ..model.receipt import Fate, Place, Statement
 from ..model.snapshot import Snapshot
@@ -42,6 +43,14 @@ def homes_in(places: Iterable[Place]) -> dict[str, Place]:
     return {said: place for place in ordered for said in said_in(place.text)}
 
 
+@lru_cache(maxsize=10_000)
+def said_by_lines(text: str) -> tuple[str, ...]:
+    """Lines with no bullet run into each other, or don't, depending on which of them are there."""
+    paragraphs = (b.text for b in parse(text) if b.kind is Kind.PARAGRAPH) if "\n" in text else ()
+    lines = (line for paragraph in paragraphs for line in paragraph.split("\n"))
+    return tuple(said for line in lines for said in statements(line.strip()))
+
+
 def word_for_word(
     leavers: Iterable[Place],
     arrivals: Iterable[Place],
@@ -51,7 +60,8 @@ def word_for_word(
 
     This runs whenever an edit is recorded, so it leaves the rules to `with_rules`.
     """
-    homes = homes_in(arrivals)
+    ordered = sorted(arrivals, key=lambda place: place.loaded)
+    homes = {s: at for at in ordered for s in (*said_by_lines(at.text), *said_in(at.text))}
     found: dict[str, Statement] = {}
     for place in leavers:
         for said in said_in(place.text):

@@ -27,7 +27,7 @@ _POINTERS = (8, 6, 4, 3, 2, 1)
 #: The rules that finer entries may put at risk, for each 1,000 tokens of the budget.
 _TOLERANCE = 0.15
 #: A budget that would still be missed by this share is not worth giving up a possible rule for.
-_HOPELESS = 0.5
+_HOPELESS = 0.2
 #: A runtime cuts without warning, so a plan leaves this share of its limit free.
 _HEADROOM = 0.05
 #: How far a plan may overshoot in order to move a section whole: in tokens, or of the budget.

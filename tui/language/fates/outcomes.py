@@ -12,6 +12,8 @@ from rapidfuzz import fuzz
 from ...model.blocks import Kind
 from ...model.receipt import Fate
 from ...model.statements import Sentence
+from ..lexicon import gist
+from ..terms import terms
 from . import judge
 from .copies import copies, plain, unfenced
 from .frames import reframing
@@ -44,6 +46,7 @@ class Outcome:
 
 
 _DROPPED = Outcome(Fate.DROPPED)
+_RELATED = 0.45
 
 
 def outcomes(olds: Sequence[Sentence], news: Sequence[Sentence]) -> list[Outcome]:
@@ -78,13 +81,20 @@ def _placed(old: Sentence, new: Sentence, fate: Fate, becomes: str) -> Outcome:
     return Outcome(Fate.CHANGED if why else fate, new, becomes, why)
 
 
+def _are_strangers(old: str, new: str) -> bool:
+    """A new note must not pass for a changed one, since reverting the change would remove it."""
+    is_far = gist(old).direction @ gist(new).direction < _RELATED
+    return bool(is_far) and set(terms(old)).isdisjoint(terms(new))
+
+
 def _judged(old: Sentence, weighed: Weighed | None) -> Outcome:
     if weighed is None:
         return _DROPPED
     new = weighed.new
     becomes = new.text if new.kind is Kind.TABLE else weighed.match.becomes
     if loss := judge.loss(weighed.signs, judge.shipped_weights()):
-        return _DROPPED if loss.fate is Fate.DROPPED else Outcome(loss.fate, new, becomes, loss.why)
+        is_gone = loss.fate is Fate.DROPPED or _are_strangers(old.text, becomes)
+        return _DROPPED if is_gone else Outcome(loss.fate, new, becomes, loss.why)
     if why := touch(weighed.match.old, weighed.match.new):
         return Outcome(Fate.CHANGED, new, becomes, why)
     is_copy = plain(replace(new, text=becomes)) == plain(old)
