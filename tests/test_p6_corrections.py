@@ -12,7 +12,7 @@ The database is Postgres 14. Redis holds the sessions. The API listens on port 8
 Tests run with Jest. CI is on CircleCI. Search is reindexed nightly. Mail goes through Mailgun.
 Payments go through Stripe. The admin panel is a separate app. Deploys happen on Tuesdays.
 Backups are kept for 30 days. The request timeout is 30 seconds. The worker pool has 4 threads.
-Marco owns the billing service. Standup is at 9:30. Cart totals are rounded half-up.
+Finance owns the billing service. Standup is at 9:30. Cart totals are rounded half-up.
 Prices are stored in cents. Guest checkout is enabled. drop table orders.
 重试次数字段是 maxTry. 缓存过期时间是 10 分钟. 测试环境的数据库是 MySQL. 不要在周五发布.
 Le fatture si inviano il lunedì. La spedizione è gratuita sopra i 50 euro. Il corriere è BRT.

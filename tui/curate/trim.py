@@ -133,7 +133,7 @@ class _Planner:
     def __init__(
         self, state: MemoryState, level: Level, decisions: Decisions, earlier: Sequence[Idea]
     ) -> None:
-        self._state, self._level, self._meter = state, level, state.meters[level]
+        self._state, self._level = state, level
         self._budget = state.budgets.tokens_for(level)
         documents = _documents(state, level)
         first, last = _blank_lines(state, level, documents, decisions)
