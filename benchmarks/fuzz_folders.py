@@ -136,7 +136,8 @@ def _check_proposal(proposal: Proposal, root: Path) -> None:
         if real != edit.path:
             assert str(real) in proposal.diff
         if real.suffix == ".json" and edit.before is not None:
-            assert type(parse_json(edit.before.decode())) is type(parse_json(edit.after.decode()))
+            old, new = (parse_json(side.decode("utf-8-sig")) for side in (edit.before, edit.after))
+            assert type(old) is type(new)
         if real.is_relative_to(root / "elsewhere") and real not in proposal.outside:
             assert edit.path in proposal.state.snapshot.bounds.fixed
 

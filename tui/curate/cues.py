@@ -79,7 +79,8 @@ def name_different_things(first: str, second: str) -> bool:
     ours, theirs = openings(first)[-1], openings(second)[-1]
     if len(ours) == len(theirs) and sum(a != b for a, b in zip(ours, theirs, strict=True)) == 1:
         return True
-    return _has_own_identifier(first, second) and _has_own_identifier(second, first)
+    sides = (first, second), (second, first)
+    return first != second and all(_has_own_identifier(*pair) for pair in sides)
 
 
 def _spelled_out(text: str) -> str:
