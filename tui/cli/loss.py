@@ -2,14 +2,13 @@
 
 import stat
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from pathlib import Path
 
 from ..language.fates.compare import Traced, trace
 from ..model.encodings import decode, is_utf8_text
 from ..model.errors import UsageError
 from ..model.meters import figure
-from ..model.receipt import Fate
+from ..model.receipt import Fate, fate_tally
 from ..model.secrets import remember_secrets
 from ..model.visible import counted, excerpt, one_line
 from ..places import Places
@@ -40,7 +39,6 @@ def run(options: Namespace) -> int:
     traces = trace(*texts)
     tokenizer = counters.current()
     before, after = map(tokenizer.count, texts)
-    fates = Counter(traced.statement.fate for traced in traces)
     if options.json:
         emit_json(
             {
@@ -48,14 +46,14 @@ def run(options: Namespace) -> int:
                 "tokens_before": before,
                 "tokens_after": after,
                 "tokens_saved": before - after,
-                "losses": sum(fates[fate] for fate in _LOSSES),
+                "losses": sum(traced.statement.fate in _LOSSES for traced in traces),
                 "statements": [_as_json(traced) for traced in traces],
             }
         )
         return 0
     change = f" ({(after - before) / before:+.0%})" if before and before != after else ""
     emit(f"{figure(before, tokenizer.exact)} → {figure(after, tokenizer.exact)} tokens{change}")
-    tally = ", ".join(f"{fates[fate]:,} {fate}" for fate in Fate if fates[fate])
+    tally = fate_tally(traced.statement for traced in traces)
     emit(counted(len(traces), "statement") + (tally and f": {tally}"))
     _list(traces, options.full)
     return 0

@@ -33,7 +33,8 @@ def run(options: Namespace) -> int:
     found = (block for place in options.places for block in _find(curator, place, options.folder))
     if blocks := list(dict.fromkeys(found)):
         workspace.pin(agent.key, blocks, pinned=not options.remove)
-    pinned = pins.pinned(snapshot, workspace.curator(agent.key).decisions)
+        curator = workspace.curator(agent.key)
+    pinned = pins.pinned(snapshot, curator.decisions)
     if options.json:
         emit_json({"pins": list(map(_json, pinned))})
         return 0

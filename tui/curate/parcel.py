@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from pathlib import Path
 
-from ..model.blocks import Block, Kind, normalise, parse
+from ..model.blocks import Block, Kind, normalise, parse, section_of
 from ..model.errors import RefusedError, StaleError, UsageError
 from ..model.layers import Level
 from ..model.links import is_pointer
@@ -97,7 +97,7 @@ def _picked(blocks: tuple[Block, ...], subject: Block) -> list[Block]:
     if subject.kind is not Kind.HEADING:
         return [subject]
     below = blocks[blocks.index(subject) + 1 :]
-    return [subject, *takewhile(lambda block: not 0 < block.depth <= subject.depth, below)]
+    return [subject, *section_of(subject, below)]
 
 
 def _leads_on(document: Document, block: Block) -> bool:

@@ -1,8 +1,6 @@
 """Which blocks a pin covers, and which are pinned."""
 
-from itertools import takewhile
-
-from ..model.blocks import Block, Kind
+from ..model.blocks import Block, Kind, section_of
 from ..model.decisions import Decisions
 from ..model.layers import Level
 from ..model.snapshot import Snapshot
@@ -17,7 +15,7 @@ def covered(snapshot: Snapshot, block: Block) -> list[Block]:
         found = [entry.block for entry in snapshot[Level.CODEX].entries if entry.path == block.path]
     elif block.kind is Kind.HEADING:
         below = (other for other in document.blocks if other.start > block.start)
-        found = list(takewhile(lambda other: not 0 < other.depth <= block.depth, below))
+        found = section_of(block, below)
     else:
         found = [block]
     return [note for note in found if note.id in snapshot.notes]

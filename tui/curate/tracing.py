@@ -37,18 +37,20 @@ def places_in(snapshot: Snapshot, paths: Collection[Path] | None = None) -> Iter
                     yield Place(entry.hook, True, entry.block, files, entry)
 
 
-def homes_in(places: Iterable[Place]) -> dict[str, Place]:
+def homes_in(
+    places: Iterable[Place], split: Callable[[str], Iterable[str]] = said_in
+) -> dict[str, Place]:
     """Where each statement stands. A loaded place comes before one that is only stored."""
     ordered = sorted(places, key=lambda place: place.loaded)
-    return {said: place for place in ordered for said in said_in(place.text)}
+    return {said: place for place in ordered for said in split(place.text)}
 
 
 @lru_cache(maxsize=10_000)
-def said_by_lines(text: str) -> tuple[str, ...]:
+def _said_either_way(text: str) -> tuple[str, ...]:
     """Lines with no bullet run into each other, or don't, depending on which of them are there."""
     paragraphs = (b.text for b in parse(text) if b.kind is Kind.PARAGRAPH) if "\n" in text else ()
     lines = (line for paragraph in paragraphs for line in paragraph.split("\n"))
-    return tuple(said for line in lines for said in statements(line.strip()))
+    return (*(said for line in lines for said in statements(line.strip())), *said_in(text))
 
 
 def word_for_word(
@@ -60,8 +62,7 @@ def word_for_word(
 
     This runs whenever an edit is recorded, so it leaves the rules to `with_rules`.
     """
-    ordered = sorted(arrivals, key=lambda place: place.loaded)
-    homes = {s: at for at in ordered for s in (*said_by_lines(at.text), *said_in(at.text))}
+    homes = homes_in(arrivals, _said_either_way)
     found: dict[str, Statement] = {}
     for place in leavers:
         for said in said_in(place.text):

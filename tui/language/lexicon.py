@@ -49,7 +49,7 @@ class Gist:
     vectors: Array
     """One of length 1 for each word."""
     weights: Array
-    """How much each word says, from 0 for the commonest to 1 for the rarest."""
+    """How much each word says: about 1 for a rare one, and near 0 for the commonest."""
 
     @property
     def total(self) -> Array:

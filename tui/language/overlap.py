@@ -48,7 +48,7 @@ class _Side:
 def _side(text: str) -> _Side:
     text = text[:_LONGEST]
     names = frozenset(name.strip("` ").lower() for name in _NAME.findall(text))
-    return _Side(gist(text), quantities(text), names, letters(text), text.lower(), _denied(text))
+    return _Side(gist(text), quantities(text), names, _letters(text), text.lower(), _denied(text))
 
 
 def _denied(text: str) -> Array:
@@ -63,7 +63,7 @@ def _denied(text: str) -> Array:
     return np.resize(np.array(denied[1:] or denied, np.float32), len(gist(text).words))
 
 
-def letters(text: str) -> frozenset[str]:
+def _letters(text: str) -> frozenset[str]:
     """Runs of four letters, and of one or two Han characters: alike across inflections."""
     found: set[str] = set()
     for run in _RUN.findall(text.lower()):
@@ -74,7 +74,7 @@ def letters(text: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def covered(best: Array, weights: Array) -> list[float]:
+def _covered(best: Array, weights: Array) -> list[float]:
     """How much of a text is found in another. `best` is each word's closest likeness there."""
     reached = weights @ (best[:, None] >= _GRADES)
     total = float(weights.sum()) + 1e-6
@@ -91,8 +91,8 @@ def overlap(note: str, other: str) -> Array:
     shared = len(new.letters & old.letters)
     figures = [
         float(new.gist.direction @ old.gist.direction),
-        *covered(ours, new.gist.weights),
-        *covered(theirs, old.gist.weights),
+        *_covered(ours, new.gist.weights),
+        *_covered(theirs, old.gist.weights),
         shared / (len(new.letters) + 1),
         shared / (len(old.letters) + 1),
         *_exchanges(new.gist, old.gist, likeness, ours < _GRADES[0], theirs < _GRADES[0]),

@@ -59,9 +59,6 @@ class Index:
     def nearest(self, text: Sequence[str], most: int) -> list[tuple[float, int]]:
         return self._nearest(self.vector(text), most)
 
-    def similarity(self, first: int, second: int) -> float:
-        return self.share(self._vectors[first], second)
-
     def vector_of(self, number: int) -> dict[str, float]:
         return self._vectors[number]
 

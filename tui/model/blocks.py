@@ -3,10 +3,10 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 from .lines import BOM as BOM
@@ -213,5 +213,14 @@ def _continues_paragraph(previous: str, line: str) -> bool:
     if any(opener.match(line) for opener in (_HEADING, _FENCE, _DIVIDER, BULLET)):
         return False
     # Agents often write one note per line, with no bullet and no blank line between.
-    width = len(previous) + sum(char >= "\u2e80" for char in previous)
-    return width in _WRAPPED_WIDTHS or not previous.rstrip().endswith(_SENTENCE_ENDS)
+    return columns(previous) in _WRAPPED_WIDTHS or not previous.rstrip().endswith(_SENTENCE_ENDS)
+
+
+def columns(line: str) -> int:
+    """How wide it was to whoever wrapped it. A Han character takes two."""
+    return len(line) + sum(char >= "\u2e80" for char in line)
+
+
+def section_of(heading: Block, below: Iterable[Block]) -> list[Block]:
+    """Those of the blocks after a heading that are in its section, subsections included."""
+    return list(takewhile(lambda block: not 0 < block.depth <= heading.depth, below))

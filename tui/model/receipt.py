@@ -1,5 +1,6 @@
 """What a change costs or saves, and what becomes of each statement that it touches."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -148,3 +149,8 @@ def loss_tally(statements: Iterable[Statement]) -> str:
     reworded = sum(statement.is_only_reworded for statement in lost)
     counts = {"lost": len(lost) - reworded, "reworded": reworded}
     return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "lossless"
+
+
+def fate_tally(statements: Iterable[Statement]) -> str:
+    fates = Counter(statement.fate for statement in statements)
+    return ", ".join(f"{fates[fate]:,} {fate}" for fate in Fate if fates[fate])

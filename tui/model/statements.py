@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from .blocks import BULLET, Block, Kind, normalise, parse
+from .blocks import BULLET, Block, Kind, columns, normalise, parse
 from .links import split_pointer
 
 _SENTENCE_BREAK = re.compile(
@@ -96,7 +96,7 @@ def _is_one_to_a_line(block: Block, lines: list[str]) -> bool:
         return False
     if any(line.lstrip()[:1].islower() for line in lines[1:]):
         return False
-    widths = [len(line) + sum(char >= "\u2e80" for char in line) for line in lines]
+    widths = list(map(columns, lines))
     longest = max(widths)
     return 2 * sum(width < longest - 15 for width in widths[:-1]) > len(lines) - 1
 

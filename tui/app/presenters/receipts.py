@@ -1,11 +1,10 @@
 """A receipt: in brief beside its diff, and in full on its own sheet."""
 
-from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import groupby
 
 from ...curate.pairs import marked
-from ...model.receipt import Fate, Receipt, Statement
+from ...model.receipt import Receipt, Statement, fate_tally
 from .marks import marked_rows
 from .meters import transition
 from .rows import Row, Tone, divider, labelled
@@ -25,8 +24,7 @@ def tone_of(receipt: Receipt) -> Tone:
 
 def brief_rows(receipt: Receipt, *, is_done: bool = False) -> Iterator[Row]:
     """With `is_done`, the losses are an agent's and have happened."""
-    fates = Counter(statement.fate for statement in receipt.statements)
-    tally = ", ".join(f"{fates[fate]:,} {fate}" for fate in Fate if fates[fate])
+    tally = fate_tally(receipt.statements)
     said = [] if is_done and receipt.before == receipt.after else [f"{receipt}.".capitalize()]
     said += [f"Statements: {tally}."] * bool(tally)
     yield labelled("Receipt", " ".join(said), tone_of(receipt))
