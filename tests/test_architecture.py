@@ -36,9 +36,15 @@ MAY_IMPORT = {
     "timeline": {"model", "curate", "store", "survey", "archive"},
     "overview": CORE | {"language", "archive", "timeline"},
     "workspace": {"model", "curate", "overview", "timeline"},
+    "drafting": {"model"},
+    "drafter": {"model", "curate", "drafting", "settings", "store", "workspace"},
+    "courier": {"model", "curate", "runtimes", "store", "workspace"},
+    "fitter": {"model", "places", "settings", "runtimes", "store", "curate", "workspace"},
+    "herald": {"model", "places", "settings", "runtimes", "store", "curate", "workspace"},
     "demo": {"model", "places", "settings", "runtimes"},
-    "app": {"model", "curate", "workspace", "timeline"},
+    "app": {"model", "curate", "workspace", "timeline", "courier", "drafter"},
     "cli": {"model", "language", "curate", "places", "workspace", "timeline", "app", "demo"}
+    | {"courier", "drafter", "fitter", "herald"}
     | {"settings", "tokens"},  # `loss` counts tokens with no memory, and so with no workspace.
     "__main__": {"cli"},
     "__init__": set(),

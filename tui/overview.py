@@ -43,7 +43,7 @@ class Overview:
         self.places = places
         self.read_only = read_only
         self.everywhere = everywhere
-        settings = load_settings(places)
+        self.settings = settings = load_settings(places)
         sentence_model.choose(settings.model, offline=places.offline)
         self._counters = CounterSource(
             tokenizer or settings.tokenizer,

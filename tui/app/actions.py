@@ -18,6 +18,7 @@ class Scope(StrEnum):
     TIMELINE = "History"
     AGENTS = "Agents"
     GROWTH = "Growth"
+    HEALTH = "Health"
     SEARCH = "Search"
 
 
@@ -93,10 +94,13 @@ ACTIONS = (
         ("classify", "c", "Classify", "Give a block, an entry or a turn's passage a P6 verdict"),
         ("store", "U", "Store", "Store it upward: in the identity, codex, vault or a new skill"),
         ("pin", "P", "Pin", "Pin a block or an entry, so that it is never proposed, or unpin it"),
+        ("draft", "D", "Draft", "Have your own model condense the block, or find merge groups"),
+        ("tell", "T", "Tell", "Ask the running agent to reload or consolidate, or mail the block"),
         ("edit_block", "e", "Edit", "Edit the selected block in $EDITOR; with none, its file"),
         ("edit_file", "E", "Edit file", "Edit its whole file in $EDITOR"),
         ("undo", "u", "Undo", "Undo Sevenfold's latest change to this agent"),
         ("history", "H", "History", "Every operation with its diff, the alerts, and ways back"),
+        ("health", "C", "Health", "Check the memory against its limits and the D-ND axioms"),
         ("origin", "b", "Origin", "When the selected block or entry came, and what it replaced"),
         ("agents", "a", "Agents", "The table of agents, the most urgent first"),
         ("search", "slash", "Search", "Search the text of every layer"),
@@ -114,6 +118,9 @@ ACTIONS = (
         ("reject", "n", "Reject", "Leave it as it is, until its text changes"),
         ("receipt", "r", "Receipt", "Each statement beside its new form; put a lost one back"),
         ("revert", "R", "Revert", "Take back the agent's own rewrite, all of it"),
+        ("comment", "c", "Comment", "Write the agent a comment, to go with your decision"),
+        ("draft", "D", "Draft", "Ask your own model for a draft or a second opinion"),
+        ("tell", "T", "Tell", "Ask the running agent to reload or consolidate"),
         ("approve_all", "A", "All", "Approve this queue's lossless proposals"),
         ("read(1)", "space,J", "Scroll", "Scroll the diff down"),
         ("read(-1)", "b,K", "Scroll up", "Scroll the diff up"),

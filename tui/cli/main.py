@@ -4,60 +4,19 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 
 from ..model.errors import RefusedError, SevenfoldError
-from . import (
-    approve,
-    capture,
-    classify,
-    contents,
-    convert,
-    demo,
-    dismiss,
-    growth,
-    launch,
-    log,
-    loss,
-    origin,
-    pin,
-    purge,
-    reject,
-    restore,
-    review,
-    search,
-    show,
-    status,
-    store,
-    undo,
-    watch,
-)
 from .options import add_common
 from .output import emit_json, report_crash, warn
 
-COMMANDS = {
-    "demo": demo,
-    "status": status,
-    "show": show,
-    "list": contents,
-    "search": search,
-    "growth": growth,
-    "capture": capture,
-    "review": review,
-    "approve": approve,
-    "reject": reject,
-    "classify": classify,
-    "loss": loss,
-    "pin": pin,
-    "store": store,
-    "log": log,
-    "origin": origin,
-    "undo": undo,
-    "restore": restore,
-    "dismiss": dismiss,
-    "watch": watch,
-    "purge": purge,
-    "convert": convert,
-}
+COMMANDS = (
+    *("demo", "init", "status", "check", "health", "show", "list", "search", "growth", "capture"),
+    *("review", "approve", "reject", "propose", "decision", "draft", "classify", "loss", "pin"),
+    *("store", "tell", "hook", "log", "origin", "undo", "restore", "dismiss", "watch", "purge"),
+    "convert",
+)
 CRASHED, BAD_USAGE, REFUSED, INTERRUPTED = 1, 2, 3, 130
 _TAKES_A_VALUE = ("-C", "--agent", "--tokenizer")
 
@@ -94,15 +53,15 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     at = next(words, None)
     if at is not None and argv[at] in COMMANDS:
         name = argv.pop(at)
-        command = COMMANDS[name]
+        command = _module(name)
         parser = argparse.ArgumentParser(f"sevenfold {name}", description=command.__doc__)
     else:
-        command = launch
-        listed = (f"  {name:9} {module.__doc__}" for name, module in COMMANDS.items())
+        command = _module("launch")
+        listed = (f"  {name:9} {_module(name).__doc__}" for name in COMMANDS)
         parser = argparse.ArgumentParser(
             "sevenfold",
             usage="sevenfold [PATH] [options]\n       sevenfold COMMAND [options]",
-            description=launch.__doc__,
+            description=command.__doc__,
             epilog="commands:\n" + "\n".join(listed),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
@@ -110,3 +69,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     command.configure(parser)
     parser.set_defaults(run=command.run)
     return parser.parse_intermixed_args(argv)
+
+
+def _module(command: str) -> ModuleType:
+    """Imported on demand, so that a command pays for no other's imports."""
+    return import_module("." + {"list": "contents"}.get(command, command), __package__)

@@ -17,6 +17,7 @@ from ...model.snapshot import Entry, Item
 from ...model.times import ago
 from ...model.visible import visible
 from ..actions import Scope, bindings
+from ..draft_flow import draft_from_pane
 from ..edit_flow import edit_in_editor
 from ..origin_flow import show_origins
 from ..pin_flow import toggle_pin
@@ -27,6 +28,7 @@ from ..presenters.feed import feed_rows, pending_note
 from ..presenters.hints import main_hints, without_writing
 from ..presenters.outline import drawn_from
 from ..store_flow import store_upward
+from ..tell_flow import tell
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.pane import LayerPane
@@ -35,6 +37,7 @@ from .agents import AgentsScreen
 from .base import LiveScreen
 from .dialogs import LiveSheet
 from .growth import GrowthScreen
+from .health import HealthScreen
 from .problems import ProblemsSheet
 from .search import SearchScreen
 from .timeline import TimelineScreen
@@ -73,6 +76,10 @@ class MainScreen(LiveScreen):
     @property
     def pane(self) -> LayerPane:
         return self.panes[self.level]
+
+    @property
+    def _selected(self) -> object:
+        return self._highlighted_block() or self.pane.subject
 
     def redraw(self) -> None:
         app, state = self.sevenfold, self.sevenfold.state
@@ -171,10 +178,16 @@ class MainScreen(LiveScreen):
             app.push_screen(app.review_screen(Queue.P6, [note.id]))
 
     async def action_pin(self) -> None:
-        await toggle_pin(self.sevenfold, self._highlighted_block() or self.pane.subject)
+        await toggle_pin(self.sevenfold, self._selected)
 
     async def action_store(self) -> None:
-        await store_upward(self.sevenfold, self._highlighted_block() or self.pane.subject)
+        await store_upward(self.sevenfold, self._selected)
+
+    async def action_draft(self) -> None:
+        await draft_from_pane(self.sevenfold, self.level, self._selected)
+
+    async def action_tell(self) -> None:
+        await tell(self.sevenfold, self._selected)
 
     async def action_edit_block(self) -> None:
         await self._edit(self._highlighted_block())
@@ -187,6 +200,9 @@ class MainScreen(LiveScreen):
 
     def action_history(self) -> None:
         self.app.push_screen(TimelineScreen())
+
+    def action_health(self) -> None:
+        self.app.push_screen(HealthScreen())
 
     async def action_origin(self) -> None:
         subject = self.pane.subject
@@ -252,7 +268,7 @@ class MainScreen(LiveScreen):
         return subject if isinstance(subject, Block) and subject.is_note else None
 
     async def _edit(self, block: Block | None) -> None:
-        holder = self._highlighted_block() or self.pane.subject
+        holder = self._selected
         path: Path | None = holder.path if isinstance(holder, Block | Entry) else None
         if path is None and self.level is Level.PAD:
             path = self.sevenfold.state.memory.pads[0]

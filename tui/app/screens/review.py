@@ -19,6 +19,7 @@ from ..desks.base import Desk
 from ..presenters import proposals
 from ..presenters.hints import review_hints, rewrite_hints, without_writing
 from ..presenters.rows import Row, Tone
+from ..tell_flow import tell
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
@@ -122,6 +123,9 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
         if not self.sevenfold.last_key.is_held:
             self._start_deciding()
             await self.sevenfold.undo()
+
+    async def action_tell(self) -> None:
+        await tell(self.sevenfold)
 
     def action_read(self, direction: int) -> None:
         self.preview.action_page(direction)

@@ -1,0 +1,1 @@
+"""What a memory's limits and the D-ND axioms find in it."""

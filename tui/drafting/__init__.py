@@ -1,0 +1,1 @@
+"""Talking to the person's own model: prompts out, checked replies in."""
