@@ -4,7 +4,9 @@ import os
 import tomllib
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from typing import Any
 
+from .model.drafting import DrafterSettings
 from .model.errors import UsageError
 from .model.limits import Budgets, Retention
 from .places import Places
@@ -14,11 +16,14 @@ from .runtimes.opening import open_regular
 FILE_NAME = "sevenfold.toml"
 _MOST_BYTES = 2**20
 _NAMES = ("tokenizer", "model")
-#: An agent can write to its project. It must not shorten its own record, or pick what we load.
-_OWN_ONLY = {"history": "[history]", "model": "model"}
+#: An agent can write to its project. It must not shorten its own record, pick what we load or
+#: run, send its memory somewhere, or spend the person's tokens.
+_OWN_ONLY = {"history": "[history]", "model": "model", "tell": "[tell]", "drafter": "[drafter]"}
 _TABLES = {
     "budgets": [f.name for f in fields(Budgets)],
     "history": [f.name for f in fields(Retention)],
+    "tell": ["reload"],
+    "drafter": [f.name for f in fields(DrafterSettings)],
 }
 
 
@@ -29,6 +34,9 @@ class Settings:
     history: Retention = field(default_factory=Retention)
     model: str = ""
     """The optional sentence model: its name on the hub, or its folder."""
+    tell_reload: bool = False
+    """Whether each approval asks a running agent to reload."""
+    drafter: DrafterSettings | None = None
 
 
 def load_settings(places: Places) -> Settings:
@@ -57,24 +65,37 @@ def _apply(settings: Settings, path: Path, own: Path) -> Settings:
     names = {key: table.pop(key, getattr(settings, key)) for key in _NAMES}
     if key := next((key for key, name in names.items() if not isinstance(name, str)), None):
         raise UsageError(f"{path}: {key} must be a name in quotes.")
-    given = {name: _numbers(path, name, table.pop(name, {})) for name in _TABLES}
-    if table:
-        raise _unknown(path, next(iter(table)))
+    if unknown := [key for key in table if key not in _TABLES]:
+        raise _unknown(path, unknown[0])
+    given = {name: _table(path, name, table.get(name, {})) for name in _TABLES}
+    if not isinstance(reload := given["tell"].get("reload", settings.tell_reload), bool):
+        raise UsageError(f"{path}: tell.reload must be true or false.")
+    try:
+        drafter = DrafterSettings.parse(given["drafter"]) if given["drafter"] else settings.drafter
+    except UsageError as error:
+        raise UsageError(f"{path}: {error.message}", error.hint) from None
     return Settings(
         names["tokenizer"],
-        replace(settings.budgets, **given["budgets"]),
-        replace(settings.history, **given["history"]),
+        replace(settings.budgets, **_numbers(path, "budgets", given["budgets"])),
+        replace(settings.history, **_numbers(path, "history", given["history"])),
         names["model"],
+        reload,
+        drafter,
     )
 
 
-def _numbers(path: Path, name: str, values: object) -> dict[str, int]:
+def _table(path: Path, name: str, values: object) -> dict[str, Any]:
     if not isinstance(values, dict):
-        hint = f"Write [{name}], then {_TABLES[name][0]} = and a number."
+        hint = f"Write [{name}], then {_TABLES[name][0]} = and its value."
         raise UsageError(f"{path}: {name} must be a table.", hint)
-    for key, value in values.items():
+    for key in values:
         if key not in _TABLES[name]:
             raise _unknown(path, f"{name}.{key}")
+    return values
+
+
+def _numbers(path: Path, name: str, values: dict[str, Any]) -> dict[str, int]:
+    for key, value in values.items():
         if type(value) is not int or value < 1:
             raise UsageError(f"{path}: {name}.{key} must be a whole number above 0.")
     return values
