@@ -1,0 +1,132 @@
+"""The D-ND protocol: its four parts, its first entry (P8), and how to know a file that keeps it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import islice, takewhile
+
+from .blocks import Block, Kind, normalise
+
+
+class Part(StrEnum):
+    """In the order in which a file has them."""
+
+    INVARIANTS = "invariants"
+    INDEX = "index"
+    STATE = "state"
+    GAPS = "gaps"
+
+
+LANGUAGES = ("en", "zh", "it")
+#: By language, the title of each part.
+HEADINGS: Mapping[str, Mapping[Part, str]] = {
+    "en": dict(zip(Part, ("Invariants", "Index", "Current state", "Gaps"), strict=True)),
+    "zh": dict(zip(Part, ("不变量", "索引", "当前状态", "缺口"), strict=True)),
+    "it": dict(zip(Part, ("Invarianti", "Indice", "Stato corrente", "Lacune"), strict=True)),
+}
+
+_TITLES = {
+    Part.INVARIANTS: r"invariant[si]?|invariant rules|regole invarianti|不[变變](?:量|式|项|规则)",
+    Part.INDEX: r"(?:topics? )?index(?: of [\w ]+)?|indice(?: (?:de[il]|degli) [\w ]+| topic)?"
+    r"|(?:主题)?索引",
+    Part.STATE: r"(?:current )?stat(?:e|us)|state pointers|stato(?: corrente| attuale)?"
+    r"|puntatori allo stato|(?:当前|當前|目前)?(?:状态|狀態)|现状",
+    Part.GAPS: r"(?:open |known |knowledge )?gaps?|lacun(?:e|ae)(?: aperte| note)?"
+    r"|(?:知识|已知)?(?:缺口|空白|空缺|缺漏)",
+}
+# A title may be numbered, decorated, or glossed: "2. Indice (P3)", "🧭 Gaps — what we don't know".
+_TITLE = {
+    part: re.compile(
+        rf"[\W\d_]*(?:P\d\W+|[一二三四]、\s*)?(?:{titles})[\W_]*?(?:(?:[(（:：/—–]| - ).*)?",
+        re.IGNORECASE,
+    )
+    for part, titles in _TITLES.items()
+}
+_LABEL = re.compile(r"\*\*[^*\n]+\*\*:?")
+_NAME = r"(?:D-ND|memory[- ]system(?: seed)?)"
+_WORD = r"(?:protocol(?:lo)?|协议|協議)"
+_STARTED = re.compile(
+    r"memory(?: system)?(?: was| is| has been)? (?:initiali[sz]ed|seeded)|memoria inizializzat"
+    r"|[记記][忆憶](?:系[统統])?已?经?初始化",
+    re.IGNORECASE,
+)
+_NAMES_IT = re.compile(rf"{_WORD}|D-ND|memory-system seed", re.IGNORECASE)
+_DECLARED = re.compile(
+    rf"(?:^|[.。;；]|memory)[\W\d_]*(?:P8\W*)?{_WORD}[\s*_]*[:：][\s*_`\"“]*{_NAME}"
+    rf"|(?:this (?:memory|file|folder)|questa memoria|questo file) (?:follows|keeps|uses|segue|usa)"
+    rf" (?:the |il )?(?:{_WORD} {_NAME}|{_NAME}(?: memory)? {_WORD})"
+    rf"|[本此这]份?个?记忆(?:系统)?(?:遵循|遵守|采用|使用) ?{_NAME} ?(?:记忆)?{_WORD}",
+    re.IGNORECASE,
+)
+_NAMES_ANOTHER = re.compile(
+    rf"{_WORD}[\s*_]*[:：](?![^.。;；]*(?:{_NAME}|seed|种子))", re.IGNORECASE
+)
+#: A subtitle or a date may stand above the first entry.
+_FIRST_NOTES = 3
+_LONGEST_TITLE, _LONGEST_ENTRY = 120, 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """Where a file that keeps the protocol has its first entry and its parts. Any may be missing."""
+
+    entry: Block | None
+    headings: Mapping[Part, Block]
+    contents: Mapping[Part, tuple[Block, ...]]
+    """All that lies under each heading, subsections included."""
+
+    @property
+    def frame(self) -> list[Block]:
+        """What stays whatever the content becomes."""
+        return [*filter(None, [self.entry]), *self.headings.values()]
+
+    def part_of(self, block: Block) -> Part | None:
+        return next((part for part, held in self.contents.items() if block in held), None)
+
+
+def part_titled(title: str) -> Part | None:
+    if len(title) > _LONGEST_TITLE:
+        return None
+    return next((part for part, pattern in _TITLE.items() if pattern.fullmatch(title)), None)
+
+
+def is_first_entry(text: str) -> bool:
+    """Whether it says that this memory keeps the protocol, as opposed to mentioning it."""
+    said = normalise(text[:_LONGEST_ENTRY])
+    if _DECLARED.search(said):
+        return True
+    return bool(_STARTED.search(said) and _NAMES_IT.search(said)) and not _NAMES_ANOTHER.search(
+        said
+    )
+
+
+def outline_of(blocks: Sequence[Block]) -> Outline | None:
+    """None unless the file opens with the protocol's entry, or has all four parts."""
+    notes = islice((b for b in blocks if b.is_note and not _title(b)), _FIRST_NOTES)
+    entry = next((b for b in notes if b.kind is not Kind.FENCE and is_first_entry(b.text)), None)
+    places: dict[Part, int] = {}
+    for place, block in enumerate(blocks):
+        part = part_titled(title) if (title := _title(block)) else None
+        if part and (part not in places or block.depth < blocks[places[part]].depth):
+            places[part] = place
+    if entry is None and len(places) < len(Part):
+        return None
+    headings = {part: blocks[places[part]] for part in Part if part in places}
+    contents = {
+        part: _under(heading, blocks[places[part] + 1 :], {h.id for h in headings.values()})
+        for part, heading in headings.items()
+    }
+    return Outline(entry, headings, contents)
+
+
+def _title(block: Block) -> str:
+    """A line in bold serves as a heading too."""
+    if block.kind is Kind.HEADING:
+        return block.headings[-1]
+    return block.text if block.kind is Kind.PARAGRAPH and _LABEL.fullmatch(block.text) else ""
+
+
+def _under(heading: Block, below: Sequence[Block], openers: set[str]) -> tuple[Block, ...]:
+    depth = heading.depth or 6
+    return tuple(takewhile(lambda b: b.id not in openers and not 0 < b.depth <= depth, below))
