@@ -2,10 +2,13 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..model.layers import Level
 from ..places import Places
-from ..workspace import Workspace
+
+if TYPE_CHECKING:
+    from ..workspace import Workspace
 
 
 def add_common(parser: ArgumentParser) -> None:
@@ -52,7 +55,9 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def open_workspace(options: Namespace, *, deleted_too: bool = False) -> Workspace:
+def open_workspace(options: Namespace, *, deleted_too: bool = False) -> "Workspace":
+    from ..workspace import Workspace  # The hook has no use for it, and runs before each prompt.
+
     return Workspace(
         Places.at(options.folder),
         tokenizer=options.tokenizer,

@@ -1,0 +1,57 @@
+"""What the hook has told whom. Small files apart from the history, so that it waits for no lock."""
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from hashlib import sha256
+from pathlib import Path
+
+VERSION = 1
+_KEPT_SECONDS = 30 * 86_400
+
+
+@dataclass(frozen=True, slots=True)
+class Told:
+    until: float = 0
+    """The time of the latest operation or decision that was looked at."""
+    breaches: list[str] = field(default_factory=list)
+    """The broken limits that the listener knows of."""
+    stamps: Mapping[str, str] = field(default_factory=dict)
+    """By path, how each file stood. While all stand so, there can be no news."""
+
+
+class ToldFolder:
+    def __init__(self, state: Path) -> None:
+        self._state, self._folder = state, state / "told"
+
+    def get(self, listener: str) -> Told | None:
+        """None if it was never told anything, or its file can't be read."""
+        try:
+            record = json.loads(self._path(listener).read_bytes())
+            if record["version"] != VERSION:
+                return None
+            return Told(float(record["until"]), list(record["breaches"]), dict(record["stamps"]))
+        except (OSError, ValueError, TypeError, KeyError):
+            return None
+
+    def put(self, listener: str, told: Told) -> None:
+        for folder in (self._state, self._folder):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path = self._path(listener)
+        staged = path.with_suffix(f".{os.getpid()}")
+        with open(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as stream:
+            json.dump({"version": VERSION, **asdict(told)}, stream)
+        os.replace(staged, path)
+
+    def prune(self) -> None:
+        for path in self._folder.glob("*"):
+            with contextlib.suppress(OSError):
+                if path.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                    path.unlink()
+
+    def _path(self, listener: str) -> Path:
+        name = sha256(listener.encode("utf-8", "surrogatepass")).hexdigest()[:24]
+        return self._folder / f"{name}.json"
