@@ -3,14 +3,17 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 from unicodedata import category, east_asian_width
 
-from ..curate.curator import Curator
-from ..model.operation import Operation
 from ..model.secrets import masked, without_settings_keys
 from ..model.visible import one_line, spelled, visible
-from ..workspace import Workspace
+
+# The hook runs before each of an agent's prompts, and can't wait for these.
+if TYPE_CHECKING:
+    from ..curate.curator import Curator
+    from ..model.operation import Operation
+    from ..workspace import Workspace
 
 #: The JSON fields that a script hands back to us, or to the file system.
 _HANDLES = {
@@ -65,15 +68,15 @@ def report_crash(error: BaseException) -> None:
     warn("Sevenfold crashed.\n", "".join(traceback.format_exception(error)).rstrip())
 
 
-def tokenizer_json(workspace: Workspace) -> dict[str, object]:
+def tokenizer_json(workspace: "Workspace") -> dict[str, object]:
     return {"name": workspace.tokenizer.name, "exact": workspace.tokenizer.exact}
 
 
-def warn_of_shortfalls(curators: Iterable[Curator]) -> None:
+def warn_of_shortfalls(curators: Iterable["Curator"]) -> None:
     warn(*(f"{c.state.agent.name}: {c.shortfall}" for c in curators if c.shortfall))
 
 
-def report_operation(workspace: Workspace, operation: Operation | None, as_json: bool) -> None:
+def report_operation(workspace: "Workspace", operation: "Operation | None", as_json: bool) -> None:
     if operation is None:
         warn("There was no lossless proposal to approve.")
         if as_json:
