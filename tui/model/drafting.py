@@ -1,4 +1,4 @@
-"""Where drafts come from: the `[drafter]` table of the user's settings."""
+"""Where drafts come from, which is the `[drafter]` table of the settings, and what is kept."""
 
 import math
 import re
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from .errors import UsageError
+from .snapshot import NewEntry
 
 EXAMPLE = (
     'Under [drafter], give url = "http://localhost:11434/v1" and model = "NAME", '
@@ -49,6 +50,18 @@ class DrafterSettings:
         if not 0 < seconds <= LONGEST_WAIT:
             raise UsageError(f"drafter.timeout must be above 0 and at most {LONGEST_WAIT} seconds.")
         return cls(url, model, key_env, command, seconds)
+
+
+@dataclass(frozen=True, slots=True)
+class Drafted:
+    """A merge that a model suggested or wrote. It lapses when one of its entries changes."""
+
+    by: str
+    members: tuple[str, ...]
+    """The ids of the entries' blocks."""
+    entry: NewEntry | None = None
+    """None if the model only found the group."""
+    remark: str = ""
 
 
 def _text(table: dict[str, object], key: str) -> str:
