@@ -1,6 +1,6 @@
 """Makes the changes that a person has approved, and notes what they decide."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from .curate.curator import combined
@@ -10,10 +10,11 @@ from .curate.proposal import Proposal, Queue, Verdict
 from .curate.remedy import Remedy
 from .curate.rewrites import RewriteIdea, unmended
 from .curate.state import MemoryState
+from .curate.submitted import SubmittedIdea
 from .model.blocks import Block
 from .model.change import Change
 from .model.errors import RefusedError
-from .model.operation import Author, Operation
+from .model.operation import Author, Operation, Via
 from .recorder import Recorder
 from .store.ledger import SETTLED, Standings
 from .store.store import Store
@@ -23,7 +24,10 @@ from .survey import Survey
 class Applier:
     """Every method expects a session of the store, and a state that has just been recorded."""
 
-    def __init__(self, store: Store, recorder: Recorder, survey: Survey) -> None:
+    def __init__(
+        self, store: Store, recorder: Recorder, survey: Survey, via: Callable[[], Via]
+    ) -> None:
+        self._via = via
         self._store, self._recorder, self._survey = store, recorder, survey
 
     def approve(self, steps: Sequence[Proposal]) -> Operation:
@@ -38,9 +42,12 @@ class Applier:
         reworded = {text for idea in reviewed for text in idea.new_notes}
         notes = [note for note in state.snapshot.notes.values() if note.text in reworded]
         notes += (block for idea in ideas if idea.queue is Queue.P6 for block in idea.blocks)
-        decided: Standings = {n.id: SETTLED for n in notes} | {r.mark: None for r in rewrites}
+        marks = [idea.submission.mark for idea in ideas if isinstance(idea, SubmittedIdea)]
+        settled = [*marks, *(note.id for note in notes)]
+        decided: Standings = dict.fromkeys(settled, SETTLED) | {r.mark: None for r in rewrites}
         told = [i.as_decided if isinstance(i, RewriteIdea) else i for i in ideas]
         operation = self.apply(state, combined(steps), action, summary_of(told), decided)
+        self._store.submissions.note_approvals()
         for alert in self._recorder.lookout.answered(state.agent.key, rewrites):
             self._store.alerts.close(alert, operation.id)
         self._rule(operation, {idea.blocks[0]: idea.verdict for idea in ideas if idea.verdict})
@@ -87,7 +94,9 @@ class Applier:
         # What we write needs no verdict. What we remove needs one again if it comes back.
         written, removed = dict.fromkeys(new - old, SETTLED), dict.fromkeys(old - new)
         standings = {**written, **self._mended(state, after), **(standings or {}), **removed}
-        description = describe(state, after, action, summary, undoes=undoes)
+        description = replace(
+            describe(state, after, action, summary, undoes=undoes), via=self._via()
+        )
         try:
             operation = self._store.writer.apply(change, description, standings, state.memory.merge)
         finally:

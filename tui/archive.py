@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING
 from .curate.state import MemoryState
 from .model.errors import RefusedError
 from .model.limits import Retention
+from .model.operation import Via
 from .places import Places
 from .survey import Survey
 
 if TYPE_CHECKING:
     from .applier import Applier
+    from .inbox import Inbox
     from .recorder import Recorder
     from .store.store import Store
 
@@ -24,6 +26,7 @@ class Opened:
     store: "Store"
     recorder: "Recorder"
     applier: "Applier"
+    inbox: "Inbox"
 
 
 class Archive:
@@ -33,6 +36,7 @@ class Archive:
         self.lock = threading.RLock()
         """Guards the survey too."""
         self.is_watching = False
+        self.via = Via.COMMAND_LINE
         self.opened: Opened | None = None
         self._places, self._retention, self._survey = places, retention, survey
         self._read_only = read_only
@@ -41,12 +45,14 @@ class Archive:
         if self.opened is None:
             # Imported here so that `status` and `show` neither pay for the history nor create it.
             from .applier import Applier
+            from .inbox import Inbox
             from .recorder import Recorder
             from .store.store import Store
 
             store = Store(self._places.state, self._retention)
             recorder = Recorder(store, self._survey)
-            self.opened = Opened(store, recorder, Applier(store, recorder, self._survey))
+            applier = Applier(store, recorder, self._survey, lambda: self.via)
+            self.opened = Opened(store, recorder, applier, Inbox(store))
             with self.session():
                 store.prune()
         return self.opened

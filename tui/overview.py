@@ -15,6 +15,7 @@ from .model.growth import Growth
 from .model.meters import Tokenizer
 from .model.operation import Operation
 from .model.snapshot import Problem
+from .model.submission import Submission
 from .places import Places
 from .settings import load_settings
 from .store.header import database_path, header_flaw
@@ -168,7 +169,18 @@ class Overview:
             lookout = opened.recorder.lookout
             overwritten = lookout.overwritten(agent)
             rewrites = lookout.rewrites.waiting(agent, self._survey.states)
-            return Curator(state, replace(decisions, overwritten=overwritten, rewrites=rewrites))
+            decisions = replace(decisions, overwritten=overwritten, rewrites=rewrites)
+            return Curator(state, replace(decisions, submissions=opened.inbox.in_queue(state)))
+
+    def submissions(self, name: str | None = None) -> list[Submission]:
+        """Every proposal that was submitted, with its outcome as of now. Newest first."""
+        self.record()
+        found = []
+        with self._archive.session() as opened:
+            for state in self.states(name):
+                opened.inbox.in_queue(state)
+                found += opened.store.submissions.of(state.agent.key)
+        return sorted(found, key=lambda each: -each.number)
 
     def curators(self, name: str | None = None) -> list[Curator]:
         self.record()

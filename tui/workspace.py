@@ -10,18 +10,48 @@ from .curate.p6 import Classifier
 from .curate.proposal import Proposal, Queue, work_out
 from .curate.remedy import Remedy
 from .curate.rewrites import RewriteIdea
+from .curate.submitted import SubmittedIdea
 from .model.blocks import Block
 from .model.decisions import PINS, pin_of
 from .model.errors import ElsewhereError, RefusedError, StaleError
-from .model.operation import Operation
+from .model.operation import Operation, Via
 from .model.passages import passage
 from .model.rewrite import Rewrite
+from .model.submission import checked_words
 from .overview import Overview
 from .timeline import Happening
 
 
 class Workspace(Overview):
     """An overview, and all that a person can decide."""
+
+    def decide_via(self, via: Via) -> None:
+        """Name the front end for the history. Until then, it is the command line."""
+        self._archive.via = via
+
+    def propose(
+        self,
+        agent: str,
+        path: Path,
+        new: bytes,
+        reason: str,
+        *,
+        by: str = "",
+        base: bytes | None = None,
+    ) -> Proposal:
+        """Queue a rewrite of one of the agent's own files. It changes no memory file.
+
+        `by` names the model that drafted it. `base` is the file as the rewrite's author read it,
+        if that was a while ago.
+        """
+        with self._archive.writing(agent) as (opened, state):
+            return opened.inbox.take(state, path, new, reason, by, base)
+
+    def comment(self, idea: SubmittedIdea, text: str) -> None:
+        """For the agent to read, whatever is decided. An empty one removes it."""
+        with self._archive.writing(idea.submission.agent) as (opened, state):
+            number = opened.inbox.current(idea, state).number
+            opened.store.submissions.set_comment(number, checked_words(text, "comment"))
 
     def capture(self, agent: str, text: str) -> Block:
         """Put a passage of the conversation in the P6 queue. It changes no memory file."""
@@ -35,7 +65,7 @@ class Workspace(Overview):
         with self._archive.writing(agent) as (opened, _):
             opened.store.ledger.remove_passage(agent, captured)
 
-    def approve(self, proposals: Sequence[Proposal]) -> Operation:
+    def approve(self, proposals: Sequence[Proposal], comment: str | None = None) -> Operation:
         """Apply proposals of one agent as one operation, if each is still what was shown."""
         with self._archive.writing(proposals[0].state.agent.key) as (opened, state):
             current = [work_out(proposal.idea, state) for proposal in proposals]
@@ -46,14 +76,17 @@ class Workspace(Overview):
                     raise StaleError(
                         "The memory has changed since this was proposed.", "Review the new diff."
                     )
-            return opened.applier.approve(in_sequence(current))
+            steps = in_sequence(current)
+            opened.inbox.approving(current, comment)
+            return opened.applier.approve(steps)
 
     def approve_lossless(self, agent: str, queue: Queue) -> Operation | None:
         with self._archive.writing(agent) as (opened, _):
             curator = self.curator(agent)
             if steps := curator.lossless(queue):
                 return opened.applier.approve(steps)
-            if blocked := next((p.blocked for p in curator.queue(queue) if p.blocked), ""):
+            own = (p for p in curator.queue(queue) if not isinstance(p.idea, SubmittedIdea))
+            if blocked := next((p.blocked for p in own if p.blocked), ""):
                 raise RefusedError(blocked)
             return None
 
@@ -65,16 +98,21 @@ class Workspace(Overview):
                 raise StaleError("The memory has changed since this was shown.", "Look again.")
             return opened.applier.remedy(now)
 
-    def reject(self, proposal: Proposal) -> None:
+    def reject(self, proposal: Proposal, comment: str | None = None) -> None:
         """It changes no memory file, so an agent's rewrite stays as the agent wrote it."""
         agent, idea = proposal.state.agent.key, proposal.idea
-        with self._archive.writing(agent) as (opened, _):
+        with self._archive.writing(agent) as (opened, state):
+            if isinstance(idea, SubmittedIdea):
+                opened.inbox.reject(proposal, state, comment, self._archive.via)
+                return
             opened.store.ledger.reject(agent, idea.queue, idea.subjects)
             for alert in opened.recorder.lookout.answered(agent, _rewrites_of(proposal)):
                 opened.store.ledger.reject(alert.agent, idea.queue, [alert.subject])
 
     def take_back_rejection(self, proposal: Proposal) -> None:
         with self._archive.writing(proposal.state.agent.key) as (opened, state):
+            if isinstance(idea := proposal.idea, SubmittedIdea):
+                opened.store.submissions.reopen(state.agent.key, idea.queue, idea.submission.number)
             alerts = (subject for rewrite in _rewrites_of(proposal) for subject in rewrite.alerts)
             opened.store.ledger.take_back(state.agent.key, [*proposal.idea.subjects, *alerts])
 
@@ -89,6 +127,7 @@ class Workspace(Overview):
     def clear_rejections(self, agent: str, queue: Queue) -> None:
         with self._archive.writing(agent) as (opened, _):
             opened.store.ledger.clear_rejections(agent, queue)
+            opened.store.submissions.reopen(agent, queue)
 
     def passage(self, agent: str, path: Path, block: Block | None) -> Passage:
         """Some text for the person's editor. Raises now if saving it would be refused."""

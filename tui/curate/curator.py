@@ -10,7 +10,7 @@ from ..model.decisions import Batch, Decisions
 from ..model.errors import RefusedError, UsageError
 from ..model.layers import Level
 from ..model.snapshot import Entry, NewEntry
-from . import merge, redo, rewrites, trim, verdicts
+from . import merge, redo, rewrites, submitted, trim, verdicts
 from .p6 import Classifier
 from .proposal import Idea, Proposal, Queue, Verdict, work_out
 from .state import MemoryState
@@ -28,14 +28,13 @@ class Curator:
 
     def queue(self, queue: Queue) -> list[Proposal]:
         if queue not in self._queues:
-            ideas = islice(self._ideas(queue), LONGEST[queue])
-            self._queues[queue] = [work_out(idea, self.state) for idea in ideas]
+            self._queues[queue] = [work_out(idea, self.state) for idea in self._listed(queue)]
         return self._queues[queue]
 
     @cached_property
     def waiting(self) -> int:
         """The length of all three queues, without working out their diffs."""
-        return sum(1 for queue in Queue for _ in islice(self._ideas(queue), LONGEST[queue]))
+        return sum(1 for queue in Queue for _ in self._listed(queue))
 
     @property
     def inputs(self) -> tuple[object, ...]:
@@ -49,6 +48,12 @@ class Curator:
     def shortfall(self) -> str:
         """Why the trim queue is empty although a limit is broken, or ""."""
         return "" if self.queue(Queue.TRIM) else trim.shortfall(self.state)
+
+    @property
+    def submitted(self) -> list[Proposal]:
+        """Those of all queues that an agent or a model put there, without working out the rest."""
+        found = (submitted.ideas(queue, self.state, self.decisions) for queue in Queue)
+        return [work_out(idea, self.state) for ideas in found for idea in ideas]
 
     def batch_of(self, proposal: Proposal) -> Batch | None:
         is_note = proposal.idea.queue is Queue.P6
@@ -131,6 +136,11 @@ class Curator:
     @cached_property
     def _redone(self) -> list[Idea]:
         return [idea for queue in Queue for idea in redo.ideas(queue, self.state, self.decisions)]
+
+    def _listed(self, queue: Queue) -> Iterator[Idea]:
+        """Someone waits for the answer to a submitted one. None is ever approved in bulk."""
+        yield from submitted.ideas(queue, self.state, self.decisions)
+        yield from islice(self._ideas(queue), LONGEST[queue])
 
     def _ideas(self, queue: Queue) -> Iterator[Idea]:
         """What was approved and then overwritten comes first, and is not proposed twice."""

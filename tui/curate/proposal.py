@@ -74,6 +74,10 @@ class Idea:
         """What a queue adds to a proposal's JSON."""
         return {}
 
+    def own_id(self, change: Change, state: MemoryState) -> str:
+        """Its proposal's id, if the usual one would not tell its diffs apart."""
+        return ""
+
     @property
     def passages(self) -> list[Block]:
         return [block for block in self.blocks if block.kind is Kind.PASSAGE]
@@ -92,6 +96,8 @@ class Proposal:
     @cached_property
     def id(self) -> str:
         """Covers the lines removed and added, so an edit elsewhere in a file leaves it as it is."""
+        if own := self.idea.own_id(self.change, self.state):
+            return own
         sources = (block.id for block in self.idea.blocks)
         edits = (fingerprint(edit, self.state.target(edit.path)) for edit in self.change.edits)
         return digest(self.state.agent.key, self.idea.queue, self.idea.verdict, *sources, *edits)[

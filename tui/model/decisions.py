@@ -10,6 +10,7 @@ from .blocks import Block, digest, normalise
 from .change import Change
 from .operation import Operation
 from .rewrite import Rewrite
+from .submission import Submission
 from .times import clock
 
 
@@ -66,6 +67,8 @@ class Decisions:
     """When the history began."""
     audits: bool = False
     """Whether the notes that were there at first sight are up for a verdict too."""
+    submissions: tuple[Submission, ...] = ()
+    """The rewrites that were proposed to the person, and are still in a queue."""
 
     def is_pinned(self, block: Block) -> bool:
         return bool(self.rejected) and pin_of(block) in self.rejected

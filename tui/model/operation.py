@@ -14,6 +14,13 @@ class Author(StrEnum):
     OUTSIDE = "outside"
 
 
+class Via(StrEnum):
+    """The front end in which a person decided."""
+
+    APP = "app"
+    COMMAND_LINE = "command line"
+
+
 @dataclass(frozen=True, slots=True)
 class Description:
     agent: str
@@ -26,6 +33,8 @@ class Description:
     stored_delta: int = 0
     exact: bool = True
     undoes: int | None = None
+    via: str = ""
+    """A `Via`, or "" for an outside edit and for what was decided before format 5."""
 
     @property
     def token_change(self) -> str:

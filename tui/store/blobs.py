@@ -71,6 +71,8 @@ class Blobs:
             "DELETE FROM blobs WHERE NOT EXISTS (SELECT 1 FROM edits WHERE before = blobs.hash)"
             " AND NOT EXISTS (SELECT 1 FROM edits WHERE after = blobs.hash)"
             " AND NOT EXISTS (SELECT 1 FROM files WHERE files.hash = blobs.hash)"
+            " AND NOT EXISTS (SELECT 1 FROM submissions WHERE base = blobs.hash)"
+            " AND NOT EXISTS (SELECT 1 FROM submissions WHERE new = blobs.hash)"
         )
         self._sql.execute(
             "DELETE FROM chunks WHERE id NOT IN (SELECT value FROM blobs, json_each(blobs.chunks))"

@@ -106,6 +106,32 @@ CREATE INDEX arrival_days_by_operation ON arrival_days (operation);
 INSERT INTO arrival_days SELECT block, date(operations.time, 'unixepoch', 'localtime'), id
     FROM arrivals JOIN operations ON id = operation;
 """
+_FORMAT_5 = """
+ALTER TABLE operations ADD COLUMN via TEXT NOT NULL DEFAULT '';
+CREATE TABLE submissions (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    ids TEXT NOT NULL,
+    agent BLOB NOT NULL,
+    queue TEXT NOT NULL,
+    path BLOB NOT NULL,
+    target BLOB NOT NULL,
+    reason TEXT NOT NULL,
+    drafter TEXT NOT NULL,
+    proposed REAL NOT NULL,
+    time REAL NOT NULL,
+    outcome TEXT NOT NULL DEFAULT 'waiting',
+    remark TEXT NOT NULL DEFAULT '',
+    comment TEXT NOT NULL DEFAULT '',
+    via TEXT NOT NULL DEFAULT '',
+    operation INTEGER REFERENCES operations ON DELETE CASCADE,
+    base TEXT REFERENCES blobs,
+    new TEXT REFERENCES blobs
+);
+CREATE INDEX submissions_by_agent ON submissions (agent);
+CREATE INDEX submissions_by_operation ON submissions (operation);
+CREATE INDEX submissions_by_base ON submissions (base);
+CREATE INDEX submissions_by_new ON submissions (new);
+"""
 #: Each leads from the format before it. A released step never changes.
-MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4)
+MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5)
 VERSION = len(MIGRATIONS)

@@ -13,9 +13,10 @@ from ..model.errors import RefusedError
 from ..model.operation import Author, Description, Operation
 from .blobs import Blobs
 from .database import Database
+from .decided import undo_times
 from .sightings import Sightings
 
-_TOLD = "agent, author, action, summary, prompt_delta, stored_delta, exact, undoes"
+_TOLD = "agent, author, action, summary, prompt_delta, stored_delta, exact, undoes, via"
 _SELECT = f"SELECT id, time, open_until, {_TOLD} FROM operations"
 # An agent's operations: its own, and those that another agent made in a file that it shares.
 _OF_AGENTS = """(agent IN ({marks}) OR EXISTS (
@@ -40,7 +41,7 @@ class History:
         folders = json.dumps([str(folder) for folder in folders_made])
         cursor = self._sql.execute(
             f"INSERT INTO operations (time, unfinished, folders_made, {_TOLD})"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (time.time(), unfinished, folders, *_row_of(description)),
         )
         assert cursor.lastrowid
@@ -49,7 +50,7 @@ class History:
 
     def extend(self, operation: int, description: Description, edits: Sequence[Edit]) -> None:
         """Add the next writes of a burst. The versions in between are kept."""
-        query = f"UPDATE operations SET ({_TOLD}) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?"
+        query = f"UPDATE operations SET ({_TOLD}) = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?"
         self._sql.execute(query, (*_row_of(description), operation))
         self._add_edits(operation, description.author, edits)
 
@@ -144,12 +145,7 @@ class History:
         return tuple(self._rows(operation))
 
     def is_undone(self, operation: int) -> bool:
-        """Undoing an undo brings its operation back."""
-        query = "SELECT max(id) FROM operations WHERE undoes = ? AND unfinished IS NULL"
-        undone = False
-        while (operation := self._sql.execute(query, (operation,)).fetchone()[0]) is not None:
-            undone = not undone
-        return undone
+        return len(undo_times(self._sql, operation)) % 2 == 1
 
     def see(self, agent: str, path: Path, data: bytes | None) -> None:
         self._sightings.add(agent, path, data)
@@ -171,10 +167,10 @@ class History:
         return Edit(Path(os.fsdecode(path)), self._blobs.get(before), self._blobs.get(after), mode)
 
     def _operation(self, row: tuple[Any, ...]) -> Operation:
-        number, when, until, agent, author, action, summary, prompt, stored, exact, undoes = row
+        number, when, until, agent, author, action, summary, prompt, stored, exact, *rest = row
         paths = dict.fromkeys(Path(os.fsdecode(edit[0])) for edit in self._rows(number))
         description = Description(
-            os.fsdecode(agent), Author(author), action, summary, prompt, stored, bool(exact), undoes
+            os.fsdecode(agent), Author(author), action, summary, prompt, stored, bool(exact), *rest
         )
         undone = self.is_undone(number)
         return Operation(number, when, description, tuple(paths), undone, open_until=until)
@@ -183,4 +179,4 @@ class History:
 def _row_of(told: Description) -> tuple[object, ...]:
     words = told.author.value, told.action, told.summary.encode("utf-8", "replace").decode()
     figures = told.prompt_delta, told.stored_delta, told.exact
-    return os.fsencode(told.agent), *words, *figures, told.undoes
+    return os.fsencode(told.agent), *words, *figures, told.undoes, told.via

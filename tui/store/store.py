@@ -11,6 +11,7 @@ from .history import History
 from .ledger import Ledger
 from .retention import prune
 from .sightings import Sightings
+from .submissions import Submissions
 from .writer import Writer
 
 
@@ -21,6 +22,7 @@ class Store:
         self.sightings = Sightings(self.database)
         self.ledger = Ledger(self.database)
         self.alerts = Alerts(self.database)
+        self.submissions = Submissions(self.database)
         self.writer = Writer(self.database)
         self._retention = retention
 

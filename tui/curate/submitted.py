@@ -1,0 +1,135 @@
+"""A submitted rewrite as a proposal, merged with whatever has been written since."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+
+from ..model.blocks import digest
+from ..model.change import Change, Edit
+from ..model.decisions import Decisions
+from ..model.diff import unified
+from ..model.errors import RefusedError, StaleError
+from ..model.submission import Outcome, Submission
+from ..model.times import iso
+from ..model.visible import excerpt
+from ..runtimes.base import Memory
+from ..runtimes.draft import Draft
+from .proposal import Idea, Queue
+from .state import MemoryState
+from .targets import own_files
+
+#: What the history calls the approval of an agent's proposal, and of a model's draft.
+PROPOSAL, DRAFT = "proposal", "draft"
+ALREADY_THERE = "the file already has this change"
+_MERGED = "The file has changed since this was proposed. Those changes are merged in, and stay."
+
+
+@dataclass(frozen=True, kw_only=True)
+class SubmittedIdea(Idea):
+    submission: Submission
+    proposer: str
+    """The agent's name, or the model's."""
+    name: str
+    """Its file, as it is shown."""
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.submission.outcome is Outcome.OUTDATED
+
+    @property
+    def as_proposed(self) -> Edit:
+        return Edit(self.submission.path, self.submission.base, self.submission.new)
+
+    @property
+    def diff(self) -> str:
+        return unified(self.as_proposed, self.name)
+
+    def own_id(self, change: Change, state: MemoryState) -> str:
+        """Covers whole files: a rewrite may only reorder lines, and a merge is a new diff."""
+        if not change.edits:
+            return self.submission.id
+        sides = (side or b"" for edit in change.edits for side in (edit.before, edit.after))
+        files = (state.target(path) for path in change.paths)
+        return digest(state.agent.key, *files, *(sha256(side).hexdigest() for side in sides))[:10]
+
+    def details(self) -> dict[str, object]:
+        submission = self.submission
+        told = {
+            "id": submission.id,
+            "by": submission.by or None,
+            "time": iso(submission.proposed),
+            "status": submission.outcome,
+            "comment": submission.comment or None,
+        }
+        return {"sources": [str(submission.path)], "submitted": told}
+
+
+def ideas(queue: Queue, state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
+    """One that the agent has carried out itself leaves nothing to decide."""
+    own = (s for s in decisions.submissions if s.queue == queue and s.remark != ALREADY_THERE)
+    by_urgency = sorted(own, key=lambda each: each.outcome is Outcome.OUTDATED)
+    return (idea_for(submission, state) for submission in by_urgency)
+
+
+def idea_for(submission: Submission, state: MemoryState) -> SubmittedIdea:
+    path, name = submission.path, state.agent.label(submission.path)
+    is_outdated = submission.outcome is Outcome.OUTDATED
+
+    def recipe(memory: Memory, draft: Draft) -> None:
+        try:
+            if is_outdated:
+                raise StaleError(submission.remark)
+            draft.reading.write(path, _merged(submission, memory, draft))
+        except StaleError as error:
+            raise StaleError(f"It is outdated: {error.message}.") from error
+
+    cautions = [_MERGED] * (not is_outdated and state.snapshot.files.get(path) != submission.base)
+    shared = (doc.readers for _, doc in state.snapshot.documents() if doc.path == path)
+    if readers := next(shared, None):
+        cautions.append(f"This file is also loaded by {', '.join(sorted(readers))}.")
+    proposer = excerpt(submission.by, 40) or state.agent.name
+    return SubmittedIdea(
+        Queue(submission.queue),
+        f"Draft of {name} by {proposer}" if submission.by else f"{proposer} proposes {name}",
+        submission.reason or "No reason was given.",
+        (),
+        (submission.mark,),
+        recipe,
+        f"Rewrites {name}.",
+        cautions=tuple(cautions),
+        action=DRAFT if submission.by else PROPOSAL,
+        submission=submission,
+        proposer=proposer,
+        name=name,
+    )
+
+
+def obstacle(submission: Submission, state: MemoryState) -> str:
+    """Why it is outdated, or "" if it is not."""
+    path = submission.path
+    if path not in own_files(state):
+        return "its file is gone, or is no longer this agent's own"
+    if state.target(path) != submission.target:
+        return "its file has come to lead somewhere else"
+    try:
+        _merged(submission, state.memory, state.draft())
+    except StaleError as error:
+        return error.message
+    except RefusedError:
+        return "its file can no longer be read as UTF-8 text"
+    return ""
+
+
+def _merged(submission: Submission, memory: Memory, draft: Draft) -> bytes:
+    path = submission.path
+    draft.text(path)  # Refuses a file that can't be read, or is not UTF-8.
+    if (file := draft.reading.file(path)) is None:
+        raise StaleError("its file is gone")
+    if file.data == submission.base:
+        return submission.new
+    merged = memory.merge(path, submission.base, submission.new, file.data)
+    if not merged.clean or memory.flaw(path, merged.data):
+        raise StaleError("the same part of its file has changed since")
+    if merged.data == file.data:
+        raise StaleError(ALREADY_THERE)
+    return merged.data
