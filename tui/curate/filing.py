@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from ..model import protocol
 from ..model.blocks import Block, Kind
 from ..model.errors import RefusedError, StaleError
 from ..model.layers import Level
@@ -15,6 +16,7 @@ from ..model.splice import marker_of, usual_marker, with_marker
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .leavings import Leavings, emptied
+from .moves import takes_pointers
 from .sections import Section, subject_of
 from .selection import Size
 from .sentences import Line, Note
@@ -161,7 +163,10 @@ class Move:
         if not self.carried:
             return
         place = self._pointer_place
-        if line := self._store(memory, draft):
+        if (line := self._store(memory, draft)) and takes_pointers(draft, place.path):
+            leavings.index_lines.append((place.path, line))
+            line = ""
+        elif line:
             leavings.pointers.append((place, with_marker(line, self._marker(place))))
         leavings.left |= self._left
         # Decided on the file as it was planned, so that no other step changes this one's diff.
@@ -274,7 +279,8 @@ class Move:
             "" if shelf.link in draft.text(shelf.index) else pointer(to.title, shelf.link, to.hook)
         )
         if line and shelf.index != source:
-            draft.append(shelf.index, line)
+            if not draft.add_under(shelf.index, protocol.Part.INDEX, line):
+                draft.append(shelf.index, line)
             return ""
         return line
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..model.blocks import Block, Kind
+from ..model.protocol import frame_of
 from ..model.splice import join_blocks
 from ..runtimes.draft import Draft, located
+from .moves import add_to_index
 
 _TEXT = 7
 """Deeper than any heading."""
@@ -22,12 +24,16 @@ class Leavings:
     """These go, unless something has been written under them since."""
     pointers: list[tuple[Block, str]] = field(default_factory=list)
     """Each goes first under a heading, or where a block was."""
+    index_lines: list[tuple[Path, str]] = field(default_factory=list)
+    """The pointers of a file that keeps the protocol."""
 
     def write(self, draft: Draft) -> None:
         left: dict[Block, str] = {}
         for path in dict.fromkeys(block.path for block in self.left):
             left |= self._in(path, draft.blocks(path))
         draft.replace(left)
+        for path, line in self.index_lines:
+            add_to_index(draft, path, line)
 
     def _in(self, path: Path, blocks: Sequence[Block]) -> dict[Block, str]:
         """What takes the place of each of a file's present blocks."""
@@ -60,11 +66,11 @@ def emptied(
     blocks: Sequence[Block], headings: Container[str], gone: Container[str]
 ) -> Iterator[Block]:
     """Those of `headings` with nothing left under them. The last stays: agents append there."""
-    ahead = _TEXT
+    ahead, frame = _TEXT, frame_of(blocks)
     for block in reversed(blocks):
         if block.kind is not Kind.HEADING:
             ahead = ahead if block.id in gone else _TEXT
-        elif block.id in headings and ahead <= block.depth:
+        elif block.id in headings and block.id not in frame and ahead <= block.depth:
             yield block
         else:
             ahead = block.depth

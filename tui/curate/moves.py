@@ -1,6 +1,6 @@
 """The recipes that proposals are made of. Each works for a block of a file or a codex entry."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from ..model.errors import StaleError
 from ..model.layers import Level
 from ..model.links import is_pointer, pointer
 from ..model.paths import slug
+from ..model.protocol import Part
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import as_bullet, join_blocks
 from ..runtimes.base import Memory, Shelf
@@ -49,6 +50,10 @@ def file_away(new: NewEntry, left_behind: Mapping[Block, str], pointer_at: Block
             block: left if left in ("", block.text) else draft.styled(block.path, left, block)
             for block, left in left_behind.items()
         }
+        if takes_pointers(draft, pointer_at.path):
+            draft.replace(styled)
+            add_to_index(draft, pointer_at.path, line)
+            return
         left = styled.get(pointer_at, pointer_at.text)
         line = draft.styled(pointer_at.path, line, pointer_at, len(parse(left)))
         draft.replace({**styled, pointer_at: join_blocks([left, line]) if left else line})
@@ -72,8 +77,7 @@ def file_note(note: Block, subject: str) -> Recipe:
 
 def file_under(note: Block, entry: Entry) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
-        line = memory.extend_entry(draft, entry, note.text, note.path)
-        draft.replace({note: draft.styled(note.path, line, note)})
+        leave_pointer(draft, note, memory.extend_entry(draft, entry, note.text, note.path))
 
     return recipe
 
@@ -105,16 +109,37 @@ def put_on_shelf(draft: Draft, shelf: Shelf, role: Role, heading: str, text: str
     return "" if shelf.link in draft.text(shelf.index) else pointer(title, shelf.link, hook)
 
 
+def takes_pointers(draft: Draft, path: Path) -> bool:
+    """Under the protocol every pointer goes in the index, unless that lies past the cut."""
+    if (outline := draft.outline(path)) is None:
+        return False
+    end = outline.end_of(Part.INDEX)
+    cuts = (doc.cut for _, doc in draft.snapshot.documents() if doc.path == path)
+    return not any(cut and end and end.last_line >= cut.last_line for cut in cuts)
+
+
+def leave_pointer(draft: Draft, note: Block, line: str, gone: Iterable[Block] = ()) -> None:
+    """Remove a note, and the blocks `gone` with it. `line`, if any, says where they went."""
+    is_indexed = bool(line) and takes_pointers(draft, note.path)
+    left = "" if is_indexed else draft.styled(note.path, line, note)
+    draft.replace({**dict.fromkeys(gone, ""), note: left})
+    if is_indexed:
+        add_to_index(draft, note.path, line)
+
+
 def has_open_index(draft: Draft, path: Path) -> bool:
     """Where there is a cut, any line added higher up would push another past it."""
+    if takes_pointers(draft, path):
+        return True
     is_cut = any(doc.cut for _, doc in draft.snapshot.documents() if doc.path == path)
     return not is_cut and _index_end(draft, path) is not None
 
 
 def add_to_index(draft: Draft, path: Path, line: str) -> None:
-    if last := _index_end(draft, path):
+    last, outline = _index_end(draft, path), draft.outline(path)
+    if last and not (outline and Part.INDEX in outline.headings):
         draft.insert(path, last.end, draft.styled(path, line, last, 1))
-    else:
+    elif not draft.add_under(path, Part.INDEX, line):
         draft.append(path, line)
 
 
@@ -155,7 +180,11 @@ def entry_now(draft: Draft, block: Block) -> Entry:
 def add_rule(draft: Draft, path: Path, text: str) -> None:
     blocks = draft.blocks(path)
     headings = [block for block in blocks if block.kind is Kind.HEADING]
-    if rules := next((h for h in headings if is_rules_heading(h.headings[-1])), None):
+    rules = next((h for h in headings if is_rules_heading(h.headings[-1])), None)
+    if (outline := draft.outline(path)) and (Part.INVARIANTS in outline.headings or not rules):
+        draft.add_under(path, Part.INVARIANTS, text)
+        return
+    if rules:
         last = rules
         for block in blocks[blocks.index(rules) + 1 :]:
             if block.kind is Kind.HEADING:

@@ -16,6 +16,7 @@ from ..model.blocks import BULLET, Block, Kind, normalise, parse
 from ..model.decisions import Decisions
 from ..model.layers import Level
 from ..model.links import is_pointer
+from ..model.protocol import Part, outline_of
 from ..model.snapshot import Entry, Snapshot
 from ..model.statements import sentences
 from . import cues
@@ -31,7 +32,11 @@ class OlderNotes:
 
     def __init__(self, snapshot: Snapshot, decisions: Decisions) -> None:
         self.entries = {e.block.id: e for e in snapshot[Level.CODEX].entries if e.curated}
-        notes = snapshot.notes.values()
+        outlines = {doc.path: outline_of(doc.blocks) for _, doc in snapshot.documents()}
+        self._outlines = {path: outline for path, outline in outlines.items() if outline}
+        self.frame = {block.id for outline in self._outlines.values() for block in outline.frame}
+        """The protocol's own blocks, which take no verdict."""
+        notes = (note for note in snapshot.notes.values() if note.id not in self.frame)
         self.written = [n for n in notes if n.kind is not Kind.ENTRY and not is_pointer(n)]
         """The notes of the pad and the identity, loaded or not."""
         self._anchored = frozenset().union(*(doc.anchored for _, doc in snapshot.documents()))
@@ -45,7 +50,12 @@ class OlderNotes:
         return self._ages.get(note.id, len(self._ages))
 
     def is_anchored(self, note: Block) -> bool:
-        return note.id in self._anchored
+        return note.id in self._anchored or note.id in self.frame
+
+    def part_of(self, note: Block) -> Part | None:
+        """Of the protocol, for a note that is written in a file that keeps it."""
+        outline = self._outlines.get(note.path) if note.end else None
+        return outline.part_of(note) if outline else None
 
     def may_change(self, note: Block) -> bool:
         return not (self.is_anchored(note) or self._decisions.is_pinned(note))

@@ -12,6 +12,7 @@ from ..language.belonging import CANDIDATES, Weighing, ranking, weigh
 from ..language.rules import rule_chance
 from ..model.blocks import Block, Kind, digest, normalise
 from ..model.decisions import Decisions
+from ..model.protocol import Part
 from ..model.statements import statements
 from ..model.visible import excerpt
 from . import cues
@@ -30,6 +31,8 @@ _MOST_CORRECTIONS = 50
 #: The confidence of a verdict that is not the model's. These are set, not measured.
 _CERTAIN, _PLAIN, _LIKELY, _PROBABLE = 0.99, 0.95, 0.85, 0.6
 _PLAINLY_A_RULE = 0.85
+_LEADS_ON = "Another file is reached through it."
+_IS_A_GAP = "It is a gap, which stays in sight until it is closed (P4)."
 _READS_AS = {
     Verdict.INVARIANT: "It reads as a rule that will still hold tomorrow",
     Verdict.TOPIC: "It reads as knowledge to look up when it is needed",
@@ -102,7 +105,8 @@ class Classifier:
 
     def _judge(self, note: Block) -> Suggestion:
         if self.older.is_anchored(note):
-            reason = "Another file is reached through it."
+            is_frame = note.id in self.older.frame
+            reason = "It records the protocol (P8)." if is_frame else _LEADS_ON
             return _overruled(self._weighed(note, [], 0), Verdict.INVARIANT, reason, _CERTAIN)
         pair = self._plain_pair(note)
         near = [pair.other] if pair else self._joinable(note, self.older.nearest(note))
@@ -117,6 +121,8 @@ class Classifier:
             reason = "No index line leads to it yet. The merge queue offers one."
             return _overruled(guess, Verdict.TOPIC, reason, _PROBABLE)
         pair = pair or self._pair_among(note, self._before(note, near))
+        if pair is None and self.older.part_of(note) is Part.GAPS:
+            return _overruled(guess, Verdict.INVARIANT, _IS_A_GAP, _LIKELY)
         is_update = pair is not None and pair.verdict is Verdict.UPDATE
         if not is_update and (topic := self._as_pattern(guess, pair and pair.other)):
             return topic

@@ -9,6 +9,7 @@ from ..model.blocks import Block, Kind, normalise, parse, section_of
 from ..model.errors import RefusedError, StaleError, UsageError
 from ..model.layers import Level
 from ..model.links import is_pointer
+from ..model.protocol import frame_of
 from ..model.snapshot import Document, Entry
 from ..model.splice import join_blocks
 from ..model.statements import statements
@@ -74,6 +75,10 @@ def parcel_of(state: MemoryState, subject: Block | Entry) -> Parcel:
     if not document.curated:
         raise RefusedError(f"{state.agent.label(document.path)} is only quoted here, not curated.")
     picked = _picked(document.blocks, subject)
+    frame = frame_of(document.blocks)
+    if subject.is_note and subject.id in frame:
+        raise RefusedError("This records the protocol (P8), so it stays.")
+    picked = [block for block in picked if not (block.is_note and block.id in frame)]
     free = [block for block in picked if not _leads_on(document, block)]
     if any(block.is_note for block in picked) and not any(block.is_note for block in free):
         raise RefusedError(
@@ -114,11 +119,11 @@ def _parcel(
     is_titled = len(tops) == 1 and subject.headings == tops[0].headings
     is_section = subject.kind is Kind.HEADING
     heading = "".join(subject.headings[-1:]) * (is_section or not is_titled)
-    text = _as_written(picked[is_section:])
+    text = as_written(picked[is_section:])
     return Parcel(subject.path, heading or (entry.title if entry else ""), text, (*picked,), entry)
 
 
-def _as_written(blocks: list[Block]) -> str:
+def as_written(blocks: list[Block]) -> str:
     parts = [blocks[0].text]
     for above, block in pairwise(blocks):
         parts += ["\n" if block.line == above.last_line + 1 else "\n\n", block.text]
@@ -139,4 +144,4 @@ def body_below(parcel: Parcel, depth: int) -> str:
         replace(b, text=f"{'#' * min(b.depth + shift, 6)} {b.headings[-1]}") if b.depth else b
         for b in blocks
     ]
-    return _as_written(lowered) if lowered else ""
+    return as_written(lowered) if lowered else ""

@@ -11,6 +11,7 @@ from ..model.layers import Level
 from ..model.receipt import Fate
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
+from .health.finding import HEALTH
 from .proposal import Idea, Queue, Verdict
 from .reversals import redoing
 from .state import MemoryState
@@ -24,7 +25,7 @@ def is_redo(idea: Idea) -> bool:
 def ideas(queue: Queue, state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
     for case in decisions.overwritten:
         action = case.operation.description.action.partition("+")[0]
-        is_own = (Queue.TRIM if action == STORE else action) == queue
+        is_own = (Queue.TRIM if action in (STORE, HEALTH) else action) == queue
         if is_own and (idea := _idea(queue, case, state, decisions)):
             yield idea
 

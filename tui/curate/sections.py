@@ -12,6 +12,7 @@ from ..language.rules import POSSIBLE
 from ..model.blocks import Block, Kind, digest, is_caption, normalise
 from ..model.decisions import Decisions
 from ..model.links import split_pointer
+from ..model.protocol import frame_of
 from ..model.snapshot import Document, Entry
 from ..model.splice import usual_marker
 from ..model.statements import statements
@@ -209,10 +210,10 @@ def sections_of(
     is_titled = len(tops) == 1 and (tops[0].depth == 1 or any(len(a) > 1 for a, _ in split))
     marks_steps = numbers_mark_steps(document.blocks)
     has_subsections = any(len(above) > 1 for above, _ in split)
-    sections = []
+    sections, frame = [], frame_of(document.blocks)
     for above, blocks in split:
         own, heading = above[is_titled:], above[-1] if above else None
-        movable = [block for block in blocks if block.is_note]
+        movable = [block for block in blocks if block.is_note and block.id not in frame]
         subject = digest("trim", *(b.id for b in movable if b.id not in document.anchored))
         is_binding = heading and (own or not has_subsections) and binds(heading.headings[-1])
         if is_binding or subject in decisions.rejected:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ..language import headings
 from ..model.blocks import Block, without_marker
+from ..model.protocol import Part, part_titled
 from .cues import DATE
 
 _OPENING = 80
@@ -50,7 +51,7 @@ def _of_heading(title: str) -> Stage | None:
     title = title[:_OPENING]
     if opens_with_date(title) or headings.LOG.search(title):
         return Stage.LOG
-    if headings.CURRENT.search(title):
+    if headings.CURRENT.search(title) or part_titled(title) is Part.GAPS:
         return Stage.CURRENT
     # "Panel architecture (phase 2 complete)" is still about the architecture.
     return Stage.FINISHED if headings.FINISHED.search(re.split("[(（]", title)[0]) else None

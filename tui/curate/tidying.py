@@ -7,6 +7,7 @@ from ..language.headings import is_rules_heading
 from ..model.blocks import Block, Kind, digest, parse, without_marker
 from ..model.decisions import Decisions
 from ..model.limits import Limit
+from ..model.protocol import frame_of
 from ..model.receipt import Fate
 from ..model.snapshot import Document
 from ..model.splice import marker_of
@@ -61,7 +62,8 @@ def blank_lines(
 
 
 def repeats(document: Document, decisions: Decisions) -> Idea | None:
-    spare = [b for b in _repeated(document.blocks, document.anchored) if not decisions.is_pinned(b)]
+    staying = document.anchored | frame_of(document.blocks)
+    spare = [b for b in _repeated(document.blocks, staying) if not decisions.is_pinned(b)]
     subjects = {block: digest("repeat", block.id) for block in spare}
     if not (spare := [block for block in spare if subjects[block] not in decisions.rejected]):
         return None

@@ -8,6 +8,7 @@ from ..language.headings import CURRENT, FINISHED, LOG, is_rules_heading
 from ..language.pieces import is_han
 from ..language.terms import terms
 from ..model.blocks import Block, Kind, normalise
+from ..model.protocol import part_titled
 from ..model.snapshot import Entry, NewEntry
 from ..model.splice import join_blocks
 from ..model.visible import counted, excerpt
@@ -56,7 +57,11 @@ def name_for(note: Block) -> str:
     """Its section's heading, so that later notes can join it; or its label; or its subject."""
     heading = note.headings[-1] if len(note.headings) > 1 else ""
     signs = (CURRENT.search, FINISHED.search, LOG.search, _NO_SUBJECT.match, is_rules_heading)
-    if heading and not (written_session(note) or any(sign(heading) for sign in signs)):
+    if (
+        heading
+        and not part_titled(heading)
+        and not (written_session(note) or any(sign(heading) for sign in signs))
+    ):
         return excerpt(_MARKS.sub("", heading), _NAME_LENGTH)
     text = excerpt(undated(note.text), 200)
     label = _LABEL.match(text)
@@ -103,6 +108,6 @@ def _gather(note: Block, echoes: Sequence[Block], pattern: Pattern, home: Entry 
             line = memory.extend_entry(draft, home, text, note.path)
         else:
             line = memory.add_entry(draft, NewEntry(home, "", text), note.path)
-        draft.replace({**dict.fromkeys(echoes, ""), note: draft.styled(note.path, line, note)})
+        moves.leave_pointer(draft, note, line, echoes)
 
     return recipe

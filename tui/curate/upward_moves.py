@@ -7,6 +7,7 @@ from ..model.blocks import Kind, parse
 from ..model.errors import RefusedError
 from ..model.layers import Level
 from ..model.links import pointer
+from ..model.protocol import frame_of
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import join_blocks
 from ..runtimes.base import Memory
@@ -90,12 +91,13 @@ def _add_section(draft: Draft, path: Path, parcel: Parcel) -> None:
 
 def _take(parcel: Parcel, line: str, heir: Path | None, memory: Memory, draft: Draft) -> None:
     """`line` points to where it went, and must be loaded."""
-    gone = dict.fromkeys(parcel.leaving(draft.blocks(parcel.path)), "")
+    blocks = draft.blocks(parcel.path)
+    frame = frame_of(blocks) if parcel.entry is None else frozenset()
+    gone = {block: "" for block in parcel.leaving(blocks) if block.id not in frame}
     if parcel.entry is None:
-        first = parcel.notes[0]
-        if line:
+        if line and not moves.takes_pointers(draft, parcel.path):
             gone.pop(parcel.blocks[0], None)
-        draft.replace(gone | {first: draft.styled(parcel.path, line, first)})
+        moves.leave_pointer(draft, parcel.notes[0], line, gone)
         return
     if parcel.is_whole_entry:
         memory.remove_entry(draft, moves.entry_now(draft, parcel.entry.block), heir)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..language.headings import is_rules_heading
 from ..model.blocks import Block, Kind, normalise
 from ..model.layers import Level
+from ..model.protocol import Part
 from ..model.receipt import Fate
 from ..model.snapshot import Role
 from ..model.visible import excerpt
@@ -86,6 +87,8 @@ def _doubts(classifier: Classifier, suggestion: Suggestion, verdict: Verdict) ->
 
 def _ways(classifier: Classifier, suggestion: Suggestion, verdict: Verdict) -> Iterator[Way]:
     note = suggestion.note
+    if note.id in classifier.older.frame and verdict is not Verdict.INVARIANT:
+        return
     match verdict:
         case Verdict.INVARIANT:
             yield from _invariant(classifier, note)
@@ -111,7 +114,11 @@ def _invariant(classifier: Classifier, note: Block) -> Iterator[Way]:
     if side.is_identity:
         yield Way("Keeps it in the identity, where it is loaded on every turn.", moves.keep)
         return
-    is_ruled = note.kind is not Kind.ENTRY and any(map(is_rules_heading, note.headings))
+    if (part := classifier.older.part_of(note)) is Part.GAPS:
+        yield Way("Keeps it where it is, among the gaps.", moves.keep)
+    is_ruled = part is Part.INVARIANTS or (
+        note.kind is not Kind.ENTRY and any(map(is_rules_heading, note.headings))
+    )
     if is_ruled:
         yield Way("Keeps it where it is, among the pad's rules.", moves.keep)
     else:
@@ -121,7 +128,7 @@ def _invariant(classifier: Classifier, note: Block) -> Iterator[Way]:
         if document.curated:
             effect = f"{verb} the identity, {state.agent.label(document.path)}."
             yield Way(effect, moves.promote(note, document.path))
-    if side.is_loaded and not is_ruled and note.kind is not Kind.ENTRY:
+    if side.is_loaded and not is_ruled and note.kind is not Kind.ENTRY and part is not Part.GAPS:
         yield Way("Keeps it where it is, under its own heading.", moves.keep)
 
 

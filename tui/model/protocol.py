@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from .blocks import Block, Kind, normalise
+from .links import is_pointer
 
 
 class Part(StrEnum):
@@ -65,11 +66,16 @@ _NAMES_ANOTHER = re.compile(
 #: A subtitle or a date may stand above the first entry.
 _FIRST_NOTES = 3
 _LONGEST_TITLE, _LONGEST_ENTRY = 120, 2000
+_OPENS_STARTED = re.compile(
+    rf"[\W\d_]{{0,24}}(?:P8\W{{1,4}})?(?:sistema di )?(?:{_STARTED.pattern})", re.IGNORECASE
+)
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_ITALIAN = re.compile(r"protocollo|memoria|invarianti|indice|stato|lacune", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """Where a file that keeps the protocol has its first entry and its parts. Any may be missing."""
+    """Where a file has the protocol's first entry and its parts. Any may be missing."""
 
     entry: Block | None
     headings: Mapping[Part, Block]
@@ -81,8 +87,23 @@ class Outline:
         """What stays whatever the content becomes."""
         return [*filter(None, [self.entry]), *self.headings.values()]
 
+    @property
+    def language(self) -> str:
+        said = " ".join(block.text for block in self.frame)
+        return "zh" if _HAN.search(said) else "it" if _ITALIAN.search(said) else "en"
+
     def part_of(self, block: Block) -> Part | None:
-        return next((part for part, held in self.contents.items() if block in held), None)
+        held = ((part, own) for part, own in self.contents.items() if own)
+        return next((p for p, own in held if own[0].start <= block.start <= own[-1].start), None)
+
+    def end_of(self, part: Part) -> Block | None:
+        """The block that a new line of a part follows. None if the file lacks that part."""
+        if part not in self.headings:
+            return None
+        pointers = [*filter(is_pointer, self.contents[part])] * (part is Part.INDEX)
+        own = takewhile(lambda block: block.kind is not Kind.HEADING, self.contents[part])
+        said = [block for block in own if block.kind is not Kind.DIVIDER]
+        return (pointers or said or [self.headings[part]])[-1]
 
 
 def part_titled(title: str) -> Part | None:
@@ -102,9 +123,8 @@ def is_first_entry(text: str) -> bool:
 
 
 def outline_of(blocks: Sequence[Block]) -> Outline | None:
-    """None unless the file opens with the protocol's entry, or has all four parts."""
-    notes = islice((b for b in blocks if b.is_note and not _title(b)), _FIRST_NOTES)
-    entry = next((b for b in notes if b.kind is not Kind.FENCE and is_first_entry(b.text)), None)
+    """None unless the file has the protocol's entry, or all four parts."""
+    entry = _first_entry(blocks)
     places: dict[Part, int] = {}
     for place, block in enumerate(blocks):
         part = part_titled(title) if (title := _title(block)) else None
@@ -120,6 +140,14 @@ def outline_of(blocks: Sequence[Block]) -> Outline | None:
     return Outline(entry, headings, contents)
 
 
+def _first_entry(blocks: Sequence[Block]) -> Block | None:
+    """Notes that were put above it don't hide one that opens in the protocol's own words."""
+    notes = [b for b in blocks if b.is_note and b.kind is not Kind.FENCE]
+    first = islice((b for b in notes if not _title(b) and not is_pointer(b)), _FIRST_NOTES)
+    buried = (b for b in notes if _OPENS_STARTED.match(b.text))
+    return next((b for b in chain(first, buried) if is_first_entry(b.text)), None)
+
+
 def _title(block: Block) -> str:
     """A line in bold serves as a heading too."""
     if block.kind is Kind.HEADING:
@@ -130,3 +158,9 @@ def _title(block: Block) -> str:
 def _under(heading: Block, below: Sequence[Block], openers: set[str]) -> tuple[Block, ...]:
     depth = heading.depth or 6
     return tuple(takewhile(lambda b: b.id not in openers and not 0 < b.depth <= depth, below))
+
+
+def frame_of(blocks: Sequence[Block]) -> frozenset[str]:
+    """The ids of the blocks that no proposal may take away."""
+    outline = outline_of(blocks)
+    return frozenset(block.id for block in outline.frame) if outline else frozenset()

@@ -13,6 +13,7 @@ from ..model.change import Change, Edit
 from ..model.errors import RefusedError, StaleError
 from ..model.links import file_targets
 from ..model.paths import real_path, relative
+from ..model.protocol import HEADINGS, Outline, Part, outline_of
 from ..model.snapshot import Snapshot
 from .files import File, signature
 from .reading import Overlay, Reading
@@ -55,6 +56,11 @@ class Draft:
         file = self.reading.file(path)
         return file.blocks if file else ()
 
+    def outline(self, path: Path) -> Outline | None:
+        """None unless the file keeps the protocol."""
+        file = self.reading.file(path)
+        return file.derive(_outline) if file else None
+
     def write(self, path: Path, text: str) -> None:
         self.reading.write(path, text.encode("utf-8", "replace"))
 
@@ -80,6 +86,27 @@ class Draft:
     def append(self, path: Path, addition: str) -> None:
         last = next(reversed(self.blocks(path)), None)
         self.write(path, splice.append(self.text(path), self.styled(path, addition, last, 1)))
+
+    def add_under(self, path: Path, part: Part, addition: str) -> bool:
+        """At the end of a part, which is made if it is missing. False if there is no protocol."""
+        if (outline := self.outline(path)) is None:
+            return False
+        if last := outline.end_of(part):
+            addition = self.styled(path, addition, last, 1)
+            self.replace({last: splice.join_blocks([last.text, addition])})
+            return True
+        depth = max((heading.depth for heading in outline.headings.values()), default=0) or 2
+        section = f"{'#' * depth} {HEADINGS[outline.language][part]}\n\n"
+        section += self.styled(path, addition)
+        # Rules and the index go near the top, where no cut reaches.
+        earlier = [outline.entry, *(outline.headings.get(p) for p in Part if _is_before(p, part))]
+        start = max((block.start for block in earlier if block), default=-1)
+        below = (b for b in self.blocks(path) if b.start > start and 0 < b.depth <= depth)
+        if part is not Part.GAPS and (following := next(below, None)):
+            self.insert(path, following.start, f"{section}\n")
+        else:
+            self.append(path, section)
+        return True
 
     def insert(self, path: Path, offset: int, lines: str) -> None:
         self.write(path, splice.insert_lines(self.text(path), offset, lines))
@@ -123,6 +150,14 @@ class Draft:
 
 def _usual_marker(file: File) -> str:
     return splice.usual_marker(file.blocks)
+
+
+def _outline(file: File) -> Outline | None:
+    return outline_of(file.blocks)
+
+
+def _is_before(part: Part, other: Part) -> bool:
+    return [*Part].index(part) < [*Part].index(other)
 
 
 def _mode_of(path: Path | None) -> int | None:
