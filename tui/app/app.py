@@ -30,6 +30,7 @@ from ..model.times import ago
 from ..model.visible import excerpt, visible
 from ..workspace import Workspace
 from .desks.base import Desk
+from .errands import Errands
 from .key_press import KeyPress
 from .live import Live, Queues, View
 from .queues import DESKS, SCREENS
@@ -38,6 +39,7 @@ from .screens.agents import AgentsScreen
 from .screens.base import LiveScreen
 from .screens.dialogs import LiveSheet
 from .screens.main import MainScreen
+from .screens.review import ReviewScreen
 from .screens.timeline import TimelineScreen
 
 T = TypeVar("T")
@@ -78,6 +80,7 @@ class SevenfoldApp(App[None]):
         self._growths: dict[str, tuple[MemoryState, Growth]] = {}
         self._at_table = at_table
         self.last_key = KeyPress()
+        self.errands = Errands(self)
 
     @property
     def state(self) -> MemoryState:
@@ -114,6 +117,7 @@ class SevenfoldApp(App[None]):
 
     def on_unmount(self) -> None:
         self._live.stop()
+        self.errands.finish()
         self.workspace.close()
 
     def on_key(self, event: events.Key) -> None:
@@ -136,7 +140,7 @@ class SevenfoldApp(App[None]):
             if message.news.revision != self.view.revision:
                 self._growths.clear()
             self.view = message.news
-        self._redraw()
+        self.redraw()
 
     def desk(self, queue: Queue) -> Desk:
         """It outlives the screen, so that a picked group or an edited draft is not lost."""
@@ -151,7 +155,7 @@ class SevenfoldApp(App[None]):
     def switch_agent(self, agent: str) -> None:
         self._agent = agent
         self._ticket = self._live.request(agent)
-        self._redraw()
+        self.redraw()
 
     async def attempt(self, work: Callable[[], T], comfort: str = "") -> T | SevenfoldError:
         """Run something that may write, off the screen's thread. A refusal is returned."""
@@ -214,10 +218,11 @@ class SevenfoldApp(App[None]):
             question = f"Undo “{excerpt(target.description.summary, 30)}”, of {ago(target.time)}?"
             await offer(self, question, lambda: workspace.timeline.undoing(found))
 
-    def say(self, text: str, *, is_error: bool = False) -> None:
+    def say(self, text: str, *, is_error: bool = False, seconds: float = 3) -> None:
         self.clear_notifications()
         severity: SeverityLevel = "error" if is_error else "information"
-        self.notify(visible(text), severity=severity, timeout=10 if is_error else 3, markup=False)
+        timeout = 10 if is_error else seconds
+        self.notify(visible(text), severity=severity, timeout=timeout, markup=False)
 
     def _raise(self, alert: Alert) -> None:
         """The main screen and the timeline list it themselves."""
@@ -235,9 +240,17 @@ class SevenfoldApp(App[None]):
             text = f"Done: {effect}. It is now the newest operation."
         else:
             text = f"Done: {effect}. u undoes it."
-        self.say("\n".join([text, *operation.warnings]), is_error=bool(operation.warnings))
+        offered = [self._reload_offer()] if self.errands.after_change(told.agent) else []
+        lines = [text, *offered, *operation.warnings]
+        self.say("\n".join(lines), is_error=bool(operation.warnings), seconds=8 if offered else 3)
 
-    def _redraw(self) -> None:
+    def _reload_offer(self) -> str:
+        if self.workspace.settings.tell_reload:
+            return "It will be asked to reload in a moment."
+        has_key = isinstance(self.screen, MainScreen | ReviewScreen)
+        return f"T{'' if has_key else ', on the main screen,'} asks it to reload now."
+
+    def redraw(self) -> None:
         for screen in self.screen_stack:
             if isinstance(screen, LiveScreen | LiveSheet) and screen.is_mounted:
                 screen.redraw()

@@ -1,17 +1,24 @@
 """Apply proposals, as one operation."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from ..curate.proposal import Queue
 from ..model.errors import UsageError
 from .listing import add_selection, by_id
 from .options import open_workspace
 from .output import report_operation, warn, warn_of_shortfalls
+from .telling import add_wait
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", metavar="ID", help="as `sevenfold review` lists them")
     parser.add_argument("--all", action="store_true", help="every lossless proposal of --queue")
+    parser.add_argument(
+        "--reload",
+        action=BooleanOptionalAction,
+        help="then ask the running agent to reload, at the cost of a model call",
+    )
+    add_wait(parser)
     add_selection(parser)
 
 
@@ -24,6 +31,9 @@ def run(options: Namespace) -> int:
             "Drop --verdict, --merge, --put-back and --revert.",
         )
     workspace = open_workspace(options, deleted_too=not options.all)
+    reloads = workspace.settings.tell_reload if options.reload is None else options.reload
+    if options.wait and not reloads:
+        raise UsageError("--wait goes with --reload.")
     if options.all:
         agent = workspace.states(options.agent)[0].agent
         operation = workspace.approve_lossless(agent.key, Queue(options.queue))
@@ -34,7 +44,7 @@ def run(options: Namespace) -> int:
                 "These proposals are of several agents.", "Approve one agent's at a time."
             )
         operation = workspace.approve(proposals)
-    report_operation(workspace, operation, options.json)
+    report_operation(workspace, operation, options.json, reload=options.reload, wait=options.wait)
     if options.all:
         curator, queue = workspace.curator(agent.key), Queue(options.queue)
         warn_of_shortfalls([curator] if queue is Queue.TRIM else [])

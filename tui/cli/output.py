@@ -76,30 +76,46 @@ def warn_of_shortfalls(curators: Iterable["Curator"]) -> None:
     warn(*(f"{c.state.agent.name}: {c.shortfall}" for c in curators if c.shortfall))
 
 
-def report_operation(workspace: "Workspace", operation: "Operation | None", as_json: bool) -> None:
+def report_operation(
+    workspace: "Workspace",
+    operation: "Operation | None",
+    as_json: bool,
+    *,
+    reload: bool | None = None,
+    wait: float = 0,
+) -> None:
+    """It also asks a running agent to reload, if `reload` or else the user's setting says so."""
+    from .telling import reload_after_change, reload_hint
+
     if operation is None:
         warn("There was no lossless proposal to approve.")
         if as_json:
             emit_json({"operation": None})
         return
     told = operation.description
-    owners = (state for state in workspace.states() if state.agent.key == told.agent)
-    waits_for = next((state.waits_for(operation.paths) for state in owners), "")
+    state = next((state for state in workspace.states() if state.agent.key == told.agent), None)
+    waits_for = state.waits_for(operation.paths) if state else ""
     warn(*operation.warnings)
-    if as_json:
-        emit_json(
-            {
-                "operation": str(operation.id),
-                "summary": told.summary,
-                "paths": [str(path) for path in operation.paths],
-                "tokens_saved": -told.prompt_delta,
-                "waits_for": waits_for or None,
-            }
+    if not as_json:
+        emit(f"Operation {operation.id}: {told.action} {told.summary}")
+        when = f", but not until {waits_for}: the agent is running" if waits_for else ""
+        revert = f"`sevenfold undo {operation.id}` reverts it."
+        emit(f"{told.token_change} tokens a turn{when}. {revert}")
+    fields: dict[str, object] = {
+        "operation": str(operation.id),
+        "summary": told.summary,
+        "paths": [str(path) for path in operation.paths],
+        "tokens_saved": -told.prompt_delta,
+        "waits_for": waits_for or None,
+    }
+    if state and (workspace.settings.tell_reload if reload is None else reload):
+        fields["told"] = reload_after_change(
+            workspace, state.agent, is_asked=bool(reload), wait=wait, as_json=as_json
         )
-        return
-    emit(f"Operation {operation.id}: {told.action} {told.summary}")
-    when = f", but not until {waits_for}: the agent is running" if waits_for else ""
-    emit(f"{told.token_change} tokens a turn{when}. `sevenfold undo {operation.id}` reverts it.")
+    elif state and not as_json and (hint := reload_hint(workspace, state.agent)):
+        emit(hint)
+    if as_json:
+        emit_json(fields)
 
 
 def _hidden(value: object, hide: Callable[[str], str], field: str = "") -> object:

@@ -6,13 +6,10 @@ from pathlib import Path
 from ..curate.curator import Curator
 from ..curate.parcel import Parcel, parcel_of
 from ..curate.proposal import Proposal
-from ..curate.state import MemoryState
 from ..curate.upward import Destination, Home, destinations, into_entry, storing
-from ..model.blocks import Block
 from ..model.errors import ElsewhereError, RefusedError, UsageError
-from ..model.layers import Level
-from ..model.paths import real_path
 from ..model.snapshot import Entry
+from .locating import file_called, locate
 from .options import add_json, open_workspace
 from .output import emit, emit_json, report_operation, warn
 
@@ -32,7 +29,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     workspace = open_workspace(options)
-    state, subject = _find(workspace.curators(options.agent), options.place, options.folder)
+    curators = workspace.curators(options.agent)
+    state, subject = locate(curators, options.place, options.folder, phrases=False)
     parcel, home = parcel_of(state, subject), Home(options.to)
     ways = destinations(state, parcel, home)
     chosen = _chosen(workspace.curator(state.agent.key), parcel, ways, options)
@@ -51,37 +49,6 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _find(curators: list[Curator], place: str, folder: Path) -> tuple[MemoryState, Block | Entry]:
-    name, _, line = place.rpartition(":")
-    if not name or not line.isdecimal():
-        try:
-            return curators[0].state, curators[0].entry_named(place)
-        except UsageError as error:
-            hint = "Give FILE:LINE for a block, or an entry's id, title or file name."
-            raise UsageError(error.message, hint) from error
-    owners = {path: c.state for c in reversed(curators) for path in c.state.snapshot.files}
-    path = _file_called(Path(name), list(owners), folder)
-    state = next((c.state for c in curators if c.state.snapshot.level_of(path)), owners[path])
-    if any(e.path == path and e.key != str(path) for e in state.snapshot[Level.CODEX].entries):
-        raise UsageError(f"{path} holds several entries.", "Give one's id or title instead.")
-    number = int(line[:12])
-    block = next((b for b in state.draft().blocks(path) if b.line <= number <= b.last_line), None)
-    if block is None:
-        raise UsageError(f"Line {line} of {path} is blank, or past its end.")
-    return state, block
-
-
-def _file_called(name: Path, paths: list[Path], folder: Path) -> Path:
-    """By its path, or else by the end of it."""
-    meant = {real_path(name), real_path(folder / name)}
-    found = [path for path in paths if real_path(path) in meant][:1]
-    found = found or [path for path in paths if path.parts[-len(name.parts) :] == name.parts]
-    if len(found) != 1:
-        problem = "More than one file" if found else "No file"
-        raise UsageError(f"{problem} that fits is called {str(name)!r}.", "Give its whole path.")
-    return found[0]
-
-
 def _chosen(
     curator: Curator, parcel: Parcel, ways: list[Destination], options: Namespace
 ) -> Destination:
@@ -94,7 +61,7 @@ def _chosen(
         if chosen.home is not Home.IDENTITY:
             raise UsageError("--into goes with --to identity.")
         if files := {way.path: way for way in ways if way.path}:
-            chosen = files[_file_called(options.into, list(files), options.folder)]
+            chosen = files[file_called(options.into, list(files), options.folder)]
     if chosen.obstacle or (options.name is None and options.description is None):
         return chosen
     return chosen.named(options.name, options.description)

@@ -1,10 +1,12 @@
 """What a LingTai kernel records beside an agent's memory, played for the demo."""
 
 import json
+import re
 import time
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..model.blocks import digest
 from ..model.layers import Level
 from ..model.times import DAY, iso
 from ..places import Places
@@ -12,6 +14,7 @@ from ..runtimes.base import Search
 from ..runtimes.disk import Disk
 from ..runtimes.lingtai.discovery import find
 from ..runtimes.lingtai.layout import Layout
+from ..runtimes.lingtai.mail import MESSAGE
 from ..runtimes.reading import Reading
 
 _SKILLS_PREAMBLE = "Skills to read when a task calls for one.\n\n"
@@ -25,6 +28,8 @@ class Kernel:
         self.layout = layout
         self._has_codex = has_codex
         self._context = 61_000
+        self._request = ""
+        self._known_mail: set[Path] = set()
 
     def start(self, calls_per_day: int) -> None:
         """Leave the traces of a week's work."""
@@ -50,6 +55,24 @@ class Kernel:
 
     def beat(self) -> None:
         write(self.layout.heartbeat, str(time.time()))
+
+    def listen(self) -> None:
+        """Take the person's message at one beat, and act on it at the next."""
+        request, self._request = self._request, ""
+        if request:
+            if ids := re.search(r'"consolidate", ids=(\[.*?\])', request):
+                self._consolidate(json.loads(ids[1]))
+            self.reload()
+            self.say("assistant", "Done.")
+        elif self.layout.signal.is_file():
+            self._request = self.layout.signal.read_text("utf-8")
+            self.layout.signal.unlink()
+            self.say("user", self._request)
+        for path in set(self.layout.mailbox.glob(f"inbox/*/{MESSAGE}")) - self._known_mail:
+            self._known_mail.add(path)
+            if text := json.loads(path.read_bytes()).get("message"):
+                log(self.layout.events, type="mail_received", message=text, ts=time.time())
+                self.say("user", text)
 
     def say(self, role: str, text: str) -> None:
         content = [{"type": "text", "text": text}]
@@ -88,7 +111,15 @@ class Kernel:
         now, sender, to = time.time(), self.layout.home.name, other.layout.home.name
         message = json.dumps({"from": sender, "to": [to], "subject": subject, "sent_at": iso(now)})
         for box in (self.layout.mailbox / "sent", other.layout.mailbox / "inbox"):
-            write(box / str(time.time_ns()) / "message.json", message)
+            write(box / str(time.time_ns()) / MESSAGE, message)
+
+    def _consolidate(self, ids: list[str]) -> None:
+        codex = json.loads(self.layout.codex.read_bytes())
+        if group := [entry for entry in codex["entries"] if entry["id"] in ids]:
+            said = [group[0]["content"], *(f"{e['summary']} {e['content']}" for e in group[1:])]
+            merged = group[0] | {"id": digest(*ids)[:8], "content": "\n\n".join(said)}
+            codex["entries"] = [*(e for e in codex["entries"] if e not in group), merged]
+            write(self.layout.codex, json.dumps(codex, indent=2))
 
     def _mirror(self, text: Mapping[Level, str]) -> None:
         if self._has_codex:

@@ -49,6 +49,10 @@ class Network:
         for name in RUNNING:
             self.kernels[name].beat()
 
+    def listen(self) -> None:
+        for name in RUNNING:
+            self.kernels[name].listen()
+
     def reload(self) -> None:
         for name in RUNNING:
             self.kernels[name].reload()

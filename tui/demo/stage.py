@@ -13,8 +13,8 @@ from . import story
 from .network import Network
 
 _STORY_PAUSE_SECONDS, _ROUTINE_PAUSE_SECONDS = 4, 20
-#: Long enough to see that an edit is not yet loaded.
-_RELOAD_SECONDS = 15
+#: Long enough to see that an edit is not yet loaded, and to ask for the reload.
+_RELOAD_SECONDS = 60
 
 
 class Stage:
@@ -54,6 +54,7 @@ class Stage:
         countdown, seconds = 2, itertools.count(1)
         while not self._stopped.wait(1):
             self.network.beat()
+            self.network.listen()
             if not next(seconds) % _RELOAD_SECONDS:
                 self.network.reload()
             countdown -= 1

@@ -18,11 +18,11 @@ class Channel:
 
     def reload(self, levels: Sequence[Level]) -> Letter:
         """Ask the running agent to load those of these layers that it can without a restart."""
-        raise self._closed()
+        raise self.closed()
 
     def consolidate(self, entries: Sequence[Entry]) -> Letter:
         """Ask the running agent to merge entries itself."""
-        raise self._closed()
+        raise self.closed()
 
     def recipients(self) -> list[str]:
         """The keys of the agents that this one's text can be mailed to."""
@@ -30,11 +30,11 @@ class Channel:
 
     def mail(self, subject: str, text: str) -> Letter:
         """Mail from the person to this agent."""
-        raise self._closed()
+        raise self.closed()
 
     def has_taken(self, letter: Letter, since: float) -> bool:
         """Whether the runtime has picked up a letter that was left for it then. Read afresh."""
         return False
 
-    def _closed(self) -> RefusedError:
+    def closed(self) -> RefusedError:
         return RefusedError(f"{self.agent.name} has no inbox that Sevenfold can write to.")

@@ -3,29 +3,37 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
+from heapq import merge
+from operator import itemgetter
 
 from rich.cells import cell_len, set_cell_size
 
 from ...curate.state import MemoryState
 from ...model.alert import Alert
+from ...model.delivery import Delivery, Stage, open_reload
 from ...model.layers import Level
 from ...model.meters import memory_tokens, paid_tokens, signed
 from ...model.operation import Author, Operation
+from ...model.times import ago
 from ..live import View
 from .rows import Row, Span, Tone
 
 
-def feed_rows(view: View, is_wide: bool) -> list[Row]:
-    if not view.operations:
+def feed_rows(view: View, is_wide: bool, deliveries: Sequence[Delivery] = ()) -> list[Row]:
+    if not view.operations and not deliveries:
         text = view.trouble or "Watching. An agent's edits appear here as they happen."
         return [Row(text, Tone.BAD if view.trouble else Tone.QUIET)]
     names = agent_column(view)
-    unloaded = (n for state in view.states.values() for n in _unloaded(state, view.operations))
-    marks = dict.fromkeys(unloaded, " ↻ not yet loaded" if is_wide else " ↻")
+    marks: dict[int, str] = {}
+    for state in view.states.values():
+        mark = " ↻ asked" if _asked(state, deliveries) else " ↻" + " not yet loaded" * is_wide
+        marks |= dict.fromkeys(_unloaded(state, view.operations), mark)
     more = f" and {len(view.alerts) - 1} more" * (len(view.alerts) > 1)
     pinned = [alert_row(alert, names, f"{more} · H to mend") for alert in view.alerts[:1]]
     pinned += [Row(f"Not recording. {view.trouble}", Tone.BAD, wrap=False)] * bool(view.trouble)
-    return pinned + [operation_row(op, names, marks.get(op.id, "")) for op in view.operations]
+    done = ((op.time, operation_row(op, names, marks.get(op.id, ""))) for op in view.operations)
+    told = ((each.time, _delivery_row(each, names)) for each in reversed(deliveries))
+    return pinned + [row for _, row in merge(done, told, key=itemgetter(0), reverse=True)]
 
 
 def agent_column(view: View) -> dict[str, str]:
@@ -41,10 +49,34 @@ def alert_row(alert: Alert, names: Mapping[str, str], tail: str = "") -> Row:
     return Row(alert.message, Tone.BAD, lead=lead, tail=((tail, Tone.BAD),), wrap=False)
 
 
-def pending_note(state: MemoryState, level: Level) -> str:
+def pending_note(state: MemoryState, level: Level, deliveries: Sequence[Delivery] = ()) -> str:
     """What will make the agent reload: this layer if it is pending, else the first that is."""
+    if asked := _asked(state, deliveries):
+        if asked.is_overdue:
+            return f"↻ asked to reload {ago(asked.time)}, and it has not · T asks again"
+        return "↻ asked to reload · not loaded yet"
     layers = (state.snapshot[level], *state.snapshot.layers)
     return next((f"↻ not loaded until {each.reloads}" for each in layers if each.is_pending), "")
+
+
+def _asked(state: MemoryState, deliveries: Sequence[Delivery]) -> Delivery | None:
+    return open_reload(deliveries, state.agent.key) if state.is_pending else None
+
+
+def _delivery_row(delivery: Delivery, names: Mapping[str, str]) -> Row:
+    letter, stage = delivery.letter, delivery.stage
+    lead = (
+        _moment(delivery.time),
+        (f"{names[letter.to.key]} ", Tone.STRONG),
+        (f"{'you: ' + ('mail' if letter.subject else 'tell'):21}", Tone.ACCENT),
+    )
+    if stage.is_success:
+        tail = f" ✓ {stage}", Tone.GOOD
+    elif stage.is_open and not delivery.is_overdue:
+        tail = f" ↻ {'sent' if letter.subject else 'asked'}", Tone.WARNING
+    else:
+        tail = f" ⚠ {'not done' if stage is Stage.ASKED else stage}", Tone.WARNING
+    return Row(letter.subject or delivery.request, lead=lead, tail=(tail,), wrap=False)
 
 
 def _unloaded(state: MemoryState, operations: Sequence[Operation]) -> Iterator[int]:

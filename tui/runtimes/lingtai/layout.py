@@ -49,6 +49,11 @@ class Layout:
         return self / ".agent.heartbeat"
 
     @property
+    def signal(self) -> Path:
+        """Its text becomes the agent's next message. The kernel then removes it."""
+        return self / ".prompt"
+
+    @property
     def launch_settings(self) -> Path:
         """May hold API keys, so it is never taken as memory."""
         return self / "init.json"

@@ -13,6 +13,7 @@ OLDEST_CHECKED: Version = (0, 5, 19)
 NEWEST_CHECKED: Version = (0, 19, 3)
 # The kernel's own limit is 2 s. A longer one errs towards refusing a write that would be lost.
 ALIVE_SECONDS = 10
+MAIL_CHARACTERS = 50_000
 MIGRATED_NAME_LENGTH = 64
 LANGUAGES = ("en", "zh", "wen")
 
@@ -52,6 +53,7 @@ class Release:
     has_codex: bool = True
     """One JSON file, as opposed to a folder for each entry."""
     codex_cap: int = 20
+    codex_tool: str = "library"
     codex_footer: str = ""
     """Empty where no index is sent."""
     skills_section: str = "skills"
@@ -66,6 +68,8 @@ class Release:
     molt_pressure: float = 0.8
     molt_pressure_can_be_set: bool = True
     default_window: int = 200_000
+    rebuilds: bool = False
+    """Whether one call of the agent's loads every layer again."""
     pad_reloads: str = "the agent reloads its pad or restarts"
     identity_reloads: str = "the agent reloads its identity or restarts"
     codex_reloads: str = RESTART
@@ -82,7 +86,7 @@ class Release:
 def _rows() -> Iterator[Release]:
     yield (row := Release())
     yield (row := replace(
-        row, since=(0, 5, 20), pad_section="pad", codex_footer=EXPORT_FOOTER,
+        row, since=(0, 5, 20), pad_section="pad", codex_tool="codex", codex_footer=EXPORT_FOOTER,
         skills_section="library", network_skills=".library", catalogs_have_groups=True,
     ))
     yield (row := replace(
@@ -131,7 +135,7 @@ def _rows() -> Iterator[Release]:
         prompt_tokens=(11_540, 15_190, 15_130), tool_tokens=12_400,
     ))
     yield replace(
-        row, since=(0, 19, 0), default_window=272_000,
+        row, since=(0, 19, 0), default_window=272_000, rebuilds=True,
         pad_reloads=_REBUILD, identity_reloads=_REBUILD,
         codex_reloads=_REBUILD, skills_reloads=_REBUILD,
         preamble_tokens={"SKILL.md": (108, 112, 100), "KNOWLEDGE.md": (126, 135, 125)},

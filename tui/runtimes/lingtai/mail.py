@@ -15,7 +15,7 @@ from .layout import Layout
 from .settings import read_json
 from .text import encodable
 
-_MESSAGE = "message.json"
+MESSAGE = "message.json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ def _messages(reading: Reading, box: Path) -> Iterator[tuple[str, Message]]:
                 yield key, _delivered(folder, key)
             except LookupError:
                 # Still on its way, or damaged. Reading it here has it watched, and reported.
-                file = reading.file(box / key / _MESSAGE)
+                file = reading.file(box / key / MESSAGE)
                 if file and (message := _message(file)):
                     yield key, message
                 elif file:
@@ -75,7 +75,7 @@ def _messages(reading: Reading, box: Path) -> Iterator[tuple[str, Message]]:
 @lru_cache(maxsize=100_000)
 def _delivered(box: str, key: str) -> Message:
     """A message never changes, so thousands need be neither read again nor watched."""
-    file = Reading(Disk()).file(Path(box, key, _MESSAGE))
+    file = Reading(Disk()).file(Path(box, key, MESSAGE))
     if file is None or (message := _message(file)) is None:
         raise LookupError(key)
     return message

@@ -24,6 +24,7 @@ from ..reading import Reading
 from ..relink import redirect
 from ..topic_folder import SHELVES
 from . import activity, loaded, skills, telemetry
+from .channel import LingTaiChannel
 from .codex import Codex, read_entries
 from .codex_json import merge_codex
 from .events import EventDigest
@@ -135,6 +136,10 @@ class LingTaiMemory(Memory):
     def is_alive(self) -> bool:
         return is_alive(self.layout)
 
+    def channel(self, reading: Reading, snapshot: Snapshot) -> LingTaiChannel:
+        profile = self._profile(reading, self.layout)
+        return LingTaiChannel(snapshot, self.layout, profile, self._network.homes)
+
     def refusal(self, path: Path) -> str:
         name, layout = self.agent.name, self.layout
         if path not in (layout.codex, layout.pad, layout.identity):
@@ -144,7 +149,8 @@ class LingTaiMemory(Memory):
         if path == layout.codex and profile.has_codex and self.is_alive():
             return (
                 f"{name} is running, and its kernel would silently overwrite an outside edit "
-                "to codex.json. Stop the agent first."
+                "to codex.json. Stop the agent first, or have it merge entries itself: T in the "
+                "app, or `sevenfold tell consolidate`."
             )
         if path == layout.pad and profile.pad_is_written_back and self.is_alive():
             return (

@@ -76,14 +76,19 @@ def read_profile(
 
 def is_alive(layout: Layout) -> bool:
     """By the heartbeat alone: a stopped agent's `state` can still say active."""
+    return (seconds := silence(layout)) is not None and seconds < ALIVE_SECONDS
+
+
+def silence(layout: Layout) -> float | None:
+    """The seconds since the last heartbeat, if there is one."""
     if (data := start_of(layout.heartbeat, _HEARTBEAT_BYTES)) is None:
-        return False
+        return None
     try:
         # It is rewritten in place, so a live agent's can be caught empty.
         beat = float(data) if data.strip() else layout.heartbeat.stat().st_mtime
     except (OSError, ValueError):
-        return False
-    return time.time() - beat < ALIVE_SECONDS
+        return None
+    return time.time() - beat
 
 
 def is_same_file(one: os.PathLike[str], other: os.PathLike[str]) -> bool:
