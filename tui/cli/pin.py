@@ -31,7 +31,7 @@ def run(options: Namespace) -> int:
     workspace = open_workspace(options)
     curator = workspace.curator(workspace.keys(options.agent)[0])
     agent, snapshot = curator.state.agent, curator.state.snapshot
-    found = (block for place in options.places for block in _find(curator, place, options.folder))
+    found = (block for place in options.places for block in blocks_at(curator, place, options.folder))
     if blocks := list(dict.fromkeys(found)):
         workspace.pin(agent.key, blocks, pinned=not options.remove)
         curator = workspace.curator(agent.key)
@@ -50,7 +50,7 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _find(curator: Curator, place: str, folder: Path) -> list[Block]:
+def blocks_at(curator: Curator, place: str, folder: Path) -> list[Block]:
     state, subject = locate([curator], place, folder, phrases=True)
     found = pins.covered(state.snapshot, subject.block if isinstance(subject, Entry) else subject)
     if not found:
