@@ -6,18 +6,21 @@ Usage: python lingtai_driver.py TOOLS_FOLDER VERSION
 import importlib
 import json
 import os
+import re
 import sys
 import traceback
 from pathlib import Path
 
 ORACLE_VERSIONS = ("0.5.21", "0.19.3")
+CALL = re.compile(r'(\w+)\(((?:object|action)=".*?)\)')
+ARGUMENT = re.compile(r'(\w+)=("\w+"|\[.*?\]|\{\}|\.\.\.)')
 
 
 class Kernel:
     """Boots agents where they are, so that links and absolute paths mean what they do in life."""
 
     def __init__(self, tools, version):
-        self.running = {}
+        self.running, self.heard = {}, {}
         if version in ORACLE_VERSIONS:
             sys.path.insert(0, tools)
             self.oracle = importlib.import_module("lingtai_oracle")
@@ -50,8 +53,35 @@ class Kernel:
         self.oracle.turn(agent, "Carry on.", *made)
         return {"prompt": self.oracle.SENT[Path(home).name], "sections": sections_of(agent)}
 
+    def obey(self):
+        """From now on the model makes the calls that a message spells out, and no others."""
+        oracle, send = self.oracle, self.oracle.Chat.send
+
+        def obeying(chat, message):
+            name = chat.owner.name
+            if isinstance(message, str):
+                oracle.SCRIPT.setdefault(name, []).extend(calls_in(message))
+            answer = send(chat, message)
+            turns = [turn for turn in chat.interface.to_dict() if turn["role"] != "system"]
+            self.heard[name] = json.dumps(turns, ensure_ascii=False)
+            return answer
+
+        oracle.Chat.send = obeying
+
+    def last_request(self, name):
+        return {"prompt": self.oracle.SENT.get(name), "turns": self.heard.get(name, "")}
+
     def stop(self, home):
         self.running.pop(home).stop()
+
+
+def calls_in(message):
+    for tool, written in CALL.findall(message):
+        arguments = {
+            name: f"A merged {name}." if value == "..." else json.loads(value)
+            for name, value in ARGUMENT.findall(written)
+        }
+        yield tool, arguments | {"reasoning": "My human asked."}
 
 
 def sections_of(agent):

@@ -136,14 +136,13 @@ class Courier:
         channel, name = _open_channel(state), state.agent.name
         if not state.snapshot.alive:
             raise RefusedError(f"{name} is not running. It loads every edit at its next start.")
-        pending = [layer.level for layer in state.snapshot.layers if layer.is_pending]
-        if state.holds_unknown:
-            letter = channel.reload(sorted({*pending, *LOADED_WHOLE}))
-            doubt = f"No record says what {name} has loaded, so it may not need this."
-            return replace(letter, cautions=(doubt, *letter.cautions))
-        if not pending:
+        if pending := [layer.level for layer in state.snapshot.layers if layer.is_pending]:
+            return channel.reload(pending)
+        if not (unknown := [level for level in LOADED_WHOLE if state.snapshot[level].held is None]):
             raise NeedlessError(f"{name} has loaded all that is on disk.")
-        return channel.reload(pending)
+        letter = channel.reload(unknown)
+        doubt = f"No record says what {name} has loaded, so it may not need this."
+        return replace(letter, cautions=(doubt, *letter.cautions))
 
     def _consolidate(self, agent: str, entries: Sequence[Entry]) -> Letter:
         state = self._state(agent)
