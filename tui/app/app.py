@@ -25,7 +25,7 @@ from ..model.alert import Alert
 from ..model.blocks import Block
 from ..model.errors import SevenfoldError
 from ..model.growth import Growth
-from ..model.operation import Operation
+from ..model.operation import Operation, Via
 from ..model.times import ago
 from ..model.visible import excerpt, visible
 from ..workspace import Workspace
@@ -33,6 +33,7 @@ from .desks.base import Desk
 from .errands import Errands
 from .key_press import KeyPress
 from .live import Live, Queues, View
+from .presenters.submissions import arrival
 from .queues import DESKS, SCREENS
 from .remedy_flow import offer
 from .screens.agents import AgentsScreen
@@ -64,6 +65,7 @@ class SevenfoldApp(App[None]):
         self.register_theme(theme)
         self.theme = theme.name
         self.workspace = workspace
+        workspace.decide_via(Via.APP)
         self.view = View.of(workspace)
         self._agent = agent
         self._queues: Queues | None = None
@@ -134,6 +136,8 @@ class SevenfoldApp(App[None]):
                 self.say(message.news.trouble, is_error=True)
             elif message.news.notice and message.news.notice != self.view.notice:
                 self.say(message.news.notice)
+            if said := arrival(self.view, message.news):
+                self.say(said, seconds=6)
             known = {alert.id for alert in self.view.alerts}
             if fresh := [alert for alert in message.news.alerts if alert.id not in known]:
                 self._raise(fresh[0])

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from ..curate.proposal import Queue
 from ..model.errors import UsageError
-from .listing import add_selection, by_id
+from .listing import add_comment, add_selection, by_id, comment_for
 from .options import open_workspace
 from .output import report_operation, warn, warn_of_shortfalls
 from .telling import add_wait
@@ -19,6 +19,7 @@ def configure(parser: ArgumentParser) -> None:
         help="then ask the running agent to reload, at the cost of a model call",
     )
     add_wait(parser)
+    add_comment(parser)
     add_selection(parser)
 
 
@@ -35,6 +36,7 @@ def run(options: Namespace) -> int:
     if options.wait and not reloads:
         raise UsageError("--wait goes with --reload.")
     if options.all:
+        comment_for(options, [])
         agent = workspace.states(options.agent)[0].agent
         operation = workspace.approve_lossless(agent.key, Queue(options.queue))
     else:
@@ -43,7 +45,7 @@ def run(options: Namespace) -> int:
             raise UsageError(
                 "These proposals are of several agents.", "Approve one agent's at a time."
             )
-        operation = workspace.approve(proposals)
+        operation = workspace.approve(proposals, comment_for(options, proposals))
     report_operation(workspace, operation, options.json, reload=options.reload, wait=options.wait)
     if options.all:
         curator, queue = workspace.curator(agent.key), Queue(options.queue)

@@ -31,7 +31,9 @@ def run(options: Namespace) -> int:
     workspace = open_workspace(options)
     curator = workspace.curator(workspace.keys(options.agent)[0])
     agent, snapshot = curator.state.agent, curator.state.snapshot
-    found = (block for place in options.places for block in blocks_at(curator, place, options.folder))
+    found = (
+        block for place in options.places for block in blocks_at(curator, place, options.folder)
+    )
     if blocks := list(dict.fromkeys(found)):
         workspace.pin(agent.key, blocks, pinned=not options.remove)
         curator = workspace.curator(agent.key)

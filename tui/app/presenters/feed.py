@@ -17,10 +17,11 @@ from ...model.operation import Author, Operation
 from ...model.times import ago
 from ..live import View
 from .rows import Row, Span, Tone
+from .submissions import waiting_rows
 
 
 def feed_rows(view: View, is_wide: bool, deliveries: Sequence[Delivery] = ()) -> list[Row]:
-    if not view.operations and not deliveries:
+    if not (view.operations or view.waiting or deliveries):
         text = view.trouble or "Watching. An agent's edits appear here as they happen."
         return [Row(text, Tone.BAD if view.trouble else Tone.QUIET)]
     names = agent_column(view)
@@ -31,6 +32,7 @@ def feed_rows(view: View, is_wide: bool, deliveries: Sequence[Delivery] = ()) ->
     more = f" and {len(view.alerts) - 1} more" * (len(view.alerts) > 1)
     pinned = [alert_row(alert, names, f"{more} · H to mend") for alert in view.alerts[:1]]
     pinned += [Row(f"Not recording. {view.trouble}", Tone.BAD, wrap=False)] * bool(view.trouble)
+    pinned += waiting_rows(view, names)
     done = ((op.time, operation_row(op, names, marks.get(op.id, ""))) for op in view.operations)
     told = ((each.time, _delivery_row(each, names)) for each in reversed(deliveries))
     return pinned + [row for _, row in merge(done, told, key=itemgetter(0), reverse=True)]

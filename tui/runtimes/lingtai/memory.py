@@ -28,6 +28,7 @@ from .channel import LingTaiChannel
 from .codex import Codex, read_entries
 from .codex_json import merge_codex
 from .events import EventDigest
+from .fitting import LingTaiFitting
 from .held import held_text, last_prompt
 from .kernel_text import KernelText
 from .knowledge import Knowledge
@@ -139,6 +140,9 @@ class LingTaiMemory(Memory):
     def channel(self, reading: Reading, snapshot: Snapshot) -> LingTaiChannel:
         profile = self._profile(reading, self.layout)
         return LingTaiChannel(snapshot, self.layout, profile, self._network.homes)
+
+    def fitting(self, reading: Reading) -> LingTaiFitting:
+        return LingTaiFitting(self.agent, self.layout, self._profile(reading, self.layout))
 
     def refusal(self, path: Path) -> str:
         name, layout = self.agent.name, self.layout
