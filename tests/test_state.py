@@ -169,7 +169,7 @@ def test_purging_secrets_needs_no_one_to_type_them(cli, project):
     assert cli("purge", "ab").status == cli("purge").status == 2
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_an_older_format_opens_whole(cli, project, version):
     pad = memories.plain(project)
     before = tree(pad.parent)
@@ -178,7 +178,7 @@ def test_an_older_format_opens_whole(cli, project, version):
     cli.json("reject", cli.proposals("p6")[0]["id"])
     log = cli.json("log")
     take_back_to_format(version)
-    assert cli.json("log") == log
+    assert cli.json("log")["operations"] == [each | {"via": None} for each in log["operations"]]
     assert [proposal["title"] for proposal in cli.proposals("p6")] == ["Waiting."]
     for operation in log["operations"]:
         cli.json("undo", operation["id"])

@@ -18,6 +18,7 @@ from .model.snapshot import Problem
 from .model.submission import Submission
 from .places import Places
 from .settings import load_settings
+from .store.drafts import drafted_merges
 from .store.header import database_path, header_flaw
 from .store.opened import remember
 from .store.pending import is_pending
@@ -167,10 +168,14 @@ class Overview:
                 agent, state.snapshot.notes, state.memory.pads[0]
             )
             lookout = opened.recorder.lookout
-            overwritten = lookout.overwritten(agent)
-            rewrites = lookout.rewrites.waiting(agent, self._survey.states)
-            decisions = replace(decisions, overwritten=overwritten, rewrites=rewrites)
-            return Curator(state, replace(decisions, submissions=opened.inbox.in_queue(state)))
+            decisions = replace(
+                decisions,
+                overwritten=lookout.overwritten(agent),
+                rewrites=lookout.rewrites.waiting(agent, self._survey.states),
+                submissions=opened.inbox.in_queue(state),
+                drafts=drafted_merges(self.places.state, agent),
+            )
+            return Curator(state, decisions)
 
     def submissions(self, name: str | None = None) -> list[Submission]:
         """Every proposal that was submitted, with its outcome as of now. Newest first."""

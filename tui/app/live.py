@@ -11,6 +11,7 @@ from ..curate.state import MemoryState
 from ..model.alert import Alert
 from ..model.errors import SevenfoldError
 from ..model.operation import Author, Operation
+from ..model.submission import Outcome, Submission
 from ..workspace import Workspace
 
 FEED_LENGTH = 100
@@ -28,6 +29,8 @@ class View:
     looked: Mapping[str, int] = field(default_factory=dict)
     notice: str = ""
     """Why edits are noticed late, if they are."""
+    waiting: tuple[Submission, ...] = ()
+    """What was proposed to the person, for any agent. Newest first."""
 
     def is_unseen(self, operation: Operation) -> bool:
         told = operation.description
@@ -129,7 +132,10 @@ class Live:
         if moved or is_asked or revision != self._view.revision:
             operations = tuple(workspace.log(most=FEED_LENGTH))
             alerts, looked = tuple(workspace.timeline.alerts(states)), workspace.timeline.looked()
-            self._show(View(states, operations, "", revision, alerts, looked, self._view.notice))
+            own = (each for each in workspace.submissions() if each.agent in states)
+            waiting = tuple(each for each in own if each.outcome is Outcome.WAITING)
+            notice = self._view.notice
+            self._show(View(states, operations, "", revision, alerts, looked, notice, waiting))
             self._queue_up(
                 workspace.curator(agent if agent in states else next(iter(states))), ticket
             )

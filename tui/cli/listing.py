@@ -9,8 +9,10 @@ from ..curate.curator import Curator
 from ..curate.proposal import Proposal, Queue, Verdict, work_out
 from ..curate.put_back import with_put_back
 from ..curate.rewrites import RewriteIdea
+from ..curate.submitted import SubmittedIdea
 from ..model.change import Change
 from ..model.errors import RefusedError, StaleError, UsageError
+from ..model.submission import Outcome
 from ..model.visible import excerpt
 from ..workspace import Workspace
 from .options import add_budget, add_json
@@ -48,6 +50,23 @@ def add_selection(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
+def add_comment(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--comment", metavar="TEXT", help="for the agent that proposed it, to read with `decision`"
+    )
+
+
+def comment_for(options: Namespace, proposals: Sequence[Proposal]) -> str | None:
+    """Refuses one that nobody would read."""
+    comment: str | None = options.comment
+    if comment and not any(isinstance(each.idea, SubmittedIdea) for each in proposals):
+        raise UsageError(
+            "--comment goes with the id of a proposal that an agent made with `sevenfold propose`.",
+            "Nobody would read this one. Drop it.",
+        )
+    return comment
+
+
 def listed(curators: Sequence[Curator], options: Namespace) -> Iterator[Proposal]:
     if options.merge:
         main = curators[0]
@@ -61,14 +80,22 @@ def listed(curators: Sequence[Curator], options: Namespace) -> Iterator[Proposal
                 yield from curator.queue(queue)
 
 
-def by_id(workspace: Workspace, options: Namespace, ids: Sequence[str]) -> list[Proposal]:
+def by_id(
+    workspace: Workspace, options: Namespace, ids: Sequence[str], *, stale_too: bool = False
+) -> list[Proposal]:
+    """With `stale_too`, a submitted one is found by an id that it had before its file changed."""
     curators = workspace.curators(options.agent)
-    found = {proposal.id: proposal for proposal in listed(curators, options)}
+    submitted = [proposal for curator in curators for proposal in curator.submitted]
+    found = {old: each for each in submitted for old in _former_ids(each) if stale_too}
+    found |= {proposal.id: proposal for proposal in submitted}
+    if not found.keys() >= set(ids):
+        found |= {proposal.id: proposal for proposal in listed(curators, options)}
     if options.put_back and len(set(ids)) > 1:
         raise UsageError("--put-back takes one proposal, since each numbers its own losses.")
     if (options.put_back or options.revert) and not found.keys() >= set(ids):
         found |= _by_amended_id(found.values(), options)
     if not found.keys() >= set(ids):
+        _refuse_if_submitted(workspace, options, submitted, set(ids) - found.keys())
         found |= {p.id: p for curator in curators for p in curator.earlier_trims()}
     if not found.keys() >= set(ids) and not options.merge:
         found |= _listed_earlier(workspace, curators, options, set(ids) - found.keys())
@@ -77,7 +104,28 @@ def by_id(workspace: Workspace, options: Namespace, ids: Sequence[str]) -> list[
             f"No waiting proposal has the id {missing[0]}. Its text may have changed.",
             "Run `sevenfold review` again, and give this command the same options.",
         )
-    return [_amended(found[wanted], options) for wanted in dict.fromkeys(ids)]
+    return [_amended(each, options) for each in dict.fromkeys(found[wanted] for wanted in ids)]
+
+
+def _former_ids(proposal: Proposal) -> tuple[str, ...]:
+    return proposal.idea.submission.ids if isinstance(proposal.idea, SubmittedIdea) else ()
+
+
+def _refuse_if_submitted(
+    workspace: Workspace, options: Namespace, submitted: Sequence[Proposal], ids: set[str]
+) -> None:
+    """Says what became of an id that `propose` gave out."""
+    for known in workspace.submissions(options.agent):
+        if not (asked := min(ids.intersection(known.ids), default="")):
+            continue
+        now = next((each for each in submitted if asked in _former_ids(each)), None)
+        if now and known.outcome is Outcome.WAITING:
+            raise StaleError(
+                f"Proposal {asked} is stale: its file has changed, and it is now {now.id}.",
+                f"`sevenfold review {now.id}` shows the new diff.",
+            )
+        why = f": {known.remark}" * (known.outcome is Outcome.OUTDATED)
+        raise StaleError(f"Proposal {asked} is no longer waiting. It is {known.outcome}{why}.")
 
 
 def _amended(proposal: Proposal, options: Namespace) -> Proposal:

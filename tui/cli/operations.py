@@ -31,7 +31,9 @@ def operation_line(workspace: Workspace, operation: Operation) -> str:
     agent = agent_name(workspace, told.agent) or _ELSEWHERE
     return one_line(
         f"{operation.id:>4}  {when:%Y-%m-%d %H:%M}  {agent}  {told.author:9}  {told.action}"
-        f"  {told.token_change}  {told.summary}" + "  (undone)" * operation.undone
+        f"  {told.token_change}  {told.summary}"
+        + f"  (from the {told.via})" * bool(told.via)
+        + "  (undone)" * operation.undone
     )
 
 
@@ -41,6 +43,7 @@ def operation_json(workspace: Workspace, operation: Operation) -> dict[str, obje
         "id": str(operation.id),
         "time": iso(operation.time),
         "author": told.author,
+        "via": told.via or None,
         "agent": agent_name(workspace, told.agent),
         "action": told.action,
         "paths": [str(path) for path in operation.paths],

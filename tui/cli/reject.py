@@ -6,7 +6,7 @@ from ..curate.proposal import Queue
 from ..curate.rewrites import RewriteIdea
 from ..model.errors import UsageError
 from ..model.visible import counted
-from .listing import add_selection, by_id
+from .listing import add_comment, add_selection, by_id, comment_for
 from .options import open_workspace
 from .output import emit, emit_json, report_operation, warn
 
@@ -14,6 +14,7 @@ from .output import emit, emit_json, report_operation, warn
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("ids", nargs="*", metavar="ID", help="as `sevenfold review` lists them")
     parser.add_argument("--clear", action="store_true", help="forget earlier rejections instead")
+    add_comment(parser)
     add_selection(parser)
 
 
@@ -23,7 +24,8 @@ def run(options: Namespace) -> int:
     if options.put_back or (options.revert and options.clear):
         raise UsageError("--put-back goes with `approve`, and --revert with proposal ids.")
     workspace = open_workspace(options, deleted_too=True)
-    proposals = [] if options.clear else by_id(workspace, options, options.ids)
+    proposals = [] if options.clear else by_id(workspace, options, options.ids, stale_too=True)
+    comment = comment_for(options, proposals)
     if options.revert:
         if len({proposal.state.agent.key for proposal in proposals}) > 1:
             raise UsageError(
@@ -32,7 +34,7 @@ def run(options: Namespace) -> int:
         report_operation(workspace, workspace.approve(proposals), options.json)
         return 0
     for proposal in proposals:
-        workspace.reject(proposal)
+        workspace.reject(proposal, comment)
         if isinstance(proposal.idea, RewriteIdea):
             warn(
                 f"{proposal.id} was the agent's own change, and stays as the agent wrote it.",

@@ -3,11 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from ..curate.proposal import Proposal, Queue
+from ..curate.proposal import Idea, Proposal, Queue
 from ..curate.rewrites import RewriteIdea
+from ..curate.submitted import SubmittedIdea
 from ..model.decisions import Batch
 from ..model.errors import UsageError
 from ..model.receipt import Receipt, Statement
+from ..model.times import clock
 from ..model.visible import counted, one_line
 from .listing import add_selection, by_id, listed
 from .operations import report_alerts
@@ -29,7 +31,9 @@ def run(options: Namespace) -> int:
     workspace = open_workspace(options, deleted_too=True)
     curators = workspace.curators(options.agent)
     proposals = (
-        by_id(workspace, options, options.ids) if options.ids else [*listed(curators, options)]
+        by_id(workspace, options, options.ids, stale_too=True)
+        if options.ids
+        else [*listed(curators, options)]
     )
     if options.queue in (None, Queue.TRIM) and not (
         options.merge or options.verdict or options.ids
@@ -41,7 +45,7 @@ def run(options: Namespace) -> int:
     if options.json:
         fields = {
             "tokenizer": tokenizer_json(workspace),
-            "proposals": list(map(_json, proposals, batches)),
+            "proposals": list(map(proposal_json, proposals, batches)),
         }
         emit_json(fields | alerts)
         return 0
@@ -52,6 +56,7 @@ def run(options: Namespace) -> int:
         idea, agent = proposal.idea, proposal.state.agent.name
         kind = f"{idea.queue} {idea.verdict}" if idea.verdict else idea.queue
         told = idea.tally if isinstance(idea, RewriteIdea) and not is_amended else proposal.receipt
+        told = "outdated" if isinstance(idea, SubmittedIdea) and idea.is_outdated else told
         emit(one_line(f"{proposal.id}  {agent}  {kind}: {idea.title}  ({told})"))
         if not options.short:
             _print_details(proposal, in_full=bool(options.ids), is_numbered=not is_amended)
@@ -66,7 +71,7 @@ def run(options: Namespace) -> int:
 
 def _print_details(proposal: Proposal, *, in_full: bool, is_numbered: bool) -> None:
     receipt = proposal.receipt
-    lines = [proposal.idea.reason, proposal.effect, *proposal.idea.cautions]
+    lines = [*_why(proposal.idea), proposal.effect, *proposal.idea.cautions]
     lines += [f"The agent is running, so nothing is saved until {proposal.waits_for}."] * bool(
         proposal.waits_for
     )
@@ -75,7 +80,7 @@ def _print_details(proposal: Proposal, *, in_full: bool, is_numbered: bool) -> N
     for number, statement in enumerate(receipt.ranked, 1):
         if statement.is_lost or in_full:
             lead = f"{number}. " * (is_numbered and statement.is_lost)
-            lines += _statement_lines(lead, statement)
+            lines += statement_lines(lead, statement)
     if is_numbered and isinstance(proposal.idea, RewriteIdea):
         lines.append(
             f"`approve {proposal.id}` accepts it, with `--put-back N` it restores those too, "
@@ -88,7 +93,15 @@ def _print_details(proposal: Proposal, *, in_full: bool, is_numbered: bool) -> N
     emit(f"\n{diff}" if (diff := _diff(proposal)) else "")
 
 
-def _statement_lines(lead: str, statement: Statement) -> Iterator[str]:
+def _why(idea: Idea) -> list[str]:
+    if not isinstance(idea, SubmittedIdea):
+        return [idea.reason]
+    comment = " ".join(idea.submission.comment.split())
+    said = f"{idea.author} proposed this ({clock(idea.submission.proposed)}): {idea.said}"
+    return [said, f"Your comment: {comment}" * bool(comment)]
+
+
+def statement_lines(lead: str, statement: Statement) -> Iterator[str]:
     name = "Rule leaving the prompt" if statement.leaves else statement.fate.capitalize()
     name += " rule" * (statement.is_rule and not statement.leaves)
     yield f"{lead}{name}: {statement.text}"
@@ -100,9 +113,9 @@ def _statement_lines(lead: str, statement: Statement) -> Iterator[str]:
 
 
 def _diff(proposal: Proposal) -> str:
-    """What approving would write. Where that only accepts a rewrite, what the agent wrote."""
+    """What approving would write. Where that is nothing, what the agent wrote or proposed."""
     idea = proposal.idea
-    return proposal.diff or (idea.diff if isinstance(idea, RewriteIdea) else "")
+    return proposal.diff or (idea.diff if isinstance(idea, RewriteIdea | SubmittedIdea) else "")
 
 
 def _statements_json(receipt: Receipt) -> list[dict[str, object]]:
@@ -120,7 +133,7 @@ def _statements_json(receipt: Receipt) -> list[dict[str, object]]:
     ]
 
 
-def _json(proposal: Proposal, batch: Batch | None) -> dict[str, object]:
+def proposal_json(proposal: Proposal, batch: Batch | None = None) -> dict[str, object]:
     idea, receipt = proposal.idea, proposal.receipt
     return {
         "id": proposal.id,
@@ -144,3 +157,6 @@ def _json(proposal: Proposal, batch: Batch | None) -> dict[str, object]:
         **idea.details(),
         "diff": _diff(proposal),
     }
+
+
+_json = proposal_json

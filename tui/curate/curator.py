@@ -10,7 +10,7 @@ from ..model.decisions import Batch, Decisions
 from ..model.errors import RefusedError, UsageError
 from ..model.layers import Level
 from ..model.snapshot import Entry, NewEntry
-from . import merge, redo, rewrites, submitted, trim, verdicts
+from . import drafted, merge, redo, rewrites, submitted, trim, verdicts
 from .p6 import Classifier
 from .proposal import Idea, Proposal, Queue, Verdict, work_out
 from .state import MemoryState
@@ -153,7 +153,7 @@ class Curator:
         if queue is Queue.P6:
             return map(self._suggested, self._classifier.waiting())
         if queue is Queue.MERGE:
-            return merge.suggested(self.state, self.decisions)
+            return drafted.with_drafts(self.state, self.decisions)
         return iter(self._plan)
 
     def _suggested(self, suggestion: Suggestion) -> Idea:

@@ -22,6 +22,7 @@ from .targets import own_files
 PROPOSAL, DRAFT = "proposal", "draft"
 ALREADY_THERE = "the file already has this change"
 _MERGED = "The file has changed since this was proposed. Those changes are merged in, and stay."
+_DRAFTED = "A model wrote this. The receipt shows what it lost; read the diff for what it added."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +32,17 @@ class SubmittedIdea(Idea):
     """The agent's name, or the model's."""
     name: str
     """Its file, as it is shown."""
+
+    @property
+    def author(self) -> str:
+        return (
+            f"Your model ({self.proposer})" if self.submission.by else f"The agent {self.proposer}"
+        )
+
+    @property
+    def said(self) -> str:
+        """Its reason on one line, so that it can't pass for our own words."""
+        return f"“{' '.join(self.reason.split())}”" if self.submission.reason else self.reason
 
     @property
     def is_outdated(self) -> bool:
@@ -84,13 +96,13 @@ def idea_for(submission: Submission, state: MemoryState) -> SubmittedIdea:
             raise StaleError(f"It is outdated: {error.message}.") from error
 
     cautions = [_MERGED] * (not is_outdated and state.snapshot.files.get(path) != submission.base)
+    cautions += [_DRAFTED] * bool(submission.by)
     shared = (doc.readers for _, doc in state.snapshot.documents() if doc.path == path)
     if readers := next(shared, None):
         cautions.append(f"This file is also loaded by {', '.join(sorted(readers))}.")
-    proposer = excerpt(submission.by, 40) or state.agent.name
     return SubmittedIdea(
         Queue(submission.queue),
-        f"Draft of {name} by {proposer}" if submission.by else f"{proposer} proposes {name}",
+        title_of(submission, state),
         submission.reason or "No reason was given.",
         (),
         (submission.mark,),
@@ -99,9 +111,15 @@ def idea_for(submission: Submission, state: MemoryState) -> SubmittedIdea:
         cautions=tuple(cautions),
         action=DRAFT if submission.by else PROPOSAL,
         submission=submission,
-        proposer=proposer,
+        proposer=excerpt(submission.by, 40) or state.agent.name,
         name=name,
     )
+
+
+def title_of(submission: Submission, state: MemoryState) -> str:
+    """It opens with our own word, so that no agent's name can make it look like a draft."""
+    name, model = state.agent.label(submission.path), excerpt(submission.by, 40)
+    return f"Draft of {name} by {model}" if model else f"Agent's proposal for {name}"
 
 
 def obstacle(submission: Submission, state: MemoryState) -> str:

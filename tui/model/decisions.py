@@ -8,6 +8,7 @@ from datetime import date
 from .alert import Alert
 from .blocks import Block, digest, normalise
 from .change import Change
+from .drafting import Drafted
 from .operation import Operation
 from .rewrite import Rewrite
 from .submission import Submission
@@ -69,6 +70,8 @@ class Decisions:
     """Whether the notes that were there at first sight are up for a verdict too."""
     submissions: tuple[Submission, ...] = ()
     """The rewrites that were proposed to the person, and are still in a queue."""
+    drafts: tuple[Drafted, ...] = ()
+    """The merges that the person's own model found or wrote."""
 
     def is_pinned(self, block: Block) -> bool:
         return bool(self.rejected) and pin_of(block) in self.rejected

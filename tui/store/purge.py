@@ -14,7 +14,9 @@ from ..model.secrets import secrets_in, unescaped
 from ..model.traces import MARK, Traces
 from .blobs import Blobs
 from .database import Database
+from .drafts import discard_merges
 from .sightings import Sightings
+from .submissions import Submissions
 
 _SHORTEST = 4
 # A summary quotes only part of a text. This much of it in common gives it away.
@@ -22,6 +24,8 @@ _TELLING = 8
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", *CHARSETS)
 # Chinese and Japanese can be wrapped at any character.
 _WORD = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]|[^\s\u2e80-\u9fff\uff00-\uffef]+")
+#: The tables and columns that hold free text.
+_WORDS = (("passages", "text"), ("submissions", "reason"), ("submissions", "comment"))
 
 
 class _Spellings:
@@ -77,7 +81,7 @@ class Purger:
         """Every likely secret that is stored, but for plain words, which any text may use."""
         keys = self._sql.execute("SELECT hash FROM blobs").fetchall()
         seen: set[str] = set()
-        found = [s for _, text in self._passages() for s in secrets_in(text)]
+        found = [s for *_, text in self._words() for s in secrets_in(text)]
         for (key,) in keys:
             # Most of a version is in the one before, and paragraphs are searched once.
             paragraphs = unescaped(readable(self._blobs.get(key) or b"")).split("\n\n")
@@ -92,7 +96,7 @@ class Purger:
         operations = self._operations(keys)
         others = (
             *self._summaries(spellings, operations),
-            *self._quoting_passages(spellings),
+            *self._quoting_words(spellings),
             *self._rescued(spellings),
         )
         live = tuple(path for path in paths if _cleaned(path, spellings) is not None)
@@ -103,13 +107,16 @@ class Purger:
             keys = [key for key, _ in self._versions(spellings)]
             for number in list(self._summaries(spellings, self._operations(keys))):
                 self._sql.execute("UPDATE operations SET summary = ? WHERE id = ?", (MARK, number))
+            Submissions(self._database).drop_texts(keys)
             for key, cleaned in self._versions(spellings):
                 self._blobs.replace(key, cleaned)
-            for row in list(self._quoting_passages(spellings)):
-                self._sql.execute("UPDATE OR REPLACE passages SET text = ? WHERE rowid = ?", row)
+            for table, column, *row in list(self._quoting_words(spellings)):
+                query = f"UPDATE OR REPLACE {table} SET {column} = ? WHERE rowid = ?"
+                self._sql.execute(query, row)
             for path, cleaned in self._rescued(spellings):
                 path.write_bytes(cleaned)
             self._blobs.drop_unused()
+        discard_merges(self._database.folder)
         self._database.compact()
 
     def _versions(self, spellings: _Spellings) -> Iterator[tuple[str, bytes]]:
@@ -136,13 +143,15 @@ class Purger:
             if is_in or (may_quote and spellings.is_quoted_in(summary)):
                 yield number
 
-    def _passages(self) -> list[tuple[int, str]]:
-        return self._sql.execute("SELECT rowid, text FROM passages").fetchall()
+    def _words(self) -> Iterator[tuple[str, str, int, str]]:
+        for table, column in _WORDS:
+            rows = self._sql.execute(f"SELECT rowid, {column} FROM {table}").fetchall()
+            yield from ((table, column, number, text) for number, text in rows)
 
-    def _quoting_passages(self, spellings: _Spellings) -> Iterator[tuple[str, int]]:
-        for number, text in self._passages():
+    def _quoting_words(self, spellings: _Spellings) -> Iterator[tuple[str, str, str, int]]:
+        for table, column, number, text in self._words():
             if (cleaned := spellings.removed_from(text.encode()).decode(errors="replace")) != text:
-                yield cleaned, number
+                yield table, column, cleaned, number
 
     def _rescued(self, spellings: _Spellings) -> Iterator[tuple[Path, bytes]]:
         """Formats 1 and 2 kept an agent's displaced versions in a folder."""

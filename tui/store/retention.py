@@ -8,6 +8,7 @@ from .alerts import IS_OPEN
 from .blobs import Blobs
 from .database import Database
 from .history import History
+from .submissions import Submissions
 
 #: Each agent keeps this many of its latest operations, whatever their age and size.
 SPARED = 20
@@ -29,6 +30,7 @@ WHERE place > ? AND unfinished IS NULL ORDER BY is_alerted, id
 def prune(database: Database, policy: Retention) -> None:
     """The oldest operations go first, and those under an open alert last and only for size."""
     oldest_kept, limit = time.time() - policy.days * DAY, policy.megabytes * 10**6
+    Submissions(database).prune(oldest_kept, is_large=database.used_bytes() > limit)
     first = database.sql.execute("SELECT time FROM operations ORDER BY id LIMIT 1").fetchone()
     is_large = database.used_bytes() > limit
     if not first or not (is_large or first[0] < oldest_kept):

@@ -4,8 +4,10 @@ An operation that approves one sets its mark among the standings of notes, in th
 as its write. So a kill can't leave a rewrite applied and still waiting.
 """
 
+import json
 import os
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..model.submission import MARK_PREFIX, Outcome, Submission
@@ -14,7 +16,7 @@ from .database import Database
 from .decided import COLUMNS, submission_from, submissions_of
 
 #: One without its texts is closed for good.
-IN_QUEUE = "(outcome IN ('waiting', 'outdated') AND new IS NOT NULL)"
+_IN_QUEUE = "(outcome IN ('waiting', 'outdated') AND new IS NOT NULL)"
 _APPROVALS = """SELECT number, id, operations.time, operations.via FROM submissions
     JOIN notes ON block = ?1 || number
     JOIN operations ON instr(operations.notes, json_quote(block)) AND unfinished IS NULL
@@ -43,7 +45,7 @@ class Submissions:
     def in_queue(self, agent: str) -> list[Submission]:
         """Oldest first, with their texts."""
         self.note_approvals()
-        query = f"SELECT base, new, {COLUMNS} FROM submissions WHERE agent = ? AND {IN_QUEUE}"
+        query = f"SELECT base, new, {COLUMNS} FROM submissions WHERE agent = ? AND {_IN_QUEUE}"
         rows = self._sql.execute(f"{query} ORDER BY number", (os.fsencode(agent),)).fetchall()
         get = self._blobs.get
         return [
@@ -66,6 +68,26 @@ class Submissions:
         self.decide(number, Outcome.OUTDATED, remark)
         self._set(number, base=None, new=None)
         self._blobs.drop_unused()
+
+    def drop_texts(self, contents: Sequence[str]) -> None:
+        """For a purge. Approving one afterwards would write the purge's mark into a memory."""
+        held = "(SELECT value FROM json_each(?1))"
+        query = f"SELECT number, {_IN_QUEUE} FROM submissions WHERE base IN {held} OR new IN {held}"
+        for number, is_in_queue in self._sql.execute(query, (json.dumps(contents),)).fetchall():
+            if is_in_queue:
+                self.decide(number, Outcome.OUTDATED, "some of its text was purged")
+            self._set(number, base=None, new=None)
+
+    def prune(self, oldest_kept: float, is_large: bool) -> None:
+        """One that waits stays. For size the others lose their texts, and keep their outcomes."""
+        over = "outcome != 'waiting'"
+        query = f"DELETE FROM submissions WHERE {over} AND time < ?"
+        dropped = self._sql.execute(query, (oldest_kept,)).rowcount
+        if is_large:
+            query = f"UPDATE submissions SET base = NULL, new = NULL WHERE {over} AND new NOTNULL"
+            dropped += self._sql.execute(query).rowcount
+        if dropped:
+            self._blobs.drop_unused()
 
     def reopen(self, agent: str, queue: str, number: int | None = None) -> None:
         """Take back a rejection, or all of a queue's. One that has lost its texts is forgotten."""

@@ -8,6 +8,7 @@ from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue
 from ...curate.put_back import with_put_back
 from ...curate.rewrites import RewriteIdea
+from ...curate.submitted import SubmittedIdea
 from ..presenters.proposals import key_of
 
 
@@ -42,7 +43,8 @@ class Desk:
         """Arrivals go to the end, so that nothing moves under the person's eyes."""
         if curator is self._curator:
             return
-        queue = carried_over(self.listed.values(), self._curator, curator, self.queue)
+        own = [p for p in self.listed.values() if not isinstance(p.idea, SubmittedIdea)]
+        queue = carried_over(own, self._curator, curator, self.queue)
         self._curator = curator
         self._outdate()
         picked = self._own_pick(curator)
@@ -72,7 +74,9 @@ class Desk:
     def offered(self, key: str) -> Proposal:
         """Before anything is put back."""
         listed = self.listed[key]
-        return listed if isinstance(listed.idea, RewriteIdea) else self._steered(key)
+        return (
+            listed if isinstance(listed.idea, RewriteIdea | SubmittedIdea) else self._steered(key)
+        )
 
     def toggled(self, key: str, texts: Collection[str]) -> frozenset[str]:
         """The statements to put back: with these, or without them if they all were among them."""

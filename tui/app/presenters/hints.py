@@ -13,7 +13,7 @@ from .rows import Span, Tone, width_of
 _WRITING = {
     *("undo", "edit_block", "edit_file", "classify", "approve", "reject", "approve_all"),
     *("junk", "batch", "restore", "redo", "accept", "purge"),
-    *("pin", "store", "revert", "put_back"),
+    *("pin", "store", "revert", "put_back", "comment", "draft", "tell"),
 }
 
 
@@ -34,12 +34,16 @@ class Hint:
 
 
 def main_hints(queues: Queues | None, view: View, level: Level, is_reading: bool) -> list[Hint]:
-    ids = ["mark"] if level is Level.CODEX and not is_reading else []
+    ids = ["tell"] if queues and queues.curator.state.is_pending else []
+    ids += ["mark"] * (level is Level.CODEX and not is_reading)
+    drafts = ["draft"] * (level is Level.CODEX)
     ids += ["classify"] * (level is Level.CONVERSATION)
     if is_reading and level in (*LOADED_WHOLE, Level.CODEX):
         ids += ["edit_block", "classify", "store", "pin", "origin"]
+        drafts = ["draft"]
     ids += ["back" if is_reading else "open", "undo", *["agents"] * (len(view.states) > 1)]
-    ids += ["search", "app.quit", "context", "growth", "sort", "edit_file", "cycle(1)", "help"]
+    ids += ["search", "app.quit", "health", "context", "growth", *drafts, "sort", "edit_file"]
+    ids += ["cycle(1)", "help"]
     waiting = [*(_queue_hint(queues, queue) for queue in Queue), _history_hint(view)]
     return waiting + [Hint(action(Scope.MAIN, name)) for name in ids]
 
@@ -53,15 +57,21 @@ def timeline_hints(is_picking: bool, is_alert: bool, is_ours: bool, agents: int)
     return [Hint(action(Scope.TIMELINE, name)) for name in ids]
 
 
-def review_hints(queue: Queue, own: list[Action] | None, is_lossy: bool = False) -> list[Hint]:
-    """`own` are the keys for the selected proposal, and None if there is none."""
-    found, ids = [], ["undo", "leave"]
+def review_hints(
+    queue: Queue, own: list[Action] | None, is_lossy: bool = False, tells: bool = False
+) -> list[Hint]:
+    """`own` are the keys for the selected proposal, and None if there is none.
+
+    With `tells`, the next step is the running agent's: to reload, or to consolidate.
+    """
+    found, ids = [], [*["tell"] * tells, "undo", "leave"]
     if own is not None:
         # A trim is a plan, which is usually taken whole.
         is_plan = queue is Queue.TRIM and not is_lossy
         first = ("approve", "reject", *["receipt"] * is_lossy, *["approve_all"] * is_plan)
         found += [*(action(Scope.REVIEW, name) for name in first), *own]
         ids += ["read(1)", *["receipt"] * (not is_lossy), *["approve_all"] * (not is_plan)]
+        ids += ["draft"]
     ids += [f"show_queue('{other}')" for other in Queue if other is not queue]
     found += (action(Scope.REVIEW, name) for name in (*ids, "help"))
     return [Hint(each) for each in found]
@@ -73,6 +83,12 @@ def rewrite_hints(puts_back: bool) -> list[Hint]:
     ids = ("approve", "receipt", "revert", "reject", "undo", "leave", "read(1)", "help")
     found = (action(Scope.REVIEW, name) for name in ids)
     return [Hint(replace(each, label=labels.get(each.id, each.label))) for each in found]
+
+
+def submitted_hints(can_approve: bool, is_draft: bool) -> list[Hint]:
+    ids = [*["approve"] * can_approve, "reject", *["comment"] * (not is_draft)]
+    ids += [*["receipt"] * can_approve, "read(1)", "undo", "leave", "help"]
+    return [Hint(action(Scope.REVIEW, name)) for name in ids]
 
 
 def hints_of(scope: Scope) -> list[Hint]:
@@ -100,7 +116,7 @@ def _queue_hint(queues: Queues | None, queue: Queue) -> Hint:
     own = action(Scope.MAIN, f"queue('{queue}')")
     if queues is None or not (waiting := queues[queue]):
         return Hint(own)
-    return Hint(own, f" ({len(waiting)}{'+' * (len(waiting) == LONGEST[queue])})", Tone.WARNING)
+    return Hint(own, f" ({len(waiting)}{'+' * (len(waiting) >= LONGEST[queue])})", Tone.WARNING)
 
 
 def _history_hint(view: View) -> Hint:

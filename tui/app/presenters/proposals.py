@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from ...curate.drafted import DraftedMerge
 from ...curate.proposal import Proposal, Queue
 from ...curate.redo import is_redo
 from ...curate.rewrites import REVERTED, RewriteIdea
 from ...curate.state import MemoryState
+from ...curate.submitted import SubmittedIdea
 from ...model.change import Edit
 from ...model.diff import diff_lines
 from ...model.layers import LOADED_WHOLE, Level
@@ -16,6 +18,7 @@ from ...model.visible import counted
 from .meters import PRESSURE_TONES
 from .receipts import brief_rows, tone_of
 from .rows import Row, Span, Tone, divider, labelled
+from .submissions import reason_rows
 
 DIFF_TONES = {"+": Tone.GOOD, "-": Tone.BAD, " ": Tone.QUIET}
 
@@ -24,11 +27,15 @@ def key_of(proposal: Proposal) -> str:
     """Outlives the id: it stays the same when only the diff's details change."""
     if isinstance(proposal.idea, RewriteIdea):
         return proposal.idea.subjects[0]  # The agent's next edit of the file may join it.
+    if isinstance(proposal.idea, DraftedMerge) and proposal.idea.drafted.entry:
+        return proposal.idea.subjects[0]  # It waits beside the offline draft of the same entries.
     return "\0".join(proposal.sources if proposal.idea.entry else proposal.idea.subjects)
 
 
 def queue_row(key: str, proposal: Proposal) -> Row:
     idea = proposal.idea
+    if isinstance(idea, SubmittedIdea):
+        return _submitted_row(key, proposal, idea)
     if proposal.blocked:
         tail = " blocked", Tone.WARNING
     elif is_redo(idea):
@@ -70,6 +77,15 @@ def rewrite_rows(proposal: Proposal, idea: RewriteIdea) -> list[Row]:
     rows = [*heading_rows(proposal), *outcome_rows(proposal)]
     for edit in idea.edits:
         rows += [file_divider(edit, proposal.state, "the agent's edit: "), *diff_rows(edit)]
+    return rows
+
+
+def submitted_rows(proposal: Proposal, idea: SubmittedIdea) -> list[Row]:
+    """One that can no longer be applied still shows what it was."""
+    rows = [Row(idea.title, Tone.STRONG), *reason_rows(idea), *outcome_rows(proposal)]
+    if not proposal.change.edits:
+        edit = idea.as_proposed
+        rows += [file_divider(edit, proposal.state, "as it was proposed: "), *diff_rows(edit)]
     return rows
 
 
@@ -132,6 +148,15 @@ def empty_queue(state: MemoryState, queue: Queue, shortfall: str) -> list[Row]:
         more = "A plan appears here when either outgrows one."
     watching = f"Watching {counted(len(state.snapshot.files), 'file')}."
     return [Row(said, Tone.STRONG), Row(), Row(more), Row(), Row(watching, Tone.QUIET)]
+
+
+def _submitted_row(key: str, proposal: Proposal, idea: SubmittedIdea) -> Row:
+    tail: list[Span] = [(" outdated" if idea.is_outdated else " blocked", Tone.WARNING)]
+    if not proposal.blocked:
+        is_lossy = tone_of(proposal.receipt) is Tone.WARNING
+        tail = [(" ⚠" * is_lossy, Tone.WARNING), _taken_out(proposal.receipt)]
+    lead = (("draft: " if idea.submission.by else "agent: ", Tone.ACCENT),)
+    return Row(idea.name, key=key, lead=lead, tail=tuple(tail), wrap=False)
 
 
 def _taken_out(receipt: Receipt) -> Span:

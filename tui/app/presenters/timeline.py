@@ -83,6 +83,7 @@ def _heading(happening: Happening, alert: Alert | None) -> Iterator[Row]:
     first, last = happening.operations[0], happening.operations[-1]
     told, name = first.description, happening.state.agent.name
     who = f"you, on {name}" if told.author is Author.SEVENFOLD else f"an outside edit to {name}"
+    who += f", from the {told.via}" * bool(told.via)
     which = f"#{first.id}" + f" to #{last.id}" * (first is not last)
     facts = f"{which} · {datetime.fromtimestamp(first.time):%a %Y-%m-%d %H:%M:%S} · {who}"
     files = counted(len({edit.path for edit in happening.edits}), "file")

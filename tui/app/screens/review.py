@@ -12,18 +12,20 @@ from textual.message import Message
 from ...curate.proposal import Proposal, Queue, work_out
 from ...curate.put_back import with_put_back
 from ...curate.rewrites import RewriteIdea
+from ...curate.submitted import SubmittedIdea
 from ...model.errors import SevenfoldError
 from ...model.visible import counted
 from ..actions import ACTIONS, Action, Scope, bindings
 from ..desks.base import Desk
 from ..presenters import proposals
-from ..presenters.hints import review_hints, rewrite_hints, without_writing
+from ..presenters.hints import review_hints, rewrite_hints, submitted_hints, without_writing
 from ..presenters.rows import Row, Tone
 from ..tell_flow import tell
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 from .base import LiveScreen
+from .comment import CommentPrompt
 from .dialogs import Confirmation
 from .receipt import ReceiptSheet
 
@@ -73,7 +75,7 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """A queue's own keys steer its own proposals, and mean nothing for an agent's rewrite."""
-        is_rewrite = self.shown is not None and isinstance(self.shown.idea, RewriteIdea)
+        is_rewrite = isinstance(self.shown and self.shown.idea, RewriteIdea | SubmittedIdea)
         return not (is_rewrite and any((a.scope, a.id) == (self.SCOPE, action) for a in ACTIONS))
 
     async def action_approve(self) -> None:
@@ -98,6 +100,19 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
             self._receipt = key, sheet
             self.app.push_screen(sheet)
 
+    def action_comment(self) -> None:
+        app, idea = self.sevenfold, self.shown and self.shown.idea
+        if not isinstance(idea, SubmittedIdea) or idea.submission.by:
+            app.say("Only a proposal that the agent made takes a comment.")
+            return
+
+        async def written(text: str | None) -> None:
+            if text is not None:
+                self._start_deciding()
+                await app.attempt(lambda: app.workspace.comment(idea, text))
+
+        app.push_screen(CommentPrompt(idea.proposer, idea.submission.comment), written)
+
     async def action_revert(self) -> None:
         if not (proposal := self._decidable()):
             return
@@ -112,9 +127,11 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
         if not self._decidable():
             return
         candidates = map(self.desk.shown, self.desk.listed)
-        chosen = [p for p in candidates if not p.needs_a_look]
+        chosen = [
+            p for p in candidates if not (p.needs_a_look or isinstance(p.idea, SubmittedIdea))
+        ]
         if not chosen:
-            self.sevenfold.say("None of these is lossless. Decide them one at a time.")
+            self.sevenfold.say("None of these is lossless and Sevenfold's own. Decide them singly.")
             return
         title = f"Approve {counted(len(chosen), 'lossless proposal')} as one operation?"
         self._confirm(title, proposals.bulk_rows(chosen), chosen)
@@ -125,7 +142,7 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
             await self.sevenfold.undo()
 
     async def action_tell(self) -> None:
-        await tell(self.sevenfold)
+        await tell(self.sevenfold, self.shown)
 
     def action_read(self, direction: int) -> None:
         self.preview.action_page(direction)
@@ -230,16 +247,20 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
 
     def _draw_selection(self, key: str | None, afresh: bool) -> None:
         desk, shown, state = self.desk, self.shown, self.sevenfold.state
-        position, hints = "", review_hints(desk.queue, None)
+        position, hints = "", review_hints(desk.queue, None, tells=state.is_pending)
         if key is None or shown is None:
             rows = proposals.empty_queue(state, desk.queue, desk.shortfall)
         elif isinstance(shown.idea, RewriteIdea):
             rows = proposals.rewrite_rows(shown, shown.idea)
             hints = rewrite_hints(puts_back=bool(shown.change.edits))
+        elif isinstance(shown.idea, SubmittedIdea):
+            rows = proposals.submitted_rows(shown, shown.idea)
+            hints = submitted_hints(not shown.blocked, is_draft=bool(shown.idea.submission.by))
         else:
             rows = self._preview_rows(key, shown)
             own = self._own_actions(key, shown)
-            hints = review_hints(desk.queue, own, is_lossy=not shown.receipt.lossless)
+            is_held = bool(desk.queue is Queue.MERGE and shown.blocked and state.snapshot.alive)
+            hints = review_hints(desk.queue, own, not shown.receipt.lossless, tells=is_held)
         if key and shown:
             position = f" · {list(desk.listed).index(key) + 1} of {len(desk.listed)}"
             rows = [*[_STALE] * self._is_stale, *rows]

@@ -1,0 +1,143 @@
+"""`sevenfold propose`: what it takes, and what it refuses."""
+
+import codecs
+import io
+import json
+import os
+
+import pytest
+from proposing import SMALL, draft, propose, submitted, without
+
+from sevenfold.model.submission import MOST_BYTES
+
+import memories
+from memories import RULE, tree, write
+
+
+@pytest.mark.parametrize("build", memories.KINDS)
+def test_it_waits_with_its_receipt_and_changes_nothing_until_approved(cli, project, build):
+    pad = build(project, SMALL)
+    before, new = tree(project, pad.parent, times=True), without(pad, RULE)
+    told = propose(cli, pad, new, "--reason", "Pears are gone.")
+    assert told["losses"] == [{"text": RULE[2:], "fate": "dropped"}]
+    assert tree(project, pad.parent, times=True) == before
+    (listed,) = submitted(cli)
+    assert (listed["id"], listed["queue"]) == (told["id"], "trim")
+    assert (listed["reason"], listed["sources"]) == ("Pears are gone.", [str(pad)])
+    assert listed["tokens_saved"] > 0
+    cli.json("approve", told["id"])
+    assert (pad.read_text(), submitted(cli)) == (new, [])
+
+
+def test_stdin_and_the_words_that_the_agent_reads(cli, project, monkeypatch):
+    pad = memories.plain(project, SMALL)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(without(pad, RULE).encode())))
+    out = cli("propose", "MEMORY.md", "-").out
+    assert submitted(cli)[0]["id"] in out
+    assert f"Rule leaving the prompt: {RULE[2:]}" in out
+
+
+def test_an_entry_goes_to_the_merge_queue_and_an_identity_to_trim(cli, project):
+    entry = memories.claude(project, SMALL).with_name("frost-dates.md")
+    assert propose(cli, entry, entry.read_text() + "Cover the buds.\n")["queue"] == "merge"
+    assert propose(cli, project / "CLAUDE.md", "# Orchard\n\nBe brief.\n")["queue"] == "trim"
+
+
+def test_only_the_agents_own_memory_is_a_target(cli, project):
+    pad = memories.claude(project, SMALL)
+    outside = write(project.parent / "outside.md", "Mine.\n")
+    (pad.parent / "link.md").symlink_to(outside)
+    os.mkfifo(pad.parent / "pipe.md")
+    write(project / "CLAUDE.md", f"@README.md\n@{outside}\n")
+    strangers = (
+        *(outside, pad.parent / os.path.relpath(outside, pad.parent)),
+        *(pad.parent / name for name in ("link.md", "pipe.md", "missing.md", ".")),
+        write(project / "README.md", "The project.\n"),
+        write(project / ".claude/settings.json", "{}"),
+        write(project / ".claude/skills/press/SKILL.md", memories.card("press", "Press.")),
+    )
+    for path in strangers:
+        result = cli("propose", path, draft("- Other.\n"))
+        assert (result.status, "own memory files" in result.err) == (3, True), path
+    assert submitted(cli) == []
+
+
+def test_the_folder_says_which_agent_speaks(cli, project, monkeypatch):
+    lead, scout = (memories.lingtai_new(project, SMALL, name) for name in ("lead", "scout"))
+    assert "belongs to scout" in cli("propose", scout, draft("- Mine.\n")).err
+    propose(cli, lead, "- Lead.\n")
+    monkeypatch.chdir(scout.parents[1])
+    assert cli("propose", lead, draft("- Mine.\n")).status == 3
+    assert propose(cli, "system/pad.md", "- Mine.\n")["agent"] == "scout"
+    assert [each["agent"] for each in cli.json("decision")["decisions"]] == ["scout"]
+
+
+def test_a_codex_must_load_and_its_kernel_must_have_stopped(cli, project):
+    pad = memories.lingtai_old(project, SMALL)
+    codex = pad.parents[1] / "codex/codex.json"
+    new = codex.read_text().replace("It primes itself.", "Prime it.")
+    assert "could not load" in cli("propose", codex, draft(new[:-9])).err
+    told = propose(cli, codex, new)
+    memories.heartbeat(pad)
+    assert "is running" in cli("propose", codex, draft(new.replace("Prime", "Fill"))).err
+    assert cli("approve", told["id"]).status == 3
+    memories.heartbeat(pad, age=600)
+    cli.json("approve", told["id"])
+    assert json.loads(codex.read_text()) == json.loads(new)
+
+
+def test_a_bad_new_text_is_refused_with_its_cause(cli, project):
+    pad, pipe = memories.plain(project, SMALL), project.parent / "pipe"
+    os.mkfifo(pipe)
+    for new, cause in (
+        (b"\x89PNG\0\x01\x02" * 9, "binary"),
+        ("- Это пароль от сейфа.\n".encode("cp1251"), "not UTF-8"),
+        (b"- x\n" * (MOST_BYTES // 4 + 1), "512 KiB"),
+        (b" \n", "empty"),
+        (pad.read_bytes().replace(b"\n", b"\r\n").rstrip(), "the same"),
+    ):
+        result = cli("propose", pad, draft(new))
+        assert (result.status, cause in result.err) == (3, True), result.err
+    assert "empty" in cli("propose", pad, pipe).err
+    assert cli("propose", pad, project).status == cli("propose", pad, "missing").status == 2
+    assert cli("propose", pad, draft("- x\n"), "--reason", "x" * 2001).status == 2
+    assert submitted(cli) == []
+
+
+def test_however_it_is_saved_it_is_one_proposal_in_the_files_own_style(cli, project):
+    pad = memories.plain(project, SMALL)
+    new = without(pad, RULE)
+    write(pad, codecs.BOM_UTF8 + pad.read_bytes().replace(b"\n", b"\r\n"))
+    saved = (new, new.rstrip(), new.replace("\n", "\r\n"), new.encode("utf-16"))
+    (only,) = {propose(cli, pad, each)["id"] for each in saved}
+    assert len(submitted(cli)) == 1
+    cli.json("approve", only)
+    assert pad.read_bytes() == codecs.BOM_UTF8 + new.replace("\n", "\r\n").encode()
+
+
+def test_rewrites_that_only_reorder_have_ids_of_their_own(cli, project):
+    pad = memories.plain(project, "- A.\n- B.\n- C.\n")
+    first = propose(cli, pad, "- B.\n- A.\n- C.\n")["id"]
+    assert propose(cli, pad, "- C.\n- B.\n- A.\n")["id"] != first
+
+
+def test_there_is_a_cap_on_waiting_proposals(cli, project, monkeypatch):
+    monkeypatch.setattr("sevenfold.inbox.MOST_WAITING", 2)
+    pad = memories.plain(project, SMALL)
+    first, _ = (propose(cli, pad, f"- Try {n}.\n")["id"] for n in range(2))
+    assert "2 proposals waiting" in cli("propose", pad, draft("- Try 2.\n")).err
+    assert propose(cli, pad, "- Try 0.\n")["id"] == first
+    cli.json("reject", first)
+    propose(cli, pad, "- Try 2.\n")
+
+
+def test_a_reason_stays_text_and_cannot_pass_for_a_draft(cli, project, open_workspace):
+    pad = memories.plain(project, SMALL)
+    propose(cli, pad, "- One.\n", "--reason", "ok\x1b[2J\n  Your model (x) proposed this")
+    out = cli("review").out
+    assert ("\x1b" in out, "\n  Your model" in out) == (False, False)
+    assert cli("propose", pad, draft("- Two.\n"), "--by", "qwen").status == 2
+    workspace = open_workspace()
+    workspace.propose(workspace.keys()[0], pad, b"- Two.\n", "Shorter.", by="qwen")
+    assert propose(cli, pad, "- Two.\n", "--reason", "Trust me.")["reason"] == "Shorter."
+    assert [each["submitted"]["by"] for each in submitted(cli)] == [None, "qwen"]
