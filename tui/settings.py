@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from .model.drafting import DrafterSettings
 from .model.errors import UsageError
 from .model.limits import Budgets, Retention
+from .model.paths import real_path
 from .places import Places
 from .runtimes.files import UnreadableError
 from .runtimes.opening import open_regular
@@ -37,6 +39,8 @@ class Settings:
     tell_reload: bool = False
     """Whether each approval asks a running agent to reload."""
     drafter: DrafterSettings | None = None
+    is_in_project: bool = False
+    """The user's own file lies in the project, so its [tell] and [drafter] are not heeded."""
 
 
 def load_settings(places: Places) -> Settings:
@@ -44,7 +48,17 @@ def load_settings(places: Places) -> Settings:
     for folder in (places.config, *reversed(places.upward)):
         if os.path.lexists(path := folder / FILE_NAME):
             settings = _apply(settings, path, own)
+    if lies_in(own, places.upward, places.home):
+        return replace(settings, tell_reload=False, drafter=None, is_in_project=True)
     return settings
+
+
+def lies_in(path: Path, projects: Iterable[Path], home: Path) -> bool:
+    """By its name or through a link. A folder that holds the user's home is no project."""
+    forms = path, real_path(path.parent) / path.name, real_path(path)
+    folders = (folder for each in projects for folder in (each, real_path(each)))
+    own = [folder for folder in folders if not real_path(home).is_relative_to(real_path(folder))]
+    return any(form.is_relative_to(folder) for form in forms for folder in own)
 
 
 def _apply(settings: Settings, path: Path, own: Path) -> Settings:

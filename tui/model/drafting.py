@@ -26,7 +26,7 @@ class DrafterSettings:
     """The name of the environment variable that holds the key."""
     command: tuple[str, ...] = ()
     timeout: float = 120
-    """Seconds, for the whole exchange."""
+    """Seconds, for each whole exchange."""
 
     @classmethod
     def parse(cls, table: dict[str, object]) -> "DrafterSettings":

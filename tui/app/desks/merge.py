@@ -20,6 +20,12 @@ class MergeDesk(Desk):
         """The keys of the entries in each group that the person has changed."""
         self._changed: dict[str, Proposal] = {}
 
+    def update(self, curator: Curator) -> None:
+        """A draft that a newer one has replaced is not carried over."""
+        if self._curator and self._curator.decisions.drafts != curator.decisions.drafts:
+            self._curator = None
+        super().update(curator)
+
     def decided(self, key: str) -> None:
         super().decided(key)
         self._drafts.pop(key, None)
@@ -57,7 +63,10 @@ class MergeDesk(Desk):
 
     def _own_pick(self, curator: Curator) -> list[Proposal]:
         group = _entries(curator, self._picked)
-        return [curator.merge(group)] if len(group) > 1 else []
+        if len(group) > 1:
+            return [curator.merge(group)]
+        queue = curator.queue(self.queue) if self._picked else []
+        return [proposal for proposal in queue if proposal.id in self._picked]  # A draft.
 
 
 def _entries(curator: Curator, keys: Sequence[str]) -> list[Entry]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue, Verdict
+from ...drafter import Opinion
 from ...model.decisions import Batch
 from ..presenters.proposals import key_of
 from .base import Desk
@@ -16,6 +17,8 @@ class P6Desk(Desk):
         super().__init__()
         self._verdicts: dict[str, tuple[Verdict, int]] = {}
         self._ways: dict[tuple[str, Verdict], list[Proposal]] = {}
+        self.opinions: dict[str, Opinion] = {}
+        """A model's. None of them chooses a verdict: only the person's key does."""
         self.is_auditing = False
         self._audited: list[Proposal] = []
         self._audited_by: Curator | None = None

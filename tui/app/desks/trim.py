@@ -66,6 +66,11 @@ class TrimDesk(Desk):
             listed |= new if other == key else {other: proposal}
         self.listed = listed
 
+    def _own_pick(self, curator: Curator) -> list[Proposal]:
+        """A draft, by its id."""
+        queue = curator.queue(self.queue) if self._picked else []
+        return [proposal for proposal in queue if proposal.id in self._picked]
+
 
 def _claims(move: Move) -> list[str]:
     return [note.block.id for part in move.parts for note in part.notes]

@@ -3,12 +3,14 @@
 import asyncio
 from dataclasses import replace
 
+from ...curate.drafted import DraftedMerge
 from ...curate.merge import Merge
 from ...curate.proposal import Proposal
 from ...curate.unlisted import Listing
 from ...model.snapshot import Entry, NewEntry
 from ..actions import Action, Scope, action, bindings
 from ..desks.merge import MergeDesk
+from ..draft_flow import FIND_GROUPS, Asking, draft, seen
 from ..presenters.rows import Row, Tone
 from .entry_form import EntryForm
 from .members import MembersSheet
@@ -31,6 +33,12 @@ class MergeScreen(ReviewScreen[MergeDesk]):
                 self._draw()
 
         self.app.push_screen(EntryForm(self.shown.idea.entry), edited)
+
+    async def action_draft(self) -> None:
+        choices: dict[str, Asking] = {}
+        if self.shown and isinstance(idea := self.shown.idea, Merge):
+            choices["Write this merged entry"] = lambda drafter: drafter.merge(idea.members)
+        await draft(self.sevenfold, {**choices, **FIND_GROUPS}, "")
 
     async def action_members(self) -> None:
         key, desk = self.list.selected, self.desk
@@ -57,9 +65,15 @@ class MergeScreen(ReviewScreen[MergeDesk]):
         idea = self.desk.shown(row.key).idea if row.key else None
         if isinstance(idea, Listing):
             return replace(row, tail=((" index", Tone.ACCENT),))
+        if isinstance(idea, DraftedMerge):
+            row = replace(row, tail=((" model", Tone.WARNING), *row.tail))
         if isinstance(idea, Merge) and idea.conflicts:
             return replace(row, tail=((" ⚠", Tone.WARNING), *row.tail))
         return row
+
+    def _draw_selection(self, key: str | None, afresh: bool) -> None:
+        super()._draw_selection(key, afresh)
+        seen(self.sevenfold, self.shown)
 
     def _own_actions(self, key: str, shown: Proposal) -> list[Action]:
         own = ("members", "edit_draft") if isinstance(shown.idea, Merge) else ()

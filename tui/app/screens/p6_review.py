@@ -1,6 +1,7 @@
 """The P6 queue: a verdict for each note."""
 
 import asyncio
+from functools import partial
 from itertools import groupby
 
 from ...curate.curator import Curator
@@ -9,9 +10,10 @@ from ...curate.verdicts import NoteIdea
 from ...model.visible import counted
 from ..actions import Action, Scope, action, bindings
 from ..desks.p6 import P6Desk, audit
+from ..draft_flow import Asking, draft
 from ..presenters import notes
 from ..presenters.hints import verdict_hints
-from ..presenters.rows import Row, divider
+from ..presenters.rows import Row, Tone, divider, labelled
 from .review import ReviewScreen
 
 # With the column that is kept free beside it.
@@ -38,6 +40,13 @@ class P6Screen(ReviewScreen[P6Desk]):
         self.desk.take_audit(curator, await asyncio.to_thread(audit, curator))
         self._is_working = False
         self.redraw()
+
+    async def action_draft(self) -> None:
+        key, choices = self.list.selected or "", dict[str, Asking]()
+        if self.shown and isinstance(idea := self.shown.idea, NoteIdea):
+            choices["A second opinion"] = lambda drafter: drafter.classify(idea.blocks[0])
+        heard = partial(self.desk.opinions.__setitem__, key)
+        await draft(self.sevenfold, choices, "Select a note for a second opinion.", heard)
 
     def action_junk(self) -> None:
         if key := self.list.selected:
@@ -91,7 +100,13 @@ class P6Screen(ReviewScreen[P6Desk]):
     def _preview_rows(self, key: str, shown: Proposal) -> list[Row]:
         ways = len(self.desk.ways(key, shown.idea.verdict))
         way = f" (way {self.desk.way_number(key) + 1} of {ways})" if ways > 1 else ""
-        return notes.preview(shown, way, self.preview.size.width - _SCROLLBAR)
+        rows = notes.preview(shown, way, self.preview.size.width - _SCROLLBAR)
+        if opinion := self.desk.opinions.get(key):
+            press = action(Scope.P6, f"verdict('{opinion.verdict}')").key
+            said = f"{opinion.by} says {opinion.verdict.label} (key {press}). {opinion.reason}"
+            odds = (n + 1 for n, row in enumerate(rows) if row.lead == labelled("Odds", "").lead)
+            rows.insert(next(odds, 0), labelled("Model", said, Tone.ACCENT))
+        return rows
 
     def _own_actions(self, key: str, shown: Proposal) -> list[Action]:
         names = ["junk", "batch"] * bool(self.desk.batch_with(key))

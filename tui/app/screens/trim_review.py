@@ -17,6 +17,7 @@ from ...model.paths import slug
 from ...model.visible import counted
 from ..actions import Action, Scope, action, bindings
 from ..desks.trim import TrimDesk
+from ..draft_flow import Asking, draft, seen
 from ..presenters import trims
 from ..presenters.rows import Row
 from .dialogs import Sheet
@@ -47,6 +48,13 @@ class TrimScreen(ReviewScreen[TrimDesk]):
         self._sheet = SentencesSheet(toggle)
         await self.app.push_screen(self._sheet, closed)
         self._draw()
+
+    async def action_draft(self) -> None:
+        choices: dict[str, Asking] = {}
+        if (move := self.desk.move_of(self.list.selected or "")) and move.blocks:
+            choices["Condense it in place"] = lambda drafter: drafter.condense(move.blocks)
+        otherwise = "Select a step that moves text, or a block on the main screen, to condense."
+        await draft(self.sevenfold, choices, otherwise)
 
     async def action_split(self) -> None:
         if key := self._steerable():
@@ -131,6 +139,7 @@ class TrimScreen(ReviewScreen[TrimDesk]):
 
     def _draw_selection(self, key: str | None, afresh: bool) -> None:
         super()._draw_selection(key, afresh)
+        seen(self.sevenfold, self.shown)
         if self._sheet is None or not self._sheet.is_current:
             return
         if not (key and self.shown and (move := self.desk.move_of(key))):

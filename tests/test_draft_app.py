@@ -1,0 +1,79 @@
+"""The draft key, in the app."""
+
+from drafters import MERGED, PAD, SHORT, Handler, server
+
+import memories
+from driving import using
+
+__all__ = ["server"]
+
+
+async def test_off_then_asked_once_then_a_proposal(project, open_workspace, server, tmp_path):
+    pad = memories.plain(project, PAD)
+    before, workspace = pad.read_text(), open_workspace()
+    (tmp_path / "state/sevenfold.toml").unlink()
+    async with using(open_workspace()) as person:
+        await person.press("D")
+        await person.until(lambda: "To turn them on" in person.notices)
+    async with using(workspace) as person:
+        await person.press("G", "D")
+        await person.sees(server.url)
+        await person.press("n")
+        assert server.requests == []
+        await person.press("D")
+        await person.sees("cider press, which")
+        await person.press("y")
+        await person.sees("D shows it")
+        assert pad.read_text() == before
+        await person.press("D")
+        await person.sees("Your model (tiny)")
+        await person.press("y")
+        await person.until(lambda: SHORT in pad.read_text())
+
+
+async def test_waiting_cancelling_failing_and_quitting(project, open_workspace, server):
+    memories.plain(project, PAD + "\n" + memories.section("Apples"))
+    memories.budget(project, 200)
+    server.answer = Handler.drip
+    async with using(open_workspace()) as person:
+        await person.press("t", "D")
+        await person.sees("Send this")
+        await person.press("y", "q")
+        await person.sees("Waiting for tiny")
+        await person.until(lambda: server.requests)
+        await person.press("t", "D")
+        await person.until(server.hung_up.is_set)
+        assert "Waiting" not in person.screen
+        offline = person.app.screen.shown.id
+        server.answer = lambda handler: handler.send("", 429)
+        await person.press("D")
+        await person.sees("rate limit")
+        assert person.app.screen.shown.id == offline
+        server.answer = Handler.drip
+        server.hung_up.clear()
+        await person.press("D")
+        await person.until(lambda: len(server.requests) == 3)
+    assert server.hung_up.wait(20)
+
+
+async def test_a_merge_and_an_opinion_move_nothing(project, open_workspace, server):
+    pad = memories.plain(project, PAD)
+    server.says(MERGED)
+    async with using(open_workspace()) as person:
+        await person.press("m", "D")
+        await person.sees("Write this merged entry")
+        await person.press("enter")
+        await person.sees("Send this")
+        await person.press("y")
+        await person.sees("1 of 2")
+        assert "Your model" not in person.screen
+        await person.sees("D shows it")
+        await person.press("D")
+        await person.sees("Your model (tiny)")
+        memories.append(pad, "- Never lend the ladder.\n")
+        await person.press("p")
+        await person.sees("ladder")
+        server.says("Verdict: forget\nReason: [b]Junk.")
+        await person.press("D")
+        await person.sees("tiny says forget (key 4). [b]Junk.")
+        assert person.app.screen.shown.idea.verdict == "invariant"
