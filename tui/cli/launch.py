@@ -39,7 +39,8 @@ def run(options: Namespace) -> int:
         if not has_terminal():
             raise
         warn(error.message)
-        if agrees("\nOpen the demo instead?"):
+        warn("\n`sevenfold init` starts a memory here.")
+        if agrees("Open the demo instead?"):
             return demo.run(options)
         raise UsageError("No memory to show.", error.hint) from error
     return run_app(workspace, options.agent)

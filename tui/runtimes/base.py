@@ -12,7 +12,9 @@ from ..model.paths import relative
 from ..model.snapshot import Agent, Entry, NewEntry, Role, Snapshot
 from ..model.three_way import Merged, merge_lines
 from ..places import Places
+from .channel import Channel
 from .draft import Draft
+from .fitting import Fitting
 from .reading import Reading
 
 
@@ -93,6 +95,14 @@ class Memory(ABC):
 
     def is_alive(self) -> bool | None:
         """Read afresh on every call. None where the runtime gives no sign."""
+        return None
+
+    def channel(self, reading: Reading, snapshot: Snapshot) -> Channel:
+        """How the agent can be told something. By default it can't."""
+        return Channel(self.agent)
+
+    def fitting(self, reading: Reading) -> Fitting | None:
+        """How it is set up to keep another memory. None if it has no set-up of its own."""
         return None
 
     def refusal(self, path: Path) -> str:

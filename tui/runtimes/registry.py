@@ -14,6 +14,8 @@ from .reading import Reading
 #: A pad belongs to the first that claims it, so the plain folder comes last.
 FINDERS: tuple[Finder, ...] = (lingtai.find, claude_code.find, plain.find)
 LOCATORS: tuple[Locator, ...] = (lingtai.known_places, claude_code.known_places)
+#: The runtimes that need no files to start. The first is set up where no agent is found.
+NEWCOMERS = (claude_code.newcomer,)
 
 
 def known_places(places: Places, reading: Reading) -> list[Path]:

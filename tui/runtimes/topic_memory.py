@@ -8,6 +8,7 @@ from pathlib import Path
 from ..model.blocks import BOM, BULLET, Kind
 from ..model.links import is_pointer, pointer, short_pointer
 from ..model.paths import shown, slug
+from ..model.protocol import Part
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import in_style_of
 from . import front_matter
@@ -130,6 +131,8 @@ class TopicMemory(Memory):
         last = max(rows, key=lambda row: row.block.line + row.line, default=None)
         if last and last.block.kind is Kind.TABLE and len(rows) > len(lines):
             add_row(draft, last, title, link, hook)
+        elif (outline := draft.outline(pad)) and (Part.INDEX in outline.headings or not lines):
+            draft.add_under(pad, Part.INDEX, line)
         elif lines := lines or [row.block for row in rows if row.block.kind is Kind.BULLET]:
             draft.insert(pad, lines[-1].end, draft.styled(pad, line, lines[-1], 1))
         else:

@@ -29,6 +29,12 @@ def find(search: Search) -> list[Memory]:
     return [*_main_agent(search, home), *(SubagentMemory(home, folder) for folder in folders)]
 
 
+def newcomer(search: Search) -> Memory | None:
+    """The agent that a session here would be, though it has no files yet."""
+    home = locate(search.places, search.reading)
+    return ClaudeCodeMemory(home, False, ()) if home.has_project else None
+
+
 def known_places(places: Places, reading: Reading) -> list[Path]:
     """Start folders from which `find` yields every agent in the client's own folders."""
     config = config_folder(places)

@@ -22,6 +22,7 @@ from ..topic_memory import TopicMemory
 from .bounds import instruction_bounds, is_moved_out, owner_of
 from .clients import running_clients
 from .definitions import find_subagents
+from .fitting import ClaudeCodeFitting
 from .held import built_in_lines, marked
 from .home import PROJECT_FOLDER, RUNTIME, Home, agent_key
 from .identity import (
@@ -134,6 +135,9 @@ class ClaudeCodeMemory(TopicMemory):
 
     def is_alive(self) -> bool:
         return bool(running_clients(Reading(Disk()), self.home))
+
+    def fitting(self, reading: Reading) -> ClaudeCodeFitting | None:
+        return ClaudeCodeFitting(self.agent, self.home) if self.home.has_project else None
 
     def refusal(self, path: Path) -> str:
         if path.is_relative_to(self.home.managed):

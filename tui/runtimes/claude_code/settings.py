@@ -115,6 +115,10 @@ def read_settings(
 def _flaw(file: File) -> str:
     if (settings := file.json) is None:
         return f"not a JSON object ({file.json_flaw})"
+    return flaw_in(settings)
+
+
+def flaw_in(settings: object) -> str:
     if not isinstance(settings, dict):
         return "not a JSON object"
     wrong = (
