@@ -14,8 +14,6 @@ from ...model.links import is_pointer
 from ...model.passages import spoken
 from ...model.search import Hit
 from ...model.snapshot import Entry, Item
-from ...model.times import ago
-from ...model.visible import visible
 from ..actions import Scope, bindings
 from ..draft_flow import draft_from_pane
 from ..edit_flow import edit_in_editor
@@ -23,12 +21,11 @@ from ..origin_flow import show_origins
 from ..pin_flow import toggle_pin
 from ..presenters.banner import banner, context_line
 from ..presenters.context import context_rows
-from ..presenters.detail import Detail, detail_of
 from ..presenters.feed import feed_rows, pending_note
 from ..presenters.hints import main_hints, without_writing
-from ..presenters.outline import drawn_from
 from ..store_flow import store_upward
 from ..tell_flow import tell
+from ..widgets.detail_view import DetailView
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.pane import LayerPane
@@ -51,15 +48,13 @@ class MainScreen(LiveScreen):
         super().__init__()
         self.level = Level.PAD
         self.panes = [LayerPane(level) for level in Level]
-        self.text = RowList(id="detail")
+        self.text = DetailView()
         self.feed = RowList(id="feed")
         self.feed.can_focus = False
         self._banner, self._keys = Lines(id="banner"), KeyBar()
         self._agent = self._query = ""
         self._by_cost = False
         self._marked: tuple[str, ...] = ()
-        self._detail = Detail("")
-        self._detail_inputs: tuple[object, ...] = ()
 
     def compose(self) -> ComposeResult:
         yield self._banner
@@ -96,8 +91,9 @@ class MainScreen(LiveScreen):
                 state, app.view.states, growth, pane is self.pane, self._by_cost, self._marked
             )
         self._show_detail()
-        self.feed.show(feed_rows(app.view, self.has_class("-wide")))
-        self.feed.border_subtitle = Text(pending_note(state, self.level))
+        told = app.errands.deliveries
+        self.feed.show(feed_rows(app.view, self.has_class("-wide"), told))
+        self.feed.border_subtitle = Text(pending_note(state, self.level, told))
         is_reading = self.focused is self.text
         self.set_class(is_reading, "-reading")
         hints = main_hints(app.queues, app.view, self.level, is_reading)
@@ -110,7 +106,7 @@ class MainScreen(LiveScreen):
     def on_row_list_moved(self, message: RowList.Moved) -> None:
         if message.source is self.pane.outline:
             self._show_detail()
-            self._follow_outline()
+            self.text.go_to(None if self._by_cost else self.pane.subject)
 
     def on_row_list_activated(self, message: RowList.Activated) -> None:
         if message.source is self.pane.outline:
@@ -166,7 +162,7 @@ class MainScreen(LiveScreen):
     async def action_classify(self) -> None:
         app, subject = self.sevenfold, self.pane.subject
         if self.level is Level.CONVERSATION and isinstance(subject, Item):
-            part = self._detail.passages.get(self.text.selected or "")
+            part = self.text.passage
             await app.capture(part if part and self.focused is self.text else spoken(subject))
             return
         note = subject.block if isinstance(subject, Entry) else self._highlighted_block()
@@ -263,7 +259,7 @@ class MainScreen(LiveScreen):
     def _highlighted_block(self) -> Block | None:
         """In a pane, a heading stands for its whole section, which is no one block."""
         if self.focused is self.text:
-            return self._detail.blocks.get(self.text.selected or "")
+            return self.text.block
         subject = self.pane.subject
         return subject if isinstance(subject, Block) and subject.is_note else None
 
@@ -278,27 +274,5 @@ class MainScreen(LiveScreen):
             await edit_in_editor(self.sevenfold, path, block)
 
     def _show_detail(self) -> None:
-        state, queues, subject = self.sevenfold.state, self.sevenfold.queues, self.pane.subject
-        new = {proposal.idea.blocks[0].id for proposal in queues[Queue.P6]} if queues else set()
-        # A file's text is one view, whichever of its sections is selected.
-        focus = subject.key if isinstance(subject, Entry | Item) else ""
-        view = state.agent.key, self.level, focus, self._by_cost
-        states = self.sevenfold.view.states
-        decisions = queues.curator.decisions if queues else None
-        inputs = view, drawn_from(state, states, self.level), new, decisions and decisions.rejected
-        if inputs == self._detail_inputs:
-            return
-        afresh = self._detail_inputs[:1] != (view,)
-        self._detail_inputs = inputs
-        self._detail = detail_of(state, states, self.level, subject, self._by_cost, new, decisions)
-        self.text.border_title = Text(visible(self._detail.title).replace("\n", " "))
-        written = state.snapshot.last_written(self.level)
-        age = f"written {ago(written)}" if written and not isinstance(subject, Entry) else ""
-        self.text.border_subtitle = "costliest first" if self._by_cost else age
-        self.text.show(self._detail.rows, afresh=afresh)
-        if afresh:
-            self._follow_outline()
-
-    def _follow_outline(self) -> None:
-        if isinstance(subject := self.pane.subject, Block) and not self._by_cost:
-            self.text.select(subject.id, at_top=True)
+        app = self.sevenfold
+        self.text.follow(self.pane, app.state, app.view.states, app.queues, self._by_cost)

@@ -84,6 +84,12 @@ class Finding:
         told = [self.path, self.about] if self.about else [note.id for note in self.notes]
         return digest(HEALTH, self.kind, *told)
 
+    @property
+    def is_of_one_block(self) -> bool:
+        return self.axiom in (Axiom.DIPOLE, Axiom.GAPS) or (
+            self.axiom is Axiom.INDEX and len(self.notes) == 1 and self.kind != "unlisted"
+        )
+
     def idea(self, words: str = "") -> Idea:
         cure = self.question.cure(words) if self.question and words else self.cure
         return Idea(

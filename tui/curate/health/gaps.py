@@ -1,0 +1,94 @@
+"""P4: the open gaps, each with a way to close it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ...model.blocks import Block, Kind, normalise
+from ...model.links import is_pointer
+from ...model.protocol import Part
+from ...model.receipt import Fate
+from ...model.snapshot import Role
+from ...model.splice import as_bullet
+from ...runtimes.base import Memory
+from ...runtimes.draft import Draft
+from .. import moves
+from ..ways import in_turn
+from . import decisions as p1
+from .finding import Axiom, Cure, Finding, Question
+from .phrases import PHRASES, as_sentence, followed_by
+from .scene import Scene, carries, gist
+
+_NOTHING = re.compile(
+    r"[(（_*][^\n]*[)）_*]\.?"
+    r"|\W*(?:(?:none|nothing|no (?:\w+ )?gaps?|n/a|nessuna?(?: lacuna)?|niente)"
+    r"(?: (?:yet|open|known|recorded|so far|for now|at present|nota|aperta|per ora|ancora))*"
+    r"|ancora nessuna|(?:目前|暂时?)?(?:无|没有)(?:已知)?(?:缺口)?)?\W*",
+    re.IGNORECASE,
+)
+_CLOSED = re.compile(r"\[[xX]\]|[✅✔✓☑]|~~|\W*(?:resolved|closed|risolt[oa]|已解决)\W*[:：]", re.I)
+_BOX = re.compile(r"\[ \] ")
+
+
+def findings(scene: Scene, decisions: Sequence[p1.Decision]) -> Iterator[Finding]:
+    asked = {decision.gap: decision for decision in decisions}
+    for note in filter(_is_gap, scene.under(Part.GAPS)):
+        text = normalise(note.text)
+        found = Finding(
+            Axiom.GAPS,
+            "gap",
+            gist(note),
+            f"The memory does not know this yet: {gist(note, 300)}",
+            note.path,
+            note.line,
+            [note],
+            Cure("It stays in sight until you or the agent have the answer."),
+            Question("What is the answer?", partial(_answered, scene, note)),
+        )
+        if decision := asked.get(text):
+            question = Question(p1.QUESTION, partial(_completed, scene, note, decision))
+            yield replace(found, question=question)
+        elif _CLOSED.match(text):
+            effect = "Moves it word for word to the session log, {destination}."
+            yield replace(
+                found,
+                kind="closed gap",
+                cause=f"This gap is marked as closed, and is still paid for: {gist(note, 300)}",
+                cure=Cure(effect, moves.shelve(note, Role.SESSION_LOG)),
+                question=None,
+                is_noise=True,
+            )
+        else:
+            yield found
+
+
+def _is_gap(note: Block) -> bool:
+    """Not a line that says there are none, or that introduces them."""
+    text = normalise(note.text)
+    if note.kind not in (Kind.BULLET, Kind.PARAGRAPH) or is_pointer(note):
+        return False
+    is_bold = text.startswith("**")
+    is_empty = _NOTHING.fullmatch(text.strip("*") if is_bold else text)
+    return not is_empty and not text.rstrip("*").endswith((":", "："))
+
+
+def _answered(scene: Scene, note: Block, words: str) -> Cure:
+    say = PHRASES[scene.outline.language]
+    text = followed_by(as_bullet(note.text), f"→ {as_sentence(words, say)}", say)
+
+    def recipe(memory: Memory, draft: Draft) -> None:
+        draft.replace({note: ""})
+        draft.add_under(note.path, Part.STATE, _BOX.sub("[x] ", text, 1))
+        carries(draft, text)
+
+    return Cure("Closes the gap: it moves to the current state, with your answer.", recipe)
+
+
+def _completed(scene: Scene, note: Block, decision: p1.Decision, words: str) -> Cure:
+    cure = p1.completed(scene, decision, words)
+    return Cure(
+        f"{cure.effect} The question goes.",
+        in_turn(cure.recipe, moves.remove(note)),
+        {note.id: Fate.DROPPED},
+    )

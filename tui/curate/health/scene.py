@@ -1,0 +1,85 @@
+"""A memory that keeps the protocol, as the axioms look at it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...model.blocks import Block, normalise
+from ...model.decisions import Decisions, pin_of
+from ...model.layers import Level
+from ...model.protocol import Outline, Part
+from ...model.snapshot import Document, Entry
+from ...model.statements import statements
+from ...model.visible import excerpt
+from ...runtimes.draft import Draft
+from ..outlets import Outlets
+from ..sections import Filed, Section, sections_of
+from ..state import MemoryState
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    state: MemoryState
+    decisions: Decisions
+    pad: Document
+    outline: Outline
+
+    @classmethod
+    def of(cls, state: MemoryState, decisions: Decisions) -> "Scene | None":
+        draft = state.draft()
+        for pad in state.snapshot[Level.PAD].documents:
+            if outline := draft.outline(pad.path):
+                return cls(state, decisions, pad, outline)
+        return None
+
+    @cached_property
+    def files(self) -> Draft:
+        """To read through. Nothing is written on it."""
+        return self.state.draft()
+
+    @cached_property
+    def topics(self) -> list[Entry]:
+        """Those that are files of Markdown, and ours to edit."""
+        entries = self.state.snapshot[Level.CODEX].entries
+        own = (entry for entry in entries if entry.curated and entry.path.suffix.lower() == ".md")
+        return [entry for entry in own if not self.decisions.is_pinned(entry.block)]
+
+    @cached_property
+    def identity(self) -> list[Document]:
+        """A file that other projects load too is not bound by this one's conventions."""
+        agent = self.state.agent
+        return [
+            document
+            for document in self.state.snapshot[Level.IDENTITY].documents
+            if document.curated and document.loaded
+            if any(map(document.path.is_relative_to, (agent.project, agent.home)))
+        ]
+
+    @cached_property
+    def outlets(self) -> Outlets:
+        return Outlets(self.state, self.pad, self.decisions)
+
+    def notes(self, document: Document) -> Iterator[Block]:
+        """Those that a remedy may touch."""
+        frame = {block.id for block in self.outline.frame}
+        for block in document.blocks if document.curated else ():
+            if block.is_note and block.id not in frame and not self.decisions.is_pinned(block):
+                yield block
+
+    def under(self, part: Part) -> list[Block]:
+        return [note for note in self.notes(self.pad) if self.outline.part_of(note) is part]
+
+    def sections(self, document: Document) -> list[Section]:
+        """A trim that was rejected hides no finding, but a pin does."""
+        pins = map(pin_of, filter(self.decisions.is_pinned, document.blocks))
+        return sections_of(document, Decisions(rejected=frozenset(pins)), Filed(()))
+
+
+def gist(block: Block, length: int = 60) -> str:
+    return excerpt(normalise(block.text).replace("**", ""), length)
+
+
+def carries(draft: Draft, text: str) -> None:
+    """Tell the receipt that `text` has statements word for word, with something around them."""
+    new = statements(text)
+    draft.relinks.append(lambda said: next((each for each in new if said in each), said))
