@@ -102,29 +102,3 @@ class Database:
                 f"The history in {self.path} can't be used: {error}.",
                 "It was left as it is. Move it aside, or set SEVENFOLD_HOME, to start a new one.",
             ) from error
-
-
-class ReadOnlyDatabase(Database):
-    """For a reader that must not wait: it takes no lock, and creates and migrates nothing."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.path = database_path(folder)
-        with self._explained():
-            if flaw := header_flaw(folder):
-                raise sqlite3.DatabaseError(flaw)
-            self.sql = sqlite3.connect(f"{self.path.as_uri()}?mode=ro", timeout=0.5, uri=True)
-
-    @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        """SQLite's own read lock, so that every query sees the same moment."""
-        with self._explained():
-            self.sql.execute("BEGIN")
-            try:
-                yield
-            finally:
-                self.sql.rollback()
-
-    @property
-    def is_current(self) -> bool:
-        return bool(self.sql.execute("PRAGMA user_version").fetchone()[0] == VERSION)

@@ -1,0 +1,1 @@
+"""What a runtime's hook tells its agent: the person's decisions, and broken limits."""
