@@ -216,7 +216,8 @@ def action(scope: Scope, action_id: str) -> Action:
 def bindings(*scopes: Scope, priority: bool = False) -> list[BindingType]:
     """A key that opens a text box always has priority, so that the keys after it go in the box."""
     own = (found for found in ACTIONS if found.scope in scopes)
+    boxes = ("search", "comment")
     return [
-        Binding(a.keys, a.id, a.label, show=False, priority=priority or a.id == "search")
+        Binding(a.keys, a.id, a.label, show=False, priority=priority or a.id in boxes)
         for a in own
     ]
