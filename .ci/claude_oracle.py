@@ -30,7 +30,7 @@ class Run:
         return self.raw_requests[number]["system"][-1]["text"]
 
 
-def run_client(root, start, prompts=(), replies=(), env=None, arguments=()):
+def run_client(root, start, prompts=(), replies=(), env=None, arguments=(), mounts=()):
     """`root` holds `home`, and everything else that the client may see."""
     if not (REFERENCE and SCRIPT.is_file()):
         raise OracleError("SEVENFOLD_REFERENCE does not hold tools/claude_code_oracle.py")
@@ -44,6 +44,7 @@ def run_client(root, start, prompts=(), replies=(), env=None, arguments=()):
     command += (f"--prompt={prompt}" for prompt in prompts)
     command += (f"--env={name}={value}" for name, value in (env or {}).items())
     command += (f"--client-arg={argument}" for argument in arguments)
+    command += (f"--mount={folder}" for folder in mounts)
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         raise OracleError(done.stderr.strip()[-500:] or f"exit status {done.returncode}")

@@ -1,5 +1,6 @@
 """Starting a memory, and setting an agent's runtime up to keep it. Each step is shown first."""
 
+import contextlib
 import os
 import sys
 import sysconfig
@@ -145,17 +146,16 @@ class Setup:
         return self._memory_step("load", effect, draft.change(), f"load {name}")
 
     def skill(self) -> Step:
-        draft, fitting = self._draft(), self._fitting
+        draft, folder = self._draft(), self._fitting.working_folder
         remarks = () if which("sevenfold") else ("The agent needs `sevenfold` on its PATH.",)
         for entry in draft.snapshot[Level.LIBRARY].entries:
             if entry.path.parent.name == seed.SKILL:
                 effect = f"The skill {shown(entry.path, self._start)} already exists."
                 return Step("skill", effect, remarks=(*filter(None, [entry.remark]), *remarks))
-        folder = fitting.working_folder
         skill = seed.skill(
             self._seeding.language,
             relative(self._pad, folder),
-            fitting.options_for(self._pad),
+            self._options(),
             in_root=folder == self.agent.project,
         )
         path = self._memory.add_skill(draft, skill, self._pad)
@@ -175,6 +175,19 @@ class Setup:
         except UnavailableError as error:
             return _impossible("deny", error)
         return _settings_step("deny", change, self._start, partial(unrecorded.write, change.edit))
+
+    def _options(self) -> list[str]:
+        """What leads the agent's commands to the memory, once it loads it."""
+        draft = self._draft()
+        with contextlib.suppress(RefusedError):
+            self._fitting.load(draft, self._pad)
+        found = discover(Search(self._seeding.places, draft.reading))
+        owner = next((memory for memory in found if self._pad in memory.pads), found[0])
+        folder = relative(self._start, self._fitting.working_folder)
+        return [
+            *(() if folder == "." else ("-C", folder)),
+            *(() if owner is found[0] else ("--agent", owner.agent.name)),
+        ]
 
     def _draft(self) -> Draft:
         reading = self._seeding.reading()

@@ -40,10 +40,6 @@ class Fitting(ABC):
     def load(self, draft: Draft, pad: Path) -> str:
         """Make the runtime send `pad` with every turn, and say how in a sentence."""
 
-    def options_for(self, pad: Path) -> list[str]:
-        """What the agent must add to a Sevenfold command for it to work on `pad`."""
-        return []
-
     @abstractmethod
     def deny(self, commands: Sequence[str]) -> SettingsEdit:
         """The runtime's own rule against these Sevenfold commands."""

@@ -52,10 +52,6 @@ class ClaudeCodeFitting(Fitting):
                 return f"Claude Code will load {where}, from its next session.{reason}"
         raise UnavailableError(f"Claude Code can't be made to load {pad}: {self._obstacle(pad)}.")
 
-    def options_for(self, pad: Path) -> list[str]:
-        folder = relative(pad.parent.parent, self.working_folder)
-        return [] if folder == "." else ["-C", folder]
-
     def deny(self, commands: Sequence[str]) -> SettingsEdit:
         file, keys = SettingsFile(local_settings(self._home)), ("permissions", "deny")
         present = dig(file.values, *keys, expect=list) or []

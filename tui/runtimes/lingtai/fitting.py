@@ -42,10 +42,6 @@ class LingTaiFitting(Fitting):
         lapse = " This kernel drops pins at a molt or a pad edit, until the next reload."
         return effect + lapse * release.needs_psyche
 
-    def options_for(self, pad: Path) -> list[str]:
-        """A pinned file is only quoted, so its proposals belong to its plain folder."""
-        return ["-C", relative(pad.parent, self.working_folder), "--agent", pad.parent.name]
-
     def deny(self, commands: Sequence[str]) -> SettingsEdit:
         raise UnavailableError(
             f"LingTai has no rule that denies `sevenfold {commands[0]}` alone: its shell policy "
