@@ -145,8 +145,9 @@ class HealthScreen(LiveScreen):
         if self._checkup is None:
             return None
         findings = health.listed(self._checkup, self._lists_dismissed)
-        finding = next((each for each in findings if each.subject == self.list.selected), None)
-        return finding and _Choice(self._checkup, finding, self._words.get(finding.subject, ""))
+        key = self.list.selected or ""
+        finding = next((each for each in findings if each.subject == key), None)
+        return _Choice(self._checkup, finding, self._words.get(key, "")) if finding else None
 
     def _may_write(self) -> bool:
         try:
