@@ -76,7 +76,8 @@ class Overview:
             looked = "\n".join(f"  {place}" for place in dict.fromkeys(self._survey.looked))
             raise NoMemoryError(
                 f"No agent memory was found from {places.start}. Sevenfold looked for:\n{looked}",
-                "Run it in a project that an agent works in, or try `sevenfold demo`.",
+                "Run it in a project that an agent works in, start a memory with `sevenfold init`, "
+                "or try `sevenfold demo`.",
             )
         if any(memory.is_local for memory in self._survey.sites.here.memories):
             remember(places.state, places.start)

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..curate.curator import Curator
 from ..curate.proposal import Proposal, Queue
 from ..curate.state import MemoryState
+from ..curate.submitted import SubmittedIdea
 from ..model.alert import Alert
 from ..model.errors import SevenfoldError
 from ..model.operation import Author, Operation
@@ -152,7 +153,8 @@ class Live:
         queues = Queues(*self._job)
         for queue in Queue:
             _ = [proposal.id for proposal in queues[queue]]
-        _ = [proposal.receipt for proposal in queues[Queue.TRIM]]
+        submitted = (p for p in queues[Queue.MERGE] if isinstance(p.idea, SubmittedIdea))
+        _ = [proposal.receipt for proposal in (*queues[Queue.TRIM], *submitted)]
         self._deliver(queues)
 
     def _show(self, view: View) -> None:

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..curate.curator import Curator
+from ..curate.health.checkup import remedies
 from ..curate.proposal import Proposal, Queue, Verdict, work_out
 from ..curate.put_back import with_put_back
 from ..curate.rewrites import RewriteIdea
@@ -97,6 +98,8 @@ def by_id(
     if not found.keys() >= set(ids):
         _refuse_if_submitted(workspace, options, submitted, set(ids) - found.keys())
         found |= {p.id: p for curator in curators for p in curator.earlier_trims()}
+    if not found.keys() >= set(ids):
+        found |= {p.id: p for each in curators for p in remedies(each.state, each.decisions)}
     if not found.keys() >= set(ids) and not options.merge:
         found |= _listed_earlier(workspace, curators, options, set(ids) - found.keys())
     if missing := [wanted for wanted in ids if wanted not in found]:

@@ -157,6 +157,3 @@ def proposal_json(proposal: Proposal, batch: Batch | None = None) -> dict[str, o
         **idea.details(),
         "diff": _diff(proposal),
     }
-
-
-_json = proposal_json

@@ -47,7 +47,7 @@ class Curator:
     @property
     def shortfall(self) -> str:
         """Why the trim queue is empty although a limit is broken, or ""."""
-        return "" if self.queue(Queue.TRIM) else trim.shortfall(self.state)
+        return "" if next(self._ideas(Queue.TRIM), None) else trim.shortfall(self.state)
 
     @property
     def submitted(self) -> list[Proposal]:

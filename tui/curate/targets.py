@@ -36,8 +36,7 @@ def checked_target(state: MemoryState, path: Path) -> Path:
         if problem.can_convert and problem.path in (path, real):
             raise RefusedError(f"{path}: {problem.message}.", "`sevenfold convert` makes it UTF-8.")
     leads = f", which leads to {real}," * path.is_symlink()
-    names = [str(own) for own in own_files(state)]
-    some = ", ".join(sorted(names, key=lambda own: Path(own) not in state.memory.pads)[:3])
+    some = min(own_files(state), key=lambda own: own not in state.memory.pads, default=None)
     raise RefusedError(
         f"{path}{leads} is not one of {name}'s own memory files.",
         f"A proposal rewrites an existing pad, identity or codex file, such as {some}."

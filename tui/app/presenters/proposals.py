@@ -156,7 +156,10 @@ def _submitted_row(key: str, proposal: Proposal, idea: SubmittedIdea) -> Row:
         is_lossy = tone_of(proposal.receipt) is Tone.WARNING
         tail = [(" ⚠" * is_lossy, Tone.WARNING), _taken_out(proposal.receipt)]
     lead = (("draft: " if idea.submission.by else "agent: ", Tone.ACCENT),)
-    return Row(idea.name, key=key, lead=lead, tail=tuple(tail), wrap=False)
+    path, codex = idea.submission.path, proposal.state.snapshot[Level.CODEX]
+    titles = [entry.title for entry in codex.entries if entry.path == path]
+    name = titles[0] if len(titles) == 1 else path.name
+    return Row(name, key=key, lead=lead, tail=tuple(tail), wrap=False)
 
 
 def _taken_out(receipt: Receipt) -> Span:

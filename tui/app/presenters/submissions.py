@@ -6,11 +6,8 @@ from ...curate.proposal import Queue
 from ...curate.submitted import SubmittedIdea
 from ...model.submission import Submission
 from ...model.times import clock
-from ..actions import Scope, action
 from ..live import View
 from .rows import Row, Tone, labelled
-
-_IN_FEED = 2
 
 
 def reason_rows(idea: SubmittedIdea) -> list[Row]:
@@ -24,20 +21,18 @@ def reason_rows(idea: SubmittedIdea) -> list[Row]:
 
 
 def waiting_rows(view: View, names: Mapping[str, str]) -> list[Row]:
-    """The latest, kept at the top of the feed until they are decided."""
-    rows = []
-    for place, each in enumerate(view.waiting[:_IN_FEED], 1):
-        more = len(view.waiting) - _IN_FEED if place == _IN_FEED else 0
-        what = "draft" if each.by else "proposes"
-        lead = (
-            (f"{clock(each.proposed):5} ", Tone.QUIET),
-            (f"{names[each.agent]} ", Tone.STRONG),
-            (f"{what:12}", Tone.WARNING),
-        )
-        text = _file(view, each) + f": {' '.join(each.reason.split())}" * bool(each.reason)
-        tail = f" and {more} more" * (more > 0) + f" · {_key(each)} to review"
-        rows.append(Row(text, lead=lead, tail=((tail, Tone.WARNING),), wrap=False))
-    return rows
+    """Only the latest stays at the top of the feed, which may have no more than three rows."""
+    if not view.waiting:
+        return []
+    latest, *others = view.waiting
+    lead = (
+        (f"{clock(latest.proposed):5} ", Tone.QUIET),
+        (f"{names[latest.agent]} ", Tone.STRONG),
+        (f"{'draft' if latest.by else 'proposes':12}", Tone.WARNING),
+    )
+    text = _file(view, latest) + f": {' '.join(latest.reason.split())}" * bool(latest.reason)
+    tail = f" in {latest.queue.capitalize()}" + f" · {len(others)} more" * bool(others)
+    return [Row(text, lead=lead, tail=((tail, Tone.WARNING),), wrap=False)]
 
 
 def arrival(before: View, now: View) -> str:
@@ -52,7 +47,3 @@ def arrival(before: View, now: View) -> str:
 
 def _file(view: View, submission: Submission) -> str:
     return view.states[submission.agent].agent.label(submission.path)
-
-
-def _key(submission: Submission) -> str:
-    return action(Scope.MAIN, f"queue('{submission.queue}')").key
