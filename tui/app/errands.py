@@ -75,7 +75,7 @@ class Errands:
                 continue
             is_late = new.stage.is_open and time.time() - new.time > PATIENCE_SECONDS
             self.deliveries[number] = new = replace(new, is_overdue=is_late)
-            if not new.stage.is_open or new.is_overdue != old.is_overdue:
-                self._app.say(new.outcome, is_error=not new.stage.is_success, seconds=6)
             if new != old:
                 self._app.redraw()
+                if new.is_overdue or not new.stage.is_open:
+                    self._app.say(new.outcome, is_error=not new.stage.is_success, seconds=6)

@@ -55,7 +55,7 @@ def pending_note(state: MemoryState, level: Level, deliveries: Sequence[Delivery
     """What will make the agent reload: this layer if it is pending, else the first that is."""
     if asked := _asked(state, deliveries):
         if asked.is_overdue:
-            return f"↻ asked to reload {ago(asked.time)}, and it has not · T asks again"
+            return f"↻ asked {ago(asked.time)}, and still not loaded · T asks again"
         return "↻ asked to reload · not loaded yet"
     layers = (state.snapshot[level], *state.snapshot.layers)
     return next((f"↻ not loaded until {each.reloads}" for each in layers if each.is_pending), "")
