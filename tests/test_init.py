@@ -100,6 +100,14 @@ def test_the_set_up_of_an_empty_folder_can_be_undone(cli, project):
     cli("init", "--skill", "--yes")
     assert [cli("undo").status, cli("undo").status] == [0, 0]
     assert os.listdir(project) == ["memory"] and cli.agents() == ["memory"]
+    assert cli.json("review")["proposals"] == []
+
+
+def test_in_a_subfolder_all_but_the_rules_stay_there(cli, project):
+    (project / ".git").mkdir(), (project / "web").mkdir()
+    cli(*EVERYTHING, "--yes", "-C", "web")
+    assert os.listdir(project / ".claude") == ["settings.local.json"]
+    assert "D-ND" in cli.show(1, "-C", "web") and "sevenfold-memory" in cli.show(4, "-C", "web")
 
 
 @pytest.mark.parametrize(

@@ -149,16 +149,11 @@ class Setup:
         draft, folder = self._draft(), self._fitting.working_folder
         remarks = () if which("sevenfold") else ("The agent needs `sevenfold` on its PATH.",)
         for entry in draft.snapshot[Level.LIBRARY].entries:
-            if entry.path.parent.name == seed.SKILL:
+            if entry.path.parent.name.startswith(seed.SKILL):
                 effect = f"The skill {shown(entry.path, self._start)} already exists."
                 return Step("skill", effect, remarks=(*filter(None, [entry.remark]), *remarks))
-        skill = seed.skill(
-            self._seeding.language,
-            relative(self._pad, folder),
-            self._options(),
-            in_root=folder == self.agent.project,
-        )
-        path = self._memory.add_skill(draft, skill, self._pad)
+        skill = seed.skill(self._seeding.language, relative(self._pad, folder), self._options())
+        path = self._fitting.add_skill(draft, skill)
         library = self._memory.read(draft.reading)[Level.LIBRARY]
         listed = next((entry for entry in library.entries if entry.path == path), None)
         if listed is None or not listed.index_text:

@@ -1,12 +1,15 @@
 """Showing a step of the set-up, and taking it only with a yes."""
 
 import sys
+import textwrap
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass
 from enum import StrEnum
+from shutil import get_terminal_size
 
 from ..fitter import Step
 from ..model.operation import Operation
+from ..model.visible import one_line
 from .output import emit, warn
 from .terminal import agrees, has_terminal
 
@@ -49,10 +52,18 @@ def can_ask(options: Namespace) -> bool:
     return has_terminal() and not (options.yes or options.dry_run or options.json)
 
 
+def wrapped(sentences: str) -> str:
+    """At a terminal, broken between words, so that a path stays whole."""
+    text, width = one_line(sentences), get_terminal_size().columns
+    if not sys.stdout.isatty():
+        return text
+    return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
+
+
 def offer(step: Step, options: Namespace, question: str = "Apply this?") -> Outcome:
     """Needs `yes`, `dry_run` and `json`. With `json`, printing the outcome is the caller's."""
     say = (lambda _: None) if options.json else emit
-    say("\n".join(filter(None, (step.effect, *step.remarks))))
+    say("\n".join(map(wrapped, (step.effect, *step.remarks))))
     if step.apply is None:
         return Outcome(step, Status.ALREADY if step.is_possible else Status.UNAVAILABLE)
     say(f"\n{step.diff}")

@@ -88,7 +88,7 @@ def _first_diff(seeding: Seeding) -> str:
 def _report(seeding: Seeding, is_new: bool, diff: str) -> None:
     name = shown(seeding.pad, seeding.places.start)
     if is_new:
-        emit(f"Created {name}: the protocol's entry, invariants, index, current state and gaps.")
+        emit(f"Created {name}, with invariants, index, current state and gaps.")
     elif seeding.exists:
         emit(f"{name} already exists, and is left as it is.")
     else:
@@ -122,6 +122,6 @@ def _unasked(
         elif step.apply or name == "load":
             outcomes.append(_offer(step, setup, options))
     if left:
-        emit("\nTo go on, run `sevenfold init` with any of these. Each shows its diff first.")
+        emit("\nTo go on, run `sevenfold init` with any of these. Each shows its diff first:")
         emit("\n".join(f"  {_NEXT[name].format(agent=setup.agent.name)}" for name in left))
     return outcomes

@@ -11,28 +11,17 @@ SKILL = "sevenfold-memory"
 
 _TITLES = {"en": "Memory", "zh": "记忆", "it": "Memoria"}
 _FIRST_ENTRIES = {
-    "en": "Memory system initialised. Protocol: D-ND. The content changes; the four parts stay.",
-    "zh": "记忆系统已初始化。协议：D-ND。内容会变，四个部分不变。",
-    "it": "Sistema di memoria inizializzato. Protocollo: D-ND. "
-    "Il contenuto cambia, le quattro parti restano.",
-}
-_INVARIANTS = {
-    "en": (
-        "Always test a note before writing it: a lasting rule belongs here, a recurring pattern in "
-        "a topic file beside this one, a fact of one session in the session log, the rest nowhere.",
-        "Keep this file under 200 lines and its folder flat. When it is full, compress it.",
-    ),
-    "zh": (
-        "写入之前必须先判断归属：长期规则写在这里，反复出现的规律写入同目录的主题文件，"
-        "单次会话的事实写入会话日志，其余不写。",
-        "本文件必须少于 200 行，目录下不要建子目录。写满了就压缩。",
-    ),
-    "it": (
-        "Valuta sempre una nota prima di scriverla: una regola duratura va qui, uno schema "
-        "ricorrente in un file tematico accanto a questo, un fatto di una sessione nel registro "
-        "di sessione, il resto da nessuna parte.",
-        "Tieni sempre questo file sotto le 200 righe e la cartella piatta. Se è pieno, comprimilo.",
-    ),
+    "en": "Memory system initialised. Protocol: D-ND. Test a note before writing it: a lasting "
+    "rule is an invariant, a recurring pattern goes in a topic file in this folder with one index "
+    "line, a fact of one session in the session log, the rest nowhere. Keep the four parts, and "
+    "at 200 lines compress.",
+    "zh": "记忆系统已初始化。协议：D-ND。写入之前先判断归属：长期规则是不变量；"
+    "反复出现的规律写入本目录的主题文件，并在索引里占一行；单次会话的事实写入会话日志；其余不写。"
+    "四个部分保持不变，满 200 行就压缩。",
+    "it": "Sistema di memoria inizializzato. Protocollo: D-ND. Valuta una nota prima di scriverla: "
+    "una regola duratura è un invariante, uno schema ricorrente va in un file tematico di questa "
+    "cartella con una riga d'indice, un fatto di una sessione nel registro di sessione, il resto "
+    "non si scrive. Mantieni le quattro parti, e a 200 righe comprimi.",
 }
 _DESCRIPTIONS = {
     "en": "How to keep the memory in {folder}/. Use before saving a note, when a task ends, "
@@ -47,7 +36,7 @@ _SKILLS = {
 
 `{pad}` is loaded on every turn: invariants, index, current state and gaps.
 Topic files lie beside it, one per subject, with no subfolders.
-Run the commands from {where}.
+Run the commands from the folder in which you start.
 
 1. **Perturbation** (a session starts). Read the index and the gaps before you act. Open only the
    topic files that the task needs.
@@ -77,7 +66,7 @@ Never run `sevenfold approve`: approving is the person's.
 # 维护记忆
 
 `{pad}` 每一轮都会加载，内容分为不变量、索引、当前状态和缺口。主题文件放在它旁边，
-一个主题一个文件，不建子目录。以下命令都在{where}运行。
+一个主题一个文件，不建子目录。以下命令都在你的初始工作目录运行。
 
 1. **扰动**（会话开始）。动手之前先读索引和缺口，只打开任务需要的主题文件。
 2. **聚焦**（工作期间）。每条笔记在写入之前先判断归属：
@@ -104,7 +93,7 @@ Never run `sevenfold approve`: approving is the person's.
 
 `{pad}` è caricato a ogni turno: invarianti, indice, stato corrente e lacune.
 I file tematici gli stanno accanto, uno per argomento, senza sottocartelle.
-Esegui i comandi {where}.
+Esegui i comandi dalla cartella in cui parti.
 
 1. **Perturbazione** (inizio sessione). Prima di agire leggi l'indice e le lacune. Apri solo i file
    tematici che servono al compito.
@@ -131,31 +120,23 @@ Esegui i comandi {where}.
 Non eseguire mai `sevenfold approve`: approvare spetta alla persona.
 """,
 }
-#: Where the commands are run: the project's root, or else the agent's own folder.
-_WHERE = {
-    "en": ("the project's root", "your own working folder"),
-    "zh": ("项目根目录", "你自己的工作目录"),
-    "it": ("dalla radice del progetto", "dalla tua cartella di lavoro"),
-}
 
 
 def first_memory(language: str, index: Sequence[str] = ()) -> str:
     """`index` has a line for each topic file that is there already."""
-    lines = {Part.INVARIANTS: [f"- {rule}" for rule in _INVARIANTS[language]], Part.INDEX: index}
     blocks = [f"# {_TITLES[language]}", _FIRST_ENTRIES[language]]
     for part, title in HEADINGS[language].items():
-        blocks += [f"## {title}", "\n".join(lines.get(part, ()))]
+        blocks += [f"## {title}", "\n".join(index) if part is Part.INDEX else ""]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def skill(language: str, pad: str, options: Sequence[str], *, in_root: bool) -> NewEntry:
+def skill(language: str, pad: str, options: Sequence[str]) -> NewEntry:
     """`pad` is its path from where the agent runs commands, and `options` lead them to it."""
     folder = posixpath.dirname(pad)
     content = _SKILLS[language].format(
         pad=shlex.quote(pad),
         folder=folder,
         options="".join(f" {shlex.quote(word)}" for word in options),
-        where=_WHERE[language][not in_root],
     )
     return NewEntry(SKILL, _DESCRIPTIONS[language].format(folder=folder), content)
 

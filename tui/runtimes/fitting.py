@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..model.change import Edit
 from ..model.errors import RefusedError
-from ..model.snapshot import Agent
+from ..model.snapshot import Agent, NewEntry
 from .draft import Draft
 
 
@@ -39,6 +39,10 @@ class Fitting(ABC):
     @abstractmethod
     def load(self, draft: Draft, pad: Path) -> str:
         """Make the runtime send `pad` with every turn, and say how in a sentence."""
+
+    @abstractmethod
+    def add_skill(self, draft: Draft, skill: NewEntry) -> Path:
+        """Write a skill where the runtime finds it whenever it loads that pad."""
 
     @abstractmethod
     def deny(self, commands: Sequence[str]) -> SettingsEdit:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...model import splice
 from ...model.errors import RefusedError
 from ...model.paths import real_path, relative, shown
-from ...model.snapshot import Agent
+from ...model.snapshot import Agent, NewEntry
 from ..draft import Draft
 from ..files import dig
 from ..fitting import Fitting, SettingsEdit, UnavailableError
@@ -15,6 +15,7 @@ from ..reading import Overlay, Reading
 from .home import PROJECT_FOLDER, Home
 from .instructions import RULES_FOLDER, SHARED_NAME, find_instructions
 from .settings_file import SettingsFile, local_settings
+from .skills import write_skill
 
 #: The first also covers a full path and `python -m`; the second, options before the command.
 _DENIALS = ("Bash(*sevenfold {}*)", "Bash(*sevenfold -* {}*)")
@@ -26,7 +27,7 @@ _LIMITS = (
 
 class ClaudeCodeFitting(Fitting):
     def __init__(self, agent: Agent, home: Home) -> None:
-        super().__init__(agent, home.places.project)
+        super().__init__(agent, home.places.start)
         self._home = home
 
     def load(self, draft: Draft, pad: Path) -> str:
@@ -49,8 +50,13 @@ class ClaudeCodeFitting(Fitting):
             elif real_path(pad) in after:
                 draft.write(path, text)
                 where = f"{shown(pad, start)} through an import in {shown(path, start)}"
-                return f"Claude Code will load {where}, from its next session.{reason}"
+                return f"Claude Code will load {where}, in a new session that starts here.{reason}"
         raise UnavailableError(f"Claude Code can't be made to load {pad}: {self._obstacle(pad)}.")
+
+    def add_skill(self, draft: Draft, skill: NewEntry) -> Path:
+        path = write_skill(draft, self.working_folder / PROJECT_FOLDER, skill)
+        draft.destination = f"a new skill, {shown(path, self.working_folder)}"
+        return path
 
     def deny(self, commands: Sequence[str]) -> SettingsEdit:
         file, keys = SettingsFile(local_settings(self._home)), ("permissions", "deny")
@@ -58,14 +64,14 @@ class ClaudeCodeFitting(Fitting):
         for rule in (denial.format(command) for command in commands for denial in _DENIALS):
             if rule not in present:
                 file.append(keys, rule)
-        names = f"`sevenfold {commands[0]}`, and {', '.join(commands[1:-1])} and {commands[-1]}"
+        names = f"`sevenfold {commands[0]}`, and likewise {', '.join(commands[1:])}"
         verb = "will deny" if file.is_changed else "already denies"
         return file.edited(f"Claude Code {verb} the agent {names}.", _LIMITS)
 
     def _with_import(self, draft: Draft, path: Path, pad: Path) -> str | None:
         """None for a file that we can't edit, or that other projects may share."""
         real = real_path(path)
-        if not real.is_relative_to(self._home.places.project):
+        if not real.is_relative_to(self._home.places.project) or draft.reading.holds_keys(path):
             return None
         try:
             text = draft.text(path)

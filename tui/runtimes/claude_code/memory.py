@@ -10,7 +10,7 @@ from ...model.errors import RefusedError
 from ...model.links import short_pointer
 from ...model.paths import real_path, relative, shown
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
-from .. import front_matter, turns
+from .. import turns
 from ..assembly import Assembly
 from ..base import Rank, Shelf
 from ..disk import Disk
@@ -41,7 +41,7 @@ from .network import MAIN_NAME, network_layer
 from .pad import main_pad
 from .plugins import PLUGINS_FOLDER
 from .sessions import Sessions
-from .skills import SKILL_NAME, is_reserved
+from .skills import write_skill
 from .telemetry import main_fixed, telemetry
 
 NOTES_FOLDER = "claude-notes"
@@ -119,10 +119,7 @@ class ClaudeCodeMemory(TopicMemory):
     def add_skill(self, draft: Draft, skill: NewEntry, source: Path) -> Path:
         home = self.home
         scope = self._scope_of(source)
-        name = f"{skill.title}-notes" if is_reserved(skill.title) else skill.title
-        path = draft.free_path((scope / "skills").joinpath, name) / SKILL_NAME
-        fields = {"name": path.parent.name, "description": skill.summary}
-        draft.write(path, front_matter.render(skill.content, **fields))
+        path = write_skill(draft, scope, skill)
         readers = "all your projects list" if scope == home.config else "the whole project shares"
         draft.destination = f"a new skill, {self.agent.label(path)}, which {readers}"
         return path

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...model.limits import utf16_length
-from ...model.snapshot import Item
+from ...model.snapshot import Item, NewEntry
+from .. import front_matter
 from ..assembly import Assembly
+from ..draft import Draft
 from ..files import File
 from ..reading import Reading
 from .folders import markdown_at
@@ -206,3 +208,11 @@ def _first_line(body: str) -> str:
     if utf16_length(line) <= SKILL_FIRST_LINE_UNITS:
         return line
     return head(line, SKILL_FIRST_LINE_UNITS - 3, "surrogatepass") + "..."
+
+
+def write_skill(draft: Draft, scope: Path, skill: NewEntry) -> Path:
+    name = f"{skill.title}-notes" if is_reserved(skill.title) else skill.title
+    path = draft.free_path((scope / "skills").joinpath, name) / SKILL_NAME
+    fields = {"name": path.parent.name, "description": skill.summary}
+    draft.write(path, front_matter.render(skill.content, **fields))
+    return path

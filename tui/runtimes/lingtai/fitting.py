@@ -7,11 +7,12 @@ from pathlib import Path
 from ...model.errors import RefusedError
 from ...model.lines import BOM
 from ...model.paths import is_path, real_path, relative
-from ...model.snapshot import Agent
+from ...model.snapshot import Agent, NewEntry
 from .. import json_text
 from ..draft import Draft
 from ..files import json_or_none
 from ..fitting import Fitting, SettingsEdit, UnavailableError
+from . import skills
 from .layout import Layout
 from .profile import Profile
 
@@ -41,6 +42,9 @@ class LingTaiFitting(Fitting):
         effect = f"{name} will load {listed}, pinned to its pad, once {release.pad_reloads}."
         lapse = " This kernel drops pins at a molt or a pad edit, until the next reload."
         return effect + lapse * release.needs_psyche
+
+    def add_skill(self, draft: Draft, skill: NewEntry) -> Path:
+        return skills.add(draft, self._layout, self._profile, skill)
 
     def deny(self, commands: Sequence[str]) -> SettingsEdit:
         raise UnavailableError(
