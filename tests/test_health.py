@@ -85,6 +85,11 @@ def test_without_words_a_decision_becomes_a_gap_whose_answer_completes_it(cli, p
     assert findings(cli) == []
 
 
+def test_what_is_appended_below_the_last_heading_is_not_taken_for_a_gap(cli, project):
+    append(sound(project), f"- We chose Caddy.\n- Never spray in wind.\n{DIARY}")
+    assert [each["axiom"] for each in findings(cli)] == ["P1", "P5"]
+
+
 def test_a_gap_is_closed_only_by_an_answer_or_a_tick(cli, project):
     path = sound(project, gaps="- Is the well licensed?\n- [x] How deep is it?\n")
     assert cli("health", findings(cli)[0]["id"], "--apply").status == 3

@@ -96,13 +96,16 @@ def test_what_a_verdict_writes_lands_under_the_right_part(cli, project, verdict,
     cli.json("log")
     append(pad, "- The cider press has four trays.\n")
     (proposal,) = cli.proposals("p6", "--verdict", verdict)[-1:]
-    if verdict == "invariant":  # A gap stays a gap, unless the person picks the other way.
-        assert proposal["diff"] == ""
-        sound(project, state="- The cider press has four trays.\n")
-        (proposal,) = cli.proposals("p6", "--verdict", verdict)
     cli.json("approve", proposal["id"], "--verdict", verdict)
     assert sign in under(pad, title)
     assert under(pad, "Gaps").strip() == ""
+
+
+def test_a_new_gap_is_left_among_the_gaps(cli, project):
+    pad = sound(project)
+    cli.json("log")
+    append(pad, "- We don't know why the valve sticks.\n")
+    assert [(each["verdict"], each["diff"]) for each in cli.proposals("p6")] == [("invariant", "")]
 
 
 def test_an_unlisted_topic_is_listed_in_an_empty_index(cli, project):

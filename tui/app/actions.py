@@ -218,6 +218,5 @@ def bindings(*scopes: Scope, priority: bool = False) -> list[BindingType]:
     own = (found for found in ACTIONS if found.scope in scopes)
     boxes = ("search", "comment")
     return [
-        Binding(a.keys, a.id, a.label, show=False, priority=priority or a.id in boxes)
-        for a in own
+        Binding(a.keys, a.id, a.label, show=False, priority=priority or a.id in boxes) for a in own
     ]

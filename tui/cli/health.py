@@ -34,6 +34,7 @@ class _Item:
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.allow_abbrev = False  # A rule that denies an agent --apply must not be got round.
     parser.add_argument(
         "ids", nargs="*", metavar="ID", help="show these findings, each with its diff and receipt"
     )

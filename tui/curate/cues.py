@@ -36,6 +36,15 @@ _EXCEPTION = re.compile(
 _CODE = re.compile(r"`[^`]*`|(?<!\S)--?[A-Za-z]\w*")
 _NAME = re.compile(r"-{0,2}\w(?:[\w./-]{0,200}\w)?", re.ASCII)
 _SHAPED = re.compile(r"^-+[A-Za-z]|[A-Za-z]\w[_./]\w*[A-Za-z]\w|[a-z]{2}[A-Z][a-z]")
+_UNKNOWN = re.compile(
+    r"[?？]|\b(?:unknown|unclear|unsure|uncertain|un(?:test|verifi|confirm|measur|decid|document)ed"
+    r"|(?:not|n['’]t) (?:yet|know|known|sure|clear|been)|no (?:one|idea|data|file)|nobody|tbd"
+    r"|find out|open question|missing|whether|non (?:so|sappiamo|si sa|è chiar[oa]|ancora)"
+    r"|non ha un file|ignot[oaie]|sconosciut[oaie]|da (?:verificare|capire|chiarire)"
+    r"|manca(?:no)?)\b|n['’]t know|不知道|不清楚|不确定|未知|不明"
+    r"|尚未|还没|待(?:确认|查|定|验证)|是否|缺少|没有对应",
+    re.IGNORECASE,
+)
 _MOST_CLAUSES = 6
 
 Words = tuple[str, ...]
@@ -99,3 +108,8 @@ def _has_own_identifier(text: str, other: str) -> bool:
 
 def _mentions(text: str, name: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.ASCII | re.IGNORECASE))
+
+
+def tells_of_a_gap(text: str) -> bool:
+    """Whether it asks, or says that something is not known."""
+    return bool(_UNKNOWN.search(text))

@@ -57,6 +57,10 @@ class OlderNotes:
         outline = self._outlines.get(note.path) if note.end else None
         return outline.part_of(note) if outline else None
 
+    def is_gap(self, note: Block) -> bool:
+        """Its place is not enough: the gaps come last, so all that is appended lands there."""
+        return self.part_of(note) is Part.GAPS and cues.tells_of_a_gap(note.text)
+
     def may_change(self, note: Block) -> bool:
         return not (self.is_anchored(note) or self._decisions.is_pinned(note))
 

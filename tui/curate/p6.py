@@ -12,7 +12,6 @@ from ..language.belonging import CANDIDATES, Weighing, ranking, weigh
 from ..language.rules import rule_chance
 from ..model.blocks import Block, Kind, digest, normalise
 from ..model.decisions import Decisions
-from ..model.protocol import Part
 from ..model.statements import statements
 from ..model.visible import excerpt
 from . import cues
@@ -121,7 +120,7 @@ class Classifier:
             reason = "No index line leads to it yet. The merge queue offers one."
             return _overruled(guess, Verdict.TOPIC, reason, _PROBABLE)
         pair = pair or self._pair_among(note, self._before(note, near))
-        if pair is None and self.older.part_of(note) is Part.GAPS:
+        if pair is None and self.older.is_gap(note):
             return _overruled(guess, Verdict.INVARIANT, _IS_A_GAP, _LIKELY)
         is_update = pair is not None and pair.verdict is Verdict.UPDATE
         if not is_update and (topic := self._as_pattern(guess, pair and pair.other)):

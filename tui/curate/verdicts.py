@@ -114,9 +114,9 @@ def _invariant(classifier: Classifier, note: Block) -> Iterator[Way]:
     if side.is_identity:
         yield Way("Keeps it in the identity, where it is loaded on every turn.", moves.keep)
         return
-    if (part := classifier.older.part_of(note)) is Part.GAPS:
+    if is_gap := classifier.older.is_gap(note):
         yield Way("Keeps it where it is, among the gaps.", moves.keep)
-    is_ruled = part is Part.INVARIANTS or (
+    is_ruled = classifier.older.part_of(note) is Part.INVARIANTS or (
         note.kind is not Kind.ENTRY and any(map(is_rules_heading, note.headings))
     )
     if is_ruled:
@@ -128,7 +128,7 @@ def _invariant(classifier: Classifier, note: Block) -> Iterator[Way]:
         if document.curated:
             effect = f"{verb} the identity, {state.agent.label(document.path)}."
             yield Way(effect, moves.promote(note, document.path))
-    if side.is_loaded and not is_ruled and note.kind is not Kind.ENTRY and part is not Part.GAPS:
+    if side.is_loaded and not is_ruled and note.kind is not Kind.ENTRY and not is_gap:
         yield Way("Keeps it where it is, under its own heading.", moves.keep)
 
 

@@ -162,12 +162,13 @@ class HealthScreen(LiveScreen):
         key, shown = self.sevenfold.last_key, self._shown
         if key.is_held or self._is_deciding or shown is None or self.ready_at is None:
             return None
-        choice = self._choice
-        is_selected = choice and (choice.finding.subject, choice.words) == (
-            shown[0].finding.subject,
-            shown[0].words,
-        )
-        return shown if is_selected and key.time >= self.ready_at else None
+        if key.time < self.ready_at:
+            if self.preview.rows[0] is _STALE:
+                self.sevenfold.say("This changed a moment ago. Look again, then decide.")
+            return None
+        subject = shown[0].finding.subject
+        is_selected = self.list.selected == subject
+        return shown if is_selected and self._words.get(subject, "") == shown[0].words else None
 
     def _start_deciding(self) -> None:
         self._is_deciding = self._is_asked = True

@@ -12,9 +12,9 @@ from ...runtimes.base import Memory
 from ...runtimes.draft import Draft
 from .. import moves
 from .calendar_cues import is_only_a_date, looks_ahead
-from .diary import home_of, stamped
 from .finding import Axiom, Cure, Finding
 from .phrases import PHRASES
+from .regrouping import home_of, stamped
 from .scene import Scene
 
 _ENOUGH_HEADINGS = 2
@@ -79,7 +79,7 @@ def _flatten(scene: Scene, entry: Entry, memory: Memory, draft: Draft) -> None:
             is_covered = above is None or above.depth < block.depth or above in edits
             title = f"{'#' * block.depth} {PHRASES[scene.outline.language].notes}"
             edits[block] = "" if is_covered else title
-        elif day and block.is_note and not block.text.rstrip("* ").endswith((":", "：")):
+        elif day and block.is_note:
             edits[block] = stamped(scene, draft, block.text, day)
         above = block if block.depth else above
     draft.replace(edits)
@@ -98,7 +98,9 @@ def _dissolve(scene: Scene, entries: Sequence[Entry], memory: Memory, draft: Dra
         lowered = {b: f"{'#' * min(b.depth + 2, 6)} {b.headings[-1]}" for b in blocks if b.depth}
         lowered |= {block: "" for block in lowered if block.headings[-1] == day}
         rest = replace_blocks(entry.content, lowered | dict.fromkeys(homes, "")).strip("\n")
-        text = "\n\n".join(filter(None, dict.fromkeys((entry.hook, entry.summary, rest))))
+        title = "" if is_only_a_date(entry.title) or entry.title in rest else entry.title
+        parts = dict.fromkeys((title, entry.hook, entry.summary, entry.labels, rest))
+        text = "\n\n".join(filter(None, parts))
         text += draft.link_note(text, entry.path, shelf.path.parent)
         lines.append(moves.put_on_shelf(draft, shelf, Role.SESSION_LOG, day, text))
         for line in dict.fromkeys(lines):

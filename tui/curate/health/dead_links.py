@@ -135,7 +135,7 @@ def _swap(link: _Link, new: str, memory: Memory, draft: Draft) -> None:
     text = link.block.text.replace(link.text, new)
     draft.replace({link.block: text})
     draft.relinks.append(lambda said: said.replace(link.text, new))
-    carries(draft, text)
+    carries(draft, link.block.text, text)
 
 
 def _to_gaps(scene: Scene, link: _Link, memory: Memory, draft: Draft) -> None:
@@ -152,6 +152,6 @@ def _to_gaps(scene: Scene, link: _Link, memory: Memory, draft: Draft) -> None:
     gap += f" — {hook}" if hook else say.stop
     draft.replace({link.block: left})
     draft.add_under(link.block.path, Part.GAPS, gap)
-    carries(draft, gap)
+    carries(draft, old, gap)
     for said in said_in(old)[:1] if link.text in "".join(said_in(old)[:1]) else ():
         draft.restated[said] = said_in(gap)[0]

@@ -39,8 +39,8 @@ class Decision:
 
 
 def one_sided(scene: Scene) -> list[Decision]:
-    say, part_of = PHRASES[scene.outline.language], scene.outline.part_of
-    own = {note.id for note in scene.notes(scene.pad) if part_of(note) is not Part.GAPS}
+    say = PHRASES[scene.outline.language]
+    own = {note.id for note in scene.notes(scene.pad) if not scene.is_gap(note)}
     found = [(block, said, block) for block, said in _in_file(scene.pad.blocks, own)]
     for entry in scene.topics:
         blocks = scene.files.blocks(entry.path)
@@ -80,7 +80,7 @@ def completed(scene: Scene, decision: Decision, words: str) -> Cure:
 
     def recipe(memory: Memory, draft: Draft) -> None:
         draft.replace({block: text})
-        carries(draft, text)
+        carries(draft, block.text, text)
 
     return Cure("Writes the rejected alternative beside the decision, in your words.", recipe)
 

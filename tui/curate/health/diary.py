@@ -1,30 +1,22 @@
 """P5 and P2 in the files that are loaded whole: a diary, and sections named by a date."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 
 from ...language.headings import LOG, binds
 from ...language.rules import LIKELY, rule_chance
-from ...language.subjects import Described
-from ...model.blocks import Block, Kind, normalise
+from ...model.blocks import Block
 from ...model.links import is_pointer
-from ...model.protocol import Part
-from ...model.snapshot import Document, Entry, Role
-from ...model.visible import counted, excerpt
-from ...runtimes.base import Memory
-from ...runtimes.draft import Draft
-from .. import filing, moves
-from ..outlets import Outlets
-from ..proposal import Recipe
-from ..stages import Stage
+from ...model.snapshot import Document, Role
+from ...model.visible import counted
+from .. import moves
 from ..tracing import said_in
 from ..ways import in_turn
 from . import calendar_cues as calendar
 from .decision_cues import decides, names_alternative
 from .finding import Axiom, Cure, Finding
-from .phrases import PHRASES, followed_by
-from .scene import Scene, carries
+from .regrouping import by_date, day_of, depth_of_day, has_no_rule, to_the_log
+from .scene import Scene
 
 #: Fewer dated notes are a state with its date, and fewer dated headings are no grouping.
 _ENOUGH_NOTES, _ENOUGH_HEADINGS = 3, 2
@@ -40,46 +32,17 @@ _CHANGE = re.compile(
 def findings(scene: Scene) -> Iterator[Finding]:
     for document in (scene.pad, *scene.identity):
         notes = [note for note in scene.notes(document) if not is_pointer(note)]
-        if document is scene.pad:
-            notes = [note for note in notes if scene.outline.part_of(note) is not Part.GAPS]
-        notes = [note for note in notes if not _is_planned(scene, note)]
+        notes = [note for note in notes if not (scene.is_gap(note) or _is_planned(scene, note))]
         dated = [note for note in notes if day_of(note)]
-        if len({note.headings[: _depth_of_day(note)] for note in dated}) < _ENOUGH_HEADINGS:
+        if len({note.headings[: depth_of_day(note)] for note in dated}) < _ENOUGH_HEADINGS:
             dated = []
         if dated and document is scene.pad and not all(map(_is_in_a_log, dated)):
-            yield _by_date(scene, dated)
+            yield by_date(scene, dated)
             taken, dated = {note.id for note in dated}, []
             notes = [note for note in notes if note.id not in taken]
         diary = sorted({*dated, *_diary(notes)}, key=lambda note: note.start)
         if diary and (finding := _as_diary(scene, document, diary)):
             yield finding
-
-
-def day_of(note: Block) -> str:
-    """The heading above it that is a date, or opens with one."""
-    return note.headings[depth - 1] if (depth := _depth_of_day(note)) else ""
-
-
-def stamped(scene: Scene, draft: Draft, text: str, day: str) -> str:
-    """A note that leaves a dated heading takes the date along."""
-    text = followed_by(text, f"({day})", PHRASES[scene.outline.language])
-    carries(draft, text)
-    return text
-
-
-def home_of(scene: Scene, note: Block) -> Entry | None:
-    """The topic that a note is plainly about, if it stands alone and tells more than an event."""
-    if note.kind is not Kind.BULLET or calendar.tells_of_a_day(note.text):
-        return None
-    entry = scene.outlets.on_subject(Described(normalise(note.text)), is_large=False)
-    return entry if entry and not calendar.is_only_a_date(entry.path.stem) else None
-
-
-def _depth_of_day(note: Block) -> int:
-    titles = enumerate(note.headings, 1)
-    return next(
-        (n for n, t in titles if calendar.opens_with_time(t) or calendar.is_only_a_date(t)), 0
-    )
 
 
 def _is_planned(scene: Scene, note: Block) -> bool:
@@ -112,9 +75,9 @@ def _is_an_event(text: str) -> bool:
 
 
 def _as_diary(scene: Scene, document: Document, diary: Sequence[Block]) -> Finding | None:
-    move = _to_the_log(scene, document, diary)
+    move = to_the_log(scene, document, diary)
     # A trim leaves all that is under "Invariants" alone, and so would leave these.
-    strays = [n for n in diary if n.headings and binds(n.headings[-1]) and _has_no_rule(n)]
+    strays = [n for n in diary if n.headings and binds(n.headings[-1]) and has_no_rule(n)]
     strays = [
         n for n in strays if n.id not in document.anchored and not (move and n in move.blocks)
     ]
@@ -142,86 +105,3 @@ def _as_diary(scene: Scene, document: Document, diary: Sequence[Block]) -> Findi
         Cure(effect, in_turn(*recipes)),
         is_noise=True,
     )
-
-
-def _has_no_rule(note: Block) -> bool:
-    return all(rule_chance(said) < LIKELY for said in said_in(note.text))
-
-
-def _to_the_log(scene: Scene, document: Document, notes: Collection[Block]) -> filing.Move | None:
-    """As a trim would: rules stay, with what they need to make sense, and so do links."""
-    ids, parts = {note.id for note in notes}, []
-    leaving: set[str] = set()
-    for section in scene.sections(document):
-        # A list or a fence goes with the line that introduces it.
-        own = []
-        for note in section.notes:
-            parent = note.lines[0].parent
-            if note.block.id in ids or (parent and parent.block.id in ids):
-                own.append(note)
-        if own:
-            keys = {key for note in own for key in note.keys}
-            leaving |= section.leaving(keys - section.rules - section.anchors) & keys
-            parts.append(filing.Part(section, tuple(own)))
-    if not leaving:
-        return None
-    to = Outlets(scene.state, document, scene.decisions).shelf(Role.SESSION_LOG)
-    return filing.Move(tuple(parts), frozenset(leaving), Stage.LOG, to)
-
-
-def _by_date(scene: Scene, dated: Sequence[Block]) -> Finding:
-    days = list(dict.fromkeys(map(day_of, dated)))
-    return Finding(
-        Axiom.ASSONANCE,
-        "dated sections",
-        f"Sections by date in {scene.pad.path.name}",
-        f"{counted(len(days), 'section')} of the pad, from “{excerpt(days[0], 40)}” on, are named "
-        "by a date, and nobody looks for a subject there.",
-        scene.pad.path,
-        max(b.line for b in scene.pad.blocks if b.depth and b.line < dated[0].line),
-        dated,
-        Cure(
-            "Regroups them word for word, each with its date: rules under the invariants, what "
-            "is on a topic's subject in that topic, and the rest in the session log.",
-            _regrouping(scene, dated),
-        ),
-        is_noise=True,
-    )
-
-
-def _regrouping(scene: Scene, dated: Sequence[Block]) -> Recipe:
-    free = [n for n in dated if _has_no_rule(n) and n.id not in scene.pad.anchored]
-    introduced = {n.headings for n in dated if n.kind is not Kind.BULLET}
-    homes = {n: home for n in free if n.headings not in introduced and (home := home_of(scene, n))}
-    move = _to_the_log(scene, scene.pad, [note for note in dated if note not in homes])
-    recipes: list[Recipe] = [partial(_file, scene, note, home) for note, home in homes.items()]
-    recipes += [move.recipe] if move else []
-    return in_turn(*recipes, partial(_undate, scene, {note.headings for note in dated}))
-
-
-def _file(scene: Scene, note: Block, home: Entry, memory: Memory, draft: Draft) -> None:
-    text = stamped(scene, draft, note.text, day_of(note))
-    moves.leave_pointer(draft, note, memory.extend_entry(draft, home, text, note.path))
-
-
-def _undate(scene: Scene, trails: set[tuple[str, ...]], memory: Memory, draft: Draft) -> None:
-    """What is left under the dates must stay loaded. The headings go."""
-    path = scene.pad.path
-    frame = {block.id for block in scene.outline.frame}
-    left = [b for b in draft.blocks(path) if b.is_note and b.headings in trails]
-    left = [b for b in left if b.id not in frame and not scene.decisions.is_pinned(b)]
-    dividers = [b for b in draft.blocks(path) if b.kind is Kind.DIVIDER and b.headings in trails]
-    draft.replace(dict.fromkeys([*left, *dividers], ""))
-    ruled = {block.headings for block in left if not _has_no_rule(block)}
-    for block in left:
-        introduces = block.text.rstrip("* ").endswith((":", "："))
-        text = block.text if introduces else stamped(scene, draft, block.text, day_of(block))
-        if block.headings in ruled:
-            moves.add_rule(draft, path, text)
-        else:
-            draft.add_under(path, Part.STATE, text)
-    blocks = draft.blocks(path)
-    above = {trail[:depth] for trail in trails for depth in range(1, len(trail) + 1)}
-    own = {b.id for b in blocks if b.depth and b.headings in above and day_of(b)}
-    standing = {b.headings[:n] for b in blocks if b.is_note for n in range(len(b.headings) + 1)}
-    draft.replace({b: "" for b in blocks if b.id in own and b.headings not in standing})

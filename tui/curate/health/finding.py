@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 
 from ...model.blocks import Block, digest
@@ -78,7 +79,7 @@ class Finding:
     is_noise: bool = False
     """Whether the notes count against the pad's density."""
 
-    @property
+    @cached_property
     def subject(self) -> str:
         """What a dismissal is remembered by. It changes when the text does."""
         told = [self.path, self.about] if self.about else [note.id for note in self.notes]

@@ -14,11 +14,12 @@ from ...model.splice import as_bullet
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft
 from .. import moves
+from ..tracing import said_in
 from ..ways import in_turn
 from . import decisions as p1
 from .finding import Axiom, Cure, Finding, Question
 from .phrases import PHRASES, as_sentence, followed_by
-from .scene import Scene, carries, gist
+from .scene import Scene, gist
 
 _NOTHING = re.compile(
     r"[(（_*][^\n]*[)）_*]\.?"
@@ -28,12 +29,12 @@ _NOTHING = re.compile(
     re.IGNORECASE,
 )
 _CLOSED = re.compile(r"\[[xX]\]|[✅✔✓☑]|~~|\W*(?:resolved|closed|risolt[oa]|已解决)\W*[:：]", re.I)
-_BOX = re.compile(r"\[ \] ")
+_LONGEST_PLACEHOLDER = 200
 
 
 def findings(scene: Scene, decisions: Sequence[p1.Decision]) -> Iterator[Finding]:
     asked = {decision.gap: decision for decision in decisions}
-    for note in filter(_is_gap, scene.under(Part.GAPS)):
+    for note in filter(_says_something, filter(scene.is_gap, scene.notes(scene.pad))):
         text = normalise(note.text)
         found = Finding(
             Axiom.GAPS,
@@ -63,26 +64,33 @@ def findings(scene: Scene, decisions: Sequence[p1.Decision]) -> Iterator[Finding
             yield found
 
 
-def _is_gap(note: Block) -> bool:
+def _says_something(note: Block) -> bool:
     """Not a line that says there are none, or that introduces them."""
     text = normalise(note.text)
     if note.kind not in (Kind.BULLET, Kind.PARAGRAPH) or is_pointer(note):
         return False
     is_bold = text.startswith("**")
-    is_empty = _NOTHING.fullmatch(text.strip("*") if is_bold else text)
+    is_empty = len(text) < _LONGEST_PLACEHOLDER and _NOTHING.fullmatch(
+        text.strip("*") if is_bold else text
+    )
     return not is_empty and not text.rstrip("*").endswith((":", "："))
 
 
 def _answered(scene: Scene, note: Block, words: str) -> Cure:
     say = PHRASES[scene.outline.language]
-    text = followed_by(as_bullet(note.text), f"→ {as_sentence(words, say)}", say)
+    text = followed_by(as_bullet(_ticked(note.text)), f"→ {as_sentence(words, say)}", say)
 
     def recipe(memory: Memory, draft: Draft) -> None:
         draft.replace({note: ""})
-        draft.add_under(note.path, Part.STATE, _BOX.sub("[x] ", text, 1))
-        carries(draft, text)
+        draft.add_under(note.path, Part.STATE, text)
+        for old, new in zip(said_in(note.text), said_in(text), strict=False):
+            draft.restated[old] = new
 
     return Cure("Closes the gap: it moves to the current state, with your answer.", recipe)
+
+
+def _ticked(text: str) -> str:
+    return text.replace("[ ] ", "[x] ", 1)
 
 
 def _completed(scene: Scene, note: Block, decision: p1.Decision, words: str) -> Cure:

@@ -10,7 +10,6 @@ from ...language.terms import terms
 from ...model.blocks import Block, Kind, columns, without_marker
 from ...model.links import LINK, file_targets, is_pointer
 from ...model.paths import resolve_link
-from ...model.protocol import Part
 from ...model.receipt import Fate
 from ...model.snapshot import Entry
 from ...model.visible import counted
@@ -127,7 +126,7 @@ def _copies(scene: Scene) -> Iterator[Finding]:
             block, said = note.block, said_in(note.block.text)
             owners = {homes.get(each) for each in said}
             is_free = held.isdisjoint(note.keys) and note.lines[0] not in section.children
-            is_free = is_free and scene.outline.part_of(block) is not Part.GAPS
+            is_free = is_free and not scene.is_gap(block)
             if is_free and len(owners) == 1 and (entry := owners.pop()):
                 copies[entry].append(block)
     for entry, notes in copies.items():

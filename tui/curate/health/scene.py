@@ -4,17 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...language.rule_words import is_plain_order
 from ...model.blocks import Block, normalise
 from ...model.decisions import Decisions, pin_of
 from ...model.layers import Level
 from ...model.protocol import Outline, Part
 from ...model.snapshot import Document, Entry
-from ...model.statements import statements
 from ...model.visible import excerpt
 from ...runtimes.draft import Draft
+from ..cues import tells_of_a_gap
 from ..outlets import Outlets
 from ..sections import Filed, Section, sections_of
 from ..state import MemoryState
+from ..tracing import said_in
+from .calendar_cues import opens_with_time
+from .decision_cues import decides
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +70,15 @@ class Scene:
             if block.is_note and block.id not in frame and not self.decisions.is_pinned(block):
                 yield block
 
-    def under(self, part: Part) -> list[Block]:
-        return [note for note in self.notes(self.pad) if self.outline.part_of(note) is part]
+    def is_gap(self, note: Block) -> bool:
+        """The gaps come last, so what is appended to the pad lands there, and may be none."""
+        if note.path != self.pad.path or self.outline.part_of(note) is not Part.GAPS:
+            return False
+        if tells_of_a_gap(note.text):
+            return True
+        is_dated = any(map(opens_with_time, (note.text, *note.headings[1:])))
+        said = said_in(note.text)
+        return not (is_dated or any(decides(each) or is_plain_order(each) for each in said))
 
     def sections(self, document: Document) -> list[Section]:
         """A trim that was rejected hides no finding, but a pin does."""
@@ -79,7 +90,9 @@ def gist(block: Block, length: int = 60) -> str:
     return excerpt(normalise(block.text).replace("**", ""), length)
 
 
-def carries(draft: Draft, text: str) -> None:
-    """Tell the receipt that `text` has statements word for word, with something around them."""
-    new = statements(text)
-    draft.relinks.append(lambda said: next((each for each in new if said in each), said))
+def carries(draft: Draft, old: str, new: str) -> None:
+    """Tell the receipt which statements `new` has word for word, with something around them."""
+    forms = said_in(new)
+    for said in set(said_in(old)).difference(forms):
+        if form := next((form for form in forms if said in form), ""):
+            draft.restated[said] = form
