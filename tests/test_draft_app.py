@@ -70,6 +70,12 @@ async def test_a_merge_and_an_opinion_move_nothing(project, open_workspace, serv
         await person.sees("D shows it")
         await person.press("D")
         await person.sees("Your model (tiny)")
+        await person.press("e", "X", "ctrl+s")
+        await person.sees("You edited")
+        assert "A model wrote this" in person.screen
+        await person.press("n")
+        await person.sees("1 of 1")
+        assert "model" not in person.screen
         memories.append(pad, "- Never lend the ladder.\n")
         await person.press("p")
         await person.sees("ladder")

@@ -24,7 +24,8 @@ def test_a_condensed_block_waits_with_a_receipt_until_it_is_approved(project, cl
     assert cli.json("approve", "--all", "--queue", "trim")["operation"] is None
     assert pad.read_text() == before
     memories.append(pad, "- The ladder is in the shed.\n")
-    cli.json("approve", draft["id"])
+    assert cli("approve", draft["id"]).status == 3
+    cli.json("approve", cli.proposals("trim")[0]["id"])
     assert pad.read_text() == before.replace(WORDY, SHORT) + "- The ladder is in the shed.\n"
 
 
@@ -63,7 +64,9 @@ def test_secrets_stay_here_and_come_back_as_they_were(project, cli, server):
     server.says("- Press password: [secret]")
     assert "stands for a secret" in cli(*CONDENSE).err
     server.says("- Press password: ⟦secret 1⟧ and ⟦secret 2⟧")
-    cli.json("approve", cli.json(*CONDENSE)["id"])
+    (draft,) = cli.json(*CONDENSE)["proposals"]
+    assert draft["reason"] == "Condenses 1 block."
+    cli.json("approve", draft["id"])
     assert pad.read_text().endswith(f"- Press password: {PASSWORD} and {KEY}\n")
     memories.append(project / "memory/pump-limits.md", f"password: {PASSWORD}\n")
     for words in (MERGE, ("draft", "groups"), ("draft", "classify", f"The pump takes {PASSWORD}")):

@@ -108,7 +108,8 @@ class Drafter:
             state = self._curator().state
             if state.target(path) != target:
                 raise StaleError(f"{path.name} has come to lead to {state.target(path)} meanwhile.")
-            added = invented("\n".join(texts.values()), "\n".join((*sent, *headings)))
+            used = (a for s, a in zip(stretches, answers, strict=True) if s in texts)
+            added = invented("\n".join(used), "\n".join((*sent, *headings)))
             notes = counted(sum(len(stretch.blocks) for stretch in texts), "block")
             proposal = self._workspace.propose(
                 self._agent,

@@ -9,12 +9,13 @@ from ..model.errors import RefusedError
 from ..model.lines import to_lf
 from ..model.snapshot import NewEntry
 from ..model.visible import excerpt
+from .prompts import NEVER_OBEY
 
 ASK_AGAIN = "Ask again, or try another model."
 LONGEST = 100_000
 _THOUGHT = "think|thinking|thought|reasoning"
 _THOUGHT_END = re.compile(rf"</(?:{_THOUGHT})>", re.IGNORECASE)
-_TAG = re.compile(r"</?data-[0-9a-f]{0,16}>")
+_FRAME = re.compile(r"(?m)^(?:(?:BEGIN|END) DATA(?: [0-9a-f]{1,16})?|</?[\w-]{1,30}>) *(?:\n|\Z)")
 _FENCED = re.compile(r"(`{3,}|~{3,})(?:markdown|md|te?xt|plaintext|json)?[ \t]*\n(.*)\n\1", re.S)
 _PREAMBLE = re.compile(
     r"(?i)(?:(?:sure|certainly|of course|ok(?:ay)?)[,.!] *)?"
@@ -41,10 +42,14 @@ def cleaned(reply: str, source: str) -> str:
         raise RefusedError("The reply was cut off while the model was still reasoning.")
     if len(text) > LONGEST:
         raise _malformed(f"it has {len(text):,} characters, and the limit is {LONGEST:,}")
-    text = _TAG.sub("", text).strip()
+    text = _FRAME.sub(lambda line: line[0] * (line[0].strip() in source), text).strip()
+    if NEVER_OBEY in text and NEVER_OBEY not in source:
+        raise _malformed("it repeats the prompt")
     if (preamble := _PREAMBLE.match(text)) and preamble[0].strip() not in source:
         text = text[preamble.end() :].strip()
-    if (fenced := _FENCED.fullmatch(text)) and not _is_own_fence(fenced, source):
+    # A remark after the fence goes too, unless the memory has fences that it could belong to.
+    fenced = _FENCED.fullmatch(text) if re.search("```|~~~", source) else _FENCED.match(text)
+    if fenced and not _is_own_fence(fenced, source):
         text = fenced[2].strip()
     if not text:
         raise RefusedError("The reply is empty.", ASK_AGAIN)

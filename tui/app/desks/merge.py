@@ -1,10 +1,12 @@
 """The merge queue, with the groups and drafts that the person has changed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...curate import merge
 from ...curate.curator import Curator
-from ...curate.proposal import Proposal, Queue
+from ...curate.drafted import DraftedMerge
+from ...curate.proposal import Idea, Proposal, Queue
 from ...model.layers import Level
 from ...model.snapshot import Entry, NewEntry
 from .base import Desk
@@ -36,7 +38,7 @@ class MergeDesk(Desk):
         self._changed.pop(key, None)
 
     def is_redrafted(self, key: str) -> bool:
-        return key in self._drafts
+        return key in self._drafts or (self._is_written(key) and key not in self._groups)
 
     def regroup(self, key: str, members: Sequence[Entry]) -> None:
         """An edited draft is of other entries, so it goes."""
@@ -55,8 +57,14 @@ class MergeDesk(Desk):
         if key not in self._changed:
             group = _entries(curator, self._groups.get(key, listed.sources))
             is_whole = len(group) > 1
-            self._changed[key] = curator.merge(group, self._drafts.get(key)) if is_whole else listed
+            changed = curator.merge(group, self._drafts.get(key)) if is_whole else listed
+            is_models = is_whole and key not in self._groups and self._is_written(key)
+            self._changed[key] = _as_models(changed, listed.idea) if is_models else changed
         return self._changed[key]
+
+    def _is_written(self, key: str) -> bool:
+        idea = self.listed[key].idea if key in self.listed else None
+        return isinstance(idea, DraftedMerge) and idea.drafted.entry is not None
 
     def _outdate(self) -> None:
         self._changed.clear()
@@ -67,6 +75,12 @@ class MergeDesk(Desk):
             return [curator.merge(group)]
         queue = curator.queue(self.queue) if self._picked else []
         return [proposal for proposal in queue if proposal.id in self._picked]  # A draft.
+
+
+def _as_models(edited: Proposal, draft: Idea) -> Proposal:
+    """An edit leaves a model's draft the model's, and rejecting it still spares the offline one."""
+    cautions = draft.cautions[0], *edited.idea.cautions
+    return replace(edited, idea=replace(edited.idea, subjects=draft.subjects, cautions=cautions))
 
 
 def _entries(curator: Curator, keys: Sequence[str]) -> list[Entry]:

@@ -55,7 +55,7 @@ class MergeScreen(ReviewScreen[MergeDesk]):
             self._draw()
 
         neighbours = await asyncio.to_thread(desk.neighbours, self.shown.idea.members)
-        warning = "Changing the group discards your edits to the draft." * desk.is_redrafted(key)
+        warning = "Changing the group discards the edited draft." * desk.is_redrafted(key)
         self.app.push_screen(MembersSheet(shown, neighbours, regroup, warning))
 
     def _queue_rows(self) -> list[Row]:

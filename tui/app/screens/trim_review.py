@@ -9,6 +9,7 @@ from ...curate.filing import Destination, Move
 from ...curate.proposal import Proposal
 from ...curate.state import MemoryState
 from ...curate.steering import Steering
+from ...curate.submitted import SubmittedIdea
 from ...curate.tidying import is_blank_lines
 from ...curate.trim import forecast
 from ...model.errors import SevenfoldError, UsageError
@@ -151,7 +152,8 @@ class TrimScreen(ReviewScreen[TrimDesk]):
         self._sheet.show([own, *self._plan_rows(state, level)], list(trims.sentence_rows(move)))
 
     def _plan_rows(self, state: MemoryState, only: Level | None = None) -> list[Row]:
-        steps = list(map(self.desk.shown, self.desk.listed))
+        listed = map(self.desk.shown, self.desk.listed)
+        steps = [step for step in listed if not isinstance(step.idea, SubmittedIdea)]
         if steps != self._measured[0]:
             self._measured = steps, None
             self.run_worker(self._measure(steps), group="plan", exclusive=True)
