@@ -21,8 +21,7 @@ from ..model.visible import one_line
 from .locating import locate
 from .options import add_budget, add_json, open_workspace
 from .output import emit, emit_json, warn
-from .review import _print_details as print_details
-from .review import proposal_json
+from .review import print_details, proposal_json
 from .terminal import agrees
 
 _QUEUES = {

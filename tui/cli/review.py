@@ -59,7 +59,7 @@ def run(options: Namespace) -> int:
         told = "outdated" if isinstance(idea, SubmittedIdea) and idea.is_outdated else told
         emit(one_line(f"{proposal.id}  {agent}  {kind}: {idea.title}  ({told})"))
         if not options.short:
-            _print_details(proposal, in_full=bool(options.ids), is_numbered=not is_amended)
+            print_details(proposal, in_full=bool(options.ids), is_numbered=not is_amended)
     if is_amended:
         emit("Give `sevenfold approve` the same id and options to apply this.")
     elif proposals:
@@ -69,7 +69,7 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _print_details(proposal: Proposal, *, in_full: bool, is_numbered: bool) -> None:
+def print_details(proposal: Proposal, *, in_full: bool, is_numbered: bool) -> None:
     receipt = proposal.receipt
     lines = [*_why(proposal.idea), proposal.effect, *proposal.idea.cautions]
     lines += [f"The agent is running, so nothing is saved until {proposal.waits_for}."] * bool(
