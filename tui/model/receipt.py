@@ -136,7 +136,8 @@ class Receipt:
             tokens = "token is" if uncut == -1 else "tokens are"
             cost = f"{figure(-uncut, exact)} more {tokens} cut off (trim first)"
         elif saved:
-            cost = f"{'saves' if saved > 0 else 'adds'} {figure(abs(saved), exact)} tokens a turn"
+            verb, tokens = "saves" if saved > 0 else "adds", "token" + "s" * (abs(saved) > 1)
+            cost = f"{verb} {figure(abs(saved), exact)} {tokens} a turn"
         else:
             cost = "costs the same"
         lost = [statement for statement in self.statements if statement.is_lost]

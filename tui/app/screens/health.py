@@ -82,7 +82,7 @@ class HealthScreen(LiveScreen):
         elif choice.finding.question:
             self.action_words()
         else:
-            app.say("This has no remedy of Sevenfold's. e opens the file.")
+            await self.action_edit()
 
     async def action_set_aside(self) -> None:
         if not (shown := self._decidable()) or not self._may_write():

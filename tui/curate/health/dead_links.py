@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...model.blocks import BULLET, Block, Kind, without_marker
 from ...model.layers import Level
-from ...model.links import LINK, WIKI_LINK, escape_target, target_of
+from ...model.links import LINK, WIKI_LINK, escape_target, file_targets, target_of
 from ...model.paths import relative, resolve_link, slug
 from ...model.protocol import Part
 from ...model.snapshot import Entry, ItemKind
@@ -72,6 +72,7 @@ def _dead(scene: Scene) -> Iterator[_Link]:
     items = scene.state.snapshot[Level.CODEX].items
     missing = {Path(item.key) for item in items if item.kind is ItemKind.BROKEN}
     folder, exists = scene.pad.path.parent, scene.files.reading.exists
+    beside = folder, ".md"
     for block in scene.notes(scene.pad):
         if block.kind is Kind.FENCE or not (".md" in block.text or "[[" in block.text):
             continue
@@ -80,9 +81,10 @@ def _dead(scene: Scene) -> Iterator[_Link]:
             for found in LINK.finditer(line):
                 path = resolve_link(folder, target_of(found))
                 is_quoted = line.count("`", 0, found.start()) % 2
-                if path in missing and not exists(path) and not is_quoted:
+                is_own = path in missing or (is_index and (path.parent, path.suffix) == beside)
+                if is_own and file_targets(found[0]) and not exists(path) and not is_quoted:
                     yield _Link(block, number, found[0], found["label"].strip("`"), path)
-            body = without_marker(line)
+            body = without_marker(line).rpartition("→")[2]
             if is_index and (named := _BARE.match(body) or WIKI_LINK.match(body.lstrip("| *_"))):
                 name = named["name"].strip().removesuffix(".md")
                 places = (place / f"{name}.md" for place in (folder, scene.state.agent.project))

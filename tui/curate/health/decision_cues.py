@@ -5,6 +5,8 @@ Precision comes first: the cues for a decision are narrow, and those for an alte
 
 import re
 
+from ..recurrence import undated
+
 _CODE = re.compile(r"`[^`\n]*`|“[^”\n]*”|\"[^\"\n]*\"")
 _OPENS = r"(?:^|[:;—–)\]] ?|[：；）])[\W\d_]{0,24}?"
 _EN_WHO = (
@@ -13,7 +15,7 @@ _EN_WHO = (
 )
 _EN_DECIDED = (
     r"(?:decided(?! by\b)|chose|chosen(?! by\b)|opted (?:for|to)|settled on|went with"
-    r"|going with|switched to|standardi[sz]ed on)\b(?! *$)"
+    r"|going with|standardi[sz]ed on)\b(?! *$)"
 )
 _IT_WHO = r"(?:(?:abbiamo|ho|ha|hanno|si è|è stat[oa]) (?:poi |infine )?)"
 _IT_DECIDED = r"(?:decis[oa](?! da)|scelto(?! da)|optato|adottato)\b(?! *$)"
@@ -24,9 +26,11 @@ _DECISION = re.compile(
     rf"|{_OPENS}(?:{_EN_DECIDED}|{_IT_DECIDED}|决定(?![了着性权因于])|选定)"
     rf"|(?:^|[\s(])(?:{_EN_WHO}(?:{_EN_DECIDED}|picked (?!up|it up)|adopted\b)"
     rf"|{_IT_WHO}{_IT_DECIDED})"
-    rf"|{_ZH_WHO}(?:决定(?![了着])|选择了?|选了|采用|敲定)|选用|改用",
+    rf"|{_ZH_WHO}(?:决定(?![了着])|选择了?|选了|采用|敲定)|选用",
     re.IGNORECASE,
 )
+#: Later in a note, a switch mostly tells how a bug was mended.
+_SWITCH = re.compile(r"\W*(?:we )?switched to\b|[^，,。：:]{0,12}改用", re.IGNORECASE)
 _UNSETTLED = re.compile(
     r"\b(?:if|when|once|until|unless|whether|whichever|whatever|not|never|yet|pending|tbd"
     r"|se|quando|non|finché)\b|n['’]t\b|如果|若|是否|还没|尚未|未定|待定|可以?|时|请",
@@ -40,6 +44,7 @@ _ALTERNATIVE = re.compile(
     r"|alternatives?|options?|considered|dropp?\w*|abandon\w*|ditch\w*|replac\w*|supersed\w*"
     r"|in place of|in favou?r of|tried|previously|formerly|used to|away from|from \S.{0,60}? to"
     r"|to \S.{0,60}? from|too \w+|turned down|declined|unlike|between"
+    r"|won|lost|(?:is|are) out|remains?"
     r"|invece|anziché|piuttosto|al posto|scart\w+|esclus\w+|alternativ[ae]|rifiut\w+|bocciat\w+"
     r"|rispetto a\w*|sostitu\w+|abbandon\w+|non|niente|troppo|provat[oaie]|tra|da \S.{0,60}? a)\b"
     r"|n['’]t\b|, no |→|->|而不是|而非|不用|不选|不采用|不再|不做|放弃|弃用|否决"
@@ -66,6 +71,10 @@ def decides(statement: str) -> bool:
         return False
     is_open = _STILL_OPEN.match(prose, max(found.end() - 1, 0))
     return not is_open and not _UNSETTLED.search(prose, 0, found.start() + 1)
+
+
+def opens_with_switch(text: str) -> bool:
+    return bool(_SWITCH.match(undated(text[:_LONGEST])))
 
 
 def names_alternative(text: str) -> bool:

@@ -115,7 +115,7 @@ def _in_file(blocks: Sequence[Block], among: Container[str] | None) -> Iterator[
 def _decided(text: str, is_listed: bool) -> str:
     """The statement that decides, unless the block names an alternative."""
     said = said_in(text)
-    found = next(filter(cues.decides, said), "")
+    found = next(filter(cues.decides, said), "".join(said[:1]) * cues.opens_with_switch(text))
     if not found and is_listed and said and not _FIELD.match(text):
         # A list of decisions gathers news too.
         is_other = said[0].rstrip("*_ ").endswith((":", "：", "?", "？")) or tells_of_a_day(text)
