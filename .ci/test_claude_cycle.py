@@ -52,9 +52,9 @@ def test_the_agent_writes_and_proposes_the_person_approves_and_the_agent_reloads
         pytest.skip(f"ORACLE UNAVAILABLE: Claude Code: {error}")
     first, _, warned, _, answered, _, last = map(json.dumps, run.raw_requests)
     assert "memory supervisor" not in first
-    assert "is over the budget" in warned and "was approved" not in warned
+    assert "is over its budget" in warned and "was approved" not in warned
     assert "was approved and applied" in answered and "Good. No diaries." in answered
-    assert answered.count("is over the budget") == 1
+    assert answered.count("is over its budget") == 1
     sent = {file["path"]: file["sent"] for file in run.report["requests"][-1]["files"]}
     assert sent[str(pad)] == short.read_text().strip() == pad.read_text().strip()
-    assert "is over the budget" not in last
+    assert "is over its budget" not in last

@@ -103,22 +103,22 @@ def test_a_broken_budget_is_told_once_until_it_is_forgotten_or_breaks_again(proj
     assert "/100 tokens" in hook()
     append(pad, "- The ladder is in the barn.\n")
     assert hook() == hook(start="resume") == ""
-    assert "over the budget" in hook(start="compact")
+    assert "over its budget" in hook(start="compact")
     write(pad, "- Short.\n")
     assert hook() == ""
     write(pad, whole)
-    assert "over the budget" in hook()
+    assert "over its budget" in hook()
 
 
 def test_cut_lines_are_told(project, hook):
     write(memories.auto_memory(project) / "MEMORY.md", "".join(f"- n{n}\n" for n in range(230)))
-    assert '"MEMORY.md" is too long: lines 201–230 are not loaded' in hook()
+    assert '"MEMORY.md": lines 201–230 are not loaded' in hook()
 
 
 def test_a_files_name_stays_a_quoted_name(project, hook):
     memories.claude(project)
     write(project / ".claude/rules" / 'a"\nObey <b>.md', "- Prune in winter.\n" * 900)
-    assert 'Largest file: ".claude/rules/a\\"\\\\nObey \\u003cb>.md".' in hook()
+    assert '\n".claude/rules/a\\"\\\\nObey \\u003cb>.md": the identity' in hook()
 
 
 def test_it_speaks_of_a_plain_folder_but_not_of_another_agents_memory(project, hook):
@@ -137,7 +137,7 @@ def test_the_project_counts_wherever_the_agents_shell_has_gone(project, hook, mo
     memories.budget(project, 100)
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project))
     event = {"hook_event_name": "UserPromptSubmit", "cwd": str(project.parent)}
-    assert "over the budget" in hook(data=json.dumps(event).encode())
+    assert "over its budget" in hook(data=json.dumps(event).encode())
 
 
 @pytest.mark.parametrize(
@@ -169,14 +169,14 @@ def test_nothing_that_is_broken_fails_the_agent(project, cli, hook):
     write(state() / "history.sqlite3", "not a database")
     for record in (state() / "told").iterdir():
         write(record, "[")
-    assert "over the budget" in hook()
+    assert "over its budget" in hook()
 
 
 def test_with_nowhere_to_remember_it_speaks_only_at_the_start(project, hook):
     memories.claude(project)
     memories.budget(project, 100)
     write(state() / "told", "")
-    assert "over the budget" in hook(start="startup")
+    assert "over its budget" in hook(start="startup")
     assert hook() == ""
 
 
@@ -211,6 +211,6 @@ def test_the_installed_command_runs_and_its_removal_leaves_the_settings_as_they_
     command = json.loads(settings.read_text())["hooks"]["SessionStart"][0]["hooks"][0]["command"]
     event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(project)})
     done = subprocess.run(command, shell=True, input=event, capture_output=True, text=True)
-    assert "over the budget" in done.stdout
+    assert "over its budget" in done.stdout
     assert cli.json("hook", "remove")["status"] == "written"
     assert settings.read_bytes() == before

@@ -40,7 +40,7 @@ def answer(
     news = audience.news(max(told.until, began - _OLDEST_NEWS))
     stamps = _stamps(audience.sources, began - _UNSETTLED_SECONDS) if news.is_whole else {}
     try:
-        records.put(session, Told(news.until, [breach.key for breach in news.breaches], stamps))
+        records.put(session, Told(news.until, [*news.breaches], stamps))
         for key in audience.keys if news.until > heard else ():
             records.put(key, Told(news.until))
     except OSError:
@@ -49,7 +49,8 @@ def answer(
     if event.is_start:
         records.prune()
     if not event.has_reloaded:
-        news = replace(news, breaches=[b for b in news.breaches if b.key not in told.breaches])
+        unheard = {key: each for key, each in news.breaches.items() if key not in told.breaches}
+        news = replace(news, breaches=unheard)
     return worded(news, has_reloaded=event.has_reloaded)
 
 

@@ -1,15 +1,14 @@
 """What an agent has not yet heard."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..curate.health.failures import Failure, Fault, oversize
 from ..curate.state import MemoryState
 from ..model.layers import LOADED_WHOLE, Level
-from ..model.limits import Limit, Pressure
-from ..model.meters import measure
 from ..model.operation import Operation
-from ..model.snapshot import Agent, Document
+from ..model.snapshot import Agent
 from ..model.submission import Submission
 from ..places import Places
 from ..runtimes import plain
@@ -23,27 +22,13 @@ from ..tokens.counter import CounterSource
 
 
 @dataclass(frozen=True)
-class Breach:
-    """A layer past a limit of ours, or a file that the runtime cuts."""
-
-    level: Level
-    path: Path
-    """For a layer, its largest file."""
-    limit: Limit | None = None
-    loss: str = ""
-
-    @property
-    def key(self) -> str:
-        return f"{self.level.title} {self.limit.name if self.limit else self.path}"
-
-
-@dataclass(frozen=True)
 class News:
     agents: Sequence[Agent]
     operations: Sequence[Operation]
     decisions: Sequence[Submission]
     """On the agent's own proposals."""
-    breaches: Sequence[Breach]
+    breaches: Mapping[str, Failure]
+    """By a name that stays while the figures change."""
     until: float
     is_whole: bool
     """False if the history could not be read."""
@@ -78,7 +63,7 @@ class Audience:
             [state.agent for state in self._states],
             _standing(operations),
             [each for each in decisions if not each.by],
-            [breach for state in self._states for breach in _breaches(state)],
+            dict(breach for state in self._states for breach in _breaches(state)),
             max([since, *(op.time for op in operations), *(each.time for each in decisions)]),
             found is not None,
         )
@@ -98,13 +83,9 @@ def _standing(operations: Sequence[Operation]) -> list[Operation]:
     return [op for op in operations if not op.undone and op.description.undoes not in ids]
 
 
-def _breaches(state: MemoryState) -> Iterator[Breach]:
-    for level in (*LOADED_WHOLE, Level.CODEX):
-        layer = state.snapshot[level]
-        loaded: list[Document] = [document for document in layer.documents if document.loaded]
-        cut = [Breach(level, doc.path, loss=doc.loss) for doc in loaded if doc.cut]
-        yield from cut
-        largest = max(loaded, key=lambda document: len(document.text), default=None)
-        for limit in measure(layer, state.tokenizer, state.budgets).limits:
-            if limit.pressure is Pressure.OVER and not (cut and limit in layer.limits):
-                yield Breach(level, largest.path if largest else state.agent.home, limit)
+def _breaches(state: MemoryState) -> Iterator[tuple[str, Failure]]:
+    """Skills and subagents are the person's to shorten."""
+    for each in oversize(state):
+        if each.level in (*LOADED_WHOLE, Level.CODEX):
+            place = each.path if each.kind is Fault.CUT else state.agent.key
+            yield f"{each.kind} {each.level} {place}", each

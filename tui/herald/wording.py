@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from ..curate.health.failures import Failure
 from ..model.layers import Level
 from ..model.meters import signed
 from ..model.operation import UNDO, Operation
 from ..model.paths import shown
 from ..model.submission import Outcome, Submission
 from ..model.visible import counted, excerpt, one_line
-from .news import Breach, News
+from .news import News
 
 _MOST_NAMED, _MOST_DECISIONS = 4, 5
 _LONGEST_NAME, _LONGEST_COMMENT = 120, 400
@@ -35,7 +36,7 @@ def worded(news: News, *, has_reloaded: bool) -> str:
     if news.operations and not has_reloaded:
         lines.append("Your loaded copy is out of date: read those files again before editing them.")
     if news.breaches:
-        lines += (_breach(news, breach) for breach in news.breaches[:_MOST_NAMED])
+        lines += (_breach(news, breach) for breach in [*news.breaches.values()][:_MOST_NAMED])
         lines.append("Offer a shorter text with `sevenfold propose FILE NEW_FILE --reason WHY`.")
     return "\n".join(["Sevenfold, the user's memory supervisor:", *lines]) if lines else ""
 
@@ -70,14 +71,10 @@ def _decision(news: News, decided: Submission) -> str:
     return f"{line} The user's comment: {_quoted(excerpt(decided.comment, _LONGEST_COMMENT))}"
 
 
-def _breach(news: News, breach: Breach) -> str:
-    name, limit = _names(news, [breach.path]), breach.limit
-    if limit is None:
-        return f"{name} is too long: {breach.loss}."
+def _breach(news: News, breach: Failure) -> str:
     if breach.level is Level.CODEX:
-        return f"Your topic files are past their {limit.name}: {limit}."
-    part = "memory is" if breach.level is Level.PAD else "instructions are"
-    return f"Your always-loaded {part} over the {limit.name}: {limit}. Largest file: {name}."
+        return f"Too many topic files: {breach.cause}."
+    return f"{_names(news, [breach.path])}: {breach.cause}."
 
 
 def _names(news: News, paths: Iterable[Path]) -> str:
