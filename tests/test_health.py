@@ -29,10 +29,9 @@ def test_a_memory_without_the_protocol_has_only_its_size_checked(cli, project):
     assert [each["axiom"] for each in findings(cli, "--budget", 50)] == ["P7"]
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
-def test_every_remedy_is_lossless_ends_its_finding_and_can_be_undone(cli, project, end):
+def test_every_remedy_is_lossless_ends_its_finding_and_can_be_undone(cli, project):
     path = ailing(project)
-    write(path, "\ufeff" + path.read_text().replace("\n", end))
+    write(path, "\ufeff" + path.read_text().replace("\n", "\r\n"))
     before, found = tree(project), findings(cli)
     assert [(each["axiom"], each["kind"], each["line"]) for each in found] == [
         ("P1", "decision", 19),
@@ -50,7 +49,7 @@ def test_every_remedy_is_lossless_ends_its_finding_and_can_be_undone(cli, projec
     for finding in curable:
         mend(cli, finding["kind"])
     assert {each["kind"] for each in findings(cli)} == {"gap"}
-    assert path.read_bytes().count(b"\n") == path.read_bytes().count(end.encode())
+    assert path.read_bytes().count(b"\n") == path.read_bytes().count(b"\r\n")
     for _ in curable:
         cli.json("undo")
     assert tree(project) == before
@@ -179,6 +178,14 @@ def test_an_id_outlives_an_append_but_not_a_change_to_its_text(cli, project):
     cli.json("approve", finding["id"])
     assert "hedge" in path.read_text()
     assert "surveyor" not in path.read_text()
+
+
+def test_a_pad_in_utf_16_has_its_findings_and_is_left_alone(cli, project):
+    path = sound(project, state=DIARY)
+    write(path, path.read_text().encode("utf-16"))
+    (finding,) = findings(cli)
+    assert "UTF-16" in finding["blocked"]
+    assert cli("health", finding["id"], "--apply").status == 3
 
 
 def test_many_findings_make_a_short_listing(cli, project):

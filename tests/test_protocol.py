@@ -64,6 +64,7 @@ def test_a_trim_leaves_the_frame_and_puts_its_pointers_in_the_index(cli, project
     before = pad.read_bytes()
     cli.json("approve", "--all", "--queue", "trim", "--budget", 60)
     assert "yielded" not in pad.read_text()
+    assert "licensed" in under(pad, "Gaps")
     assert set(FRAME) <= set(pad.read_text().splitlines())
     assert under(pad, "Index").count("](") == pad.read_text().count("](") > 1
     cli.json("undo")

@@ -68,7 +68,7 @@ def run(options: Namespace) -> int:
         _print(found, places.start)
     else:
         agents = ", ".join(state.agent.name for state in states)
-        emit(one_line(f"No problems in the memory of {agents}." if states else "No memory here."))
+        emit(one_line(f"No problems. Checked: {agents}." if states else "No memory here."))
     return FOUND_SOMETHING if found else 0
 
 

@@ -187,7 +187,8 @@ class Bundler:
         pieces = []
         for part in _parts(bundle):
             notes = [note for note in part.notes if self._saving(note)]
-            headings = tuple(heading.headings[-1] for heading in part.section.above)
+            above = (h for h in part.section.above if h.id not in self._outlets.frame)
+            headings = tuple(heading.headings[-1] for heading in above)
             said = [text for note in notes for text in self._leaves(note)]
             tokens = sum(map(self._saving, notes))
             pieces.append(Piece(headings, [note.block for note in notes], said, tokens))

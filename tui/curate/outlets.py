@@ -14,6 +14,7 @@ from ..model.limits import Unit
 from ..model.links import split_pointer
 from ..model.meters import memory_tokens
 from ..model.paths import slug
+from ..model.protocol import frame_of
 from ..model.snapshot import Document, Entry, NewEntry, Role
 from .filing import Destination, Move
 from .selection import Size
@@ -35,6 +36,8 @@ class Outlets:
         self.say = phrases_for(document.text)
         first = next((block for block in document.blocks if block.kind is Kind.HEADING), None)
         self.title = first.headings[0] if first and first.depth == 1 else ""
+        self.frame = frame_of(document.blocks)
+        """The protocol's own headings name no subject."""
         self.pointer = Size()
         self.index_tokens = 0
         """What a new entry adds to the prompt besides its pointer."""

@@ -15,6 +15,8 @@ from .health.finding import HEALTH
 from .proposal import Idea, Queue, Verdict
 from .reversals import redoing
 from .state import MemoryState
+from .submitted import DRAFT, PROPOSAL
+from .targets import own_files
 from .upward import STORE
 
 
@@ -25,6 +27,8 @@ def is_redo(idea: Idea) -> bool:
 def ideas(queue: Queue, state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
     for case in decisions.overwritten:
         action = case.operation.description.action.partition("+")[0]
+        if action in (PROPOSAL, DRAFT) and case.change.edits:
+            action = own_files(state).get(case.change.paths[0], "")
         is_own = (Queue.TRIM if action in (STORE, HEALTH) else action) == queue
         if is_own and (idea := _idea(queue, case, state, decisions)):
             yield idea

@@ -12,10 +12,11 @@ from ..language.rules import POSSIBLE
 from ..model.blocks import Block, Kind, digest, is_caption, normalise
 from ..model.decisions import Decisions
 from ..model.links import split_pointer
-from ..model.protocol import frame_of
+from ..model.protocol import Part, outline_of
 from ..model.snapshot import Document, Entry
 from ..model.splice import usual_marker
 from ..model.statements import statements
+from .cues import tells_of_a_gap
 from .sentences import Line, Note, taken_apart
 from .stages import Stage, stage_of
 
@@ -210,7 +211,7 @@ def sections_of(
     is_titled = len(tops) == 1 and (tops[0].depth == 1 or any(len(a) > 1 for a, _ in split))
     marks_steps = numbers_mark_steps(document.blocks)
     has_subsections = any(len(above) > 1 for above, _ in split)
-    sections, frame = [], frame_of(document.blocks)
+    sections, frame = [], _held_by_protocol(document.blocks)
     for above, blocks in split:
         own, heading = above[is_titled:], above[-1] if above else None
         movable = [block for block in blocks if block.is_note and block.id not in frame]
@@ -246,6 +247,14 @@ def _continues(line: Line, before: Line) -> bool:
     is_near = is_prose and line.block.start <= before.block.end and not line.lead
     text = line.sentences[0].text
     return bool(_POINTS_BACK.search(text) if is_near else _OPENS_POINTING_BACK.match(text))
+
+
+def _held_by_protocol(blocks: Sequence[Block]) -> set[str]:
+    """Its frame, and the open gaps, which are of no use out of sight."""
+    if (outline := outline_of(blocks)) is None:
+        return set()
+    gaps = (b for b in outline.contents.get(Part.GAPS, ()) if tells_of_a_gap(b.text))
+    return {block.id for block in (*outline.frame, *gaps)}
 
 
 def _is_short(lines: Iterable[Line]) -> bool:

@@ -12,6 +12,7 @@ from ...model.links import LINK, WIKI_LINK, escape_target, file_targets, target_
 from ...model.paths import relative, resolve_link, slug
 from ...model.protocol import Part
 from ...model.snapshot import Entry, ItemKind
+from ...model.visible import excerpt
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft
 from ..tracing import said_in
@@ -51,7 +52,7 @@ def findings(scene: Scene) -> Iterator[Finding]:
         yield Finding(
             Axiom.INDEX,
             "dead link",
-            f"{link.path.name} is missing",
+            f"{excerpt(link.path.name)} is missing",
             f"The pad points to {scene.state.agent.label(link.path)}, which does not exist."
             + " If the agent deleted it, the history can restore it." * (heir is None),
             link.block.path,

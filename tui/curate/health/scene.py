@@ -32,7 +32,9 @@ class Scene:
     def of(cls, state: MemoryState, decisions: Decisions) -> "Scene | None":
         draft = state.draft()
         for pad in state.snapshot[Level.PAD].documents:
-            if outline := draft.outline(pad.path):
+            # One that must be converted first is not curated either. Its remedies say so.
+            is_own = pad.curated or pad.path in state.memory.pads
+            if is_own and (outline := draft.outline(pad.path)):
                 return cls(state, decisions, pad, outline)
         return None
 
@@ -66,7 +68,7 @@ class Scene:
     def notes(self, document: Document) -> Iterator[Block]:
         """Those that a remedy may touch."""
         frame = {block.id for block in self.outline.frame}
-        for block in document.blocks if document.curated else ():
+        for block in document.blocks:
             if block.is_note and block.id not in frame and not self.decisions.is_pinned(block):
                 yield block
 

@@ -52,7 +52,7 @@ def limits(state: MemoryState, decisions: Decisions) -> Iterator[Finding]:
 
 
 def density(scene: Scene) -> Iterator[Finding]:
-    if scene.pad.curated and (idea := tidying.repeats(scene.pad, scene.decisions)):
+    if idea := tidying.repeats(scene.pad, scene.decisions):
         yield _repeats(idea, idea.blocks, is_noise=True)
     for entry in scene.topics:
         if (lines := line_count(entry.content)) <= TOPIC_LINES:
