@@ -192,3 +192,19 @@ def test_many_findings_make_a_short_listing(cli, project):
     sound(project, state="".join(f"- We chose brand {number}.\n" for number in range(120)))
     assert "and 115 more" in (printed := cli("health").out)
     assert len(printed.splitlines()) < 25
+
+
+@pytest.mark.parametrize("is_the_agents", [False, True])
+def test_a_change_that_the_agent_overwrites_is_offered_again(cli, project, tmp_path, is_the_agents):
+    old = sound(project, state=DIARY).read_text()
+    path = project / "memory/MEMORY.md"
+    if is_the_agents:
+        new = write(tmp_path / "new.md", pad())
+        cli.json("approve", cli.json("propose", path, new)["id"])
+    else:
+        mend(cli, "diary")
+    mended = path.read_text()
+    write(path, old)
+    (again,) = cli.proposals("trim")
+    cli.json("approve", again["id"])
+    assert path.read_text() == mended

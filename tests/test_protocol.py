@@ -62,7 +62,7 @@ def test_a_trim_leaves_the_frame_and_puts_its_pointers_in_the_index(cli, project
     facts = section("Apples").partition("\n\n")[2]
     pad = sound(project, state=facts, gaps="- Is the well licensed?\n", end="\n" + section("Plums"))
     before = pad.read_bytes()
-    cli.json("approve", "--all", "--queue", "trim", "--budget", 60)
+    cli.json("approve", "--all", "--queue", "trim", "--budget", 110)
     assert "yielded" not in pad.read_text()
     assert "licensed" in under(pad, "Gaps")
     assert set(FRAME) <= set(pad.read_text().splitlines())
