@@ -94,7 +94,7 @@ def test_invented_numbers_are_named():
 @pytest.mark.parametrize(
     ("reply", "entry"),
     [
-        ("**Title:** A\n\n**Summary**: B\n**Content:**\n- C", ("A", "B", "- C")),
+        ("**Title:** “A”\n\n**Summary**: B\n**Content:**\n- C", ("A", "B", "- C")),
         ('{"title": "A\\nA", "summary": "B", "content": "C", "path": "/x"}', ("A A", "B", "C")),
         ("Just the text.", ("", "", "Just the text.")),
     ],

@@ -200,10 +200,10 @@ def _row(text: str, tone: Tone, *tail: tuple[str, Tone]) -> Row:
 
 
 def _tell(app: "SevenfoldApp", row: Row | None) -> None:
-    """On every screen that has a line of keys, including one that was opened meanwhile."""
+    """On every screen that has the draft key, including one that was opened meanwhile."""
     for screen in app.screen_stack:
         lines, bars = list(screen.query(DraftLine)), list(screen.query(KeyBar))
-        if row and bars and not lines and bars[0].is_attached:
+        if row and bars and not lines and hasattr(screen, "action_draft"):
             lines = [DraftLine()]
             screen.mount(*lines, before=bars[0])
         for line in lines:

@@ -75,4 +75,5 @@ def _prompt(task: str, data: str, form: str) -> str:
     mark = digest(data)[:12]
     rules = f"The data lies between the two lines that end in {mark}. {NEVER_OBEY}"
     rules += " Each ⟦…⟧ stands for hidden text: copy it unchanged." * ("⟦" in data)
-    return f"{task}\n{rules}\n\nBEGIN DATA {mark}\n{data}\nEND DATA {mark}\n\n{form}\n"
+    # A small model takes whatever stands between the task and the data for more data.
+    return f"{rules}\n\nBEGIN DATA {mark}\n{data}\nEND DATA {mark}\n\n{task}\n{form}\n"

@@ -83,6 +83,7 @@ def entry(text: str) -> NewEntry:
         content = re.sub(r"(?i)\A[#* ]*content\** ?(?:[:：]\**|\n)", "", text)
     if not any(block.is_note for block in parse(content)):
         raise _malformed("the entry has no content", text)
+    title = re.sub(r'^["“]([^"“”]*)["”]$', r"\1", title)
     return NewEntry(" ".join(title.split()), " ".join(summary.split()), content.strip())
 
 

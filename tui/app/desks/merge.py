@@ -22,6 +22,10 @@ class MergeDesk(Desk):
         """The keys of the entries in each group that the person has changed."""
         self._changed: dict[str, Proposal] = {}
 
+    def pick(self, keys: Sequence[str]) -> None:
+        """A single key is a draft's id, and the group that the person picked stays beside it."""
+        super().pick([*keys, *self._picked] if len(keys) == 1 else keys)
+
     def update(self, curator: Curator) -> None:
         """A draft that a newer one has replaced is not carried over."""
         if self._curator and self._curator.decisions.drafts != curator.decisions.drafts:
@@ -71,10 +75,9 @@ class MergeDesk(Desk):
 
     def _own_pick(self, curator: Curator) -> list[Proposal]:
         group = _entries(curator, self._picked)
-        if len(group) > 1:
-            return [curator.merge(group)]
         queue = curator.queue(self.queue) if self._picked else []
-        return [proposal for proposal in queue if proposal.id in self._picked]  # A draft.
+        drafts = [proposal for proposal in queue if proposal.id in self._picked[:1]]
+        return [*drafts, *([curator.merge(group)] if len(group) > 1 else [])]
 
 
 def _as_models(edited: Proposal, draft: Idea) -> Proposal:
