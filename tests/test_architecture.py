@@ -41,7 +41,7 @@ MAY_IMPORT = {
     "drafter": {"model", "curate", "drafting", "settings", "store", "workspace"},
     "courier": {"model", "curate", "runtimes", "store", "workspace"},
     "fitter": {"model", "places", "settings", "runtimes", "store", "curate", "workspace"},
-    "herald": CORE - {"watch"},
+    "herald": CORE - {"watch", "survey"} | {"sites"},
     "demo": {"model", "places", "settings", "runtimes"},
     "app": {"model", "curate", "workspace", "timeline", "courier", "drafter"},
     "cli": {"model", "language", "curate", "places", "workspace", "timeline", "app", "demo"}

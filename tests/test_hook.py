@@ -5,11 +5,16 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from filelock import FileLock
 from proposing import propose, without
 from states import state
+
+from sevenfold.herald.answer import Late
+from sevenfold.herald.news import Audience
+from sevenfold.runtimes.logs import Logs
 
 import memories
 from memories import RULE, append, write
@@ -189,6 +194,54 @@ def test_it_gives_up_on_input_that_never_ends(cli, monkeypatch):
     assert (result.status, result.out) == (0, "") and "gave up" in result.err
 
 
+def test_it_reads_no_transcript_and_no_other_agents_log(project, hook, monkeypatch):
+    transcript = write(memories.claude(project).parents[1] / "one.jsonl", "{}\n")
+    memories.lingtai_new(project)
+    memories.budget(project, 100)
+    followed, follow = [], Logs.follow
+    monkeypatch.setattr(Logs, "follow", lambda *given: followed.append(given[1]) or follow(*given))
+    assert "over its budget" in hook(start="startup")
+    assert [path for path in followed if path.exists()] == [] and transcript.exists()
+
+
+def test_of_two_hooks_that_run_at_once_only_one_speaks(project, hook, monkeypatch):
+    memories.claude(project)
+    memories.budget(project, 100)
+    news, said = Audience.news, []
+
+    def with_a_twin(*given):
+        monkeypatch.setattr(Audience, "news", news)
+        said.extend([hook(start="startup"), hook("another", "startup")])
+        return news(*given)
+
+    monkeypatch.setattr(Audience, "news", with_a_twin)
+    text = hook(start="startup")
+    assert "over its budget" in text and said == ["", text]
+
+
+def test_after_running_late_it_rests_and_then_tells_what_it_missed(project, cli, hook, monkeypatch):
+    def run_late(*_):
+        raise Late
+
+    memories.claude(project)
+    trim(cli)
+    with monkeypatch.context() as slow:
+        slow.setattr(Audience, "news", run_late)
+        assert hook() == ""
+    now = time.time()
+    monkeypatch.setattr("time.time", lambda: now + 500)
+    assert hook() == ""
+    monkeypatch.setattr("time.time", lambda: now + 700)
+    assert "approved 1 edit" in hook()
+
+
+def test_with_two_pads_it_names_the_one_outside_the_project_in_full(project, cli, hook):
+    pad = memories.claude(project)
+    cli("init", "--load", "--yes")
+    memories.budget(project, 100)
+    assert f'"{pad}": the pad is over' in hook(start="startup")
+
+
 def test_a_prompt_with_no_news_reads_no_memory(project, hook, monkeypatch):
     memories.claude(project)
     monkeypatch.setattr("sevenfold.herald.answer._UNSETTLED_SECONDS", -1)
@@ -197,7 +250,7 @@ def test_a_prompt_with_no_news_reads_no_memory(project, hook, monkeypatch):
     command = [sys.executable, "-X", "importtime", *HOOK[1:]]
     done = subprocess.run(command, input=json.dumps(event), capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")
-    assert "herald.answer" in done.stderr and "sevenfold.survey" not in done.stderr
+    assert "herald.answer" in done.stderr and "sevenfold.sites" not in done.stderr
 
 
 def test_the_installed_command_runs_and_its_removal_leaves_the_settings_as_they_were(project, cli):

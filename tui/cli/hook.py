@@ -7,7 +7,7 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..herald.answer import answer
+from ..herald.answer import Late, answer
 from ..model.errors import SevenfoldError, UsageError
 from ..places import Places
 from .options import add_json
@@ -16,10 +16,6 @@ from .output import emit, emit_json, report_crash, warn
 #: Within the timeout that `install` gives the client.
 DEADLINE_SECONDS = 4.0
 _MOST_BYTES = 32 * 2**20
-
-
-class _Late(BaseException):
-    """No `except Exception` on the way may stop it."""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -70,7 +66,7 @@ def _answer(options: Namespace) -> str:
         with _deadline():
             data = sys.stdin.buffer.read(_MOST_BYTES)
             return answer(data, folder, options.agent, options.tokenizer)
-    except _Late:
+    except Late:
         warn(f"sevenfold hook: gave up after {DEADLINE_SECONDS:g} seconds.")
     except SevenfoldError as error:
         warn(f"sevenfold hook: {error.message}")
@@ -82,7 +78,7 @@ def _answer(options: Namespace) -> str:
 @contextlib.contextmanager
 def _deadline() -> Iterator[None]:
     def give_up(*_: object) -> None:
-        raise _Late
+        raise Late
 
     if not hasattr(signal, "setitimer"):
         yield

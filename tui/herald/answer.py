@@ -5,14 +5,22 @@ import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..places import Places
-from ..runtimes.claude_code.event import parse_event
+from ..runtimes.claude_code.event import Event, parse_event
 from ..store.told import Told, ToldFolder
+
+if TYPE_CHECKING:
+    from .news import Audience
 
 _OLDEST_NEWS = 7 * 86_400
 #: A file written this recently may be written again within the same tick of its clock.
 _UNSETTLED_SECONDS = 2
+
+
+class Late(BaseException):
+    """The hook's time is up. No `except Exception` on the way may stop it."""
 
 
 def answer(
@@ -29,14 +37,21 @@ def answer(
         return ""
 
     from .news import Audience
+
+    if not (audience := Audience(places, name, tokenizer)):
+        return ""
+    with records.turn(session, Late) as is_ours:
+        return _tell(audience, event, records, session, began) if is_ours else ""
+
+
+def _tell(
+    audience: "Audience", event: Event, records: ToldFolder, session: str, began: float
+) -> str:
     from .wording import worded
 
-    audience = Audience(places, name, tokenizer)
-    if not audience.keys:
-        return ""
     # A new session has loaded what the earlier ones were told of.
     heard = max((records.get(key) or Told()).until for key in audience.keys)
-    told = told or Told(heard)
+    told = records.get(session) or Told(heard)
     news = audience.news(max(told.until, began - _OLDEST_NEWS))
     stamps = _stamps(audience.sources, began - _UNSETTLED_SECONDS) if news.is_whole else {}
     try:

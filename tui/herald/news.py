@@ -2,28 +2,39 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from ..curate.health.failures import Failure, Fault, oversize
 from ..curate.state import MemoryState
 from ..model.layers import LOADED_WHOLE, Level
+from ..model.limits import Budgets
 from ..model.operation import Operation
 from ..model.snapshot import Agent
 from ..model.submission import Submission
 from ..places import Places
 from ..runtimes import plain
-from ..runtimes.base import Rank
+from ..runtimes.base import Memory, Rank
 from ..runtimes.claude_code.home import RUNTIME
+from ..runtimes.disk import Disk
+from ..runtimes.files import Signature
+from ..runtimes.logs import Digest, Logs
+from ..runtimes.reading import Reading
 from ..settings import FILE_NAME, load_settings
+from ..sites import Sites
 from ..store.header import database_path
 from ..store.peek import decided_after
-from ..survey import Survey
-from ..tokens.counter import CounterSource
+from ..tokens.counter import Counter, CounterSource
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class News:
     agents: Sequence[Agent]
+    has_two_pads: bool
     operations: Sequence[Operation]
     decisions: Sequence[Submission]
     """On the agent's own proposals."""
@@ -34,17 +45,27 @@ class News:
     """False if the history could not be read."""
 
 
+class _Unread(Logs):
+    """No limit depends on the client's transcripts, and reading them can take many seconds."""
+
+    def follow(self, path: Path, found: Signature, kind: type[Digest[T]]) -> T:
+        return kind().result()
+
+
 class Audience:
-    """The memories that the hook's agent works with."""
+    """The memories that the hook's agent works with. They are read only when asked about."""
 
     def __init__(self, places: Places, name: str | None, tokenizer: str | None) -> None:
-        self._places = places
-        wanted = tokenizer or load_settings(places).tokenizer
-        survey = Survey(places, None, everywhere=False)
-        survey.refresh(CounterSource(wanted, places.vocabularies, may_download=False).current())
-        found = list(survey.states.values())
-        self._states = [s for s in found if s.agent.name == name] if name else _heard_by(found)
-        self.keys = [state.agent.key for state in self._states]
+        self._places, self._name, self._tokenizer = places, name, tokenizer
+        found = Sites(places, None, False, Disk()).memories(None)
+        self._found = [(memory, budgets) for memory, budgets in found if self._may_hear(memory)]
+
+    def __bool__(self) -> bool:
+        return bool(self._found)
+
+    @property
+    def keys(self) -> list[str]:
+        return [state.agent.key for state in self._states]
 
     @property
     def sources(self) -> set[Path]:
@@ -61,6 +82,7 @@ class Audience:
         operations, decisions = found or ([], [])
         return News(
             [state.agent for state in self._states],
+            sum(len(state.snapshot[Level.PAD].documents) for state in self._states) > 1,
             _standing(operations),
             [each for each in decisions if not each.by],
             dict(breach for state in self._states for breach in _breaches(state)),
@@ -68,13 +90,32 @@ class Audience:
             found is not None,
         )
 
+    def _may_hear(self, memory: Memory) -> bool:
+        if self._name:
+            return memory.agent.name == self._name
+        return memory.agent.runtime in (RUNTIME, plain.RUNTIME) and memory.rank is not Rank.SUBAGENT
 
-def _heard_by(found: Sequence[MemoryState]) -> list[MemoryState]:
-    """The client's main agent; and a plain folder, unless that agent has a pad of its own."""
-    own = [s for s in found if s.agent.runtime == RUNTIME and s.memory.rank is not Rank.SUBAGENT]
-    if any(state.snapshot[Level.PAD].documents for state in own):
-        return own
-    return own + [state for state in found if state.agent.runtime == plain.RUNTIME][:1]
+    @cached_property
+    def _states(self) -> list[MemoryState]:
+        """The client's main agent; and a plain folder, unless that agent has a pad of its own."""
+        own = [self._read(*each) for each in self._found if each[0].agent.runtime == RUNTIME]
+        if any(state.snapshot[Level.PAD].documents for state in own):
+            return own
+        others = [each for each in self._found if each[0].agent.runtime != RUNTIME]
+        return own + [self._read(*each) for each in others[:1]]
+
+    @cached_property
+    def _counter(self) -> Counter:
+        wanted = self._tokenizer or load_settings(self._places).tokenizer
+        return CounterSource(wanted, self._places.vocabularies, may_download=False).current()
+
+    def _read(self, memory: Memory, budgets: Budgets) -> MemoryState:
+        disk = Disk()
+        if memory.agent.runtime == RUNTIME:
+            disk.logs = _Unread()
+        reading = Reading(disk)
+        snapshot = memory.read(reading)
+        return MemoryState(memory, reading, snapshot, self._counter, budgets, date.today())
 
 
 def _standing(operations: Sequence[Operation]) -> list[Operation]:

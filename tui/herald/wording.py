@@ -14,7 +14,7 @@ from ..model.visible import counted, excerpt, one_line
 from .news import News
 
 _MOST_NAMED, _MOST_DECISIONS = 4, 5
-_LONGEST_NAME, _LONGEST_COMMENT = 120, 400
+_LONGEST_NAME, _LONGEST_COMMENT = 320, 400
 _SET_UP = "init"
 _OUTCOMES = {
     Outcome.APPROVED: "was approved and applied",
@@ -34,7 +34,7 @@ def worded(news: News, *, has_reloaded: bool) -> str:
     ]
     lines = [*_edits(news, edits), *_decisions(news)]
     if news.operations and not has_reloaded:
-        lines.append("Your loaded copy is out of date: read those files again before editing them.")
+        lines.append("Your earlier copy is out of date: read those files again before editing.")
     if news.breaches:
         lines += (_breach(news, breach) for breach in [*news.breaches.values()][:_MOST_NAMED])
         lines.append("Offer a shorter text with `sevenfold propose FILE NEW_FILE --reason WHY`.")
@@ -79,7 +79,9 @@ def _breach(news: News, breach: Failure) -> str:
 
 def _names(news: News, paths: Iterable[Path]) -> str:
     agent, distinct = news.agents[0], list(dict.fromkeys(paths))
-    names = [shown(path, agent.project, agent.home) for path in distinct[:_MOST_NAMED]]
+    # With two memories, a bare name could be taken for the other one's file.
+    folders = (agent.project,) if news.has_two_pads else (agent.project, agent.home)
+    names = [shown(path, *folders) for path in distinct[:_MOST_NAMED]]
     short = (name if len(name) <= _LONGEST_NAME else f"…{name[-_LONGEST_NAME:]}" for name in names)
     more = len(distinct) - len(names)
     return ", ".join(map(_quoted, short)) + (f" and {more} more" if more else "")
