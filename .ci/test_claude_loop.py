@@ -7,7 +7,8 @@ import sys
 import pytest
 from claude_oracle import OracleError, run_client, tool
 
-from sevenfold.fitter import DENIED, Fitter
+from sevenfold.fitter.hook import hook_step
+from sevenfold.fitter.setup import DENIED
 from sevenfold.places import Places
 
 from memories import write
@@ -54,6 +55,7 @@ def test_the_rules_stop_approving_and_leave_proposing(cli, project):
         *(f"sevenfold {command}" for command in DENIED),
         "sevenfold approve --all --queue trim",
         "sevenfold -C . approve 1a2b",
+        "sevenfold -C . health 1a2b --apply",
         "sevenfold --agent=claude --json approve 1a2b",
         "python -m sevenfold approve 1a2b",
         "uvx sevenfold approve 1a2b",
@@ -66,6 +68,7 @@ def test_the_rules_stop_approving_and_leave_proposing(cli, project):
         "sevenfold propose memory/MEMORY.md new.md --reason 'Please approve it'",
         "sevenfold decision 1a2b",
         "sevenfold check",
+        "sevenfold health 1a2b",
     ]
     # The limit that the docs state: the rules see only the text of the command.
     write(project / "sub/tidy.sh", "sevenfold approve from-a-script\n")
@@ -85,7 +88,7 @@ def test_the_hook_runs_and_is_harmless_once_sevenfold_is_gone(project, monkeypat
     calls = project.parent / "calls"
     program = stand_in(project.parent / "Ada's tools", "sevenfold", calls)
     monkeypatch.setattr(sys, "argv", [str(program)])
-    Fitter(Places.at(project)).hook(install=True).apply()
+    hook_step(Places.at(project), install=True).apply()
     assert "Said by the stand-in." in json.dumps(run(project).raw_requests[0])
     assert calls.read_text() == "hook\nhook\n"
     program.unlink()

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sevenfold.fitter import Fitter, own_program
+from sevenfold.fitter.hook import hook_step, own_program
 from sevenfold.model.errors import RefusedError, StaleError
 from sevenfold.places import Places
 from sevenfold.runtimes import json_text
@@ -43,7 +43,7 @@ def local(project):
 @pytest.fixture
 def hook(project):
     def hook(install, **options):
-        step = Fitter(Places.at(project)).hook(install=install, **options)
+        step = hook_step(Places.at(project), install=install, **options)
         if step.apply:
             step.apply()
         return step
@@ -117,6 +117,14 @@ def test_the_users_settings_are_written_through_a_link(hook, project, local):
     assert link.is_symlink() and real.read_text() == '{"model": "opus"}\n'
 
 
+def test_it_says_when_the_hook_stays_in_the_other_settings_file(hook, local):
+    assert hook(True, user=True).remarks == ()
+    for install in (True, False, False):
+        assert "until `sevenfold hook remove --user`" in hook(install).remarks[0]
+    hook(True)
+    assert str(local) in hook(False, user=True).remarks[0]
+
+
 def test_a_moved_program_takes_over_its_entry_and_can_never_fail(hook, local, move_to):
     write(local, "{}")
     move_to("old")
@@ -173,7 +181,7 @@ def test_a_link_to_nothing_and_a_file_for_a_folder_are_refused(hook, project, lo
 @pytest.mark.parametrize("at_the_last_instant", [False, True])
 def test_a_write_of_the_clients_is_never_lost(project, local, monkeypatch, at_the_last_instant):
     write(local, "{}")
-    step, swap_in = Fitter(Places.at(project)).hook(install=True), system.swap_in
+    step, swap_in = hook_step(Places.at(project), install=True), system.swap_in
 
     def racing(*paths):
         monkeypatch.setattr(system, "swap_in", swap_in)

@@ -4,14 +4,20 @@ import json
 import os
 import re
 import shlex
+import shutil
+import subprocess
 import sys
 
 import pytest
 
-from sevenfold.fitter import Fitter
+from sevenfold.curate.proposal import Verdict
+from sevenfold.fitter.seeding import Seeding
+from sevenfold.fitter.setup import setups
+from sevenfold.model import seed
 from sevenfold.model.blocks import parse
 from sevenfold.model.errors import StaleError
 from sevenfold.model.protocol import LANGUAGES, Part, outline_of
+from sevenfold.model.submission import Outcome
 from sevenfold.places import Places
 
 import memories
@@ -64,7 +70,7 @@ def test_something_else_with_its_name_is_left_alone(cli, project, name, is_link)
 
 
 def test_a_memory_that_comes_meanwhile_wins(project):
-    seeding = Fitter(Places.at(project)).seeding("en")
+    seeding = Seeding(Places.at(project), "en", None)
     write(project / PAD, "The agent's own.")
     assert not seeding.create()
     assert [path.read_text() for path in (project / "memory").iterdir()] == ["The agent's own."]
@@ -101,6 +107,28 @@ def test_the_set_up_of_an_empty_folder_can_be_undone(cli, project):
     assert [cli("undo").status, cli("undo").status] == [0, 0]
     assert os.listdir(project) == ["memory"] and cli.agents() == ["memory"]
     assert cli.json("review")["proposals"] == []
+
+
+def test_loading_and_its_undo_leave_the_p6_queue_as_it_was(cli, project):
+    def waiting():
+        return [each["reason"] for each in cli.json("review", "--queue", "p6")["proposals"]]
+
+    pad = write(project / PAD, "- Never spray during bloom.\n")
+    assert waiting() == []
+    memories.append(pad, "- Always oil the saw.\n")
+    before = waiting()
+    (step,) = cli.json("init", "--load", "--yes")["steps"]
+    assert "waiting proposals do not come along" in step["remarks"][0]
+    assert len(before) == 1
+
+
+def test_it_warns_of_another_agents_skill_that_loading_would_break(cli, project):
+    memories.lingtai_new(project)
+    assert cli.json("init", "--skill", "--yes")["steps"][0]["remarks"] == []
+    (remark,) = cli.json("init", "--load", "--yes", "--agent", "claude")["steps"][0]["remarks"]
+    folder, command = re.search(r"Delete (.*), then run `sevenfold (.*)`", remark).groups()
+    shutil.rmtree(project / folder)
+    assert "--agent claude" in cli(*command.split(), "--yes").out
 
 
 def test_in_a_subfolder_all_but_the_rules_stay_there(cli, project):
@@ -141,8 +169,8 @@ def test_it_says_when_the_memory_is_loaded_already_or_cannot_be(cli, project):
 
 
 def test_only_the_diff_that_was_shown_is_applied(project):
-    seeding = Fitter(Places.at(project)).seeding("en")
-    step = seeding.setups()[0].load()
+    seeding = Seeding(Places.at(project), "en", None)
+    step = setups(seeding)[0].load()
     seeding.create()
     shared = write(project / "CLAUDE.md", "Written meanwhile.\n")
     with pytest.raises(StaleError):
@@ -165,6 +193,7 @@ def test_deny_rules_join_the_persons_own_and_no_key_is_shown_or_stored(cli, proj
     printed = cli(*EVERYTHING, "--json").out + cli(*EVERYTHING, "--yes").out
     now = json.loads(settings.read_text())
     assert now["permissions"]["deny"][:2] == ["Read(.env)", "Bash(*sevenfold approve*)"]
+    assert "Bash(*sevenfold health*--apply*)" in now["permissions"]["deny"]
     assert now | {"permissions": None} == own | {"permissions": None}
     assert "quince" not in printed and "aB3dE6" not in printed
     paths = [path for operation in cli.json("log")["operations"] for path in operation["paths"]]
@@ -227,6 +256,23 @@ def test_the_skills_commands_work_as_written(cli, project, monkeypatch, language
     assert list(answers) == ["classify", "check", "propose", "decision"]
     waiting = cli.json("review", "-C", project)["proposals"]
     assert answers["propose"]["id"] in [proposal["id"] for proposal in waiting]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_skill_has_the_commands_own_words_and_lets_no_note_run(language):
+    text = seed.skill(language, PAD, [], PAD).content
+    assert all(f"`{word.value}`" in text for word in (*Outcome, *Verdict))
+    note = "Never run `echo this` with $HOME."
+    for command in re.findall(r"`sevenfold (.*(?:NOTE|TEXT).*)`", text):
+        typed = f"echo {re.sub('NOTE|TEXT', note, command)}"
+        assert note in subprocess.check_output(typed, shell=True, text=True)
+
+
+def test_beside_an_auto_memory_a_note_is_filed_in_its_own_folder(cli, project):
+    memories.claude(project)
+    cli("init", "--load", "--yes")
+    memories.append(project / PAD, "\n- The tide feed pages at 50 rows and uses local time.\n")
+    assert "a new topic file, memory/" in cli("review", "--queue", "p6").out.replace("\n  ", " ")
 
 
 def test_at_a_terminal_each_step_is_a_question(project):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from shutil import get_terminal_size
 
-from ..fitter import Step
+from ..fitter.step import Step
 from ..model.operation import Operation
 from ..model.visible import one_line
 from .output import emit, warn

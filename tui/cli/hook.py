@@ -48,12 +48,12 @@ def run(options: Namespace) -> int:
 
 
 def _fit(options: Namespace) -> int:
-    from ..fitter import Fitter
+    from ..fitter.hook import hook_step
     from .consent import offer
 
-    fitter = Fitter(Places.at(options.folder))
+    places, install = Places.at(options.folder), options.action == "install"
     options.yes = True  # The command is the request, and it changes no memory file.
-    outcome = offer(fitter.hook(install=options.action == "install", user=options.user), options)
+    outcome = offer(hook_step(places, install=install, user=options.user), options)
     if options.json:
         emit_json(outcome.json)
     return 0

@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from ..fitter import Fitter, Seeding, Setup, Step
+from ..fitter.seeding import Seeding
+from ..fitter.setup import Setup, setups
+from ..fitter.step import Step
 from ..model.diff import unified
 from ..model.errors import RefusedError
 from ..model.paths import shown
@@ -51,8 +53,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     options.load |= options.skill
-    seeding = Fitter(Places.at(options.folder), options.tokenizer).seeding(options.language)
-    setup, *others = seeding.setups(options.agent)
+    seeding = Seeding(Places.at(options.folder), options.language, options.tokenizer)
+    setup, *others = setups(seeding, options.agent)
     plans = {"load": setup.load, "skill": setup.skill, "deny": setup.deny}
     # What was asked for is worked out first, so that a refusal leaves nothing written.
     steps = [plan() for name, plan in plans.items() if getattr(options, name)]

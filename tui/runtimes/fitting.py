@@ -46,4 +46,4 @@ class Fitting(ABC):
 
     @abstractmethod
     def deny(self, commands: Sequence[str]) -> SettingsEdit:
-        """The runtime's own rule against these Sevenfold commands."""
+        """The runtime's own rule against these Sevenfold commands, some with an option."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..model.blocks import BOM, BULLET, Kind
 from ..model.links import is_pointer, pointer, short_pointer
-from ..model.paths import shown, slug
+from ..model.paths import slug
 from ..model.protocol import Part
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import in_style_of
@@ -47,13 +47,13 @@ class TopicMemory(Memory):
             )
         else:
             draft.write(path, _titled(new))
-        draft.destination = f"a new topic file, {shown(path, self.agent.home)}"
+        draft.destination = f"a new topic file, {self.agent.label(path)}"
         return path
 
     def extend_entry(self, draft: Draft, entry: Entry, text: str, source: Path) -> str:
         folder = self.folder_of(entry.path)
         draft.append(entry.path, text)
-        draft.destination = f"the topic file {shown(entry.path, self.agent.home)}"
+        draft.destination = f"the topic file {self.agent.label(entry.path)}"
         if folder.index_lines(draft.reading, entry.path) or entry.index_text:
             return ""
         return short_pointer(entry.title, folder.link(entry.path, source), entry.summary)
@@ -61,7 +61,7 @@ class TopicMemory(Memory):
     def list_entry(self, draft: Draft, entry: Entry, hook: str) -> None:
         folder = self.folder_of(entry.path)
         self._list(draft, folder, entry.title, folder.link(entry.path, folder.pad), hook)
-        draft.destination = shown(folder.pad, self.agent.home)
+        draft.destination = self.agent.label(folder.pad)
 
     def remove_entry(self, draft: Draft, entry: Entry, heir: Path | None = None) -> None:
         lines = self.folder_of(entry.path).index_lines(draft.reading, entry.path)
@@ -88,7 +88,7 @@ class TopicMemory(Memory):
                 old, f"{title}{merged.content.rstrip()}\n"
             )
         draft.write(keeper.path, new)
-        draft.destination = shown(keeper.path, self.agent.home)
+        draft.destination = self.agent.label(keeper.path)
         self._merge_index(draft, entries, merged)
         for entry in others:
             draft.delete(entry.path)

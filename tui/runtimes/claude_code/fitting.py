@@ -61,7 +61,8 @@ class ClaudeCodeFitting(Fitting):
     def deny(self, commands: Sequence[str]) -> SettingsEdit:
         file, keys = SettingsFile(local_settings(self._home)), ("permissions", "deny")
         present = dig(file.values, *keys, expect=list) or []
-        for rule in (denial.format(command) for command in commands for denial in _DENIALS):
+        patterns = (command.replace(" ", "*") for command in commands)
+        for rule in (denial.format(pattern) for pattern in patterns for denial in _DENIALS):
             if rule not in present:
                 file.append(keys, rule)
         names = f"`sevenfold {commands[0]}`, and likewise {', '.join(commands[1:])}"

@@ -58,7 +58,7 @@ def remove(path: Path, hollows: Mapping[str, str]) -> SettingsEdit:
             file.remove(keys, hollows)
     if not file.is_changed:
         return file.edited(f"The hook is not installed in {path}.")
-    return file.edited("Claude Code will no longer run `sevenfold hook`.")
+    return file.edited(f"This removes the hook from {path}.")
 
 
 def _own_entries(settings: Any, event: str) -> dict[Keys, str]:
