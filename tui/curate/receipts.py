@@ -17,6 +17,8 @@ from .tracing import by_meaning, homes_in, places_in, said_in, with_rules, word_
 _MOST_REPEATED = 20
 #: How many untouched notes a dropped statement is compared with, and how alike they must look.
 _NEIGHBOURS, _ALIKE = 3, 50
+#: From this score of 100 up, such a note must have every word of the statement.
+_NEAR_COPY = 80
 _GOES_ON = re.compile(r" ?\w")
 _OPENS_INSIDE = re.compile(r"(?:\w ?|[“\"])\Z")
 
@@ -97,7 +99,11 @@ class _Left:
                 query, texts, scorer=fuzz.token_set_ratio, limit=_NEIGHBOURS, score_cutoff=_ALIKE
             )
             near = [others[number] for _, _, number in nearest]
-            (echo,) = by_meaning([statement], [*filter(None, [statement.origin])], near)
+            origin = [*filter(None, [statement.origin])]
+            (echo,) = by_meaning([statement], origin, near)
+            if fuzz.ratio(echo.text, echo.becomes) >= _NEAR_COPY and echo.fate is Fate.REWORDED:
+                # They stood side by side, so one word may be all that tells two facts apart.
+                (echo,) = by_meaning([statement], [*origin, *near], near)
             binds_too = not statement.is_rule or rule_chance(echo.becomes) >= POSSIBLE
             if (echo.is_intact or echo.fate is Fate.REWORDED) and binds_too:
                 fate = Fate.KEPT if echo.becomes == echo.text else Fate.REWORDED

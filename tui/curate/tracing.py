@@ -1,11 +1,11 @@
 """Following statements from the text that a change takes out to the text that it puts in."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from ..language.fates.compare import trace
+from ..language.fates.compare import Traced, trace
 from ..language.rules import is_rule
 from ..model.blocks import Kind, parse
 from ..model.layers import Level
@@ -91,7 +91,7 @@ def by_meaning(
     """`found`, with a second look for each statement that counts as dropped."""
     if not arrivals or all(statement.fate is not Fate.DROPPED for statement in found):
         return list(found)
-    traces = {each.old.text: each for each in trace(_as_text(leavers), _as_text(arrivals))}
+    traces = _traces(_as_text(leavers), _as_text(arrivals))
     homes = homes_in(arrivals)
 
     def refined(statement: Statement) -> Statement:
@@ -112,6 +112,12 @@ def by_meaning(
         )
 
     return list(map(refined, found))
+
+
+@lru_cache(maxsize=256)
+def _traces(before: str, after: str) -> Mapping[str, Traced]:
+    """A waiting proposal gets a new receipt at every write, and mostly has the same text."""
+    return {each.old.text: each for each in trace(before, after)}
 
 
 def _claim(statement: Statement) -> tuple[bool, bool]:
