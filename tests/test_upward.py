@@ -175,3 +175,12 @@ def test_the_history_calls_it_a_store_and_offers_it_again_if_it_is_overwritten(c
     write(pad, before)
     cli.json("approve", cli.proposals("trim")[0]["id"])
     assert FACT not in pad.read_text()
+
+
+def test_a_line_of_a_file_that_two_agents_have_is_not_guessed(cli, project):
+    pads = [memories.lingtai_new(project, name=name) for name in ("lead", "scout")]
+    words = "store", "system/pad.md:5", "--to", "identity", "--yes"
+    refused = cli(*words)
+    assert (refused.status, "lead, scout" in refused.err) == (2, True)
+    cli.json(*words, "--agent", "scout")
+    assert ["in kilograms" in pad.read_text() for pad in pads] == [True, False]

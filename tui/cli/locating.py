@@ -35,6 +35,20 @@ def locate(curators: Sequence[Curator], place: str, folder: Path, *, phrases: bo
         raise UsageError(error.message, hint) from error
 
 
+def check_unambiguous(curators: Sequence[Curator], place: str, folder: Path) -> None:
+    """For a command that edits the line: one read in another agent's file is another block."""
+    name, _, line = place.rpartition(":")
+    if not (name and line.isdecimal()):
+        return
+    owners = {path: c.state.agent for c in reversed(curators) for path in c.state.snapshot.files}
+    paths = _at_path(Path(name), [*owners], folder) or _ending_in(Path(name), [*owners])
+    if len(names := sorted({owners[path].name for path in paths})) > 1:
+        raise UsageError(
+            f"More than one agent has a file called {name!r}: {', '.join(names)}.",
+            "Name one with --agent, or give the file's whole path.",
+        )
+
+
 def file_called(name: Path, paths: Sequence[Path], folder: Path) -> Path:
     """By its path, or else by the end of it."""
     return _only(_at_path(name, paths, folder) or _ending_in(name, paths), name)

@@ -9,7 +9,7 @@ from ..curate.proposal import Proposal
 from ..curate.upward import Destination, Home, destinations, into_entry, storing
 from ..model.errors import ElsewhereError, RefusedError, UsageError
 from ..model.snapshot import Entry
-from .locating import file_called, locate
+from .locating import check_unambiguous, file_called, locate
 from .options import add_json, open_workspace
 from .output import emit, emit_json, report_operation, warn
 
@@ -30,6 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     workspace = open_workspace(options)
     curators = workspace.curators(options.agent)
+    check_unambiguous(curators, options.place, options.folder)
     state, subject = locate(curators, options.place, options.folder, phrases=False)
     parcel, home = parcel_of(state, subject), Home(options.to)
     ways = destinations(state, parcel, home)
