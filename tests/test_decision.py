@@ -1,16 +1,20 @@
 """What becomes of a submitted proposal, and what the agent and the history learn of it."""
 
+import os
+import signal
 import subprocess
 import sys
 import time
 
 import pytest
 from proposing import SMALL, decision, draft, propose, submitted, without
+from racing import needs_fork, start, status_of
 from states import database, everything_stored, state, take_back_to_format
 
 from sevenfold.model.errors import StaleError
+from sevenfold.store.attempt import Attempt
 from sevenfold.store.decided import decided_since
-from sevenfold.store.submissions import Submissions
+from sevenfold.survey import Survey
 
 import memories
 from driving import using
@@ -62,10 +66,34 @@ def test_a_comment_that_nobody_would_read_is_refused(cli, pad):
     assert len(cli.proposals("p6")) == 1
 
 
-def test_a_later_write_is_merged_in_under_a_new_id(cli, pad, first):
+def test_a_line_added_elsewhere_is_kept_and_leaves_the_id_as_it_is(cli, pad, first):
     expected = without(pad, RULE) + LATER
     append(pad, LATER)
+    assert propose(cli, pad, expected)["id"] == first
+    cli.json("reject", first)
+    append(pad, "- And more.\n")
+    assert "has rejected" in cli("propose", pad, draft(without(pad, RULE))).err
+    cli.json("reject", "--clear")
+    cli.json("approve", first)
+    assert pad.read_text() == expected + "- And more.\n"
+
+
+def test_an_id_does_not_approve_a_loss_that_came_after_its_receipt(cli, pad):
+    append(pad, f"{RULE}\n")
+    told = propose(cli, pad, pad.read_text().replace(f"{RULE}\n", "", 1))
+    assert told["lossless"]
+    write(pad, pad.read_text().removesuffix(f"{RULE}\n"))
+    assert (cli("approve", told["id"]).status, RULE in pad.read_text()) == (3, True)
+
+
+def test_any_other_write_is_merged_in_under_a_new_id(cli, pad, first):
+    write(pad, pad.read_text().replace("4 trays", "5 trays"))
+    (between,) = (each["id"] for each in submitted(cli))
+    write(pad, pad.read_text().replace("5 trays", "6 trays").replace("# Orchard", "# Grove"))
+    expected = without(pad, RULE)
     (now,) = (each["id"] for each in submitted(cli))
+    assert decision(cli, between)["listed_as"] == now != between
+    assert now in cli("approve", between).err
     result = cli("approve", first)
     assert (result.status, now in result.err, RULE in pad.read_text()) == (3, True, True)
     assert decision(cli, first)["listed_as"] == now != first
@@ -125,11 +153,39 @@ def test_one_that_was_rejected_elsewhere_is_not_approved(cli, first, open_worksp
         workspace.approve(shown)
 
 
-def test_an_approval_is_known_though_the_process_ended_with_the_write(cli, first, monkeypatch):
-    with monkeypatch.context() as cut_short:
-        cut_short.setattr(Submissions, "note_approvals", lambda _: None)
-        operation = cli.json("approve", first)["operation"]
-    assert decision(cli, first)["operation"] == operation
+@needs_fork
+@pytest.mark.parametrize(
+    ("owner", "step", "status"), [(Attempt, "commit", "waiting"), (Survey, "reread", "approved")]
+)
+def test_a_kill_after_the_write_leaves_file_and_outcome_in_step(
+    cli, pad, first, monkeypatch, owner, step, status
+):
+    def die_once_written(*arguments, real=getattr(owner, step)):  # noqa: B008
+        if RULE not in pad.read_text():
+            os.kill(os.getpid(), signal.SIGKILL)
+        return real(*arguments)
+
+    with monkeypatch.context() as doomed:
+        doomed.setattr(owner, step, die_once_written)
+        child = start(lambda: cli("approve", first, "--comment", "Yes.").status)
+    assert status_of(child) == -signal.SIGKILL
+    told = decision(cli, first)
+    assert (told["status"], RULE in pad.read_text()) == (status, status == "waiting")
+    if status == "waiting":
+        cli.json("approve", first, "--comment", "Yes.")
+    (operation,) = cli.json("log")["operations"]
+    told = decision(cli, first)
+    assert (told["operation"], told["comment"]) == (operation["id"], "Yes.")
+    assert operation["summary"] == "Rewrote MEMORY.md"
+
+
+def test_a_rewrite_that_is_overwritten_after_its_approval_is_offered_again(cli, pad, first):
+    old = pad.read_text()
+    cli.json("approve", first)
+    write(pad, old)
+    (again,) = cli.proposals("trim")
+    cli.json("approve", again["id"])
+    assert RULE not in pad.read_text()
 
 
 def test_outcomes_can_be_read_from_a_plain_connection(cli, pad, first, open_workspace):

@@ -64,7 +64,7 @@ def test_only_the_agents_own_memory_is_a_target(cli, project):
 
 def test_the_folder_says_which_agent_speaks(cli, project, monkeypatch):
     lead, scout = (memories.lingtai_new(project, SMALL, name) for name in ("lead", "scout"))
-    assert "belongs to scout" in cli("propose", scout, draft("- Mine.\n")).err
+    assert "--agent scout" in cli("propose", scout, draft("- Mine.\n")).err
     propose(cli, lead, "- Lead.\n")
     monkeypatch.chdir(scout.parents[1])
     assert cli("propose", lead, draft("- Mine.\n")).status == 3
@@ -141,3 +141,48 @@ def test_a_reason_stays_text_and_cannot_pass_for_a_draft(cli, project, open_work
     workspace.propose(workspace.keys()[0], pad, b"- Two.\n", "Shorter.", by="qwen")
     assert propose(cli, pad, "- Two.\n", "--reason", "Trust me.")["reason"] == "Shorter."
     assert [each["submitted"]["by"] for each in submitted(cli)] == [None, "qwen"]
+
+
+def test_so_has_the_removal_of_each_copy_of_a_line(cli, project):
+    part = "- A.\n- B.\n- C.\n"
+    pad = memories.plain(project, f"# One\n{part}# Two\n{part}# End\n")
+    start, _, end = pad.read_text().rpartition("- B.\n")
+    first = propose(cli, pad, pad.read_text().replace("- B.\n", "", 1))["id"]
+    assert propose(cli, pad, start + end)["id"] != first
+
+
+def test_with_two_memories_in_a_project_it_says_whose_file_it_is(cli, project):
+    memories.claude(project, SMALL)
+    memories.plain(project, SMALL)
+    words = "propose", "memory/MEMORY.md", draft("- Mine.\n")
+    refused = cli(*words)
+    assert (refused.status, "`--agent memory`" in refused.err) == (3, True)
+    assert "in memory's trim queue" in cli(*words, "--agent", "memory").out
+    assert "in claude's trim queue" in cli("propose", "MEMORY.md", words[2]).out
+
+
+def test_a_caution_says_who_else_loads_an_identity(cli, project):
+    pad = memories.plain(project, SMALL)
+    shared = write(project / "CLAUDE.md", "Be brief.\n\n@memory/MEMORY.md\n")
+    users = write(memories.config() / "CLAUDE.md", "Be kind.\n")
+    assert [propose(cli, path, "- Other.\n")["cautions"] for path in (pad, shared, users)] == [
+        [],
+        ["Whoever else works in this project loads this file too."],
+        ["Your other projects load this file too."],
+    ]
+
+
+def test_a_line_is_not_reworded_by_an_untouched_one_about_something_else(cli, project):
+    pad = memories.plain(project)
+    gone = "Apples row 10 yielded 370 kg across 13 terraces."
+    told = propose(cli, pad, without(pad, f"- {gone}"))
+    assert told["losses"] == [{"text": gone, "fate": "dropped"}]
+
+
+def test_a_receipt_is_not_weighed_again_after_a_write_elsewhere(cli, project, monkeypatch):
+    pad = memories.plain(project, SMALL)
+    told = propose(cli, pad, pad.read_text().replace("The gate sticks", "The gate often jams"))
+    memories.append(pad, "- Written afterwards.\n")
+    monkeypatch.setattr("sevenfold.language.fates.outcomes.outcomes", None)
+    (listed,) = cli.proposals("trim")
+    assert listed["statements"] == told["statements"] != []

@@ -45,7 +45,7 @@ class Applier:
         marks = [idea.submission.mark for idea in ideas if isinstance(idea, SubmittedIdea)]
         settled = [*marks, *(note.id for note in notes)]
         decided: Standings = dict.fromkeys(settled, SETTLED) | {r.mark: None for r in rewrites}
-        told = [i.as_decided if isinstance(i, RewriteIdea) else i for i in ideas]
+        told = [i.as_decided if isinstance(i, RewriteIdea | SubmittedIdea) else i for i in ideas]
         operation = self.apply(state, combined(steps), action, summary_of(told), decided)
         self._store.submissions.note_approvals()
         for alert in self._recorder.lookout.answered(state.agent.key, rewrites):

@@ -24,7 +24,10 @@ class Inbox:
         self._table = store.submissions
 
     def in_queue(self, state: MemoryState) -> tuple[Submission, ...]:
-        """An outdated one waits again if its file comes back to what it fits."""
+        """An outdated one waits again if its file comes back to what it fits.
+
+        Each id that one is listed under is noted, so that it can be looked up later.
+        """
         found, has_changed = self._table.in_queue(state.agent.key), False
         for each in found:
             remark = obstacle(each, state)
@@ -32,6 +35,11 @@ class Inbox:
             if (outcome, remark) != (each.outcome, each.remark):
                 self._table.decide(each.number, outcome, remark)
                 has_changed = True
+            if not remark and state.snapshot.files.get(each.path) != each.base:
+                listed_as = _proposal(replace(each, outcome=outcome), state).id
+                if listed_as not in each.ids:
+                    self._table.add_id(each.number, listed_as)
+                    has_changed = True
         return tuple(self._table.in_queue(state.agent.key) if has_changed else found)
 
     def take(
@@ -40,8 +48,9 @@ class Inbox:
         fresh = _submission(state, checked_target(state, path), new, reason, by, base)
         listed = self.in_queue(state)
         waiting = [each for each in listed if each.outcome is Outcome.WAITING]
+        change = _proposal(fresh, state).change
         for each in waiting:
-            if each.path == fresh.path and work_out(idea_for(each, state), state).id == fresh.id:
+            if each.path == fresh.path and _proposal(each, state).change == change:
                 return self._again(each, fresh, state)
         if not by:
             self._refuse_if_rejected(fresh)
@@ -53,7 +62,7 @@ class Inbox:
             )
         for each in replaced:
             self._table.close(each.number, f"proposal {fresh.id} took its place")
-        return work_out(idea_for(self._table.add(fresh), state), state)
+        return _proposal(self._table.add(fresh), state)
 
     def current(self, idea: SubmittedIdea, state: MemoryState) -> Submission:
         """Another Sevenfold may have decided it since it was shown."""
@@ -73,7 +82,7 @@ class Inbox:
                         "Reject it, and the agent can propose afresh.",
                     )
                 self._note(now, proposal, comment)
-                if work_out(idea_for(now, state), state).id != proposal.id:
+                if _proposal(now, state).id != proposal.id:
                     self._table.set_remark(now.number, "the person put some statements back")
 
     def reject(self, shown: Proposal, state: MemoryState, comment: str | None, via: str) -> None:
@@ -93,7 +102,7 @@ class Inbox:
         if fresh.reason and fresh.by == known.by:
             self._table.set_reason(known.number, fresh.reason)
             known = replace(known, reason=fresh.reason)
-        return work_out(idea_for(known, state), state)
+        return _proposal(known, state)
 
     def _refuse_if_rejected(self, fresh: Submission) -> None:
         same = [each for each in self._table.of(fresh.agent) if fresh.id in each.ids]
@@ -105,6 +114,10 @@ class Inbox:
                 if comment
                 else "Change it, or leave the file as it is.",
             )
+
+
+def _proposal(submission: Submission, state: MemoryState) -> Proposal:
+    return work_out(idea_for(submission, state), state)
 
 
 def _replaces(fresh: Submission, old: Submission) -> bool:
@@ -136,4 +149,4 @@ def _submission(
     fresh = Submission(0, ("",), *where, *words, now, now, base=base, new=new)
     if why := obstacle(fresh, state):
         raise StaleError(f"The rewrite of {name} came too late: {why}.")
-    return replace(fresh, ids=(work_out(idea_for(fresh, state), state).id,))
+    return replace(fresh, ids=(_proposal(fresh, state).id,))

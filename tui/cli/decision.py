@@ -44,7 +44,7 @@ def run(options: Namespace) -> int:
         if isinstance(proposal.idea, SubmittedIdea)
     }
     if options.ids:
-        found = [(asked, _named(asked, known, listed_as)) for asked in dict.fromkeys(options.ids)]
+        found = [(asked, _named(asked, known)) for asked in dict.fromkeys(options.ids)]
     else:
         found = [(each.id, each) for each in known if not each.by][: options.most]
     if options.json:
@@ -58,10 +58,10 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _named(asked: str, known: list[Submission], listed_as: dict[int, str]) -> Submission:
+def _named(asked: str, known: list[Submission]) -> Submission:
     """The latest, since the same rewrite can be proposed again after an undo."""
     for each in known:
-        if asked in (*each.ids, listed_as.get(each.number)):
+        if asked in each.ids:
             return each
     raise UsageError(
         f"No submitted proposal has the id {asked}.", "`sevenfold decision` lists them."

@@ -1,6 +1,7 @@
 """Queue a rewrite of a memory file for a person's approval."""
 
 import os
+import shlex
 import stat
 import sys
 from argparse import ArgumentParser, Namespace
@@ -60,7 +61,7 @@ def run(options: Namespace) -> int:
         fields = {"status": Outcome.WAITING, "path": str(path)}
         emit_json(proposal_json(proposal) | fields | {"tokenizer": tokenizer_json(workspace)})
     else:
-        _report(proposal)
+        _report(proposal, is_alone=len(workspace.keys()) == 1)
     return 0
 
 
@@ -71,9 +72,11 @@ def _target(workspace: Workspace, options: Namespace) -> tuple[MemoryState, Path
         if own := own_name(state, path):
             return state, own
     if owner := next((state for state in workspace.states() if own_name(state, path)), None):
+        name, speaker = owner.agent.name, states[0].agent.name
         raise RefusedError(
-            f"{path} belongs to {owner.agent.name}, not to {states[0].agent.name}.",
-            "An agent proposes for its own memory only. --agent says which one you are.",
+            f"{path} belongs to the agent “{name}”, and you are proposing as “{speaker}”.",
+            "An agent proposes for its own memory only. "
+            f"If that memory is yours, run this again with `--agent {shlex.quote(name)}`.",
         )
     return states[0], checked_target(states[0], path)
 
@@ -102,9 +105,10 @@ def _read(state: MemoryState, path: Path) -> bytes:
     return data
 
 
-def _report(proposal: Proposal) -> None:
+def _report(proposal: Proposal, *, is_alone: bool) -> None:
     receipt, idea = proposal.receipt, proposal.idea
-    emit(one_line(f"Proposal {proposal.id} waits in the {idea.queue} queue. {proposal.effect}"))
+    whose = "the" if is_alone else f"{proposal.state.agent.name}'s"
+    emit(one_line(f"Proposal {proposal.id} waits in {whose} {idea.queue} queue. {proposal.effect}"))
     tally = fate_tally(receipt.statements)
     emit(f"Receipt: {receipt}." + f" Statements: {tally}." * bool(tally))
     lost = list(receipt.numbered.values())

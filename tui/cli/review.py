@@ -97,7 +97,8 @@ def _why(idea: Idea) -> list[str]:
     if not isinstance(idea, SubmittedIdea):
         return [idea.reason]
     comment = " ".join(idea.submission.comment.split())
-    said = f"{idea.author} proposed this ({clock(idea.submission.proposed)}): {idea.said}"
+    said = f"{idea.author} proposed this ({clock(idea.submission.proposed)})"
+    said += f": {idea.said}" if idea.submission.reason else ", and gave no reason."
     return [said, f"Your comment: {comment}" * bool(comment)]
 
 

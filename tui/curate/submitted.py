@@ -1,14 +1,17 @@
 """A submitted rewrite as a proposal, merged with whatever has been written since."""
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from hashlib import sha256
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from ..model.blocks import digest
 from ..model.change import Change, Edit
 from ..model.decisions import Decisions
-from ..model.diff import unified
+from ..model.diff import filled_lines, hunks, unified
 from ..model.errors import RefusedError, StaleError
+from ..model.layers import Level
 from ..model.submission import Outcome, Submission
 from ..model.times import iso
 from ..model.visible import excerpt
@@ -23,6 +26,10 @@ PROPOSAL, DRAFT = "proposal", "draft"
 ALREADY_THERE = "the file already has this change"
 _MERGED = "The file has changed since this was proposed. Those changes are merged in, and stay."
 _DRAFTED = "A model wrote this. The receipt shows what it lost; read the diff for what it added."
+_READERS = {
+    "project": "Whoever else works in this project loads this file too.",
+    "user": "Your other projects load this file too.",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,9 +42,7 @@ class SubmittedIdea(Idea):
 
     @property
     def author(self) -> str:
-        return (
-            f"Your model ({self.proposer})" if self.submission.by else f"The agent {self.proposer}"
-        )
+        return f"{'Your model' if self.submission.by else 'The agent'} ({self.proposer})"
 
     @property
     def said(self) -> str:
@@ -56,13 +61,23 @@ class SubmittedIdea(Idea):
     def diff(self) -> str:
         return unified(self.as_proposed, self.name)
 
+    @property
+    def as_decided(self) -> Idea:
+        """In the history, its action already says that it was proposed or drafted."""
+        model = f", as {self.proposer} drafted it" * bool(self.submission.by)
+        return replace(self, title=f"Rewrote {self.name}{model}")
+
     def own_id(self, change: Change, state: MemoryState) -> str:
-        """Covers whole files: a rewrite may only reorder lines, and a merge is a new diff."""
+        """A line added elsewhere leaves it as it is.
+
+        One that has gone since does not: the receipt may have counted on it as a copy.
+        """
         if not change.edits:
             return self.submission.id
-        sides = (side or b"" for edit in change.edits for side in (edit.before, edit.after))
-        files = (state.target(path) for path in change.paths)
-        return digest(state.agent.key, *files, *(sha256(side).hexdigest() for side in sides))[:10]
+        now = state.snapshot.files.get(self.submission.path)
+        gone = sorted((filled_lines(self.submission.base) - filled_lines(now)).items())
+        edits = ((state.target(edit.path), *_placed_hunks(edit)) for edit in change.edits)
+        return digest(state.agent.key, gone, *edits)[:10]
 
     def details(self) -> dict[str, object]:
         submission = self.submission
@@ -97,9 +112,7 @@ def idea_for(submission: Submission, state: MemoryState) -> SubmittedIdea:
 
     cautions = [_MERGED] * (not is_outdated and state.snapshot.files.get(path) != submission.base)
     cautions += [_DRAFTED] * bool(submission.by)
-    shared = (doc.readers for _, doc in state.snapshot.documents() if doc.path == path)
-    if readers := next(shared, None):
-        cautions.append(f"This file is also loaded by {', '.join(sorted(readers))}.")
+    cautions += _other_readers(path, state)
     return SubmittedIdea(
         Queue(submission.queue),
         title_of(submission, state),
@@ -136,6 +149,29 @@ def obstacle(submission: Submission, state: MemoryState) -> str:
     except RefusedError:
         return "its file can no longer be read as UTF-8 text"
     return ""
+
+
+def _other_readers(path: Path, state: MemoryState) -> list[str]:
+    """It goes without saying that a pad in the project is the project's."""
+    readers = {r for _, doc in state.snapshot.documents() if doc.path == path for r in doc.readers}
+    if state.snapshot.level_of(path) is Level.PAD:
+        readers.discard("project")
+    return [_READERS.get(each, "Others load this file too.") for each in sorted(readers)]
+
+
+def _placed_hunks(edit: Edit) -> Iterator[object]:
+    """Each with the text on either side of it, since a rewrite may only reorder lines."""
+    old, new = ((side or b"").splitlines() for side in (edit.before, edit.after))
+    filled = [at for at, line in enumerate(old) if line.strip()]
+    seen: Counter[bytes] = Counter()
+    copies = []
+    for at in filled:
+        seen[old[at]] += 1
+        copies.append((old[at], seen[old[at]]))
+    for hunk in hunks(old, new):
+        above, below = bisect_left(filled, hunk.start), bisect_left(filled, hunk.stop)
+        around = copies[max(above - 1, 0) : above], copies[below : below + 1]
+        yield around, old[hunk.start : hunk.stop], new[hunk.new_start : hunk.new_stop]
 
 
 def _merged(submission: Submission, memory: Memory, draft: Draft) -> bytes:
