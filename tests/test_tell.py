@@ -295,4 +295,4 @@ def test_bad_usage_sends_nothing(cli, project, words):
 def test_other_runtimes_say_that_they_cannot_be_told(cli, project):
     memories.plain(project)
     result = cli("tell", "reload")
-    assert (result.status, "no inbox" in result.err) == (3, True)
+    assert (result.status, "sevenfold hook" in result.err) == (3, True)

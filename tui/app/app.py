@@ -136,7 +136,7 @@ class SevenfoldApp(App[None]):
                 self.say(message.news.trouble, is_error=True)
             elif message.news.notice and message.news.notice != self.view.notice:
                 self.say(message.news.notice)
-            if said := arrival(self.view, message.news):
+            if said := arrival(self.view, message.news, self.state.agent.key):
                 self.say(said, seconds=6)
             known = {alert.id for alert in self.view.alerts}
             if fresh := [alert for alert in message.news.alerts if alert.id not in known]:

@@ -31,7 +31,13 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog, parser.formatter_class = _EXAMPLES, RawDescriptionHelpFormatter
     add = parser.add_argument
     add("errand", choices=[errand.value for errand in Errand], help="what to ask")
-    add("targets", nargs="*", metavar="WHAT", help="a proposal, entries or a place: see below")
+    add(
+        "targets",
+        nargs="*",
+        default=[],
+        metavar="WHAT",
+        help="a proposal, entries or a place: see below",
+    )
     add("--to", metavar="NAME", help="the agent that gets the mail")
     add("--note", metavar="TEXT", help="your own words, to go with the mail")
     add("--dry-run", action="store_true", help="show the message, and send nothing")

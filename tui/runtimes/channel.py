@@ -37,4 +37,7 @@ class Channel:
         return False
 
     def closed(self) -> RefusedError:
-        return RefusedError(f"{self.agent.name} has no inbox that Sevenfold can write to.")
+        return RefusedError(
+            f"{self.agent.name} has no inbox that Sevenfold can write to.",
+            "Only LingTai's agents have one. For Claude Code, there is `sevenfold hook install`.",
+        )

@@ -35,13 +35,14 @@ def waiting_rows(view: View, names: Mapping[str, str]) -> list[Row]:
     return [Row(text, lead=lead, tail=((tail, Tone.WARNING),), wrap=False)]
 
 
-def arrival(before: View, now: View) -> str:
+def arrival(before: View, now: View, shown_agent: str) -> str:
     """A notice of an agent's newest proposal, or "" if none has come. It leaves the reason out."""
     known = {each.number for each in before.waiting}
     for each in now.waiting if before.revision is not None else ():
         if each.number not in known and not each.by and each.time == each.proposed:
             name, queue = now.states[each.agent].agent.name, Queue(each.queue).label.lower()
-            return f"{name} proposes a rewrite of {_file(now, each)}. It waits in {queue}."
+            way = f" Press a and pick {name} to see it." * (each.agent != shown_agent)
+            return f"{name} proposes a rewrite of {_file(now, each)}. It waits in {queue}.{way}"
     return ""
 
 
