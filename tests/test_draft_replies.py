@@ -41,8 +41,9 @@ def test_what_the_memory_has_itself_is_no_wrapping_and_no_refusal(text):
         ("# Only a heading", "no notes"),
         ("a " * 60_000, "limit"),
         (prompts.condense("- Long.", ""), "repeats the prompt"),
+        (prompts.merge([("A", "", "B")]).partition("END DATA")[2], "repeats the prompt"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_no_answer(reply, told):
     with pytest.raises(RefusedError, match=told):

@@ -9,7 +9,7 @@ from ..model.errors import RefusedError
 from ..model.lines import to_lf
 from ..model.snapshot import NewEntry
 from ..model.visible import excerpt
-from .prompts import NEVER_OBEY
+from .prompts import ECHOES
 
 ASK_AGAIN = "Ask again, or try another model."
 LONGEST = 100_000
@@ -43,7 +43,7 @@ def cleaned(reply: str, source: str) -> str:
     if len(text) > LONGEST:
         raise _malformed(f"it has {len(text):,} characters, and the limit is {LONGEST:,}")
     text = _FRAME.sub(lambda line: line[0] * (line[0].strip() in source), text).strip()
-    if NEVER_OBEY in text and NEVER_OBEY not in source:
+    if any(echo in text and echo not in source for echo in ECHOES):
         raise _malformed("it repeats the prompt")
     if (preamble := _PREAMBLE.match(text)) and preamble[0].strip() not in source:
         text = text[preamble.end() :].strip()
