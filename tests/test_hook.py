@@ -115,6 +115,13 @@ def test_a_broken_budget_is_told_once_until_it_is_forgotten_or_breaks_again(proj
     assert "over its budget" in hook()
 
 
+def test_too_many_topic_files_get_advice_that_the_agent_can_follow(project, hook):
+    memories.claude(project)
+    write(project / "sevenfold.toml", "[budgets]\ncodex = 1\n")
+    text = hook()
+    assert "Add to one that exists" in text and "propose" not in text
+
+
 def test_cut_lines_are_told(project, hook):
     write(memories.auto_memory(project) / "MEMORY.md", "".join(f"- n{n}\n" for n in range(230)))
     assert '"MEMORY.md": lines 201–230 are not loaded' in hook()

@@ -35,8 +35,9 @@ def worded(news: News, *, has_reloaded: bool) -> str:
     lines = [*_edits(news, edits), *_decisions(news)]
     if news.operations and not has_reloaded:
         lines.append("Your earlier copy is out of date: read those files again before editing.")
-    if news.breaches:
-        lines += (_breach(news, breach) for breach in [*news.breaches.values()][:_MOST_NAMED])
+    breaches = [*news.breaches.values()][:_MOST_NAMED]
+    lines += (_breach(news, breach) for breach in breaches)
+    if any(breach.level is not Level.CODEX for breach in breaches):
         lines.append("Offer a shorter text with `sevenfold propose FILE NEW_FILE --reason WHY`.")
     return "\n".join(["Sevenfold, the user's memory supervisor:", *lines]) if lines else ""
 
@@ -73,7 +74,7 @@ def _decision(news: News, decided: Submission) -> str:
 
 def _breach(news: News, breach: Failure) -> str:
     if breach.level is Level.CODEX:
-        return f"Too many topic files: {breach.cause}."
+        return f"Too many topic files: {breach.cause}. Add to one that exists, not a new one."
     return f"{_names(news, [breach.path])}: {breach.cause}."
 
 

@@ -34,29 +34,34 @@ _SKILLS = {
     "en": """\
 # Keeping the memory
 
-`{pad}` is loaded on every turn: invariants, index, current state and gaps.
+`{pad}` is loaded on every turn: invariants, index, current state
+and gaps.
 Topic files lie beside it, one per subject, with no subfolders.
-Run the commands from the folder in which you start. Keep their single quotes: inside double ones,
-the shell would run a note's backticks.
+Run the commands from the folder in which you start. Keep their single quotes:
+inside double ones, the shell would run a note's backticks.
 
-1. **Perturbation** (a session starts). Read the index and the gaps before you act. Open only the
-   topic files that the task needs.
+1. **Perturbation** (a session starts). Read the index and the gaps before you
+   act. Open only the topic files that the task needs.
 2. **Focus** (while you work). Test each note before you write it:
    `sevenfold classify 'NOTE'{options}`
    - `invariant`: add it to the invariants.
-   - `topic`: add it to the topic file. A new file gets one index line that only points to it.
-   - `session_log`: add it to `{folder}/session_log.md`, which also gets an index line.
+   - `topic`: add it to the topic file. A new file gets one index line that
+     only points to it.
+   - `session_log`: add it to `{folder}/session_log.md`, which also gets an
+     index line.
    - `update`: correct the older note, and say what changed and why.
    - `duplicate`, `forget`: write nothing.
-3. **Crystallisation** (a task ends). Bring the topics, the current state and the gaps up to date.
-   Give each decision its alternative: "Decided X. Rejected: Y, because Z." Group by subject,
-   never by date. Then run
+3. **Crystallisation** (a task ends). Bring the topics, the current state and
+   the gaps up to date. Give each decision its alternative: "Decided X.
+   Rejected: Y, because Z." Group by subject, never by date. Then run
    `sevenfold check{options}`
-   If something is too long, raise no budget and leave the file as it is. Copy what is worth keeping
-   to a topic file. Write the whole shorter version, with every rule, to a temporary file outside
-   `{folder}/`, and give its full path to
+   If something is too long, raise no budget and leave the file as it is. Copy
+   what is worth keeping to a topic file. Write the whole shorter version,
+   with every rule, to a temporary file outside `{folder}/`, and give its full
+   path to
    `sevenfold propose {target} NEW_FILE --reason 'TEXT'{options}`
-   It prints an ID, and nothing changes until a person approves. A topic file can be proposed too.
+   It prints an ID, and nothing changes until a person approves. A topic file
+   can be proposed too.
 4. **Integration** (afterwards). Read the decision and the person's comment:
    `sevenfold decision ID{options}`
    - `waiting`: carry on with your work.
@@ -69,9 +74,10 @@ Never run `sevenfold approve`: approving is the person's.
     "zh": """\
 # 维护记忆
 
-`{pad}` 每一轮都会加载，内容分为不变量、索引、当前状态和缺口。主题文件放在它旁边，
-一个主题一个文件，不建子目录。以下命令都在你的初始工作目录运行。请保留单引号：
-在双引号里，shell 会执行笔记中反引号内的内容。
+`{pad}` 每一轮都会加载，内容分为不变量、索引、当前状态和缺口。
+主题文件放在它旁边，一个主题一个文件，不建子目录。
+以下命令都在你的初始工作目录运行。请保留单引号：在双引号里，
+shell 会执行笔记中反引号内的内容。
 
 1. **扰动**（会话开始）。动手之前先读索引和缺口，只打开任务需要的主题文件。
 2. **聚焦**（工作期间）。每条笔记在写入之前先判断归属：
@@ -81,11 +87,13 @@ Never run `sevenfold approve`: approving is the person's.
    - `session_log`：写入 `{folder}/session_log.md`，它在索引里也占一行。
    - `update`：修改旧笔记，写明变了什么、为什么。
    - `duplicate`、`forget`：不写。
-3. **结晶**（任务结束）。更新主题文件、当前状态和缺口。记录决定时，一并记下被否决的方案和原因。
-   按主题归类，不按日期。然后运行
+3. **结晶**（任务结束）。更新主题文件、当前状态和缺口。记录决定时，
+   一并记下被否决的方案和原因。按主题归类，不按日期。然后运行
    `sevenfold check{options}`
-   内容过长时，不要调高预算，也不要直接改原文件。先把值得保留的内容抄到主题文件，再把完整的精简版
-   （保留每一条规则）写到 `{folder}/` 之外的临时文件，并把它的完整路径交给
+   内容过长时，不要调高预算，也不要直接改原文件。
+   先把值得保留的内容抄到主题文件，
+   再把完整的精简版（保留每一条规则）写到 `{folder}/` 之外的临时文件，
+   并把它的完整路径交给
    `sevenfold propose {target} NEW_FILE --reason 'TEXT'{options}`
    它会输出一个 ID；在有人批准之前，文件不会改变。主题文件也可以这样提议。
 4. **整合**（之后）。查看决定和对方的留言：
@@ -100,29 +108,37 @@ Never run `sevenfold approve`: approving is the person's.
     "it": """\
 # Tenere la memoria
 
-`{pad}` è caricato a ogni turno: invarianti, indice, stato corrente e lacune.
+`{pad}` è caricato a ogni turno: invarianti, indice, stato corrente
+e lacune.
 I file tematici gli stanno accanto, uno per argomento, senza sottocartelle.
-Esegui i comandi dalla cartella in cui parti. Mantieni gli apici singoli: tra quelli doppi, la shell
-eseguirebbe i backtick di una nota. Un apostrofo si scrive `'\\''`.
+Esegui i comandi dalla cartella in cui parti. Mantieni gli apici singoli: tra
+quelli doppi, la shell eseguirebbe i backtick di una nota. Un apostrofo si
+scrive `'\\''`.
 
-1. **Perturbazione** (inizio sessione). Prima di agire leggi l'indice e le lacune. Apri solo i file
-   tematici che servono al compito.
-2. **Focalizzazione** (durante il lavoro). Valuta ogni nota prima di scriverla:
+1. **Perturbazione** (inizio sessione). Prima di agire leggi l'indice e le
+   lacune. Apri solo i file tematici che servono al compito.
+2. **Focalizzazione** (durante il lavoro). Valuta ogni nota prima di
+   scriverla:
    `sevenfold classify 'NOTE'{options}`
    - `invariant`: aggiungila agli invarianti.
-   - `topic`: aggiungila al file tematico. Un file nuovo ha una riga d'indice, solo un rimando.
-   - `session_log`: aggiungila a `{folder}/session_log.md`, che ha anch'esso una riga d'indice.
-   - `update`: correggi la nota precedente, dicendo che cosa è cambiato e perché.
+   - `topic`: aggiungila al file tematico. Un file nuovo ha una riga d'indice,
+     solo un rimando.
+   - `session_log`: aggiungila a `{folder}/session_log.md`, che ha anch'esso
+     una riga d'indice.
+   - `update`: correggi la nota precedente, dicendo che cosa è cambiato e
+     perché.
    - `duplicate`, `forget`: non scrivere nulla.
-3. **Cristallizzazione** (fine compito). Aggiorna i file tematici, lo stato corrente e le lacune.
-   Con ogni decisione registra l'alternativa scartata e il perché. Raggruppa per argomento,
-   mai per data. Poi esegui
+3. **Cristallizzazione** (fine compito). Aggiorna i file tematici, lo stato
+   corrente e le lacune. Con ogni decisione registra l'alternativa scartata e
+   il perché. Raggruppa per argomento, mai per data. Poi esegui
    `sevenfold check{options}`
-   Se qualcosa è troppo lungo, non alzare il budget e lascia il file com'è. Copia in un file
-   tematico ciò che va conservato. Scrivi tutta la versione breve, con ogni regola, in un file
-   temporaneo fuori da `{folder}/`, e passane il percorso completo a
+   Se qualcosa è troppo lungo, non alzare il budget e lascia il file com'è.
+   Copia in un file tematico ciò che va conservato. Scrivi tutta la versione
+   breve, con ogni regola, in un file temporaneo fuori da `{folder}/`, e
+   passane il percorso completo a
    `sevenfold propose {target} NEW_FILE --reason 'TEXT'{options}`
-   Stampa un ID, e nulla cambia finché una persona non approva. Vale anche per i file tematici.
+   Stampa un ID, e nulla cambia finché una persona non approva. Vale anche per
+   i file tematici.
 4. **Integrazione** (dopo). Leggi la decisione e il commento della persona:
    `sevenfold decision ID{options}`
    - `waiting`: continua il tuo lavoro.
