@@ -211,19 +211,21 @@ def test_it_reads_no_transcript_and_no_other_agents_log(project, hook, monkeypat
     assert [path for path in followed if path.exists()] == [] and transcript.exists()
 
 
-def test_of_two_hooks_that_run_at_once_only_one_speaks(project, hook, monkeypatch):
+@pytest.mark.parametrize("moment", ["__init__", "news"])
+def test_of_two_hooks_that_run_at_once_only_one_speaks(project, hook, monkeypatch, moment):
     memories.claude(project)
     memories.budget(project, 100)
-    news, said = Audience.news, []
+    text, said, usual = hook(start="startup"), [], getattr(Audience, moment)
 
     def with_a_twin(*given):
-        monkeypatch.setattr(Audience, "news", news)
-        said.extend([hook(start="startup"), hook("another", "startup")])
-        return news(*given)
+        monkeypatch.setattr(Audience, moment, usual)
+        said.append(hook(start="compact"))
+        assert hook("another", "startup") == text
+        return usual(*given)
 
-    monkeypatch.setattr(Audience, "news", with_a_twin)
-    text = hook(start="startup")
-    assert "over its budget" in text and said == ["", text]
+    monkeypatch.setattr(Audience, moment, with_a_twin)
+    said.append(hook(start="compact"))
+    assert "over its budget" in text and sorted(said) == ["", text]
 
 
 def test_after_running_late_it_rests_and_then_tells_what_it_missed(project, cli, hook, monkeypatch):

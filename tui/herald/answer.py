@@ -41,7 +41,10 @@ def answer(
     if not (audience := Audience(places, name, tokenizer)):
         return ""
     with records.turn(session, Late) as is_ours:
-        return _tell(audience, event, records, session, began) if is_ours else ""
+        # A second hook, started with this one, is answering or has just done so.
+        if not is_ours or records.get(session) != told:
+            return ""
+        return _tell(audience, event, records, session, began)
 
 
 def _tell(
@@ -55,7 +58,7 @@ def _tell(
     news = audience.news(max(told.until, began - _OLDEST_NEWS))
     stamps = _stamps(audience.sources, began - _UNSETTLED_SECONDS) if news.is_whole else {}
     try:
-        records.put(session, Told(news.until, [*news.breaches], stamps))
+        records.put(session, Told(news.until, [*news.breaches], stamps, began))
         for key in audience.keys if news.until > heard else ():
             records.put(key, Told(news.until))
     except OSError:

@@ -24,6 +24,8 @@ class Told:
     """The broken limits that the listener knows of."""
     stamps: Mapping[str, str] = field(default_factory=dict)
     """By path, how each file stood. While all stand so, there can be no news."""
+    asked: float = 0
+    """When the listener last asked, which tells one answer from the next."""
 
 
 class ToldFolder:
@@ -36,7 +38,8 @@ class ToldFolder:
             record = json.loads(self._path(listener).read_bytes())
             if record["version"] != VERSION:
                 return None
-            return Told(float(record["until"]), list(record["breaches"]), dict(record["stamps"]))
+            breaches, stamps = list(record["breaches"]), dict(record["stamps"])
+            return Told(float(record["until"]), breaches, stamps, float(record["asked"]))
         except (OSError, ValueError, TypeError, KeyError):
             return None
 
