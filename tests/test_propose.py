@@ -186,3 +186,10 @@ def test_a_receipt_is_not_weighed_again_after_a_write_elsewhere(cli, project, mo
     monkeypatch.setattr("sevenfold.language.fates.outcomes.outcomes", None)
     (listed,) = cli.proposals("trim")
     assert listed["statements"] == told["statements"] != []
+
+
+def test_a_file_that_is_not_utf8_is_to_be_converted_first(cli, project):
+    pad = memories.plain(project, SMALL)
+    write(pad, pad.read_text().encode("utf-16"))
+    result = cli("propose", pad, draft("- Other.\n"))
+    assert (result.status, result.err.count("`sevenfold convert`")) == (3, 1)

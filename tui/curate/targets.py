@@ -34,7 +34,7 @@ def checked_target(state: MemoryState, path: Path) -> Path:
     name, real = state.agent.name, real_path(path)
     for problem in state.snapshot.problems:
         if problem.can_convert and problem.path in (path, real):
-            raise RefusedError(f"{path}: {problem.message}.", "`sevenfold convert` makes it UTF-8.")
+            raise RefusedError(f"{path}: {problem.message}")
     leads = f", which leads to {real}," * path.is_symlink()
     some = min(own_files(state), key=lambda own: own not in state.memory.pads, default=None)
     raise RefusedError(
