@@ -144,3 +144,30 @@ def test_check_loads_no_model_and_no_interface(project):
         "sys.exit(bool({'textual', 'rich', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_a_problem_fails_by_its_kind_and_not_by_its_wording(cli, project):
+    pad = memories.plain(project)
+    write(project / "CLAUDE.md", "Be brief.\n\n@../no\\ likely\\ secret.md\n")
+    write(project.parent / "no likely secret.md", "Outside.\n")
+    append(pad, "- [Gone](gone.md) — a dead link\n")
+    assert "likely secret" in cli("status").out
+    assert problems(cli) == []
+
+
+def test_the_line_and_the_remedy_are_those_of_the_problem(cli, project):
+    home = memories.lingtai_new(project).parents[1]
+    pins = write(home / "system/pad_append.json", '[\n"a.md",\n]')
+    assert problems(cli)[0][:2] == ("unloadable", pins.name)
+    assert problems(cli)[0][2] > 1
+    write(pins, '["init.json"]')
+    assert cli("check").out.endswith("Take it out of pad_append.json.\n")
+    pins.unlink()
+    for name in ("prune", "graft"):
+        text = card(name, "霜冻到五月，之后再修剪。").encode() + b"\n" * 1200 + b"\x81\n"
+        write(project / f".claude/skills/{name}/SKILL.md", text)
+    write(project / "CLAUDE.md", "Be brief.\n")
+    assert {line for _, _, line in problems(cli)} == {text.count(b"\n")}
+    for command in re.findall(r"`sevenfold (.*)`", cli("check").out):
+        assert cli(*shlex.split(command)).status == 0
+    assert problems(cli) == []

@@ -14,7 +14,7 @@ from .model.errors import NoMemoryError, RefusedError, UsageError
 from .model.growth import Growth
 from .model.meters import Tokenizer
 from .model.operation import Operation
-from .model.snapshot import Problem
+from .model.problem import Problem
 from .model.submission import Submission
 from .places import Places
 from .settings import load_settings

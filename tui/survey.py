@@ -8,7 +8,8 @@ from pathlib import Path
 from .curate.state import MemoryState
 from .model.limits import Budgets
 from .model.meters import Tokenizer
-from .model.snapshot import Layer, Problem, Snapshot
+from .model.problem import Problem
+from .model.snapshot import Layer, Snapshot
 from .model.telemetry import Telemetry
 from .places import Places
 from .runtimes.base import Memory, Search

@@ -29,6 +29,8 @@ class Decoded:
     is_guess: bool = False
     loss: str = ""
     """What `text` does not carry over, if anything."""
+    line: int = 1
+    """The first that is not UTF-8, where the rest is."""
 
     def __str__(self) -> str:
         contrast = "" if "UTF-8" in self.name else ", not UTF-8"
@@ -181,7 +183,7 @@ def _with_strays(text: str) -> Decoded:
     where = f"{'from' if strays[1:] else 'at'} line {line:,}"
     name = f"UTF-8 with {counted(len(strays), 'stray byte')} {where}"
     loss = "Each stray byte becomes the character that it is in Windows-1252."
-    return Decoded(text.translate(_AS_WESTERN), name, loss=loss)
+    return Decoded(text.translate(_AS_WESTERN), name, loss=loss, line=line)
 
 
 def _legacy(data: bytes) -> Decoded | None:

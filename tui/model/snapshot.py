@@ -12,6 +12,7 @@ from .layers import LOADED_WHOLE, Level
 from .limits import Limit
 from .lines import line_count
 from .paths import shown
+from .problem import Problem
 from .telemetry import Telemetry
 
 
@@ -28,14 +29,6 @@ class Agent:
 
     def label(self, path: Path) -> str:
         return shown(path, self.home, self.project)
-
-
-@dataclass(frozen=True, slots=True)
-class Problem:
-    path: Path
-    message: str
-    can_convert: bool = False
-    """Whether converting the file to UTF-8 would end it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +103,8 @@ class Entry:
     """Not ours to merge or remove: a README, a link to a file elsewhere, a journal."""
     is_unlisted: bool = False
     """A topic file to which nothing in the index leads."""
+    is_cut: bool = False
+    """The runtime lists only the start of its summary. `remark` says how much."""
 
     @cached_property
     def block(self) -> Block:

@@ -1,5 +1,6 @@
 """The parts of a snapshot that every runtime builds in the same way."""
 
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 from ..model.bounds import Bounds
 from ..model.layers import Level
 from ..model.links import is_pointer
-from ..model.snapshot import Agent, Document, Item, ItemKind, Layer, Problem, Snapshot
+from ..model.paths import shown
+from ..model.problem import Problem, ProblemKind
+from ..model.snapshot import Agent, Document, Item, ItemKind, Layer, Snapshot
 from ..model.telemetry import Telemetry, Visit
 from .files import File
 from .key_files import is_key_file
@@ -43,8 +46,8 @@ class Assembly:
                 self._files[path] = file
             if borrowed:
                 self._borrowed.add(path)
-            for message in file.meant.derive(secret_problems):
-                self.reading.report(path, message)
+            for problem in file.meant.derive(secret_problems):
+                self.reading.note(problem)
         return file
 
     def misread(self, path: Path, outcome: str) -> None:
@@ -80,9 +83,9 @@ class Assembly:
             self.bounds,
         )
 
-    def broken(self, path: Path, cause: str) -> Item:
+    def broken(self, path: Path, cause: str, kind: ProblemKind = ProblemKind.UNLOADABLE) -> Item:
         """Something meant as an entry that can't be one, for its pane and for the problems."""
-        self.reading.report(path, cause)
+        self.reading.note(Problem(path, cause, kind=kind))
         text = f"{self.agent.label(path)}\n\n{cause[0].upper()}{cause[1:]}."
         return Item(str(path), path.name, text, kind=ItemKind.BROKEN)
 
@@ -91,8 +94,19 @@ class Assembly:
             if encoding := file.encoding:
                 outcome = self._outcomes.get(path) or self._misreads(file)
                 advice = _CONVERT if encoding.can_convert else _NAME_IT
-                message = f"bad encoding: {encoding}. {outcome} {advice}"
-                yield Problem(path, message, encoding.can_convert)
+                cause = f"bad encoding: {encoding}. {outcome}"
+                # Several files are called SKILL.md, so the name alone may not do.
+                command = f"sevenfold convert {shlex.quote(shown(path, self.agent.project))}"
+                command += "" if encoding.can_convert else " --from ENCODING"
+                yield Problem(
+                    path,
+                    f"{cause} {advice}",
+                    encoding.can_convert,
+                    ProblemKind.UNLOADABLE,
+                    encoding.line,
+                    cause.rstrip("."),
+                    f"Make it UTF-8 with `{command}`.",
+                )
 
 
 def document(file: File) -> Document:

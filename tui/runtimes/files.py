@@ -78,6 +78,16 @@ class File:
             return str(self.encoding or error)
         return "it holds only null"
 
+    @property
+    def json_flaw_line(self) -> int:
+        try:
+            parse_json(self.text.removeprefix(BOM))
+        except ValueError as error:
+            return (
+                error.__cause__.lineno if isinstance(error.__cause__, json.JSONDecodeError) else 1
+            )
+        return 1
+
     def records(self, *containing: bytes) -> list[dict[str, Any]]:
         """The objects of a JSON Lines file. Broken and unfinished lines are passed over."""
         lines = self.data.split(b"\n")

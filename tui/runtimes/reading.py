@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar, cast
 
-from ..model.snapshot import Problem
+from ..model.problem import Problem, ProblemKind
 from .ceilings import FOLDER_DEPTH, FOLDERS
 from .disk import Disk
 from .files import File, Signature, UnreadableError, is_folder, signature
@@ -33,8 +33,18 @@ class Reading:
     def problems(self) -> tuple[Problem, ...]:
         return tuple(self._problems)
 
+    def note(self, problem: Problem) -> None:
+        self._problems[problem] = None
+
     def report(self, path: Path, message: str) -> None:
-        self._problems[Problem(path, message)] = None
+        """A problem that `check` lets pass."""
+        self.note(Problem(path, message))
+
+    def unloadable(self, path: Path, message: str, remedy: str = "", line: int = 1) -> None:
+        self.note(Problem(path, message, kind=ProblemKind.UNLOADABLE, line=line, remedy=remedy))
+
+    def skip(self, path: Path, cause: object) -> None:
+        self.note(Problem(path, f"skipped: {cause}", kind=ProblemKind.SKIPPED))
 
     def file(self, path: Path, *, tail: bool = False) -> File | None:
         """None if it is missing, or can't be read; the latter is reported as a problem."""
@@ -42,7 +52,7 @@ class Reading:
             try:
                 self._files[path, tail] = self._disk.read(path, self._signature(path), tail)
             except UnreadableError as error:
-                self.report(path, f"skipped: {error}")
+                self.skip(path, error)
                 self._files[path, tail] = None
             if file := self._files[path, tail]:
                 file.derive(note_keys)
@@ -58,7 +68,7 @@ class Reading:
             try:
                 result = self._disk.logs.follow(path, self._signature(path), digest)
             except UnreadableError as error:
-                self.report(path, f"skipped: {error}")
+                self.skip(path, error)
                 result = digest().result()
             self._digests[path, digest] = result
         return cast(T, self._digests[path, digest])
@@ -73,9 +83,9 @@ class Reading:
                 elif found is None:
                     check_missing(folder)
             except UnreadableError as error:
-                self.report(folder, f"skipped: {error}")
+                self.skip(folder, error)
             except OSError as error:
-                self.report(folder, f"skipped: {error.strerror}")
+                self.skip(folder, error.strerror)
             self._listings[folder] = names
         return self._listings[folder]
 
@@ -112,11 +122,12 @@ class Reading:
         if real in entered:
             self.report(folder, "skipped: a link to a folder that was already read")
         elif depth > FOLDER_DEPTH:
-            self.report(folder, f"skipped: more than {FOLDER_DEPTH} folders deep")
+            self.skip(folder, f"more than {FOLDER_DEPTH} folders deep")
         else:
             entered.add(real)
             if len(entered) == FOLDERS + 1:
-                self.report(folder, f"skipped, with the rest: more than {FOLDERS:,} folders")
+                message = f"skipped, with the rest: more than {FOLDERS:,} folders"
+                self.note(Problem(folder, message, kind=ProblemKind.SKIPPED))
             return len(entered) <= FOLDERS
         return False
 

@@ -12,6 +12,7 @@ from ..model.bounds import Bounds
 from ..model.layers import Level
 from ..model.links import file_targets, split_pointer
 from ..model.paths import is_hidden, real_path, relative, shown
+from ..model.problem import ProblemKind
 from ..model.snapshot import Document, Entry, Item, Layer, Role
 from . import front_matter, index_rows, pad_links
 from .assembly import Assembly, anchor
@@ -162,7 +163,9 @@ class TopicFolder:
             )
 
         return [
-            assembly.broken(path, f"missing, but linked at {self.pad.name}:{block.line}")
+            assembly.broken(
+                path, f"missing, but linked at {self.pad.name}:{block.line}", ProblemKind.NOTICE
+            )
             for path, (block, *_) in self.mentions(assembly.reading).items()
             if path.suffix == ".md" and not belongs_to_project(path)
             if not assembly.reading.exists(path) and is_link(path, block)

@@ -1,6 +1,5 @@
 """What `check` fails on: cut text, a broken limit, an entry that can't be loaded, a secret."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,18 +9,11 @@ from ...model.change import Change, Edit
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.limits import Limit, Pressure, Unit
 from ...model.lines import line_count
-from ...model.snapshot import Document, ItemKind, Layer, Problem, Role
+from ...model.problem import Problem, ProblemKind
+from ...model.snapshot import Document, Layer
 from ...model.visible import counted
 from ..state import MemoryState
 
-_LINE = re.compile(r"\bline (\d+)")
-_SECRET = re.compile(r"likely secret|keys reach the model|any key in it")
-_UNLOADED = re.compile(
-    r"^(?:bad encoding|hidden from the agent|not loaded|damaged)|nothing is pinned"
-    r"|no pinned file is loaded|pinned to the pad, but missing|skips an instruction file"
-)
-#: A dead link is the index's fault and no entry's. The others are so by choice.
-_HARMLESS = re.compile(r"^missing, but linked|is switched off|already read")
 _TRIM = "Move text out with `sevenfold review --queue trim`"
 
 
@@ -80,7 +72,7 @@ def _cuts(state: MemoryState, layer: Layer) -> Iterator[Failure]:
         remedy = "Shorten the descriptions, this one first, or remove a skill."
         yield Failure(Fault.CUT, entry.path, 1, cause, remedy, layer.level)
     for entry in layer.entries:
-        if entry.remark.startswith("its description is cut"):
+        if entry.is_cut:
             yield Failure(Fault.CUT, entry.path, 1, entry.remark, "Shorten it.")
 
 
@@ -113,35 +105,19 @@ def _overflow(state: MemoryState, document: Document, excess: int) -> int:
 
 
 def _of_problems(state: MemoryState) -> Iterator[Failure]:
-    snapshot = state.snapshot
-    items = (item for layer in snapshot.layers for item in layer.items)
-    broken = {item.key for item in items if item.kind is ItemKind.BROKEN}
-    skills = {e.path for e in snapshot[Level.LIBRARY].entries if e.role is Role.SKILL}
-    for problem in snapshot.problems:
-        path, cause = problem.path, problem.message
-        line = int(found[1]) if (found := _LINE.search(cause)) else 1
-        if _SECRET.search(cause):
-            cause = cause.removeprefix(f"line {line} ")
-            yield Failure(Fault.SECRET, path, line, cause, "Take it out, and revoke it.")
-        elif _HARMLESS.search(cause):
+    for problem in state.snapshot.problems:
+        if problem.kind is ProblemKind.SECRET:
+            fault, usual = Fault.SECRET, "Take it out, and revoke it."
+        elif problem.kind is ProblemKind.UNLOADABLE or _is_skipped_memory(state, problem):
+            fault, usual = Fault.UNLOADABLE, "Mend it, or remove it."
+        else:
             continue
-        elif cause.startswith("bad encoding"):
-            yield _misread(problem)
-        elif str(path) in broken or _UNLOADED.search(cause) or _is_skipped_memory(state, problem):
-            what = "skill" if path in skills else "file"
-            yield Failure(Fault.UNLOADABLE, path, line, cause, f"Mend the {what}, or remove it.")
+        cause, remedy = problem.cause or problem.message, problem.remedy or usual
+        yield Failure(fault, problem.path, problem.line, cause, remedy)
 
 
 def _is_skipped_memory(state: MemoryState, problem: Problem) -> bool:
     """A transcript, a mailbox or a status file that can't be read costs the agent nothing."""
-    if not problem.message.startswith("skipped"):
+    if problem.kind is not ProblemKind.SKIPPED:
         return False
     return problem.path.suffix.lower() == ".md" or state.owns(problem.path)
-
-
-def _misread(problem: Problem) -> Failure:
-    cause = problem.message.partition(" It is not edited here")[0].rstrip(".")
-    command = f"sevenfold convert {problem.path.name}" + " --from ENCODING" * (
-        not problem.can_convert
-    )
-    return Failure(Fault.UNLOADABLE, problem.path, 1, cause, f"Make it UTF-8 with `{command}`.")

@@ -127,7 +127,8 @@ class _Gathering:
             return
         if len(file.data) > INSTRUCTION_FILE_BYTES:
             most = INSTRUCTION_FILE_BYTES >> 20
-            self._reading.report(path, f"Claude Code skips an instruction file over {most} MiB")
+            message = f"Claude Code skips an instruction file over {most} MiB"
+            self._reading.unloadable(path, message, "Shorten it, or split it.")
             return
         instruction = Instruction(file, scope, imported=hops > 0)
         if scope != "managed" and any(matches_any(p, self._excludes) for p in {path, real}):
@@ -145,7 +146,7 @@ class _Gathering:
     def _imports(self, file: File, folder: Path, scope: str) -> Iterator[Path]:
         targets = file.derive(import_targets)
         if len(targets) > IMPORTS:
-            self._reading.report(file.path, f"skipped: its imports past the limit of {IMPORTS:,}")
+            self._reading.skip(file.path, f"its imports past the limit of {IMPORTS:,}")
         for target in targets[:IMPORTS]:
             path = resolve_link(folder, str(self._home.places.expand(target)))
             if not self._reading.exists(path) or os.path.isdir(path):

@@ -132,7 +132,7 @@ def _line(skill: Skill, home: Home) -> str:
 
 def _entry(skill: Skill, line: str, shortened: set[str], home: Home) -> Entry:
     header, meant = (file.derive(read_header) for file in (skill.file, skill.file.meant))
-    remark = ""
+    remark, is_cut = "", False
     if skill.hidden:
         line, remark = "", skill.hidden
     elif skill.name in shortened:
@@ -142,7 +142,7 @@ def _entry(skill: Skill, line: str, shortened: set[str], home: Home) -> Entry:
     elif header.is_broken:
         remark = header.excess or "its front matter is not valid YAML, so its first line stands in"
     elif utf16_length(skill.text) > _longest_text(home):
-        remark = f"its description is cut at {_longest_text(home):,} characters"
+        remark, is_cut = f"its description is cut at {_longest_text(home):,} characters", True
     return Entry(
         key=str(skill.file.path),
         path=skill.file.path,
@@ -153,4 +153,5 @@ def _entry(skill: Skill, line: str, shortened: set[str], home: Home) -> Entry:
         index_text=line,
         remark=remark,
         fixed=bool(skill.plugin),
+        is_cut=is_cut,
     )

@@ -66,7 +66,7 @@ class ClaudeCodeMemory(TopicMemory):
     def read(self, reading: Reading) -> Snapshot:
         assembly, home = Assembly(self.agent, reading, misreads), self.home
         for problem in home.settings.problems:
-            reading.report(problem.path, problem.message)
+            reading.note(problem)
         sessions = Sessions(reading, home)
         context = sessions.current.context
         instructions = find_instructions(reading, home)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ...model.snapshot import Problem
+from ...model.problem import Problem
 from ..files import File, dig
 from ..reading import Reading
 

@@ -105,7 +105,7 @@ class Catalog:
         for path, cause in self._causes:
             # That flaw only strikes once the catalog is written out.
             is_moot = self._obstacle and cause.endswith(HALF_A_CHARACTER)
-            self._assembly.reading.report(path, as_harmless(cause) if is_moot else cause)
+            self._assembly.reading.unloadable(path, as_harmless(cause) if is_moot else cause)
         if self._obstacle and entries:
             cause = f"hidden from the agent: {self._obstacle}"
             remark = f"The whole catalog is {cause}."

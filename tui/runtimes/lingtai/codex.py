@@ -52,7 +52,9 @@ class Codex:
             entries = [replace(entry, index_text="", hook="", remark=cause) for entry in entries]
             remarks.append(f"The index is {cause}." if cause else "This release sends no index.")
             if cause:
-                assembly.reading.report(self.path, cause)
+                assembly.reading.unloadable(
+                    self.path, cause, "Give it that capability in init.json."
+                )
         index = "\n".join(entry.index_text for entry in entries if entry.index_text)
         opening = f"{CODEX_OPENING}{len(entries)}/{profile.codex_cap} entries:"
         return Layer(

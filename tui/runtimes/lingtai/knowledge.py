@@ -57,7 +57,8 @@ class Knowledge:
                 catalog.give_up(store.path, NOT_UTF8)
                 return False
             if flaw := migration.flaw(store):
-                reading.report(store.path, f"damaged ({flaw}), so it will not become knowledge")
+                message = f"damaged ({flaw}), so it will not become knowledge"
+                reading.unloadable(store.path, message, line=store.json_flaw_line)
         for file, store in migration.migrated(reading, self.layout, stores):
             reading.report(store.path, "becomes knowledge at the agent's next start")
             remark = f"in {store.path.name} until the agent's next start"

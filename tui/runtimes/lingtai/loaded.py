@@ -7,6 +7,7 @@ from pathlib import Path
 from ...model.blocks import BOM
 from ...model.layers import Level
 from ...model.paths import is_path, resolve_link
+from ...model.problem import Problem, ProblemKind
 from ...model.snapshot import Layer
 from ..assembly import Assembly, document
 from ..ceilings import PINNED_BYTES, PINS
@@ -26,16 +27,17 @@ def pad_layer(assembly: Assembly, layout: Layout, profile: Profile) -> Layer:
         assembly.misread(pad.path, FAILS_AT_START)
     text = _unless_blank(pad.lf_text if pad else "")
     quoted, guessed, pinned = [], 0, dict[Path, File]()
-    room = PINNED_BYTES
+    room, unpin = PINNED_BYTES, f"Take it out of {layout.pins.name}."
     for listed in _pins(assembly, layout, profile):
         path = _pinned_path(layout, listed)
         if is_same_file(path, layout.launch_settings):
-            reading.report(path, "pinned to the pad, so any key in it goes to the model")
+            message = "pinned to the pad, so any key in it goes to the model"
+            reading.note(Problem(path, message, kind=ProblemKind.SECRET, remedy=unpin))
             guessed += reading.size(path) // _BYTES_PER_TOKEN
             continue
         if (size := reading.size(path)) > room:
             most = PINNED_BYTES >> 20
-            reading.report(path, f"skipped: it takes the pinned files past the limit of {most} MiB")
+            reading.skip(path, f"it takes the pinned files past the limit of {most} MiB")
             continue
         room -= size
         file = assembly.take(path, borrowed=path not in (layout.pad, layout.identity))
@@ -43,12 +45,14 @@ def pad_layer(assembly: Assembly, layout: Layout, profile: Profile) -> Layer:
             pinned[path] = file
         if (content := _content(file, path, layout, profile)) is None:
             if not os.path.exists(path):
-                reading.report(path, "pinned to the pad, but missing")
+                reading.unloadable(path, "pinned to the pad, but missing", unpin)
         else:
             quoted.append(f"[append: {listed}]\n{content}")
     obstacle = _obstacle_to_pins(assembly, layout, profile, list(pinned.values()))
     if quoted and obstacle:
-        reading.report(layout.pins, f"no pinned file is loaded: {obstacle}")
+        reading.unloadable(
+            layout.pins, f"no pinned file is loaded: {obstacle}", _way_round(obstacle)
+        )
     elif quoted:
         text += PINS_OPENING + "\n\n".join(quoted)
     documents = [document(pad)] if pad else []
@@ -79,7 +83,9 @@ def identity_layer(assembly: Assembly, layout: Layout, profile: Profile) -> Laye
     remark = "init.json sets it, and overwrites this file at each reload." if override else ""
     if obstacle and on_disk:
         if obstacle != NOT_UTF8:
-            assembly.reading.report(layout.identity, f"not loaded: {obstacle}")
+            assembly.reading.unloadable(
+                layout.identity, f"not loaded: {obstacle}", _way_round(obstacle)
+            )
         remark = f"Not loaded: {obstacle}."
     own = [document(file)] if file else []
     return Layer(
@@ -100,6 +106,12 @@ def pins_flaw(file: File) -> str:
     return "not a JSON list of paths" + (f" ({file.json_flaw})" if file.json is None else "")
 
 
+def _way_round(obstacle: str) -> str:
+    return (
+        "Give it that capability in init.json." if obstacle == _NO_PSYCHE else "Convert that file."
+    )
+
+
 def _unless_blank(text: str) -> str:
     return text if text.strip() else ""
 
@@ -112,12 +124,15 @@ def _pins(assembly: Assembly, layout: Layout, profile: Profile) -> list[str]:
         needs_psyche = profile.release.needs_psyche
         assembly.misread(file.path, "So nothing is pinned." if needs_psyche else FAILS_AT_START)
     elif file.text.startswith(BOM):
-        assembly.reading.report(file.path, "opens with a byte-order mark, so nothing is pinned")
+        assembly.reading.unloadable(
+            file.path, "opens with a byte-order mark, so nothing is pinned", "Save it without one."
+        )
     elif not isinstance(file.json, list):
-        assembly.reading.report(file.path, f"{pins_flaw(file)}, so nothing is pinned")
+        message = f"{pins_flaw(file)}, so nothing is pinned"
+        assembly.reading.unloadable(file.path, message, line=file.json_flaw_line)
     else:
         if len(file.json) > PINS:
-            assembly.reading.report(file.path, f"skipped: its pins past the limit of {PINS:,}")
+            assembly.reading.skip(file.path, f"its pins past the limit of {PINS:,}")
         return [listed for listed in map(str, file.json[:PINS]) if is_path(listed)]
     return []
 

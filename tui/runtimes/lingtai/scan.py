@@ -47,7 +47,7 @@ def scan(reading: Reading, root: Path, marker: str, has_groups: bool = True) -> 
         folder, is_link = step.folder, os.path.islink(step.folder)
         is_linked = step.is_linked or is_link
         if is_linked and (linked := linked + 1) > _MOST_LINKED_FOLDERS:
-            reading.report(root, f"skipped: links lead to over {_MOST_LINKED_FOLDERS:,} folders")
+            reading.skip(root, f"links lead to over {_MOST_LINKED_FOLDERS:,} folders")
             continue
         names = reading.listing(folder)
         if names.get(marker) is False:
@@ -58,7 +58,7 @@ def scan(reading: Reading, root: Path, marker: str, has_groups: bool = True) -> 
         elif not has_groups:
             result.strays.append((folder, f"hidden from the agent: it has no {marker}"))
         elif len(set(step.real_parents)) > FOLDER_DEPTH:
-            reading.report(folder, f"skipped: more than {FOLDER_DEPTH} folders deep")
+            reading.skip(folder, f"more than {FOLDER_DEPTH} folders deep")
         else:
             inside = os.path.join(step.real_parents[-1], folder.name)
             real = os.path.realpath(folder) if is_link else inside
