@@ -90,7 +90,12 @@ class Applier:
         if busy := self._recorder.unsettled[agent].intersection(change.paths):
             raise RefusedError(f"{min(busy)} is being written just now.", "Try again.")
         after = state.after(change)
-        old, new = state.snapshot.notes.keys(), after.snapshot.notes.keys()
+        # A file that only joins or leaves the memory, as by an import, keeps its standings.
+        passing = (state.snapshot.files.keys() ^ after.snapshot.files.keys()) - {*change.paths}
+        old, new = (
+            {key for key, note in each.snapshot.notes.items() if note.path not in passing}
+            for each in (state, after)
+        )
         # What we write needs no verdict. What we remove needs one again if it comes back.
         written, removed = dict.fromkeys(new - old, SETTLED), dict.fromkeys(old - new)
         standings = {**written, **self._mended(state, after), **(standings or {}), **removed}
