@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from proposing import propose
 
 from sevenfold.demo.network import RUNNING, Network
 
@@ -95,3 +96,18 @@ async def test_it_says_why_nothing_can_be_told(project, open_workspace):
     async with using(open_workspace(read_only=True)) as person:
         await person.press("T")
         assert "--read-only" in person.notices
+
+
+async def test_an_edit_to_a_pinned_memory_is_for_the_agent_that_pins_it(
+    cli, project, network, open_workspace
+):
+    lead, pad = network.layout("lead"), memories.plain(project, "- The gate sticks.\n")
+    write(lead.pad.with_name("pad_append.json"), '["../../memory/MEMORY.md"]')
+    made = propose(cli, pad, "- The gate is mended.\n", "--agent", "memory")["id"]
+    told = cli.json("approve", made, "--reload")["told"]
+    assert (told["agent"], told["sent"], lead.signal.exists()) == ("lead", True, True)
+    lead.signal.unlink()
+    async with using(open_workspace()) as person:
+        person.app.switch_agent(person.app.workspace.keys("memory")[0])
+        await person.press("T", "enter")
+        await person.sees("Send this to lead?")

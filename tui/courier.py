@@ -46,7 +46,21 @@ class Courier:
         self._workspace = workspace
 
     def reload(self, agent: str) -> Offer:
-        return _offer(partial(self._reload, agent))
+        """A memory that takes no messages is reloaded by an agent that pins it."""
+        offers, refusals = [], []
+        for listener in self._listeners(agent):
+            try:
+                offers.append(_offer(partial(self._reload, listener.agent.key)))
+            except RefusedError as error:
+                refusals.append(error)
+        if not offers:
+            raise refusals[0]
+        first, *others = offers
+        if not others:
+            return first
+        names = ", ".join(other.letter.to.name for other in others)
+        caution = f"Not asked, though they load it too: {names}. Tell each of them as well."
+        return _offer(lambda: _with_caution(first.word(), caution))
 
     def consolidate(self, agent: str, entries: Sequence[Entry]) -> Offer:
         return _offer(partial(self._consolidate, agent, entries))
@@ -73,8 +87,8 @@ class Courier:
 
         def word() -> Letter:
             letter = _channel(self._state(recipient.key)).mail(f"From {source}", "\n".join(lines))
-            masked = ["What looks like a secret is masked."] * any(map(hidden_spans, (text, note)))
-            return replace(letter, cautions=(*masked, *letter.cautions))
+            masked = "What looks like a secret is masked." * any(map(hidden_spans, (text, note)))
+            return _with_caution(letter, masked)
 
         return _offer(word)
 
@@ -88,7 +102,7 @@ class Courier:
     def check_open(self, agent: str) -> None:
         """Raises if this agent can be told nothing at all."""
         self._workspace.check_writable()
-        _open_channel(self._state(agent))
+        self._listeners(agent)
 
     def reload_if_due(self, agent: str) -> Offer | None:
         """For after a change. None if there is nothing to ask, or nobody."""
@@ -131,6 +145,22 @@ class Courier:
                 return state
         raise RefusedError("That agent is gone.")
 
+    def _listeners(self, agent: str) -> list[MemoryState]:
+        """The agent itself if it can be told anything, or else those that can and load its pad."""
+        state = self._state(agent)
+        if (channel := _channel(state)).is_open:
+            return [state]
+        pads = set(map(state.target, state.memory.pads))
+        found = [
+            other
+            for other in self._workspace.states()
+            if any(other.target(doc.path) in pads for _, doc in other.snapshot.documents())
+            if _channel(other).is_open
+        ]
+        if not found:
+            raise channel.closed()
+        return found
+
     def _reload(self, agent: str) -> Letter:
         state = self._state(agent)
         channel, name = _open_channel(state), state.agent.name
@@ -140,9 +170,8 @@ class Courier:
             return channel.reload(pending)
         if not (unknown := [level for level in LOADED_WHOLE if state.snapshot[level].held is None]):
             raise NeedlessError(f"{name} has loaded all that is on disk.")
-        letter = channel.reload(unknown)
         doubt = f"No record says what {name} has loaded, so it may not need this."
-        return replace(letter, cautions=(doubt, *letter.cautions))
+        return _with_caution(channel.reload(unknown), doubt)
 
     def _consolidate(self, agent: str, entries: Sequence[Entry]) -> Letter:
         state = self._state(agent)
@@ -172,6 +201,10 @@ def blocked_group(proposal: Proposal) -> tuple[Entry, ...]:
 
 def _offer(word: Callable[[], Letter]) -> Offer:
     return Offer(word(), word)
+
+
+def _with_caution(letter: Letter, caution: str) -> Letter:
+    return replace(letter, cautions=(caution, *letter.cautions)) if caution else letter
 
 
 def _channel(state: MemoryState) -> Channel:

@@ -42,11 +42,12 @@ class Errands:
 
     def after_change(self, agent: str) -> bool:
         """Whether the agent could now be asked to reload. With the setting, it will be."""
-        if self.courier.reload_if_due(agent) is None:
+        if (offer := self.courier.reload_if_due(agent)) is None:
             return False
         if self._app.workspace.settings.tell_reload:
             if agent not in self._due:
-                self._app.run_worker(self._reload_when_due(agent), group="errands")
+                listener = offer.letter.to.key
+                self._app.run_worker(self._reload_when_due(agent, listener), group="errands")
             self._due[agent] = time.monotonic() + GATHER_SECONDS
         return True
 
@@ -56,10 +57,10 @@ class Errands:
             with contextlib.suppress(SevenfoldError):
                 self.courier.send(self.courier.reload(agent))
 
-    async def _reload_when_due(self, agent: str) -> None:
+    async def _reload_when_due(self, agent: str, listener: str) -> None:
         # A request that is under way may load this change too.
         while time.monotonic() < self._due[agent] or (
-            (earlier := open_reload(self.deliveries, agent)) and not earlier.is_overdue
+            (earlier := open_reload(self.deliveries, listener)) and not earlier.is_overdue
         ):
             await asyncio.sleep(_POLL_SECONDS)
         del self._due[agent]

@@ -57,11 +57,12 @@ def reload_after_change(
 
 
 def reload_hint(workspace: Workspace, agent: Agent) -> str:
-    if Courier(workspace).reload_if_due(agent.key) is None:
+    if (offer := Courier(workspace).reload_if_due(agent.key)) is None:
         return ""
+    agent = offer.letter.to
     is_main = agent.key == workspace.keys()[0]
     option = "" if is_main else f" --agent {shlex.quote(agent.name)}"
-    return f"`sevenfold tell reload{option}` asks it to reload now."
+    return f"`sevenfold tell reload{option}` asks {agent.name} to reload now."
 
 
 def letter_json(letter: Letter) -> Fields:
