@@ -193,3 +193,13 @@ def test_a_file_that_is_not_utf8_is_to_be_converted_first(cli, project):
     write(pad, pad.read_text().encode("utf-16"))
     result = cli("propose", pad, draft("- Other.\n"))
     assert (result.status, result.err.count("`sevenfold convert`")) == (3, 1)
+
+
+def test_a_note_that_gives_way_to_a_pointer_to_its_copy_is_moved(cli, project):
+    note = "The tide feed pages at 500 rows."
+    pad = memories.plain(project, f"{SMALL}- {note}\n")
+    write(pad.with_name("tides.md"), f"# Tides\n\nIt is slow at noon.\n\n{note}\n")
+    told = propose(cli, pad, pad.read_text().replace(note, "[Tide feed](tides.md)"))
+    assert (told["lossless"], [each["fate"] for each in told["statements"]]) == (True, ["moved"])
+    changed = pad.read_text().replace("500", "50") + "- [Tides](tides.md)\n"
+    assert [each["fate"] for each in propose(cli, pad, changed)["losses"]] == ["changed"]

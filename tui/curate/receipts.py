@@ -54,7 +54,8 @@ def receipt_for(
     # The agent's form of a statement that is put back is not one more loss.
     replaced = {each.becomes for each in judged if each.text in homes}
     found = [each for each in found if not (each.text in replaced or (judged and each.is_intact))]
-    found = left.echoes(by_meaning(found, leavers, arrivals), fates, arrivals)
+    found = left.pointed_to(by_meaning(found, leavers, arrivals), fates, arrivals)
+    found = left.echoes(found, fates, arrivals)
     final = (left.mark(_as_given(each, fates)) for each in found)
     return Receipt(before.meters, after.meters, (*past, *final))
 
@@ -79,6 +80,31 @@ class _Left:
         if is_there:
             return replace(statement, fate=Fate.KEPT, becomes=statement.text)
         return replace(statement, fate=given) if given is Fate.MOVED else statement
+
+    def pointed_to(
+        self, found: list[Statement], fates: Mapping[str, Fate], arrivals: Sequence[Place]
+    ) -> list[Statement]:
+        """A statement is moved if the change lists an entry that already has it word for word."""
+        written = {place.text for place in arrivals if place.loaded and not place.entry}
+        homes = homes_in(
+            place
+            for place in self._places
+            if place.entry and not place.loaded
+            if not written.isdisjoint(place.entry.index_text.split("\n"))
+        )
+
+        def moved(statement: Statement) -> Statement:
+            home = homes.get(statement.text)
+            if not (home and home.entry) or statement.is_intact or _given(statement, fates):
+                return statement
+            # The pointer may pass for its new form. Any other line is one, and may differ.
+            if statement.becomes and statement.becomes not in home.entry.index_text:
+                return statement
+            return replace(
+                statement, fate=Fate.MOVED, becomes=statement.text, why="", successor=home
+            )
+
+        return list(map(moved, found))
 
     def echoes(
         self, found: list[Statement], fates: Mapping[str, Fate], arrivals: Sequence[Place]
