@@ -174,9 +174,12 @@ def test_a_caution_says_who_else_loads_an_identity(cli, project):
 
 def test_a_line_is_not_reworded_by_an_untouched_one_about_something_else(cli, project):
     pad = memories.plain(project)
-    gone = "Apples row 10 yielded 370 kg across 13 terraces."
-    told = propose(cli, pad, without(pad, f"- {gone}"))
-    assert told["losses"] == [{"text": gone, "fate": "dropped"}]
+    for gone in (
+        "Apples row 10 yielded 370 kg across 13 terraces.",
+        "Plums row 6 yielded 222 kg across 9 terraces.",
+    ):
+        told = propose(cli, pad, without(pad, f"- {gone}"))
+        assert told["losses"] == [{"text": gone, "fate": "dropped"}]
 
 
 def test_a_receipt_is_not_weighed_again_after_a_write_elsewhere(cli, project, monkeypatch):

@@ -127,7 +127,8 @@ class _Left:
             near = [others[number] for _, _, number in nearest]
             origin = [*filter(None, [statement.origin])]
             (echo,) = by_meaning([statement], origin, near)
-            if fuzz.ratio(echo.text, echo.becomes) >= _NEAR_COPY and echo.fate is Fate.REWORDED:
+            likeness = (fuzz.ratio(echo.text, said) for p in near for said in said_in(p.text))
+            if echo.fate is Fate.REWORDED and max(likeness, default=0) >= _NEAR_COPY:
                 # They stood side by side, so one word may be all that tells two facts apart.
                 (echo,) = by_meaning([statement], [*origin, *near], near)
             binds_too = not statement.is_rule or rule_chance(echo.becomes) >= POSSIBLE
