@@ -119,7 +119,9 @@ def test_loading_and_its_undo_leave_the_p6_queue_as_it_was(cli, project):
     before = waiting()
     (step,) = cli.json("init", "--load", "--yes")["steps"]
     assert "waiting proposals do not come along" in step["remarks"][0]
-    assert len(before) == 1
+    assert len(before) == 1 and waiting() == before
+    cli("undo")
+    assert waiting() == before
 
 
 def test_it_warns_of_another_agents_skill_that_loading_would_break(cli, project):
