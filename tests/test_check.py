@@ -171,3 +171,12 @@ def test_the_line_and_the_remedy_are_those_of_the_problem(cli, project):
     for command in re.findall(r"`sevenfold (.*)`", cli("check").out):
         assert cli(*shlex.split(command)).status == 0
     assert problems(cli) == []
+
+
+def test_a_damaged_codex_and_a_pad_of_one_block_fail_at_the_line_in_question(cli, project):
+    pad = memories.lingtai_old(project)
+    write(pad.parents[1] / "codex/codex.json", '{\n"entries": [\n oops')
+    write(pad, lines(100, "Fact"))
+    damaged, budget = problems(cli, "check", "--budget", 200)
+    assert damaged == ("unloadable", "codex.json", 3)
+    assert 40 < budget[2] < 70

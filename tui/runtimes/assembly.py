@@ -83,9 +83,11 @@ class Assembly:
             self.bounds,
         )
 
-    def broken(self, path: Path, cause: str, kind: ProblemKind = ProblemKind.UNLOADABLE) -> Item:
+    def broken(
+        self, path: Path, cause: str, kind: ProblemKind = ProblemKind.UNLOADABLE, line: int = 1
+    ) -> Item:
         """Something meant as an entry that can't be one, for its pane and for the problems."""
-        self.reading.note(Problem(path, cause, kind=kind))
+        self.reading.note(Problem(path, cause, kind=kind, line=line))
         text = f"{self.agent.label(path)}\n\n{cause[0].upper()}{cause[1:]}."
         return Item(str(path), path.name, text, kind=ItemKind.BROKEN)
 

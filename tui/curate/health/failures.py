@@ -99,8 +99,9 @@ def _broken(state: MemoryState, layer: Layer, limit: Limit) -> Failure:
 def _overflow(state: MemoryState, document: Document, excess: int) -> int:
     """The line from which the rest of a file is about as long as the excess."""
     for block in reversed([*filter(document.loads, document.blocks)]):
-        if (excess := excess - state.tokenizer.count(f"{block.text}\n")) <= 0:
-            return block.line
+        for number, line in reversed([*enumerate(block.text.split("\n"), block.line)]):
+            if (excess := excess - state.tokenizer.count(f"{line}\n")) <= 0:
+                return number
     return 1
 
 

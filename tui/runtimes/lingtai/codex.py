@@ -45,7 +45,8 @@ class Codex:
         footer = profile.release.codex_footer
         is_sent = bool(footer) and profile.has("codex")
         flaws = flaws if is_sent else list(map(as_harmless, flaws))
-        broken = tuple(assembly.broken(self.path, flaw) for flaw in flaws)
+        line = file.json_flaw_line if file and flaws else 1
+        broken = tuple(assembly.broken(self.path, flaw, line=line) for flaw in flaws)
         remarks = [f"{self.path.name}: {flaw}." for flaw in flaws]
         if entries and not is_sent:
             cause = "hidden from the agent: it has no codex capability" if footer else ""
