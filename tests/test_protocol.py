@@ -24,6 +24,7 @@ FRAME = [ENTRY, *(f"## {title}" for title in HEADINGS["en"].values())]
         (f"- One.\n- Two.\n- Three.\n- Four.\n- {ENTRY}", "en"),
         ("## 1. Invarianti\n## 2. Indice (P3)\n## Stato\n## 🧭 Lacune", "it"),
         ("## 不变量\n## 索引\n## 当前状态\n## 缺口", "zh"),
+        ("## Invariants\n## Index\n## Current state\n## Open questions", "en"),
         ("**Invariants**\n\n**Index**\n\n**State**\n\n**Open gaps**", "en"),
     ],
 )
@@ -46,6 +47,21 @@ def test_the_protocol_is_known_by_its_first_entry_or_its_four_parts(text, langua
 )
 def test_a_mention_is_not_the_protocol(text):
     assert outline_of(parse(text)) is None
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("Rules", "Topics", "Now", "Known unknowns"),
+        ("Regole", "Argomenti", "In corso", "Domande aperte"),
+        ("铁律", "目录", "进展", "未知与缺口"),
+    ],
+)
+def test_everyday_titles_name_the_parts_only_below_the_first_entry(titles):
+    text = "".join(f"## {title}\n" for title in titles)
+    assert outline_of(parse(text)) is None
+    headings = outline_of(parse(f"{ENTRY}\n{text}")).headings
+    assert tuple(headings[part].headings[-1] for part in Part) == titles
 
 
 def test_a_part_holds_its_subsections_and_ends_at_the_next_heading():

@@ -36,13 +36,21 @@ _TITLES = {
     Part.GAPS: r"(?:open |known |knowledge )?gaps?|lacun(?:e|ae)(?: aperte| note)?"
     r"|(?:知识|已知)?(?:缺口|空白|空缺|缺漏)",
 }
-# A title may be numbered, decorated, or glossed: "2. Indice (P3)", "🧭 Gaps — what we don't know".
-_TITLE = {
-    part: re.compile(
-        rf"[\W\d_]*(?:P\d\W+|[一二三四]、\s*)?(?:{titles})[\W_]*?(?:(?:[(（:：/—–]| - ).*)?",
-        re.IGNORECASE,
-    )
-    for part, titles in _TITLES.items()
+#: Any memory may have these, so they name a part only once the protocol is known.
+_EVERYDAY_TITLES = {
+    Part.INVARIANTS: r"(?:hard |core |standing )?rules|regole(?: fisse)?|(?:核心)?规则|铁律",
+    Part.INDEX: r"topics|topic files|pointers|argomenti|file topic|puntatori|主题(?:文件)?|目录",
+    Part.STATE: r"now|current (?:work|focus)|in corso|situazione(?: attuale)?|(?:当前)?进展",
+    Part.GAPS: r"(?:open|unanswered|unresolved) questions|(?:known )?unknowns"
+    r"|(?:domande|questioni) aperte|punti aperti|incognite|da chiarire"
+    r"|待(?:解决|确认|澄清)的?(?:问题|事项)?|(?:未决|未解决的?|开放|遗留)问题|未知项?|疑问",
+}
+# A title may be numbered, decorated, or glossed: "2. Indice (P3)", "🧭 Gaps and doubts".
+_FORM = r"[\W\d_]*(?:P\d\W+|[一二三四]、\s*)?(?:{})[\W_]*?(?:(?:[(（:：/—–]| - {}).*)?"
+_TITLE = {part: re.compile(_FORM.format(titles, ""), re.I) for part, titles in _TITLES.items()}
+_EVERYDAY_TITLE = {
+    part: re.compile(_FORM.format(f"{_TITLES[part]}|{titles}", "| and | e |&|[与和及]"), re.I)
+    for part, titles in _EVERYDAY_TITLES.items()
 }
 _LABEL = re.compile(r"\*\*[^*\n]+\*\*:?")
 _NAME = r"(?:D-ND|memory[- ]system(?: seed)?)"
@@ -106,10 +114,10 @@ class Outline:
         return (pointers or said or [self.headings[part]])[-1]
 
 
-def part_titled(title: str) -> Part | None:
+def part_titled(title: str, patterns: Mapping[Part, re.Pattern[str]] = _TITLE) -> Part | None:
     if len(title) > _LONGEST_TITLE:
         return None
-    return next((part for part, pattern in _TITLE.items() if pattern.fullmatch(title)), None)
+    return next((part for part, pattern in patterns.items() if pattern.fullmatch(title)), None)
 
 
 def is_first_entry(text: str) -> bool:
@@ -124,12 +132,12 @@ def is_first_entry(text: str) -> bool:
 
 def outline_of(blocks: Sequence[Block]) -> Outline | None:
     """None unless the file has the protocol's entry, or all four parts."""
-    entry = _first_entry(blocks)
-    places: dict[Part, int] = {}
-    for place, block in enumerate(blocks):
-        part = part_titled(title) if (title := _title(block)) else None
-        if part and (part not in places or block.depth < blocks[places[part]].depth):
-            places[part] = place
+    entry, places = _first_entry(blocks), _places(blocks, _TITLE)
+    # Without the entry, one part may go by an everyday title, if the invariants do not.
+    if entry is None and (Part.INVARIANTS not in places or len(places) < len(Part) - 1):
+        return None
+    if len(places) < len(Part):
+        places = _places(blocks, _EVERYDAY_TITLE) | places
     if entry is None and len(places) < len(Part):
         return None
     headings = {part: blocks[places[part]] for part in Part if part in places}
@@ -138,6 +146,15 @@ def outline_of(blocks: Sequence[Block]) -> Outline | None:
         for part, heading in headings.items()
     }
     return Outline(entry, headings, contents)
+
+
+def _places(blocks: Sequence[Block], patterns: Mapping[Part, re.Pattern[str]]) -> dict[Part, int]:
+    places: dict[Part, int] = {}
+    for place, block in enumerate(blocks):
+        part = part_titled(title, patterns) if (title := _title(block)) else None
+        if part and (part not in places or block.depth < blocks[places[part]].depth):
+            places[part] = place
+    return places
 
 
 def _first_entry(blocks: Sequence[Block]) -> Block | None:
