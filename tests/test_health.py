@@ -208,3 +208,56 @@ def test_a_change_that_the_agent_overwrites_is_offered_again(cli, project, tmp_p
     (again,) = cli.proposals("trim")
     cli.json("approve", again["id"])
     assert path.read_text() == mended
+
+
+@pytest.mark.parametrize(
+    ("state", "axioms"),
+    [
+        ("- Agreed to pick on Sundays.\n- Adopted drip lines.\n- 商定每周浇一次水。", ["P1"] * 3),
+        ("- They adopted a dog.\n\n### Decisions\n\n- The picker starts on Monday.", []),
+        (f"\n### Decisions\n\n{DIARY.replace('Never', 'Best not')}", []),
+        ("- Fixed the gate (2 March)\n- Met the vet (3 March)\n- Sold hay (4 March)", ["P5"]),
+        ("- Rent is 900 (2 March)\n- Hay is 40 (3 March)\n- Diesel is 2 (4 March)", []),
+        ("\n今天修好了水泵。\n\n然后换了滤网。\n\n晚上关了闸门。", ["P5"]),
+        ("- Fixed the gate.\n- Met the vet.\n- Reran the import.\n- Sent the invoice.", ["P5"]),
+        ("- Open the valve.\n- Then start the pump.\n- Then wait.\n- Finally close it.", []),
+        ("".join(f"- {day} marzo: ho riparato due cancelli.\n" for day in (2, 3, 4)), ["P5"]),
+    ],
+)
+def test_decisions_and_diaries_are_told_from_what_looks_like_them(cli, project, state, axioms):
+    sound(project, state=f"{state}\n")
+    assert [each["axiom"] for each in findings(cli)] == axioms
+
+
+@pytest.mark.parametrize("none", ["_None at the moment._", "- Nessuna al momento.", "暂无"])
+def test_word_that_there_are_no_gaps_is_none_and_gives_way_to_the_first(cli, project, none):
+    path = sound(project, state="- We chose Caddy.\n", gaps=f"(List them here.)\n\n{none}\n")
+    (finding,) = findings(cli)
+    assert not finding["lossless"]
+    mend(cli, "decision")
+    assert under(path, "Gaps") == (
+        "\n(List them here.)\n\n- Which alternative was rejected for “We chose Caddy”?\n"
+    )
+
+
+def test_an_index_line_with_a_bare_name_is_shortened_too(cli, project):
+    path = sound(project)
+    write(path, pad(hook=PUMP).replace("[Pump](pump.md) —", "`pump.md` →"))
+    assert findings(cli)[0]["lossless"]
+    mend(cli, "repeat")
+    assert under(path, "Index").strip() == "- `pump.md` → The pump moves 60 litres a minute."
+
+
+def test_paragraphs_stay_apart_when_their_dated_headings_go(cli, project):
+    topic = sound(project).with_name("pump.md")
+    write(topic, "# Pump\n## 2026-04-01\nIt is red.\n## 2026-04-02\nIt is loud.\n")
+    mend(cli, "dated sections")
+    assert topic.read_text() == "# Pump\nIt is red. (2026-04-01)\n\nIt is loud. (2026-04-02)\n"
+
+
+def test_the_topics_of_another_pad_of_the_agent_get_no_findings(cli, project):
+    sound(project)
+    write(project / "CLAUDE.md", "@memory/MEMORY.md\n")
+    write(memories.auto_memory(project) / "MEMORY.md", "- Be brief.\n")
+    write(memories.auto_memory(project) / "2026-03-02.md", "We chose Caddy.\n")
+    assert findings(cli) == []

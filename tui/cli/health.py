@@ -1,10 +1,11 @@
 """List what a D-ND memory's axioms find, each with its remedy."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
-from ..curate.health.checkup import WITHOUT_PROTOCOL, Checkup
+from ..curate.health.checkup import LONGEST, WITHOUT_PROTOCOL, Checkup
 from ..curate.health.finding import Axiom, Finding
 from ..curate.proposal import Proposal
 from ..model.errors import RefusedError, StaleError, UsageError
@@ -60,15 +61,8 @@ def run(options: Namespace) -> int:
         raise UsageError("--words goes with the id of one finding.")
     workspace = open_workspace(options)
     checkups = [Checkup(c.state, c.decisions) for c in workspace.curators(options.agent)]
-    items = [
-        _Item(checkup, finding)
-        for checkup in checkups
-        for finding in (
-            checkup.dismissed if options.dismissed or options.recall else checkup.findings
-        )
-        if options.axiom in (None, finding.axiom)
-    ]
-    items = _by_id(items, options.ids, options.words.strip()) if options.ids else items
+    listed = _listed(checkups, options)
+    items = _by_id(listed, options.ids, options.words.strip()) if options.ids else list(listed)
     if options.apply:
         _apply(workspace, items, options.json)
     elif options.dismiss or options.recall:
@@ -87,13 +81,22 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _by_id(items: Sequence[_Item], ids: Sequence[str], words: str) -> list[_Item]:
+def _listed(checkups: Sequence[Checkup], options: Namespace) -> Iterator[_Item]:
+    for checkup, axiom in product(checkups, [Axiom(options.axiom)] if options.axiom else Axiom):
+        if options.dismissed or options.recall:
+            yield from (_Item(checkup, each) for each in checkup.dismissed if each.axiom is axiom)
+        else:
+            yield from (_Item(checkup, each) for each in checkup.of(axiom)[:LONGEST])
+
+
+def _by_id(items: Iterable[_Item], ids: Sequence[str], words: str) -> list[_Item]:
     """With words, a finding goes by its id in the list and by that of the diff they make."""
-    found = {item.proposal.id: item for item in items}
-    for item in items if words else ():
-        if item.finding.question:
-            worded = _Item(item.checkup, item.finding, words)
-            found |= dict.fromkeys((item.proposal.id, worded.proposal.id), worded)
+    found: dict[str, _Item] = {}
+    for item in items:
+        worded = _Item(item.checkup, item.finding, words if item.finding.question else "")
+        found |= dict.fromkeys((item.proposal.id, worded.proposal.id), worded)
+        if found.keys() >= set(ids):
+            break
     if missing := next((wanted for wanted in ids if wanted not in found), None):
         raise StaleError(
             f"No finding has the id {missing}. Its text may have changed.",
@@ -144,7 +147,7 @@ def _print_overview(checkup: Checkup, items: Sequence[_Item], options: Namespace
                     emit(f"    {meter.level.title}: {', '.join(map(str, meter.limits))}")
             if checkup.density is not None:
                 emit(f"    Density of the pad: {checkup.density:.0%}")
-    if checkup.dismissed and not options.dismissed:
+    if not (options.axiom or options.dismissed) and checkup.dismissed:
         emit(f"  {len(checkup.dismissed):,} dismissed: --dismissed lists them.")
     if not checkup.follows_protocol:
         emit(f"  {WITHOUT_PROTOCOL}")

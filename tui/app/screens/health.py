@@ -238,7 +238,7 @@ class HealthScreen(LiveScreen):
 
 def _examined(curator: Curator) -> Checkup:
     checkup = Checkup(curator.state, curator.decisions)
-    _ = checkup.density  # Counted here, not on the screen's thread.
+    _ = checkup.dismissed, checkup.density  # Worked out here, not on the screen's thread.
     return checkup
 
 

@@ -44,11 +44,38 @@ _RECENTLY = re.compile(
     rf"|{_WEEKDAY}(?=[:：]| (?:i|we|ho|abbiamo)\b)",
     re.IGNORECASE,
 )
+#: A diary without dates goes on from one note to the next.
+_LATER = re.compile(
+    r"(?:then|after(?:wards| that| lunch)|later|finally|(?:this|in the) (?:evening|afternoon)"
+    r"|poi|dopo(?:diché)?|più tardi|infine|nel pomeriggio|in serata)\b"
+    r"|然后|接着|随后|之后|后来|最后|[早晚]上|[上中下]午",
+    re.IGNORECASE,
+)
+_REPORT = re.compile(
+    r"(?:(?:i|we) )?(?:\w+[^\We]ed|(?:re)?(?:ran|wrote|built|sent|did)|met|made|found|spent|took)\s"
+    r"|(?:ho|abbiamo) \w+[ts]o\s|\w{2,}(?:[aiu]t|tt)[oaie] (?:il|l[oae']|gli|i|un[oa]?)\b"
+    r"|[^，。]{1,6}了",
+    re.IGNORECASE,
+)
+_CLOCK = re.compile(r"[0-2]?\d:[0-5]\d\W+")
+_CLOSING_DATE = re.compile(
+    rf"(?:[(（\[]|[—–,，] ?|\s(?:-|on|il) ){_DATE}(?:,? \d\d?:\d\d)?[\W_]{{0,4}}$", re.IGNORECASE
+)
+_SOME_TIME = re.compile(
+    rf"(?<![a-z])(?:{_DATE}|{_WEEKDAY}|(?:in|to|until|by|a|ad|entro) {_MONTH}|the \d\d?[a-z]{{2}}\b"
+    rf"|(?:next|last|this) (?:week|month))|[上下本][周月]|\d ?月|{_RECENTLY.pattern}",
+    re.IGNORECASE,
+)
 _AHEAD = re.compile(
-    r"\b(?:deadlines?|upcoming|calendar|schedule[ds]?|milestones?|roadmap|agenda|planned|due|will"
+    r"\b(?:deadlines?|upcoming|calendar|schedule[ds]?|milestones?|roadmap|agenda|planned|will"
     r"|dates|expires?|scadenz[ae]|scade|calendario|prossim[oaie]|previst[oaie])\b"
     r"|日程|截止|计划|到期|将于|安排|里程碑",
     re.IGNORECASE,
+)
+#: In Italian, "due" is a number.
+_DUE = re.compile(r"\bdue\b", re.IGNORECASE)
+_ITALIAN = re.compile(
+    r"\b(?:il|l[aeo]|gli|d[ia]|del\w*|con|ho|abbiamo|oggi|ieri|\w{3,}[aiu]t[oi])\b", re.IGNORECASE
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _LONGEST = 200
@@ -65,10 +92,43 @@ def opens_with_time(text: str) -> bool:
     return bool(_WHEN.match(start) or _RECENTLY.match(start))
 
 
+def goes_on(text: str) -> bool:
+    """Whether it opens as "Then…" does."""
+    return bool(_LATER.match(_start(text)))
+
+
+def closes_with_date(text: str) -> bool:
+    return bool(_CLOSING_DATE.search(text.rstrip()[-60:]))
+
+
+def opens_with_clock(text: str) -> bool:
+    return bool(_CLOCK.match(_start(text)))
+
+
+def reports(text: str) -> bool:
+    """Whether it opens with what was done, as "Fixed the gate" does."""
+    return bool(_REPORT.match(_CLOCK.sub("", _start(text), count=1)))
+
+
+def is_event_without_its_time(text: str) -> bool:
+    """A state or a timetable has a time too, which sways the belonging test."""
+    bare = _CLOCK.sub("", _CLOSING_DATE.sub("", normalise(text[: 2 * _LONGEST])), count=1)
+    return reports(text) or weigh(bare).chances["session_log"] >= 0.5
+
+
+def is_news(text: str) -> bool:
+    """An event, or something with its time, unless that is a rule's."""
+    if reports(text) or tells_of_a_day(text):
+        return True
+    plain = normalise(text[: 2 * _LONGEST])
+    return bool(_SOME_TIME.search(plain)) and weigh(plain).chances["invariant"] < 0.5
+
+
 def looks_ahead(text: str, today: date) -> bool:
     """A deadline opens with a date too."""
-    day = _ISO.match(_start(text))
-    return bool(day and day[0] > today.isoformat()) or bool(_AHEAD.search(text, 0, _LONGEST))
+    day = _ISO.match(_start(text)) or (closes_with_date(text) and _ISO.search(text[-30:]))
+    is_due = _DUE.search(text, 0, _LONGEST) and not _ITALIAN.search(text, 0, _LONGEST)
+    return bool((day and day[0] > today.isoformat()) or is_due or _AHEAD.search(text, 0, _LONGEST))
 
 
 def tells_of_a_day(text: str) -> bool:

@@ -26,12 +26,8 @@ class Checkup:
     def __init__(self, state: MemoryState, known: Decisions) -> None:
         self.state = state
         self._scene = Scene.of(state, known)
-        found = [*size.limits(state, known), *(_conventions(self._scene) if self._scene else ())]
-        unique: dict[str, Finding] = {}
-        for finding in found:
-            unique.setdefault(finding.subject, finding)
-        self.dismissed = [each for subject, each in unique.items() if subject in known.rejected]
-        self._open = [each for subject, each in unique.items() if subject not in known.rejected]
+        self._known = known
+        self._found: dict[Axiom, list[Finding]] = {}
         self._proposals: dict[tuple[Finding, str], Proposal] = {}
 
     @property
@@ -48,14 +44,20 @@ class Checkup:
         return [finding for axiom in Axiom for finding in self.of(axiom)[:LONGEST]]
 
     def of(self, axiom: Axiom) -> list[Finding]:
-        return [finding for finding in self._open if finding.axiom is axiom]
+        return [each for each in self._all(axiom) if each.subject not in self._known.rejected]
+
+    @cached_property
+    def dismissed(self) -> list[Finding]:
+        found = (finding for axiom in Axiom for finding in self._all(axiom))
+        return [finding for finding in found if finding.subject in self._known.rejected]
 
     @cached_property
     def density(self) -> float | None:
         """The share of the pad's tokens in blocks that no finding would move out or drop."""
         if self._scene is None:
             return None
-        noise = {note.id for finding in self._open if finding.is_noise for note in finding.notes}
+        noisy = (finding for axiom in Axiom for finding in self.of(axiom) if finding.is_noise)
+        noise = {note.id for finding in noisy for note in finding.notes}
         tokens = {b.id: self.state.tokenizer.count(b.text) for b in self._scene.pad.blocks}
         return 1 - sum(tokens.get(block, 0) for block in noise) / max(sum(tokens.values()), 1)
 
@@ -65,6 +67,17 @@ class Checkup:
             idea = finding.idea(_as_one_line(words))
             self._proposals[finding, words] = work_out(idea, self.state)
         return self._proposals[finding, words]
+
+    def _all(self, axiom: Axiom) -> list[Finding]:
+        """Sought only when asked for: in a large memory, some axioms take seconds."""
+        if axiom not in self._found:
+            found = [*size.limits(self.state, self._known)] if axiom is Axiom.LIMIT else []
+            found += _conventions(self._scene, axiom) if self._scene else ()
+            unique: dict[str, Finding] = {}
+            for finding in found:
+                unique.setdefault(finding.subject, finding)
+            self._found[axiom] = [*unique.values()]
+        return self._found[axiom]
 
 
 def remedies(state: MemoryState, known: Decisions) -> list[Proposal]:
@@ -80,13 +93,21 @@ def _as_one_line(words: str) -> str:
     return spelled(" ".join(words.split()), lambda _: "")
 
 
-def _conventions(scene: Scene) -> Iterator[Finding]:
-    one_sided = decisions.one_sided(scene)
-    yield from decisions.findings(scene, one_sided)
-    yield from diary.findings(scene)
-    yield from dated_topics.findings(scene)
-    yield from dead_links.findings(scene)
-    yield from index.findings(scene, dead_links.heirs(scene))
-    yield from gaps.findings(scene, one_sided)
-    yield from size.density(scene)
-    yield from folders.findings(scene)
+def _conventions(scene: Scene, axiom: Axiom) -> Iterator[Finding]:
+    match axiom:
+        case Axiom.DIPOLE:
+            yield from decisions.findings(scene, decisions.one_sided(scene))
+        case Axiom.ASSONANCE:
+            yield from diary.dated_sections(scene)
+            yield from dated_topics.findings(scene)
+        case Axiom.INDEX:
+            yield from dead_links.findings(scene)
+            yield from index.findings(scene, dead_links.heirs(scene))
+        case Axiom.GAPS:
+            yield from gaps.findings(scene, decisions.one_sided(scene))
+        case Axiom.TRANSITIONS:
+            yield from diary.findings(scene)
+        case Axiom.LIMIT:
+            yield from size.density(scene)
+        case Axiom.FLAT:
+            yield from folders.findings(scene)

@@ -1,5 +1,6 @@
 """P2 in the codex: a file that is named by a date, and a topic that is divided by dates."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -18,7 +19,10 @@ from .regrouping import home_of, stamped
 from .scene import Scene
 
 _ENOUGH_HEADINGS = 2
-_BY_NATURE = ("timeline", "incident", "release", "meeting", "riunion", "时间线", "会议", "日志")
+_BY_NATURE = re.compile(
+    r"timeline|incident|release|meeting|itinerar|riunion|verbal[ei]|时间线|会议|日志|行程",
+    re.IGNORECASE,
+)
 
 
 def findings(scene: Scene) -> Iterator[Finding]:
@@ -64,14 +68,14 @@ def _days(scene: Scene, entry: Entry) -> list[Block]:
     if len(days) < _ENOUGH_HEADINGS:
         return []
     about = " ".join([entry.path.stem.replace("_", " "), entry.title, *days[0].headings[:-1]])
-    is_natural = any(word in about.casefold() for word in _BY_NATURE)
-    is_natural = is_natural or looks_ahead(about, scene.state.today)
+    is_natural = _BY_NATURE.search(about) or looks_ahead(about, scene.state.today)
     return [] if is_natural or LOG.search(about) or FINISHED.search(about) else days
 
 
 def _flatten(scene: Scene, entry: Entry, memory: Memory, draft: Draft) -> None:
     edits: dict[Block, str] = {}
     above: Block | None = None
+    last: Block | None = None
     for block in draft.blocks(entry.path):
         day = next(filter(is_only_a_date, block.headings), "")
         if block.depth and day == block.headings[-1]:
@@ -81,8 +85,17 @@ def _flatten(scene: Scene, entry: Entry, memory: Memory, draft: Draft) -> None:
             edits[block] = "" if is_covered else title
         elif day and block.is_note:
             edits[block] = stamped(scene, draft, block.text, day)
+            if last and _would_join(last, block):
+                edits[block] = f"\n{edits[block]}"
         above = block if block.depth else above
+        last = last if edits.get(block) == "" else block
     draft.replace(edits)
+
+
+def _would_join(above: Block, below: Block) -> bool:
+    """Whether nothing but one heading keeps two notes from being read as one."""
+    is_tight = below.line - above.last_line == 2 and above.headings != below.headings
+    return is_tight and above.is_note and below.kind is not Kind.BULLET
 
 
 def _dissolve(scene: Scene, entries: Sequence[Entry], memory: Memory, draft: Draft) -> None:

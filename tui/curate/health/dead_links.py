@@ -18,9 +18,11 @@ from ...runtimes.draft import Draft
 from ..tracing import said_in
 from .finding import Axiom, Cure, Finding
 from .phrases import PHRASES
+from .placeholders import open_gap
 from .scene import Scene, carries
 
-_BARE = re.compile(r"[\s|*_`]*(?P<name>[\w-][\w.-]*\.md)(?![A-Za-z0-9])`?")
+#: An index line may open with a file's name, and have no link.
+BARE_NAME = re.compile(r"[\s|*_`]*(?P<name>[\w-][\w.-]*\.md)(?![A-Za-z0-9])`?")
 _NAME_FIELD = re.compile(r"^name:(.*)", re.MULTILINE)
 _SEPARATORS = "*_` \t—–-:：→"
 #: How alike, in percent, the name of an unlisted file must be to be taken for a renaming.
@@ -86,7 +88,9 @@ def _dead(scene: Scene) -> Iterator[_Link]:
                 if is_own and file_targets(found[0]) and not exists(path) and not is_quoted:
                     yield _Link(block, number, found[0], found["label"].strip("`"), path)
             body = without_marker(line).rpartition("→")[2]
-            if is_index and (named := _BARE.match(body) or WIKI_LINK.match(body.lstrip("| *_"))):
+            if is_index and (
+                named := BARE_NAME.match(body) or WIKI_LINK.match(body.lstrip("| *_"))
+            ):
                 name = named["name"].strip().removesuffix(".md")
                 places = (place / f"{name}.md" for place in (folder, scene.state.agent.project))
                 if not any(map(exists, places)) and not _is_known(scene, name):
@@ -154,7 +158,7 @@ def _to_gaps(scene: Scene, link: _Link, memory: Memory, draft: Draft) -> None:
     gap = "- " + say.missing.format(link.label.removesuffix(".md"))
     gap += f" — {hook}" if hook else say.stop
     draft.replace({link.block: left})
-    draft.add_under(link.block.path, Part.GAPS, gap)
+    open_gap(scene, draft, gap)
     carries(draft, old, gap)
     for said in said_in(old)[:1] if link.text in "".join(said_in(old)[:1]) else ():
         draft.restated[said] = said_in(gap)[0]

@@ -15,25 +15,27 @@ _EN_WHO = (
 )
 _EN_DECIDED = (
     r"(?:decided(?! by\b)|chose|chosen(?! by\b)|opted (?:for|to)|settled on|went with"
-    r"|going with|standardi[sz]ed on)\b(?! *$)"
+    r"|going with|standardi[sz]ed on|agreed (?:with [\w ]{1,24} )?(?:to|on)"
+    r"|adopted(?! by\b| an?\b))\b(?! *$)"
 )
 _IT_WHO = r"(?:(?:abbiamo|ho|ha|hanno|si è|è stat[oa]) (?:poi |infine )?)"
-_IT_DECIDED = r"(?:decis[oa](?! da)|scelto(?! da)|optato|adottato)\b(?! *$)"
+_IT_DECIDED = r"(?:decis[oa](?! da)|scelto(?! da)|optato|adottato|concordato(?! da| con))\b(?! *$)"
 _ZH_WHO = r"(?:我们|我|团队|最终|最后|已经?|经讨论[，,]?)"
 _DECISION = re.compile(
     rf"{_OPENS}(?:(?:final |design |key )?decision[ei]?|choice|scelta|决定|决策|决议|选型)"
     r"(?: ?[(（#][^:：]{0,24})?[*_ ]*(?:[:：—–]| - )[*_ ]*\S"
-    rf"|{_OPENS}(?:{_EN_DECIDED}|{_IT_DECIDED}|决定(?![了着性权因于])|选定)"
-    rf"|(?:^|[\s(])(?:{_EN_WHO}(?:{_EN_DECIDED}|picked (?!up|it up)|adopted\b)"
+    rf"|{_OPENS}(?:{_EN_DECIDED}|{_IT_DECIDED}|决定(?![了着性权因于])|选定"
+    r"|we(?:['’]ll| will) (?:use|go with)\b|useremo\b|adotteremo\b)"
+    rf"|(?:^|[\s(])(?:{_EN_WHO}(?:{_EN_DECIDED}|picked (?!up|it up))"
     rf"|{_IT_WHO}{_IT_DECIDED})"
-    rf"|{_ZH_WHO}(?:决定(?![了着])|选择了?|选了|采用|敲定)|选用",
+    rf"|{_ZH_WHO}(?:决定(?![了着])|选择了?|选了|采用)|选用|敲定|商定|拍板|就定(?![时位义期价])",
     re.IGNORECASE,
 )
 #: Later in a note, a switch mostly tells how a bug was mended.
 _SWITCH = re.compile(r"\W*(?:we )?switched to\b|[^，,。：:]{0,12}改用", re.IGNORECASE)
 _UNSETTLED = re.compile(
     r"\b(?:if|when|once|until|unless|whether|whichever|whatever|not|never|yet|pending|tbd"
-    r"|se|quando|non|finché)\b|n['’]t\b|如果|若|是否|还没|尚未|未定|待定|可以?|时|请",
+    r"|se|quando|non|finché)\b|n['’]t\b|如果|若|是否|还没|尚未|未定|待定|可以?|时|请|待|没",
     re.IGNORECASE,
 )
 _STILL_OPEN = re.compile(

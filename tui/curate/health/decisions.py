@@ -7,15 +7,16 @@ from functools import lru_cache, partial
 
 from ...model.blocks import Block, Kind
 from ...model.links import is_pointer
-from ...model.protocol import Part
 from ...model.visible import excerpt
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft
+from ..recurrence import undated
 from ..tracing import said_in
 from . import decision_cues as cues
-from .calendar_cues import tells_of_a_day
+from .calendar_cues import is_news
 from .finding import Axiom, Cure, Finding, Question
 from .phrases import PHRASES, as_sentence, followed_by
+from .placeholders import open_gap
 from .scene import Scene, carries, gist
 
 _PROSE = (Kind.BULLET, Kind.PARAGRAPH)
@@ -86,7 +87,7 @@ def completed(scene: Scene, decision: Decision, words: str) -> Cure:
 
 
 def _ask(scene: Scene, decision: Decision, memory: Memory, draft: Draft) -> None:
-    draft.add_under(scene.pad.path, Part.GAPS, f"- {decision.gap}")
+    open_gap(scene, draft, f"- {decision.gap}")
 
 
 def _quoted(said: str) -> str:
@@ -118,7 +119,7 @@ def _decided(text: str, is_listed: bool) -> str:
     found = next(filter(cues.decides, said), "".join(said[:1]) * cues.opens_with_switch(text))
     if not found and is_listed and said and not _FIELD.match(text):
         # A list of decisions gathers news too.
-        is_other = said[0].rstrip("*_ ").endswith((":", "：", "?", "？")) or tells_of_a_day(text)
+        is_other = said[0].rstrip("*_ ").endswith((":", "：", "?", "？")) or is_news(undated(text))
         found = "" if is_other else said[0]
     return "" if found and cues.names_alternative(text) else found
 

@@ -19,17 +19,10 @@ from ..ways import in_turn
 from . import decisions as p1
 from .finding import Axiom, Cure, Finding, Question
 from .phrases import PHRASES, as_sentence, followed_by
+from .placeholders import is_placeholder
 from .scene import Scene, gist
 
-_NOTHING = re.compile(
-    r"[(（_*][^\n]*[)）_*]\.?"
-    r"|\W*(?:(?:none|nothing|no (?:\w+ )?gaps?|n/a|nessuna?(?: lacuna)?|niente)"
-    r"(?: (?:yet|open|known|recorded|so far|for now|at present|nota|aperta|per ora|ancora))*"
-    r"|ancora nessuna|(?:目前|暂时?)?(?:无|没有)(?:已知)?(?:缺口)?)?\W*",
-    re.IGNORECASE,
-)
 _CLOSED = re.compile(r"\[[xX]\]|[✅✔✓☑]|~~|\W*(?:resolved|closed|risolt[oa]|已解决)\W*[:：]", re.I)
-_LONGEST_PLACEHOLDER = 200
 
 
 def findings(scene: Scene, decisions: Sequence[p1.Decision]) -> Iterator[Finding]:
@@ -69,11 +62,7 @@ def _says_something(note: Block) -> bool:
     text = normalise(note.text)
     if note.kind not in (Kind.BULLET, Kind.PARAGRAPH) or is_pointer(note):
         return False
-    is_bold = text.startswith("**")
-    is_empty = len(text) < _LONGEST_PLACEHOLDER and _NOTHING.fullmatch(
-        text.strip("*") if is_bold else text
-    )
-    return not is_empty and not text.rstrip("*").endswith((":", "："))
+    return not is_placeholder(note) and not text.rstrip("*").endswith((":", "："))
 
 
 def _answered(scene: Scene, note: Block, words: str) -> Cure:

@@ -3,13 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from ...language.rule_words import has_rule_words
 from ...language.terms import terms
-from ...model.blocks import Block, Kind, columns, without_marker
+from ...model.blocks import BULLET, Block, Kind, columns, without_marker
 from ...model.links import LINK, file_targets, is_pointer
 from ...model.paths import resolve_link
+from ...model.protocol import Part
 from ...model.receipt import Fate
 from ...model.snapshot import Entry
 from ...model.visible import counted
@@ -18,6 +20,7 @@ from ...runtimes.draft import Draft
 from .. import moves, unlisted
 from ..sentences import taken_apart
 from ..tracing import said_in
+from .dead_links import BARE_NAME
 from .finding import Axiom, Cure, Finding
 from .scene import Scene
 
@@ -26,27 +29,38 @@ _COPY_COLUMNS = 55
 #: One sentence is a copy from this many clauses on, if each is a statement of the topic.
 _COPY_CLAUSES = 3
 _SAME_TERMS, _LEAST_TERMS = 0.75, 3
-_CLAUSE_END = re.compile(r"[,;] |[，；]")
-_SEPARATOR = re.compile(r"[*_]*[ \t]*[—–:：-]?[ \t]*")
+_CLAUSE_END = re.compile(r"[,;] |[，；]| (?:and|e) ")
+_SEPARATOR = re.compile(r"[*_]*[ \t]*[—–:：→-]?[ \t]*")
 
 
 def findings(scene: Scene, relinked: Container[str]) -> Iterator[Finding]:
     """`relinked` are the entries that another finding would list."""
     by_path = {entry.path: entry for entry in scene.topics}
-    for note in filter(is_pointer, scene.notes(scene.pad)):
-        paths = {resolve_link(note.path.parent, target) for target in file_targets(note.text)}
-        entry = by_path.get(paths.pop()) if len(paths) == 1 else None
-        if entry and _retells(note, entry) and (cure := _shortened(note, entry)):
+    for note in scene.notes(scene.pad):
+        target, end = _opening(scene, note)
+        entry = by_path.get(resolve_link(note.path.parent, target)) if target else None
+        if entry and _retells(_hook(note, end), entry) and (cure := _shortened(note, end, entry)):
             cause = f"This index line retells {entry.path.name}, and is paid for on every turn."
             yield _repeating(entry, [note], cause, cure)
     yield from _copies(scene)
     for idea in unlisted.ideas(scene.state, scene.decisions, relinked):
-        block = idea.blocks[0]
+        if (block := idea.blocks[0]).path not in by_path:
+            continue
         cure = Cure(idea.effect, idea.recipe, cautions=idea.cautions)
         title = f"{block.path.name} is not listed"
         yield Finding(
             Axiom.INDEX, "unlisted", title, idea.reason, block.path, 1, [block], cure, about=title
         )
+
+
+def _opening(scene: Scene, note: Block) -> tuple[str, int]:
+    """The one file that an index line opens with, by link or by name, and where that ends."""
+    if is_pointer(note) and (link := LINK.search(note.text)):
+        targets = set(file_targets(note.text))
+        return (targets.pop(), link.end()) if len(targets) == 1 else ("", 0)
+    marker = BULLET.match(note.text) if scene.outline.part_of(note) is Part.INDEX else None
+    named = marker and BARE_NAME.match(note.text, marker.end())
+    return (named["name"], named.end()) if named else ("", 0)
 
 
 def _repeating(entry: Entry, notes: Sequence[Block], cause: str, cure: Cure) -> Finding:
@@ -56,8 +70,18 @@ def _repeating(entry: Entry, notes: Sequence[Block], cause: str, cure: Cure) -> 
     )
 
 
-def _retells(note: Block, entry: Entry) -> bool:
-    said = [each for each in said_in(note.text) if each != entry.summary]
+def _hook(note: Block, end: int) -> Sequence[str]:
+    """What an index line says, without the link or the name that it opens with."""
+    return said_in(note.text if is_pointer(note) else f"- {note.text[_past_gap(note, end) :]}")
+
+
+def _past_gap(note: Block, end: int) -> int:
+    gap = _SEPARATOR.match(note.text, end)
+    return gap.end() if gap else end
+
+
+def _retells(hook: Sequence[str], entry: Entry) -> bool:
+    said = [each for each in hook if each != entry.summary]
     if sum(map(columns, said)) < _COPY_COLUMNS:
         return False
     copied = [each for each in said if _is_in(each, entry.content)]
@@ -69,7 +93,7 @@ def _retells(note: Block, entry: Entry) -> bool:
 
 
 def _is_in(said: str, content: str) -> bool:
-    """Whether one statement of the topic has nearly all its words, and little more."""
+    """Whether one statement or clause of the topic has nearly all its words, and little more."""
     own = set(terms(said))
     return len(own) >= _LEAST_TERMS and any(
         len(own & other) >= _SAME_TERMS * len(own) and len(other) <= 2 * len(own)
@@ -79,15 +103,13 @@ def _is_in(said: str, content: str) -> bool:
 
 @lru_cache(maxsize=1000)
 def _terms_by_statement(content: str) -> list[frozenset[str]]:
-    return [frozenset(terms(said)) for said in said_in(content)]
+    parts = (part for said in said_in(content) for part in {said, *_CLAUSE_END.split(said)})
+    return [frozenset(terms(part)) for part in parts]
 
 
-def _shortened(note: Block, entry: Entry) -> Cure | None:
+def _shortened(note: Block, end: int, entry: Entry) -> Cure | None:
     """The line keeps its link, its rules, and its first sentence if that is one of several."""
-    link = LINK.search(note.text)
-    assert link
-    gap = _SEPARATOR.match(note.text, link.end())
-    start = gap.end() if gap else link.end()
+    start, hook = _past_gap(note, end), _hook(note, end)
     body = taken_apart(Block(note.id, note.path, Kind.BULLET, f"- {note.text[start:]}"))
     sentences = [sentence for line in body.lines for sentence in line.sentences]
     rules = [sentence for sentence in sentences if sentence.is_rule]
@@ -96,15 +118,18 @@ def _shortened(note: Block, entry: Entry) -> Cure | None:
     keys = {sentence.key for sentence in rules}
     keys.update(body.lines[0].keys[:1] if len(sentences) > 1 else ())
     kept = without_marker(body.only(keys))
-    closing = re.match(r"[*_]*", note.text[link.end() :])
-    bare = note.text[: link.end()] + (closing[0] if closing else "")
+    closing = re.match(r"[*_]*", note.text[end:])
+    bare = note.text[:end] + (closing[0] if closing else "")
     short = note.text[:start] + kept if kept.strip() else bare
-    if not (leaving := [said for said in said_in(note.text) if said not in said_in(short)]):
+    staying = _hook(replace(note, text=short), end)
+    if not (leaving := [said for said in hook if said not in staying]):
         return None
     fresh = [said for said in leaving if said not in said_in(entry.content)]
 
     def recipe(memory: Memory, draft: Draft) -> None:
         draft.replace({note: short})
+        if hook[0] in leaving and (first := said_in(note.text)[0]) != hook[0]:
+            draft.restated[first] = hook[0]  # A name is an address, as a link is.
         if fresh:
             draft.append(entry.path, "\n".join(f"- {said}" for said in fresh))
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from ...language.rules import LIKELY, rule_chance
 from ...language.subjects import Described
@@ -47,7 +48,12 @@ def home_of(scene: Scene, note: Block) -> Entry | None:
 
 
 def depth_of_day(note: Block) -> int:
-    titles = enumerate(note.headings, 1)
+    return _depth_of_day(note.headings)
+
+
+@lru_cache(maxsize=5_000)
+def _depth_of_day(headings: tuple[str, ...]) -> int:
+    titles = enumerate(headings, 1)
     return next(
         (n for n, t in titles if calendar.opens_with_time(t) or calendar.is_only_a_date(t)), 0
     )

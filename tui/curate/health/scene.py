@@ -1,8 +1,9 @@
 """A memory that keeps the protocol, as the axioms look at it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from ...language.rule_words import is_plain_order
 from ...model.blocks import Block, normalise
@@ -27,6 +28,7 @@ class Scene:
     decisions: Decisions
     pad: Document
     outline: Outline
+    _sections: dict[Path, list[Section]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, state: MemoryState, decisions: Decisions) -> "Scene | None":
@@ -45,10 +47,16 @@ class Scene:
 
     @cached_property
     def topics(self) -> list[Entry]:
-        """Those that are files of Markdown, and ours to edit."""
-        entries = self.state.snapshot[Level.CODEX].entries
-        own = (entry for entry in entries if entry.curated and entry.path.suffix.lower() == ".md")
-        return [entry for entry in own if not self.decisions.is_pinned(entry.block)]
+        """Those that are files of Markdown, ours to edit, and not in another pad's folder."""
+        pads = self.state.memory.pads
+        others = [pad.parent for pad in pads if not self.pad.path.is_relative_to(pad.parent)]
+        return [
+            entry
+            for entry in self.state.snapshot[Level.CODEX].entries
+            if entry.curated and entry.path.suffix.lower() == ".md"
+            if not any(map(entry.path.is_relative_to, others))
+            if not self.decisions.is_pinned(entry.block)
+        ]
 
     @cached_property
     def identity(self) -> list[Document]:
@@ -84,8 +92,12 @@ class Scene:
 
     def sections(self, document: Document) -> list[Section]:
         """A trim that was rejected hides no finding, but a pin does."""
-        pins = map(pin_of, filter(self.decisions.is_pinned, document.blocks))
-        return sections_of(document, Decisions(rejected=frozenset(pins)), Filed(()))
+        if document.path not in self._sections:
+            pins = frozenset(map(pin_of, filter(self.decisions.is_pinned, document.blocks)))
+            self._sections[document.path] = sections_of(
+                document, Decisions(rejected=pins), Filed(())
+            )
+        return self._sections[document.path]
 
 
 def gist(block: Block, length: int = 60) -> str:
