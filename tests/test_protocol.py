@@ -53,6 +53,7 @@ def test_a_mention_is_not_the_protocol(text):
     "titles",
     [
         ("Rules", "Topics", "Now", "Known unknowns"),
+        ("Hard rules", "Pointers", "Current focus", "What we don't know yet"),
         ("Regole", "Argomenti", "In corso", "Domande aperte"),
         ("铁律", "目录", "进展", "未知与缺口"),
     ],

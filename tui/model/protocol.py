@@ -42,7 +42,9 @@ _EVERYDAY_TITLES = {
     Part.INDEX: r"topics|topic files|pointers|argomenti|file topic|puntatori|主题(?:文件)?|目录",
     Part.STATE: r"now|current (?:work|focus)|in corso|situazione(?: attuale)?|(?:当前)?进展",
     Part.GAPS: r"(?:open|unanswered|unresolved) questions|(?:known )?unknowns"
-    r"|(?:domande|questioni) aperte|punti aperti|incognite|da chiarire"
+    r"|(?:what|things) (?:we|I) (?:still )?(?:don['’]t|do not) know(?: yet)?|(?:知识)?盲[区点]"
+    r"|(?:cose )?da (?:capire|chiarire|verificare)|(?:cosa|ciò che) non sappiamo"
+    r"|(?:domande|questioni) aperte|punti aperti|incognite"
     r"|待(?:解决|确认|澄清)的?(?:问题|事项)?|(?:未决|未解决的?|开放|遗留)问题|未知项?|疑问",
 }
 # A title may be numbered, decorated, or glossed: "2. Indice (P3)", "🧭 Gaps and doubts".

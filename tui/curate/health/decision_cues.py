@@ -45,7 +45,7 @@ _ALTERNATIVE = re.compile(
     r"\b(?:instead|rather|over|not|no longer|vs|versus|against|than|reject\w*|ruled? out|discard\w*"
     r"|alternatives?|options?|considered|dropp?\w*|abandon\w*|ditch\w*|replac\w*|supersed\w*"
     r"|in place of|in favou?r of|tried|previously|formerly|used to|away from|from \S.{0,60}? to"
-    r"|to \S.{0,60}? from|too \w+|turned down|declined|unlike|between"
+    r"|to \S.{0,60}? from|too \w+|turned down|declined|unlike|between|compar(?:ed|ing)"
     r"|won|lost|(?:is|are) out|remains?"
     r"|invece|anziché|piuttosto|al posto|scart\w+|esclus\w+|alternativ[ae]|rifiut\w+|bocciat\w+"
     r"|rispetto a\w*|sostitu\w+|abbandon\w+|non|niente|troppo|provat[oaie]|tra|da \S.{0,60}? a)\b"
