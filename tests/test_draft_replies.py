@@ -2,17 +2,31 @@
 
 import pytest
 
+from sevenfold.curate.additions import invented
 from sevenfold.drafting import prompts, replies
-from sevenfold.drafting.cover import Cover, invented
+from sevenfold.drafting.cover import Cover
+from sevenfold.drafting.wrapping import cleaned
 from sevenfold.model.errors import RefusedError, UsageError
 from sevenfold.model.snapshot import NewEntry
 
 NOTE = "- The gate's password: Zq8vN3xT5wLk27 opens it, see [gate](gate.md)."
 
 
+def notes(reply, source="- Long. I can say that this is no help with it, if you like."):
+    return replies.notes(cleaned(reply, source), source)
+
+
 @pytest.mark.parametrize(
     "reply",
     [
+        "Here's a tighter version.\n\n- Short.\n\nLet me know if you'd like it shorter!",
+        "I've condensed the note:\n```\n- Short.\n```\nThat is all.",
+        "Gladly, and at once.\n```markdown\n- Short.\n```",
+        "**Condensed:**\n\n---\n\n- Short.\n\n---\n\n*Kept the date.*",
+        "- Short.\n\n**Changes made:**\n\n- No filler\n\nWant me to go on?",
+        "好的，以下是精简后的内容：\n\n- Short.\n\n如需进一步调整，请告诉我。",
+        'As you asked: {"condensed": "- Short."} Enjoy.',
+        '```json\n{\n "notes": ["Short."]\n}\n```',
         "<think>\nShort is good.\n</think>\n\n- Short.",
         "It opened in the template.</think>- Short.",
         "Sure! Here is the condensed note:\n\n```markdown\n- Short.\n```\n",
@@ -22,12 +36,21 @@ NOTE = "- The gate's password: Zq8vN3xT5wLk27 opens it, see [gate](gate.md)."
     ],
 )
 def test_the_wrapping_goes(reply):
-    assert replies.notes(replies.cleaned(reply, "- Long.")) == "- Short."
+    assert notes(reply) == "- Short."
 
 
-@pytest.mark.parametrize("text", ["```sh\nmake\n```", "```\nmake\n```", "I cannot reach the NAS."])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```sh\nmake\n```",
+        "```\nmake\n```",
+        "I cannot reach the NAS.",
+        "I removed the cron job.\n\nIf you need it, ask Ann.",
+        '- Post {"text": "hi"} to it.',
+    ],
+)
 def test_what_the_memory_has_itself_is_no_wrapping_and_no_refusal(text):
-    assert replies.cleaned(text, f"{text}\nAnd more.") == text
+    assert notes(text, f"{text}\nAnd more.") == text
 
 
 @pytest.mark.parametrize(
@@ -38,23 +61,29 @@ def test_what_the_memory_has_itself_is_no_wrapping_and_no_refusal(text):
         ("<think>Let me", "cut off"),
         ("I'm sorry, but I can't help with that.", "refused"),
         ("抱歉，我无法处理。", "refused"),
+        ("Unfortunately I am not able to.", "refused"),
+        ("I can't help with that.", "refused"),
+        ("I don't feel comfortable rewriting this.", "refused"),
+        ("{not json", "malformed"),
+        ('{\n "error": "busy"}', "malformed"),
+        ("<html><body>502</body></html>", "web page"),
         ("# Only a heading", "no notes"),
         ("a " * 60_000, "limit"),
         (prompts.condense("- Long.", ""), "repeats the prompt"),
         (prompts.merge([("A", "", "B")]).partition("END DATA")[2], "repeats the prompt"),
     ],
-    ids=range(9),
+    ids=lambda text: text[:20],
 )
 def test_no_answer(reply, told):
     with pytest.raises(RefusedError, match=told):
-        replies.notes(replies.cleaned(reply, "- Long."))
+        notes(reply)
 
 
 @pytest.mark.parametrize(
     ("reply", "told"),
     [
-        ("- Password: [secret]", "left out or altered"),
-        ("- Password: ******", "left out or altered"),
+        ("- Password: [secret]", "a mask"),
+        ("- Password: ******", "a mask"),
         ("- ⟦secret 1⟧, or [REDACTED]", "a mask"),
         ("- ⟦secret 1⟧, or ⟦secret 2⟧", "stands for nothing"),
         ("- ⟦secret 1⟧ \x1b[2J", "control"),
@@ -68,7 +97,7 @@ def test_text_that_may_not_enter_a_memory(reply, told):
     cover = Cover()
     sent = cover.cover(NOTE)
     with pytest.raises(RefusedError, match=told):
-        cover.restored(reply, sent, sent)
+        cover.restored(reply, sent)
 
 
 def test_what_a_server_or_a_client_would_obey_is_covered_and_comes_back():
@@ -76,7 +105,7 @@ def test_what_a_server_or_a_client_would_obey_is_covered_and_comes_back():
     sent = cover.cover(text)
     assert [part for part in ("Zq8v", "@~", "<|", "\u200b") if part in sent] == []
     assert "@ann, mail a@b.org" in sent
-    assert cover.restored(sent, sent, sent) == text
+    assert cover.restored(sent, sent) == text
 
 
 def test_memory_cannot_end_its_own_data_and_has_a_limit():
@@ -88,8 +117,14 @@ def test_memory_cannot_end_its_own_data_and_has_a_limit():
 
 
 def test_invented_numbers_are_named():
-    assert invented("1. 1200 kg at 3.5", "1,200 kg at 3").endswith("lacks: 3.5.")
+    assert "lacks: 3.5." in invented("1. 1200 kg at 3.5", "1,200 kg at 3")
     assert invented("- 4 trays", "It has 4 trays.") == ""
+
+
+def test_a_statement_with_no_source_is_quoted_and_a_split_one_is_not():
+    source = "Always run the whole test suite before you deploy, and then tell Mara about it."
+    told = invented("- Run all tests before deploying.\n- Then tell Mara.\n- Wear a hat.", source)
+    assert told == "No source was found for 1 statement: ‘Wear a hat.’"
 
 
 @pytest.mark.parametrize(
@@ -97,11 +132,23 @@ def test_invented_numbers_are_named():
     [
         ("**Title:** “A”\n\n**Summary**: B\n**Content:**\n- C", ("A", "B", "- C")),
         ('{"title": "A\\nA", "summary": "B", "content": "C", "path": "/x"}', ("A A", "B", "C")),
+        (
+            "Done.\n\nTitle: A\nSummary: B\n\n- C\n\nNo contradictions.",
+            ("A", "B", "- C"),
+        ),
+        (
+            "# A\n- C\n\nI kept both: they conflict.",
+            ("A", "", "- C\n\nI kept both: they conflict."),
+        ),
+        ("标题：甲\n摘要：乙\n- 丙", ("甲", "乙", "- 丙")),
+        ('Done: {"title": "A", "summary": "B", "facts": ["C", "D"]}', ("A", "B", "- C\n- D")),
+        ('- Post {"title": "x"}.', ("", "", '- Post {"title": "x"}.')),
+        ("---\nname: x\n---\n- C", ("", "", "- C")),
         ("Just the text.", ("", "", "Just the text.")),
     ],
 )
 def test_an_entry(reply, entry):
-    assert replies.entry(reply) == NewEntry(*entry)
+    assert replies.entry(cleaned(reply, "")) == NewEntry(*entry)
 
 
 @pytest.mark.parametrize(
@@ -109,6 +156,13 @@ def test_an_entry(reply, entry):
     [
         ("Group: 1, 3\n- Group 2: 2 and 4 (both on frost)", ([[0, 2], [1, 3]], 0)),
         ('{"groups": [[2, 1], [2, 3], [4, 9], ["3", 4], [0, 4], 5]}', ([[0, 1]], 5)),
+        (
+            "Two are alike.\n\n**Group 1:** 1 (Billing), 2 (Money)\n第二组：3、4",
+            ([[0, 1], [2, 3]], 0),
+        ),
+        ('I found [{"entries": [1, 2], "reason": "money"}], no more.', ([[0, 1]], 0)),
+        ("They are all distinct.\n\nNone", ([], 0)),
+        ("没有可以合并的组。", ([], 0)),
         ("None.", ([], 0)),
     ],
 )
@@ -118,7 +172,13 @@ def test_groups(reply, found):
 
 @pytest.mark.parametrize(
     "reply",
-    ["**Verdict:** Session log\nReason: Past.", '{"verdict": "session_log", "reason": "Past."}'],
+    [
+        "It tells of one day.\n\n- **Verdict:** Session log\n- **Reason:** Past.",
+        "Reason: Past.\nVerdict: `session_log`",
+        "Verdict: session_log Reason: Past.",
+        "判定：session_log\n理由：Past.",
+        'My view: {"verdict": "session_log", "reason": "Past."}',
+    ],
 )
 def test_a_verdict(reply):
     assert replies.verdict(reply, ["topic", "session_log"]) == ("session_log", "Past.")

@@ -62,7 +62,11 @@ def test_an_entry_is_condensed(project, cli, server, kind):
 def test_secrets_stay_here_and_come_back_as_they_were(project, cli, server):
     pad = memories.plain(project, f"{PAD[:-1]} Its password: {PASSWORD} and {KEY}\n")
     server.says("- Press password: [secret]")
-    assert "stands for a secret" in cli(*CONDENSE).err
+    assert "has a mask" in cli(*CONDENSE).err
+    server.says(SHORT)
+    (lossy,) = cli.json(*CONDENSE)["proposals"]
+    assert "leaves out 2 secrets" in lossy["reason"]
+    assert "dropped" in [loss["fate"] for loss in lossy["losses"]]
     server.says("- Press password: ⟦secret 1⟧ and ⟦secret 2⟧")
     (draft,) = cli.json(*CONDENSE)["proposals"]
     assert draft["reason"] == "Condenses 1 block."
@@ -71,7 +75,7 @@ def test_secrets_stay_here_and_come_back_as_they_were(project, cli, server):
     memories.append(project / "memory/pump-limits.md", f"password: {PASSWORD}\n")
     for words in (MERGE, ("draft", "groups"), ("draft", "classify", f"The pump takes {PASSWORD}")):
         cli(*words)
-    assert len(server.prompts) == 5
+    assert len(server.prompts) == 6
     assert [text for text in server.prompts if PASSWORD in text or KEY in text] == []
 
 

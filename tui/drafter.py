@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .curate import condensing, drafted
+from .curate.additions import invented
 from .curate.curator import Curator
 from .curate.merge import Merge
 from .curate.p6 import Classifier
 from .curate.proposal import Proposal, Queue, Verdict, work_out
 from .curate.suggestion import PAIRED
-from .drafting import prompts, replies
-from .drafting.cover import Cover, invented
+from .drafting import prompts, replies, wrapping
+from .drafting.cover import Cover, left_out
 from .drafting.source import Source
 from .model.blocks import Block, normalise
 from .model.drafting import EXAMPLE, Drafted
@@ -88,7 +89,7 @@ class Drafter:
         if not self.has_consent:
             raise RefusedError(f"You have not agreed to send memory to {self.source.destination}.")
         said = self.source.replies(job.prompts, cancelled)
-        return [replies.cleaned(reply, job.sources[at]) for at, reply in enumerate(said)]
+        return [wrapping.cleaned(reply, job.sources[at]) for at, reply in enumerate(said)]
 
     def condense(self, blocks: Sequence[Block]) -> Job:
         curator, cover, by = self._curator(), Cover(), self.source.name
@@ -98,24 +99,26 @@ class Drafter:
         headings = [cover.cover(stretch.heading) for stretch in stretches]
 
         def finish(answers: Sequence[str]) -> Outcome:
-            texts, count = {}, curator.state.tokenizer.count
+            texts, used, count = {}, [], curator.state.tokenizer.count
             for stretch, old, answer in zip(stretches, sent, answers, strict=True):
-                new = stretch.shaped(cover.restored(replies.notes(answer), old, old))
+                written = replies.notes(answer, old)
+                new = stretch.shaped(cover.restored(written, old))
                 if count(new) < count(stretch.text):
                     texts[stretch] = new
+                    used.append((written, old))
             if not texts:
                 raise RefusedError("The draft is no shorter than the original.")
             state = self._curator().state
             if state.target(path) != target:
                 raise StaleError(f"{path.name} has come to lead to {state.target(path)} meanwhile.")
-            used = (a for s, a in zip(stretches, answers, strict=True) if s in texts)
-            added = invented("\n".join(used), "\n".join((*sent, *headings)))
+            draft, source = ("\n\n".join(side) for side in zip(*used, strict=True))
+            added = invented(draft, "\n\n".join((source, *headings)))
             notes = counted(sum(len(stretch.blocks) for stretch in texts), "block")
             proposal = self._workspace.propose(
                 self._agent,
                 path,
                 condensing.condensed(state, texts),
-                f"Condenses {notes}. {added}".strip(),
+                _sentences(f"Condenses {notes}.", left_out(draft, source), added),
                 by=by,
                 base=state.snapshot.files.get(path),
             )
@@ -131,17 +134,18 @@ class Drafter:
             (cover.cover(e.title), cover.cover(e.summary or e.hook), cover.cover(e.content))
             for e in entries
         ]
-        source = "\n".join(text for entry in sent for text in entry)
+        source = "\n\n".join(text for entry in sent for text in entry)
 
         def finish(answers: Sequence[str]) -> Outcome:
             new = replies.entry(answers[0])
             # These two are sent on every turn, so no hidden text may move into them.
             title, summary = (
-                cover.restored(text, source, "") if text and "⟦" not in text else usual
+                cover.restored(text, source) if text and "⟦" not in text else usual
                 for text, usual in ((new.title, offline.title), (new.summary, offline.summary))
             )
-            content = cover.restored(new.content, source, "\n".join(entry[2] for entry in sent))
-            remark = invented(f"{new.title}\n{new.summary}\n{new.content}", source)
+            content = cover.restored(new.content, source)
+            added = invented(new.content, source, f"{new.title}\n{new.summary}")
+            remark = _sentences(left_out(new.content, source), added)
             entry = NewEntry(title, summary, content)
             return self._keep([Drafted(self.source.name, _ids(entries), entry, remark)])
 
@@ -222,3 +226,7 @@ class Drafter:
 
 def _ids(entries: Sequence[Entry]) -> tuple[str, ...]:
     return tuple(entry.block.id for entry in entries)
+
+
+def _sentences(*some: str) -> str:
+    return " ".join(filter(None, some))

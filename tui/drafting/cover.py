@@ -6,8 +6,8 @@ from ..model.errors import RefusedError, UsageError
 from ..model.links import file_targets, urls
 from ..model.placeholders import is_placeholder
 from ..model.veil import Veil
-from ..model.visible import excerpt, spelled
-from .replies import ASK_AGAIN
+from ..model.visible import counted, excerpt, spelled
+from .wrapping import ASK_AGAIN
 
 #: An agent's client attaches the file that follows an @, in a prompt and in its instructions.
 _MENTION = r"""(?<![A-Za-z0-9_])@(?:"[^"\n]*"|[^\s⟦⟧]*[/\\~.][^\s⟦⟧]*[\w/])"""
@@ -15,8 +15,10 @@ _MENTION = r"""(?<![A-Za-z0-9_])@(?:"[^"\n]*"|[^\s⟦⟧]*[/\\~.][^\s⟦⟧]*[\w
 _CONTROL_TOKEN = r"<[|｜][^<>\s⟦⟧]{1,40}[|｜]>|</?s>|<(?:start|end)_of_turn>|\[/?INST\]|<</?SYS>>"
 _OBEYED = re.compile(f"{_MENTION}|{_CONTROL_TOKEN}|</?think(?:ing)?>")
 _STAND_IN = re.compile(r"⟦(?:secret|text) \d+⟧")
-_MASK = re.compile(r"(?i)[\[<{【] ?(?:secret|redacted|masked)[ _]?\d* ?[\]>}】]|\bsecret[ _]\d+")
-_NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
+_MASK = re.compile(
+    r"(?i)[\[<{【] ?(?:secret|redacted|masked|hidden)[ _]?\d* ?[\]>}】]|\bsecret[ _]\d+"
+    r"|\bredacted\b|(?<![\w*])[*•x]{4,}(?![\w*])"
+)
 
 
 class Cover(Veil):
@@ -26,11 +28,8 @@ class Cover(Veil):
         super().__init__()
         self._obeyed: dict[str, int] = {}
 
-    def restored(self, reply: str, source: str, needed: str) -> str:
-        """`source` is all that was sent, and `needed` the part whose secrets must come back."""
-        for stand_in in _STAND_IN.findall(needed):
-            if "secret" in stand_in and stand_in not in reply:
-                raise unusable(f"it left out or altered {stand_in}, which stands for a secret")
+    def restored(self, reply: str, source: str) -> str:
+        """`source` is all that was sent."""
         bare = _STAND_IN.sub("", reply)
         if mask := next((m for m in _MASK.findall(bare) if m not in _STAND_IN.sub("", source)), ""):
             raise unusable(f"it has a mask, {mask}, in place of real text")
@@ -62,13 +61,7 @@ def unusable(why: str) -> RefusedError:
     return RefusedError(f"The draft can't be used: {why}.", ASK_AGAIN)
 
 
-def invented(reply: str, source: str) -> str:
-    """A sentence naming the numbers that the source lacks, or "". A receipt lists only losses."""
-
-    def numbers(text: str) -> list[str]:
-        return _NUMBER.findall(re.sub(r"(?m)^ *\d+[.)] |⟦[^⟧]*⟧|(?<=\d),(?=\d{3})", "", text))
-
-    known = set(numbers(source))
-    new = list(dict.fromkeys(number for number in numbers(reply) if number not in known))
-    listed = excerpt(", ".join(new), 60)
-    return f"It has numbers that the original lacks: {listed}." if new else ""
+def left_out(reply: str, sent: str) -> str:
+    """A sentence counting the secrets that did not come back, or "". A diff shows them masked."""
+    gone = {each for each in _STAND_IN.findall(sent) if "secret" in each and each not in reply}
+    return f"It leaves out {counted(len(gone), 'secret')}." if gone else ""
