@@ -88,3 +88,11 @@ def test_bad_files_are_named_and_the_rest_works(cli, project):
     assert set(cli.problems()) == {"pipe.md", "loop.md", "circle", "latin.md", "huge.md", "deep.md"}
     assert cli.proposals("merge")
     assert cli("log").status == 0
+
+
+def test_the_file_that_a_linked_pad_leads_to_is_no_topic_as_well(cli, project):
+    write(project / "memory/real.md", "- Never spray during bloom.\n- Oil the saw.\n")
+    (project / "memory/MEMORY.md").symlink_to("real.md")
+    new = write(project.parent / "new.md", "- Oil the saw.\n")
+    assert cli.layer(3)["stored_tokens"] == 0
+    assert not cli.json("propose", "memory/MEMORY.md", new)["lossless"]

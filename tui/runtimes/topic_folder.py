@@ -129,8 +129,8 @@ class TopicFolder:
                 near = map(reading.file, reading.markdown(folder) + reading.markdown(self.home))
                 named = (file.path for file in near if file and self._named_in(reading, file))
                 paths = list(dict.fromkeys([*paths, *named]))
-        known = set(paths)
-        return [path for path in paths if path != self.pad and not _is_alias(reading, path, known)]
+        known, pads = set(paths), {self.pad, real_path(self.pad)}
+        return [path for path in paths if path not in pads and not _is_alias(reading, path, known)]
 
     def _with_indirect(self, reading: Reading, entries: list[Entry]) -> list[Entry]:
         """A line can list a whole folder, and a listed file can be an index itself."""
