@@ -53,6 +53,8 @@ def is_running(pid):
         (lambda h: h.send(error("upstream broke")), "upstream broke"),
         (lambda h: h.send("", 307, Location=f"{h.server.url}/{KEY}"), "no redirect is followed"),
         (lambda h: h.send(completion("- The cid", "length")), "cut off"),
+        (lambda h: h.send(completion("- The cid", "max_tokens")), "cut off"),
+        (lambda h: h.send(completion("- The cid", "error")), "cut off"),
         (lambda h: h.send(completion(None, refusal="Not this.")), "refused|Not this."),
         (lambda h: h.send(completion("", "content_filter")), "refused"),
         (lambda h: h.send(completion(f"- Use {KEY}")), "repeats your key"),

@@ -36,7 +36,9 @@ def text_of(response: Response, settings: DrafterSettings, key: str) -> str:
     ending, content = _at(choice, "finish_reason"), _at(choice, "message", "content")
     if (refusal := quoted(_at(choice, "message", "refusal"))) or ending == "content_filter":
         raise RefusedError(f"The model refused: “{refusal or 'content filter'}”")
-    if ending == "length":
+    if ending in ("error", "abort"):
+        raise RefusedError("The reply was cut off: the server gave up on it.", "Try again.")
+    if ending in ("length", "model_length", "max_tokens"):
         raise RefusedError(
             "The reply was cut off at the model's length limit.",
             "Try less text, or give the server a longer context.",
