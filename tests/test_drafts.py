@@ -59,6 +59,17 @@ def test_an_entry_is_condensed(project, cli, server, kind):
     assert "Freezes first." in text and "low field" not in text and "It primes itself." in text
 
 
+def test_a_whole_file_and_an_entrys_bare_file_name_are_places(project, cli, server):
+    pad = memories.plain(project, PAD)
+    memories.write(
+        pad.parent / "old_well.md", memories.card("The well", "Its depth", "It is deep.")
+    )
+    rules, now = cli.json("draft", "condense", "MEMORY.md", "--dry-run")["prompts"]
+    assert "kilograms" in rules and WORDY in now
+    (prompt,) = cli.json("draft", "merge", "old_well", "pump-limits", "--dry-run")["prompts"]
+    assert "It is deep." in prompt
+
+
 def test_secrets_stay_here_and_come_back_as_they_were(project, cli, server):
     pad = memories.plain(project, f"{PAD[:-1]} Its password: {PASSWORD} and {KEY}\n")
     server.says("- Press password: [secret]")

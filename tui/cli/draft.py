@@ -7,6 +7,7 @@ import sys
 import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from ..curate.curator import Curator
 from ..curate.merge import Merge
@@ -18,7 +19,7 @@ from ..model.errors import RefusedError, StaleError, UsageError
 from ..model.passages import LONGEST_PASSAGE
 from ..model.snapshot import Entry
 from ..model.visible import one_line
-from .locating import locate
+from .locating import file_called, locate
 from .options import add_budget, add_json, open_workspace
 from .output import emit, emit_json, warn
 from .review import print_details, proposal_json
@@ -38,8 +39,9 @@ def configure(parser: ArgumentParser) -> None:
         "what",
         nargs="*",
         metavar="WHAT",
-        help="condense: FILE:LINE (a heading means its section), an entry, a phrase, or a trim's "
-        "id. merge: two or more entries, or a merge's id. classify: a note, or a P6 proposal's id",
+        help="condense: FILE, FILE:LINE (a heading means its section), an entry, a phrase, or a "
+        "trim's id. merge: two or more entries, or a merge's id. classify: a note, or a P6 "
+        "proposal's id",
     )
     parser.add_argument("--dry-run", action="store_true", help="print the prompt, and send nothing")
     parser.add_argument("--yes", action="store_true", help="agree to the first use of this drafter")
@@ -108,22 +110,40 @@ def _job(drafter: Drafter, curator: Curator, listed: Proposal | None, options: N
     if options.job == "condense":
         if idea and not isinstance(idea, Trim):
             raise UsageError(f"{text} moves no text, so there is nothing to condense.")
-        if idea:
-            return drafter.condense(idea.blocks)
-        _, found = locate([curator], text, options.folder, phrases=True)
-        return drafter.condense([found.block if isinstance(found, Entry) else found])
+        return drafter.condense(idea.blocks if idea else _blocks(curator, text, options.folder))
     if options.job == "merge":
         if isinstance(idea, Merge):
             return drafter.merge(idea.members)
         if len(options.what) < 2:
             raise UsageError("Give a merge's id, or two or more entries.")
-        return drafter.merge(list(dict.fromkeys(map(curator.entry_named, options.what))))
+        return drafter.merge(list(dict.fromkeys(_entry(curator, name) for name in options.what)))
     if idea:
         return drafter.classify(idea.blocks[0])
     if not 0 < len(text.strip()) <= LONGEST_PASSAGE:
         raise UsageError(f"A note has from 1 to {LONGEST_PASSAGE:,} characters.")
     text = text.encode("utf-8", "replace").decode().strip()
     return drafter.classify(Block("", curator.state.memory.pads[0], Kind.PARAGRAPH, text))
+
+
+def _blocks(curator: Curator, place: str, folder: Path) -> Sequence[Block]:
+    """A file of the pad or the identity stands for all of its blocks."""
+    documents = {d.path: d.blocks for _, d in curator.state.snapshot.documents() if d.blocks}
+    with contextlib.suppress(UsageError):
+        return [_entry(curator, place).block]
+    with contextlib.suppress(UsageError):
+        return documents[file_called(Path(place), [*documents], folder)]
+    _, found = locate([curator], place, folder, phrases=True)
+    return [found.block if isinstance(found, Entry) else found]
+
+
+def _entry(curator: Curator, name: str) -> Entry:
+    """Its file's name may go without the .md."""
+    try:
+        return curator.entry_named(name)
+    except UsageError:
+        with contextlib.suppress(UsageError):
+            return curator.entry_named(f"{name}.md")
+        raise
 
 
 def _get_consent(drafter: Drafter, job: Job, is_given: bool) -> None:
