@@ -1,6 +1,9 @@
 """The draft key, in the app."""
 
-from drafters import MERGED, PAD, SHORT, Handler, server
+from drafters import MERGED, PAD, SHORT, Handler, configure, server
+
+from sevenfold.curate.proposal import Queue
+from sevenfold.drafter import Drafter
 
 import memories
 from driving import using
@@ -10,12 +13,12 @@ __all__ = ["server"]
 
 async def test_off_then_asked_once_then_a_proposal(project, open_workspace, server, tmp_path):
     pad = memories.plain(project, PAD)
-    before, workspace = pad.read_text(), open_workspace()
+    before = pad.read_text()
     (tmp_path / "state/sevenfold.toml").unlink()
     async with using(open_workspace()) as person:
         await person.press("D")
         await person.until(lambda: "To turn them on" in person.notices)
-    async with using(workspace) as person:
+        configure(url=server.url, model="tiny")
         await person.press("G", "D")
         await person.sees(server.url)
         await person.press("n")
@@ -83,3 +86,13 @@ async def test_a_merge_and_an_opinion_move_nothing(project, open_workspace, serv
         await person.press("D")
         await person.sees("tiny says forget (key 4). [b]Junk.")
         assert person.app.screen.shown.idea.verdict == "invariant"
+
+
+def test_a_merge_drafted_elsewhere_is_news_to_an_open_app(project, open_workspace, server):
+    memories.plain(project, PAD)
+    workspace = open_workspace()
+    drafter = Drafter(workspace, agent := workspace.keys()[0])
+    job = drafter.merge(workspace.curator(agent).queue(Queue.MERGE)[0].idea.members)
+    before = workspace.history_revision()
+    job.finish([MERGED])
+    assert workspace.history_revision() != before

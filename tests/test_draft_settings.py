@@ -56,11 +56,26 @@ def test_own_settings_that_lie_in_the_project_are_not_heeded(project, cli, monke
     assert cli("status").status == 0
 
 
-def test_the_home_folder_is_no_project(project, monkeypatch):
-    monkeypatch.setenv("HOME", str(project))
-    monkeypatch.setenv("SEVENFOLD_HOME", str(project / ".own"))
-    memories.write(project / ".own/sevenfold.toml", OWN)
-    settings = load_settings(Places.at(project))
+def test_an_approval_says_why_it_asks_for_no_reload(project, cli, monkeypatch):
+    monkeypatch.setenv("SEVENFOLD_HOME", str(project / "own"))
+    memories.write(project / "own/sevenfold.toml", OWN)
+    pad = memories.lingtai_old(project, PAD + "\n" + memories.section("Apples"))
+    memories.heartbeat(pad, age=-600)
+    memories.budget(project, 200)
+    said = cli("approve", "--all", "--queue", "trim", "--agent", "lead").out
+    assert "tell.reload is ignored" in said and "lies in the project" in said
+
+
+@pytest.mark.parametrize("repository", ["home", "home/dotfiles", "home/work/app"])
+@pytest.mark.parametrize("start", ["home", "home/work", "home/work/app", "elsewhere"])
+def test_ordinary_layouts_are_heeded(tmp_path, repository, start):
+    root = tmp_path / "machine"
+    kept = memories.write(root / "home/dotfiles/sevenfold.toml", OWN)
+    for folder in (f"{repository}/.git", start, "home/.config/sevenfold"):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    (root / "home/.config/sevenfold/sevenfold.toml").symlink_to(kept)
+    environ = {"HOME": str(root / "home"), "SEVENFOLD_HOME": "~/.config/sevenfold"}
+    settings = load_settings(Places.at(root / start, environ))
     assert (settings.drafter.command, settings.tell_reload) == (("cat",), True)
 
 

@@ -21,7 +21,7 @@ from .model.errors import RefusedError, StaleError, UsageError
 from .model.layers import Level
 from .model.snapshot import Entry, NewEntry
 from .model.visible import counted, excerpt
-from .settings import FILE_NAME, lies_in
+from .settings import FILE_NAME, IN_PROJECT, lies_in, load_settings
 from .store import drafts
 from .workspace import Workspace
 
@@ -61,12 +61,13 @@ class Drafter:
 
     def __init__(self, workspace: Workspace, agent: str) -> None:
         self._workspace, self._agent = workspace, agent
-        places, settings = workspace.places, workspace.settings
+        # Read anew, so that an open app follows the edit that a message asked for.
+        places, settings = workspace.places, load_settings(workspace.places)
         own, found = places.config / FILE_NAME, self._curator().state.agent
         projects = [*places.upward, found.project, found.home]
         if lies_in(own, projects, places.home):
             raise UsageError(
-                f"Drafts are off: {own} lies in the project, where an agent can write.",
+                f"Drafts are off: {own} {IN_PROJECT}.",
                 "Keep your settings, and SEVENFOLD_HOME, outside it.",
             )
         if settings.drafter is None:

@@ -18,7 +18,7 @@ from .model.problem import Problem
 from .model.submission import Submission
 from .places import Places
 from .settings import load_settings
-from .store.drafts import drafted_merges
+from .store.drafts import drafted_merges, merges_revision
 from .store.header import database_path, header_flaw
 from .store.opened import remember
 from .store.pending import is_pending
@@ -157,9 +157,10 @@ class Overview:
         return self.timeline.operations(self.keys(name), most)
 
     def history_revision(self) -> object:
-        """Differs whenever any Sevenfold has recorded or decided something."""
+        """Differs whenever any Sevenfold has recorded, decided or drafted something."""
         with self._lock:
-            return self._archive.open().store.database.revision()
+            recorded = self._archive.open().store.database.revision()
+        return recorded, merges_revision(self.places.state)
 
     def curator(self, agent: str) -> Curator:
         self.record()

@@ -16,6 +16,7 @@ from .runtimes.files import UnreadableError
 from .runtimes.opening import open_regular
 
 FILE_NAME = "sevenfold.toml"
+IN_PROJECT = "lies in the project, where an agent can write"
 _MOST_BYTES = 2**20
 _NAMES = ("tokenizer", "model")
 #: An agent can write to its project. It must not shorten its own record, pick what we load or
@@ -39,8 +40,8 @@ class Settings:
     tell_reload: bool = False
     """Whether each approval asks a running agent to reload."""
     drafter: DrafterSettings | None = None
-    is_in_project: bool = False
-    """The user's own file lies in the project, so its [tell] and [drafter] are not heeded."""
+    unheeded_reload: str = ""
+    """Why `tell_reload` is off although the user's own file turns it on, or ""."""
 
 
 def load_settings(places: Places) -> Settings:
@@ -49,7 +50,8 @@ def load_settings(places: Places) -> Settings:
         if os.path.lexists(path := folder / FILE_NAME):
             settings = _apply(settings, path, own)
     if lies_in(own, places.upward, places.home):
-        return replace(settings, tell_reload=False, drafter=None, is_in_project=True)
+        why = f"tell.reload is ignored: {own} {IN_PROJECT}." * settings.tell_reload
+        return replace(settings, tell_reload=False, drafter=None, unheeded_reload=why)
     return settings
 
 
@@ -74,7 +76,8 @@ def _apply(settings: Settings, path: Path, own: Path) -> Settings:
         key := next((k for k in _OWN_ONLY if k in table), None)
     ):
         raise UsageError(
-            f"{path}: {_OWN_ONLY[key]} is for all projects at once.", f"Move it to {own}."
+            f"{path}: {_OWN_ONLY[key]} is for all projects at once, so no project may set it.",
+            f"Move it to {own} if you wrote it, and otherwise delete it.",
         )
     names = {key: table.pop(key, getattr(settings, key)) for key in _NAMES}
     if key := next((key for key, name in names.items() if not isinstance(name, str)), None):

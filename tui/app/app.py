@@ -252,7 +252,8 @@ class SevenfoldApp(App[None]):
         if self.workspace.settings.tell_reload:
             return "It will be asked to reload in a moment."
         has_key = isinstance(self.screen, MainScreen | ReviewScreen)
-        return f"T{'' if has_key else ', on the main screen,'} asks it to reload now."
+        offer = f"T{'' if has_key else ', on the main screen,'} asks it to reload now."
+        return f"{offer} {self.workspace.settings.unheeded_reload}".strip()
 
     def redraw(self) -> None:
         for screen in self.screen_stack:

@@ -62,7 +62,8 @@ def reload_hint(workspace: Workspace, agent: Agent) -> str:
     agent = offer.letter.to
     is_main = agent.key == workspace.keys()[0]
     option = "" if is_main else f" --agent {shlex.quote(agent.name)}"
-    return f"`sevenfold tell reload{option}` asks {agent.name} to reload now."
+    hint = f"`sevenfold tell reload{option}` asks {agent.name} to reload now."
+    return f"{hint} {workspace.settings.unheeded_reload}".strip()
 
 
 def letter_json(letter: Letter) -> Fields:

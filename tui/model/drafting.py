@@ -11,7 +11,7 @@ from .snapshot import NewEntry
 
 EXAMPLE = (
     'Under [drafter], give url = "http://localhost:11434/v1" and model = "NAME", '
-    'or command = "claude -p".'
+    'or command = "claude -p --tools=".'
 )
 LONGEST_WAIT = 3600
 

@@ -39,6 +39,14 @@ def drafted_merges(state: Path, agent: str) -> tuple[Drafted, ...]:
     return tuple(found)
 
 
+def merges_revision(state: Path) -> object:
+    """Differs once any agent's drafted merges have been written again."""
+    try:
+        return {(path.name, path.stat().st_mtime_ns) for path in (state / _MERGES).glob("*.jsonl")}
+    except OSError:
+        return None
+
+
 def keep_merges(state: Path, agent: str, merges: Sequence[Drafted]) -> None:
     _write(_merges_of(state, agent), list(map(asdict, merges)))
 
