@@ -53,6 +53,7 @@ def test_a_format_1_history_opens_whole_and_gains_its_past(cli, project, grown, 
     state, log = Path(os.environ["SEVENFOLD_HOME"]), cli.json("log")
     (state / "opened.jsonl").unlink()
     take_back_to_format(1)
+    log["operations"][0]["via"] = None  # Format 1 did not record it.
     assert cli.agents("--all", "-C", project.parent) == ["memory"]
     assert cli.json("log") == log
     assert pad_sizes(cli) == [*grown, grown[-1]]

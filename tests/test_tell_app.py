@@ -103,6 +103,7 @@ async def test_an_edit_to_a_pinned_memory_is_for_the_agent_that_pins_it(
 ):
     lead, pad = network.layout("lead"), memories.plain(project, "- The gate sticks.\n")
     write(lead.pad.with_name("pad_append.json"), '["../../memory/MEMORY.md"]')
+    network.kernels["lead"].reload()
     made = propose(cli, pad, "- The gate is mended.\n", "--agent", "memory")["id"]
     told = cli.json("approve", made, "--reload")["told"]
     assert (told["agent"], told["sent"], lead.signal.exists()) == ("lead", True, True)

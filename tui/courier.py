@@ -159,6 +159,7 @@ class Courier:
         ]
         if not found:
             raise channel.closed()
+        self._workspace.refresh()  # After a change, only its own agent has been read again.
         return found
 
     def _reload(self, agent: str) -> Letter:

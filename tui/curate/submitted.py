@@ -46,8 +46,9 @@ class SubmittedIdea(Idea):
 
     @property
     def said(self) -> str:
-        """Its reason on one line, so that it can't pass for our own words."""
-        return f"“{' '.join(self.reason.split())}”" if self.submission.reason else self.reason
+        """An agent's reason is quoted on one line, so that it can't pass for our own words."""
+        is_quote = self.submission.reason and not self.submission.by
+        return f"“{' '.join(self.reason.split())}”" if is_quote else self.reason
 
     @property
     def is_outdated(self) -> bool:

@@ -14,7 +14,7 @@ def reason_rows(idea: SubmittedIdea) -> list[Row]:
     submission = idea.submission
     rows = [
         labelled("From", f"{idea.author}, {clock(submission.proposed)}", Tone.ACCENT),
-        labelled("Says", idea.said),
+        labelled("Why" if submission.by else "Says", idea.said),
     ]
     comment = labelled("Comment", " ".join(submission.comment.split()), Tone.GOOD)
     return rows + [comment] * bool(submission.comment)
