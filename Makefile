@@ -9,7 +9,7 @@ demo: $(VENV)/.app
 	$(BIN)/sevenfold demo
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check . .ci

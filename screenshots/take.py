@@ -22,6 +22,9 @@ SCENES = (
     ("trim", (120, 34), ["t"]),
     ("sentences-80x24", (80, 24), ["t", "enter"]),
     ("receipt", (120, 24), ["t", "r"]),
+    ("proposal", (120, 34), ["t"]),
+    ("health", (120, 34), ["C"]),
+    ("tell-80x24", (80, 24), ["T"]),
     ("network-80x24", (80, 24), ["5", "down", "down", "down"]),
     ("context", (120, 34), ["i"]),
     ("growth", (120, 34), ["o"]),
@@ -63,6 +66,11 @@ async def take(name: str, size: tuple[int, int], keys: list[str], folder: Path) 
             pad.write_text(REWRITES[name](pad.read_text()))
             workspace.refresh()
             workspace.record()
+        if name == "proposal":
+            lead = workspace.states()[0]
+            pad = lead.memory.pads[0]
+            shorter = condensed(pad.read_text()).encode()
+            workspace.propose(lead.agent.key, pad, shorter, "The API notes are too wordy.")
         app = SevenfoldApp(workspace, workspace.states()[0].agent.key)
         async with app.run_test(size=size, notifications=True) as pilot:
             for key in [None, *keys]:

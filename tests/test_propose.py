@@ -182,6 +182,13 @@ def test_a_line_is_not_reworded_by_an_untouched_one_about_something_else(cli, pr
         assert told["losses"] == [{"text": gone, "fate": "dropped"}]
 
 
+def test_a_day_of_a_diary_is_not_reworded_by_another(cli, project):
+    gone = "2026-03-03: ran the import twice."
+    pad = memories.plain(project, f"## Now\n\n- 2026-03-02: fixed the gate.\n- {gone}\n")
+    told = propose(cli, pad, without(pad, f"- {gone}"))
+    assert told["losses"] == [{"text": gone, "fate": "dropped"}]
+
+
 def test_a_receipt_is_not_weighed_again_after_a_write_elsewhere(cli, project, monkeypatch):
     pad = memories.plain(project, SMALL)
     told = propose(cli, pad, pad.read_text().replace("The gate sticks", "The gate often jams"))

@@ -19,6 +19,7 @@ _MOST_REPEATED = 20
 _NEIGHBOURS, _ALIKE = 3, 50
 #: From this score of 100 up, such a note must have every word of the statement.
 _NEAR_COPY = 80
+_DIGITS = re.compile(r"\d+")
 _GOES_ON = re.compile(r" ?\w")
 _OPENS_INSIDE = re.compile(r"(?:\w ?|[“\"])\Z")
 
@@ -132,7 +133,8 @@ class _Left:
                 # They stood side by side, so one word may be all that tells two facts apart.
                 (echo,) = by_meaning([statement], [*origin, *near], near)
             binds_too = not statement.is_rule or rule_chance(echo.becomes) >= POSSIBLE
-            if (echo.is_intact or echo.fate is Fate.REWORDED) and binds_too:
+            is_same = echo.is_intact or echo.fate is Fate.REWORDED
+            if is_same and binds_too and not _figures_differ(echo):
                 fate = Fate.KEPT if echo.becomes == echo.text else Fate.REWORDED
                 echoed[statement.text] = replace(echo, fate=fate, successor=None)
         return [echoed.get(statement.text, statement) for statement in found]
@@ -161,6 +163,12 @@ class _Left:
     def _loaded(self) -> str:
         loaded = (said for place in self._places if place.loaded for said in said_in(place.text))
         return "\n".join(["", *loaded, ""])
+
+
+def _figures_differ(echo: Statement) -> bool:
+    """Two days of a diary have little in common but the shape of their dates."""
+    old, new = (Counter(_DIGITS.findall(text)) for text in (echo.text, echo.becomes))
+    return bool(old - new and new - old)
 
 
 def _given(statement: Statement, fates: Mapping[str, Fate]) -> Fate | None:
