@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import sys
@@ -14,6 +15,12 @@ from sevenfold.workspace import Workspace
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 VOCABULARIES = Path(os.environ.get("TIKTOKEN_CACHE_DIR") or Path(sys.prefix) / "vocabularies")
+
+
+def pytest_collection_finish():
+    """Or each full collection of garbage walks through every module and every test."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
