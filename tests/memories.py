@@ -6,6 +6,8 @@ import re
 import time
 from pathlib import Path
 
+from sevenfold.demo.network import RUNNING, Network
+
 RULE = "- Never prune the pear trees after March."
 ENTRIES = (
     ("pump-limits", "The irrigation pump moves 60 litres a minute.", "It stalls below two bars."),
@@ -109,6 +111,15 @@ def lingtai_new(project, pad=PAD, name="lead"):
 
 def heartbeat(pad, age=0):
     write(pad.parents[1] / ".agent.heartbeat", str(time.time() - age))
+
+
+def running_network(project):
+    """The demo's agents, with heartbeats that outlast a test."""
+    network = Network(project)
+    network.build()
+    for name in RUNNING:
+        heartbeat(network.layout(name).pad, age=-600)
+    return network
 
 
 def budget(project, tokens):

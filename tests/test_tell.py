@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from sevenfold.courier import Courier
-from sevenfold.demo.network import RUNNING, Network
+from sevenfold.demo.network import RUNNING
 from sevenfold.model.delivery import Stage
 from sevenfold.model.errors import RefusedError, StaleError
 from sevenfold.model.telling import quoted
@@ -22,10 +22,7 @@ from memories import append, tree, write
 def network(project, monkeypatch):
     monkeypatch.setattr("sevenfold.store.post.PATIENCE_SECONDS", 0)
     monkeypatch.setattr("sevenfold.courier._POLL_SECONDS", 0.01)
-    network = Network(project)
-    network.build()
-    for name in RUNNING:
-        memories.heartbeat(network.layout(name).pad, age=-600)
+    network = memories.running_network(project)
     network.listen()
     return network
 

@@ -6,8 +6,6 @@ from pathlib import Path
 import pytest
 from proposing import propose
 
-from sevenfold.demo.network import RUNNING, Network
-
 import memories
 from driving import using
 from memories import append, write
@@ -17,11 +15,7 @@ from memories import append, write
 def network(project, monkeypatch):
     monkeypatch.setattr("sevenfold.app.errands._POLL_SECONDS", 0.02)
     monkeypatch.setattr("sevenfold.app.errands._SLOW_POLL_SECONDS", 0.02)
-    network = Network(project)
-    network.build()
-    for name in RUNNING:
-        memories.heartbeat(network.layout(name).pad, age=-600)
-    return network
+    return memories.running_network(project)
 
 
 async def test_a_reload_goes_from_asked_through_overdue_to_loaded(

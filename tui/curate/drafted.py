@@ -10,6 +10,7 @@ from ..model.drafting import Drafted
 from . import merge
 from .proposal import Idea
 from .state import MemoryState
+from .submitted import BY_A_MODEL
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,5 +47,4 @@ def idea_for(drafted: Drafted, state: MemoryState, decisions: Decisions) -> Draf
         return replace(idea, cautions=(caution, *idea.cautions))
     # Rejecting the model's wording says nothing against merging the entries.
     subject = digest("draft", *drafted.members, drafted.entry)
-    caution = "A model wrote this. The receipt shows what it lost; read the diff for what it added."
-    return replace(idea, subjects=(subject,), cautions=(caution, *idea.cautions))
+    return replace(idea, subjects=(subject,), cautions=(BY_A_MODEL, *idea.cautions))

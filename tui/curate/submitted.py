@@ -25,7 +25,7 @@ from .targets import own_files
 PROPOSAL, DRAFT = "proposal", "draft"
 ALREADY_THERE = "the file already has this change"
 _MERGED = "The file has changed since this was proposed. Those changes are merged in, and stay."
-_DRAFTED = "A model wrote this. The receipt shows what it lost; read the diff for what it added."
+BY_A_MODEL = "A model wrote this. The receipt shows what it lost; read the diff for what it added."
 _READERS = {
     "project": "Whoever else works in this project loads this file too.",
     "user": "Your other projects load this file too.",
@@ -112,7 +112,7 @@ def idea_for(submission: Submission, state: MemoryState) -> SubmittedIdea:
             raise StaleError(f"It is outdated: {error.message}.") from error
 
     cautions = [_MERGED] * (not is_outdated and state.snapshot.files.get(path) != submission.base)
-    cautions += [_DRAFTED] * bool(submission.by)
+    cautions += [BY_A_MODEL] * bool(submission.by)
     cautions += _other_readers(path, state)
     return SubmittedIdea(
         Queue(submission.queue),

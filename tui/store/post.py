@@ -11,6 +11,7 @@ from ..model.errors import RefusedError
 from ..model.paths import real_path
 from ..model.telling import Letter
 from . import system
+from .trail import TEMPORARY_PREFIX
 
 #: How long a running agent gets to take the message that is in the way.
 PATIENCE_SECONDS = 2.5
@@ -27,7 +28,7 @@ def post(letter: Letter) -> bool:
     missing = list(takewhile(lambda parent: not os.path.lexists(parent), path.parents))
     if letter.to.home in missing:
         raise RefusedError(f"{name}'s folder is gone.")
-    staged = path.with_name(f".sevenfold-{secrets.token_hex(6)}.tmp")
+    staged = path.with_name(f"{TEMPORARY_PREFIX}{secrets.token_hex(6)}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         system.stage(staged, letter.data, None, None)

@@ -22,10 +22,8 @@ from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 from .base import LiveScreen
 from .dialogs import Sheet
-from .review import STALE_PAUSE_SECONDS
+from .review import STALE, STALE_PAUSE_SECONDS
 from .words import WordsPrompt
-
-_STALE = Row("The memory changed as you looked. Read this afresh.", Tone.WARNING)
 
 
 class _Choice(NamedTuple):
@@ -163,7 +161,7 @@ class HealthScreen(LiveScreen):
         if key.is_held or self._is_deciding or shown is None or self.ready_at is None:
             return None
         if key.time < self.ready_at:
-            if self.preview.rows[0] is _STALE:
+            if self.preview.rows[0] is STALE:
                 self.sevenfold.say("This changed a moment ago. Look again, then decide.")
             return None
         subject = shown[0].finding.subject
@@ -211,7 +209,7 @@ class HealthScreen(LiveScreen):
         is_new = self._shown is None or self._shown[1].id != proposal.id
         is_stale = is_new and self._shown is not None and not self._is_asked
         self._shown, self._is_asked, self._is_deciding = (choice, proposal), False, False
-        self.preview.show([*[_STALE] * is_stale, *rows], afresh=is_new)
+        self.preview.show([*[STALE] * is_stale, *rows], afresh=is_new)
         if is_new or self.ready_at is None:
             self.ready_at = None
             self.call_after_refresh(self._drawn, proposal.id, STALE_PAUSE_SECONDS * is_stale)

@@ -31,7 +31,7 @@ from .receipt import ReceiptSheet
 
 #: How long a diff that changed by itself must be on the screen before a key can approve it.
 STALE_PAUSE_SECONDS = 1.0
-_STALE = Row("The memory changed as you looked. Read this afresh.", Tone.WARNING)
+STALE = Row("The memory changed as you looked. Read this afresh.", Tone.WARNING)
 AnyDesk = TypeVar("AnyDesk", bound=Desk)
 
 
@@ -263,7 +263,7 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
             hints = review_hints(desk.queue, own, not shown.receipt.lossless, tells=is_held)
         if key and shown:
             position = f" · {list(desk.listed).index(key) + 1} of {len(desk.listed)}"
-            rows = [*[_STALE] * self._is_stale, *rows]
+            rows = [*[STALE] * self._is_stale, *rows]
         self.preview.show(rows, afresh=afresh)
         self._banner.show(proposals.queue_banner(state, desk.queue, position))
         self._keys.show(without_writing(hints) if self.sevenfold.workspace.read_only else hints)

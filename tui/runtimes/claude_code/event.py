@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ...model.paths import is_path
 
+_SESSION_START = "SessionStart"
 #: The events whose output enters the context.
-EVENTS = SESSION_START, PROMPT = "SessionStart", "UserPromptSubmit"
+EVENTS = (_SESSION_START, "UserPromptSubmit")
 _KEEP_OLD_TEXT = ("resume", "fork")
 
 
@@ -32,6 +33,6 @@ def parse_event(data: bytes, environ: Mapping[str, str]) -> Event | None:
     # `cwd` follows the agent's shell, but its memory stays that of the folder it started in.
     folders = (environ.get("CLAUDE_PROJECT_DIR"), record.get("cwd"))
     folder = next((Path(f) for f in folders if f and isinstance(f, str) and is_path(f)), None)
-    is_start = record["hook_event_name"] == SESSION_START
+    is_start = record["hook_event_name"] == _SESSION_START
     has_reloaded = is_start and record.get("source") not in _KEEP_OLD_TEXT
     return Event(str(record.get("session_id", "")), folder, is_start, has_reloaded)

@@ -12,10 +12,10 @@ from ..files import dig
 from ..fitting import SettingsEdit
 from ..json_text import Keys
 from ..reading import Reading
+from .event import EVENTS
 from .home import config_folder, locate
 from .settings_file import SettingsFile, local_settings
 
-EVENTS = ("SessionStart", "UserPromptSubmit")
 TIMEOUT_SECONDS = 5
 #: Exit status 2 would block the prompt, and any other failure would be shown at each one.
 _HARMLESS = " 2>/dev/null || true"
