@@ -10,10 +10,12 @@ from hypothesis import settings
 
 from sevenfold.cli.main import main
 from sevenfold.places import Places
+from sevenfold.runtimes.registry import RUNTIMES
 from sevenfold.workspace import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+RUNTIME_VARIABLES = [f"{runtime.name.split('-')[0].upper()}_" for runtime in RUNTIMES]
 VOCABULARIES = Path(os.environ.get("TIKTOKEN_CACHE_DIR") or Path(sys.prefix) / "vocabularies")
 
 
@@ -28,7 +30,7 @@ def project(tmp_path, monkeypatch):
     """An empty project as the current folder, on a machine with nothing else on it."""
     root = tmp_path.resolve()
     for name in [*os.environ]:
-        if name.startswith(("CLAUDE_", "XDG_", "SEVENFOLD_", "VISUAL", "NO_COLOR")):
+        if name.startswith((*RUNTIME_VARIABLES, "XDG_", "SEVENFOLD_", "VISUAL", "NO_COLOR")):
             monkeypatch.delenv(name)
     for name, folder in {
         "HOME": "home",

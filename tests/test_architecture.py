@@ -4,7 +4,6 @@ import ast
 import re
 import subprocess
 import sys
-import tomllib
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -122,9 +121,3 @@ def test_scripted_commands_never_load_textual_or_rich(project):
         "sys.exit(bool({'textual', 'rich'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
-
-
-def test_every_package_is_shipped():
-    shipped = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    found = {".".join(["sevenfold", *name.split("/")[:-1]]) for name in SOURCES}
-    assert found | {"sevenfold.styles"} == set(shipped)

@@ -65,11 +65,11 @@ class Sites:
         for site in self._sites.values():
             if site.search is None or site.search.reading.is_stale(suspects):
                 site.look(Search(site.places, Reading(self._disk), self.deleted))
-            fresh = [m for m in site.memories if m.pads[0] not in claimed]
+            fresh = [m for m in site.memories if m.shares_pad or m.pads[0] not in claimed]
             for memory in fresh:
                 if memory.is_local or not self.everywhere:
                     found.setdefault(memory.agent.key, (memory, site))
-                    claimed.update(memory.pads)
+                    claimed.update(memory.claims)
         _name_apart(list(found.values()))
         return [(memory, site.budgets) for memory, site in found.values()]
 

@@ -22,7 +22,7 @@ from ..runtimes.disk import Disk
 from ..runtimes.draft import Draft
 from ..runtimes.fitting import Fitting, UnavailableError
 from ..runtimes.reading import Reading
-from ..runtimes.registry import NEWCOMERS, discover
+from ..runtimes.registry import discover, newcomers
 from ..store import unrecorded
 from ..workspace import Workspace
 from .seeding import Seeding
@@ -150,10 +150,9 @@ def setups(seeding: Seeding, name: str | None = None) -> list[Setup]:
     """For the agents here, the main one first; or else for the one that could start here."""
     search = Search(seeding.places, Reading(Disk()))
     found = discover(search)
-    newcomers = filter(None, (find(search) for find in NEWCOMERS))
     runtimes = {memory.agent.runtime for memory in found if memory.fitting(search.reading)}
     if name or not runtimes:
-        found += (memory for memory in newcomers if memory.agent.runtime not in runtimes)
+        found += (new for new in newcomers(search) if new.agent.runtime not in runtimes)
     pairs = [(memory, memory.fitting(search.reading)) for memory in found]
     setups = [Setup(seeding, memory, fitting) for memory, fitting in pairs if fitting]
     if chosen := [setup for setup in setups if name in (None, setup.agent.name)]:

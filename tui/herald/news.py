@@ -93,7 +93,7 @@ class Audience:
     def _may_hear(self, memory: Memory) -> bool:
         if self._name:
             return memory.agent.name == self._name
-        return memory.agent.runtime in (RUNTIME, plain.RUNTIME) and memory.rank is not Rank.SUBAGENT
+        return memory.agent.runtime in (RUNTIME, plain.RUNTIME) and memory.rank != Rank.SUBAGENT
 
     @cached_property
     def _states(self) -> list[MemoryState]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from pathlib import Path
 
 from .layers import Level
 
@@ -12,6 +13,8 @@ class Unit(StrEnum):
     TOKENS = "tokens"
     LINES = "lines"
     UTF16 = "UTF-16 units"
+    CHARACTERS = "characters"
+    BYTES = "bytes"
     COLUMNS = "columns"
     ENTRIES = "entries"
 
@@ -29,6 +32,8 @@ class Limit:
     cap: int
     unit: Unit
     exact: bool = True
+    paths: frozenset[Path] = frozenset()
+    """The files that count against it. If none is named, all of its layer's do."""
 
     @property
     def fill(self) -> float:

@@ -33,10 +33,19 @@ class Agent:
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """Where the runtime stops loading a file."""
+    """Where the runtime stops loading a file, and where it takes it up again if it does."""
 
     last_line: int
+    """The last line of which anything is loaded before the cut. 0 if the file is left out."""
     reason: str
+    resumes_at: int | None = None
+    """The first line of which anything is loaded after the cut. None if the end is dropped."""
+    spared: frozenset[int] = frozenset()
+    """Lines inside the cut that are sent all the same, as in a digest."""
+
+    def drops(self, line: int) -> bool:
+        is_inside = self.last_line < line and (self.resumes_at is None or line < self.resumes_at)
+        return is_inside and line not in self.spared
 
 
 @dataclass(frozen=True)
@@ -68,7 +77,7 @@ class Document:
         return f"{lines} not loaded ({self.cut.reason})"
 
     def loads(self, block: Block) -> bool:
-        return self.loaded and (self.cut is None or block.line <= self.cut.last_line)
+        return self.loaded and (self.cut is None or not self.cut.drops(block.line))
 
 
 class Role(StrEnum):

@@ -19,12 +19,15 @@ from .reading import Reading
 
 
 class Rank(IntEnum):
-    """The order of agents in a list. The first is the main one."""
+    """The order of agents in a list. The first is the main one. Any number between will do."""
 
     LINGTAI = 10
+    OPENCLAW = 20
+    HERMES = 30
     AUTO_MEMORY = 40
     PLAIN = 50
     INSTRUCTIONS_ONLY = 60
+    CODEX_CLI = 70
     SUBAGENT = 80
 
 
@@ -41,15 +44,26 @@ class Memory(ABC):
     """One agent's memory. It never writes: it describes edits on a `Draft`."""
 
     agent: Agent
-    rank: Rank
+    rank: int
     pads: tuple[Path, ...]
     """The first is where new rules go. It need not exist yet."""
     is_gone = False
     """No longer found, and still open so that its deletion can be undone."""
     is_local = True
     """False for an agent that has never run here, and has only what every folder would give it."""
+    is_last_resort = False
+    """Named by the environment, and unrelated to this folder: listed only if no other is found."""
+    shares_pad = False
+    """Its runtime's agents in other projects load the same pad, and are agents all the same."""
+    hears_of_edits = "It gets an edit when it next loads its memory."
+    """What to tell someone who wants to send word to an agent that has no inbox."""
     lacks_skills = ""
     """Why it can't be given a skill, or "" if it can."""
+
+    @property
+    def claims(self) -> tuple[Path, ...]:
+        """The files that no agent found later may take for its pad."""
+        return self.pads
 
     @abstractmethod
     def read(self, reading: Reading) -> Snapshot: ...
@@ -99,7 +113,7 @@ class Memory(ABC):
 
     def channel(self, reading: Reading, snapshot: Snapshot) -> Channel:
         """How the agent can be told something. By default it can't."""
-        return Channel(self.agent)
+        return Channel(self.agent, self.hears_of_edits)
 
     def fitting(self, reading: Reading) -> Fitting | None:
         """How it is set up to keep another memory. None if it has no set-up of its own."""
@@ -135,6 +149,16 @@ class Search:
         return pad in self.deleted_paths or pad.parent in self.deleted_paths
 
 
-Finder = Callable[[Search], Sequence[Memory]]
-#: The start folders that a runtime's own records lead to.
-Locator = Callable[[Places, Reading], Sequence[Path]]
+@dataclass(frozen=True)
+class Runtime:
+    """What a runtime's module exports as `REGISTRATION`."""
+
+    name: str
+    """As in `Agent.runtime`."""
+    find: Callable[[Search], Sequence[Memory]]
+    known_places: Callable[[Places, Reading], Sequence[Path]] = lambda *_: ()
+    """The start folders that its own records lead to, for `--all`."""
+    newcomer: Callable[[Search], Memory | None] = lambda _: None
+    """The agent that would start here with no files, for `init`."""
+    key_files: str = ""
+    """A pattern for the ends of the paths of its files that hold keys, from after a slash."""

@@ -13,8 +13,9 @@ class Channel:
 
     is_open = False
 
-    def __init__(self, agent: Agent) -> None:
+    def __init__(self, agent: Agent, instead: str = "") -> None:
         self.agent = agent
+        self.instead = instead
 
     def reload(self, levels: Sequence[Level]) -> Letter:
         """Ask the running agent to load those of these layers that it can without a restart."""
@@ -39,5 +40,5 @@ class Channel:
     def closed(self) -> RefusedError:
         return RefusedError(
             f"{self.agent.name} has no inbox that Sevenfold can write to.",
-            "Only LingTai's agents have one. For Claude Code, there is `sevenfold hook install`.",
+            self.instead,
         )

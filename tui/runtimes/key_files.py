@@ -1,7 +1,8 @@
 """The settings files in which runtimes keep keys. None is memory, whatever points to it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from ..model.known_secrets import SEEN, WITHHELD
 from ..model.paths import real_path
@@ -9,17 +10,12 @@ from ..model.secret_values import is_key, is_password, looks_random
 from ..model.secrets import secrets_in
 from .files import File
 
-_KEY_FILE = re.compile(
-    r"/(?:(?:init|\.agent|llm|manifest\.resolved|\.credentials|\.mcp|managed-mcp"
-    r"|(?:managed-)?settings[^/]*)\.jsonc?|\.claude\.json[^/]*|[^/]*\.(?:env|key)"
-    r"|\.env\.(?!example|sample|template)[^/]+|(?:presets|managed-settings\.d)/(?:[^/]+/)?[^/]+\.jsonc?"
-    r"|\.secrets/[^/]+)$",
-    re.IGNORECASE,
-)
+_ANYONES = r"[^/]*\.(?:env|key)|\.env\.(?!example|sample|template)[^/]+|\.secrets/[^/]+"
+_KEY_FILES: list[re.Pattern[str]] = []
 # These read by pattern, since a file that no parser takes still holds its keys.
 _SETTING = re.compile(
     r'"([\w.-]{1,80}+)"\s*+[:,]\s*+(?="((?:[^"\\\n]|\\.)++))'
-    r"|^[ \t#]*+(?:export )?(\w{1,80}+) ?= ?[\"']?([^\s\"']++)",
+    r"|(?:^[ \t#-]*+(?:export )?|[{,] ?)([\w-]{1,80}+) ?[=:] ?[\"']?([^\s\"'{]++)",
     re.MULTILINE,
 )
 _SECRET_NAME = re.compile(
@@ -30,15 +26,19 @@ _BASE_64 = re.compile(r"[A-Za-z0-9+/]{16,}=*")
 _LARGEST_SEARCHED = 2**18
 
 
+def include(patterns: Iterable[str]) -> None:
+    """Each runtime names its own, by the ends of their paths."""
+    _KEY_FILES.append(re.compile(f"/(?:{'|'.join([_ANYONES, *filter(None, patterns)])})$", re.I))
+
+
 def is_key_file(file: File) -> bool:
     """By its own name, or by that of the file that it leads to."""
-    names = file.path, real_path(file.path)
-    return any(_KEY_FILE.search(name.as_posix()) for name in names)
+    return _is_named(file.path) or _is_named(real_path(file.path))
 
 
 def note_keys(file: File) -> None:
     """So that a key is masked where an agent repeats it, with nothing to say what it is."""
-    if len(file.data) < _LARGEST_SEARCHED and _KEY_FILE.search(file.path.as_posix()):
+    if len(file.data) < _LARGEST_SEARCHED and _is_named(file.path):
         SEEN.learn(v for v in _named_values(file) if is_password(v, may_be_words=True))
 
 
@@ -48,6 +48,10 @@ def withhold_keys(file: File) -> None:
     WITHHELD.learn(secrets_in(file.text))
     WITHHELD.learn(filter(looks_random, _TOKEN.findall(file.text)))
     WITHHELD.learn(filter(is_key, _BASE_64.findall(file.text)))
+
+
+def _is_named(path: Path) -> bool:
+    return any(pattern.search(path.as_posix()) for pattern in _KEY_FILES)
 
 
 def _named_values(file: File) -> Iterator[str]:

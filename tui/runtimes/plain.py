@@ -9,7 +9,7 @@ from ..model.lines import BOM, line_count
 from ..model.paths import relative
 from ..model.snapshot import Agent, Entry, Layer, Snapshot
 from .assembly import Assembly, document
-from .base import Rank, Search
+from .base import Rank, Runtime, Search
 from .reading import Reading
 from .topic_folder import FOLDER_NAME, PAD_NAME, TopicFolder, codex_layer
 from .topic_memory import TopicMemory
@@ -32,6 +32,7 @@ def find(search: Search) -> list["PlainFolder"]:
 
 class PlainFolder(TopicMemory):
     rank = Rank.PLAIN
+    hears_of_edits = "If Claude Code reads it, there is `sevenfold hook install`."
     lacks_skills = "A plain folder has no skills: no runtime would list one."
 
     def __init__(self, pad: Path) -> None:
@@ -72,3 +73,6 @@ class PlainFolder(TopicMemory):
             replace(entry, fixed=True) if text and relative(entry.path, project) in text else entry
             for entry in entries
         ]
+
+
+REGISTRATION = Runtime(RUNTIME, find)

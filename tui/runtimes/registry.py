@@ -2,35 +2,43 @@
 
 from collections import Counter
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from ..places import Places
-from . import plain
-from .base import Finder, Locator, Memory, Search
-from .claude_code import discovery as claude_code
-from .lingtai import discovery as lingtai
+from . import key_files
+from .base import Memory, Runtime, Search
 from .reading import Reading
 
 #: A pad belongs to the first that claims it, so the plain folder comes last.
-FINDERS: tuple[Finder, ...] = (lingtai.find, claude_code.find, plain.find)
-LOCATORS: tuple[Locator, ...] = (lingtai.known_places, claude_code.known_places)
-#: The runtimes that need no files to start. The first is set up where no agent is found.
-NEWCOMERS = (claude_code.newcomer,)
+_MODULES = (
+    "lingtai",
+    "claude_code",
+    "plain",
+)
+RUNTIMES: tuple[Runtime, ...] = tuple(
+    import_module(f".{name}", __package__).REGISTRATION for name in _MODULES
+)
+key_files.include(runtime.key_files for runtime in RUNTIMES)
 
 
 def known_places(places: Places, reading: Reading) -> list[Path]:
-    return [folder for locate in LOCATORS for folder in locate(places, reading)]
+    return [folder for runtime in RUNTIMES for folder in runtime.known_places(places, reading)]
+
+
+def newcomers(search: Search) -> list[Memory]:
+    return [memory for runtime in RUNTIMES if (memory := runtime.newcomer(search))]
 
 
 def discover(search: Search) -> list[Memory]:
     """Every agent that the start folder leads to, the main one first, each with its own name."""
+    found = [memory for runtime in RUNTIMES for memory in runtime.find(search)]
     memories: list[Memory] = []
     claimed: set[Path] = set()
-    for find in FINDERS:
-        for memory in find(search):
-            if memory.pads[0] not in claimed:
-                claimed.update(memory.pads)
-                memories.append(memory)
+    for memory in [m for m in found if not m.is_last_resort] or found:
+        if memory.shares_pad or memory.pads[0] not in claimed:
+            claimed.update(memory.claims)
+            memories.append(memory)
     start = search.places.start
     # Someone who opens one agent's own folder means that agent.
     memories.sort(key=lambda m: (not m.agent.home == start != m.agent.project, m.rank))

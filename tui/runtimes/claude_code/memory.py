@@ -49,6 +49,7 @@ NOTES_FOLDER = "claude-notes"
 
 class ClaudeCodeMemory(TopicMemory):
     uses_front_matter = True
+    hears_of_edits = "For Claude Code, there is `sevenfold hook install`."
 
     def __init__(self, home: Home, has_auto_memory: bool, imported_pads: Sequence[Path]) -> None:
         self.home = home
