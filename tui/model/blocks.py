@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import accumulate, takewhile
 from pathlib import Path
@@ -117,6 +117,17 @@ def parse(text: str, path: Path = Path()) -> tuple[Block, ...]:
         blocks.append(Block(block_id, path, kind, body, *span, first + 1, stop, headings, depth))
         first = stop
     return tuple(blocks)
+
+
+def identified(blocks: Iterable[Block]) -> tuple[Block, ...]:
+    """A file's blocks with the ids that their texts give them, after some were regrouped."""
+    repeats: Counter[str] = Counter()
+    found = []
+    for block in blocks:
+        plain = normalise(block.text)
+        found.append(replace(block, id=digest(block.path, plain, repeats[plain])))
+        repeats[plain] += 1
+    return tuple(found)
 
 
 def _heading(lines: list[str]) -> tuple[int, str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .blocks import Block, Kind, digest, normalise
 from .bounds import Bounds
+from .forms import MARKDOWN, Form
 from .layers import LOADED_WHOLE, Level
 from .limits import Limit
 from .lines import line_count
@@ -245,6 +246,8 @@ class Snapshot:
     modified: Mapping[Path, float] = field(default_factory=dict)
     """When each of `files` was last written."""
     bounds: Bounds = field(default_factory=Bounds)
+    forms: Mapping[Path, Form] = field(default_factory=dict)
+    """Of the files that are not plain Markdown, whether they exist or not."""
 
     def __getitem__(self, level: Level) -> Layer:
         return self.layers[level]
@@ -273,6 +276,9 @@ class Snapshot:
         paths = {holder.path for layer in layers for holder in layer.holders}
         shared = {doc.path for _, doc in self.documents() if doc.readers and level is None}
         return max(filter(None, map(self.modified.get, paths - shared or paths)), default=None)
+
+    def form_of(self, path: Path) -> Form:
+        return self.forms.get(path, MARKDOWN)
 
     def document_of(self, block: Block) -> Document | None:
         return next((doc for _, doc in self.documents() if doc.path == block.path), None)

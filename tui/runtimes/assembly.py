@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..model.blocks import Block
 from ..model.bounds import Bounds
+from ..model.forms import MARKDOWN, Form
 from ..model.layers import Level
 from ..model.links import is_pointer
 from ..model.paths import shown
@@ -37,9 +39,12 @@ class Assembly:
         self._outcomes: dict[Path, str] = {}
         self._files: dict[Path, File] = {}
         self._borrowed: set[Path] = set()
+        self._forms: dict[Path, Form] = {}
 
-    def take(self, path: Path, *, borrowed: bool = False) -> File | None:
+    def take(self, path: Path, *, borrowed: bool = False, form: Form = MARKDOWN) -> File | None:
         """Read a file as memory, which puts it in the history unless it is a settings file."""
+        if form is not MARKDOWN:
+            self._forms[path] = form
         file = self.reading.file(path)
         if file is not None:
             if not file.derive(is_key_file):
@@ -81,6 +86,7 @@ class Assembly:
             telemetry or Telemetry(),
             {path: self.reading.modified(path) / 1e9 for path in self._files},
             self.bounds,
+            self._forms,
         )
 
     def broken(
@@ -111,11 +117,12 @@ class Assembly:
                 )
 
 
-def document(file: File) -> Document:
-    """A file that is loaded whole. Its pointers stay put."""
-    text, anchored = file.meant.text, file.derive(_pointers)
+def document(file: File, form: Form = MARKDOWN) -> Document:
+    """A file that is loaded whole, in the form that it was taken in. Its pointers stay put."""
+    text, blocks = file.meant.text, file.blocks_in(form)
+    anchored = file.derive(_pointers) if form is MARKDOWN else _pointers_among(blocks)
     curated = file.is_utf8 and not file.derive(is_key_file)
-    return Document(file.path, text, file.blocks, curated=curated, anchored=anchored)
+    return Document(file.path, text, blocks, curated=curated, anchored=anchored)
 
 
 def anchor(document: Document, block_ids: Iterable[str]) -> Document:
@@ -123,4 +130,8 @@ def anchor(document: Document, block_ids: Iterable[str]) -> Document:
 
 
 def _pointers(file: File) -> frozenset[str]:
-    return frozenset(block.id for block in file.blocks if is_pointer(block))
+    return _pointers_among(file.blocks)
+
+
+def _pointers_among(blocks: Iterable[Block]) -> frozenset[str]:
+    return frozenset(block.id for block in blocks if is_pointer(block))

@@ -11,6 +11,7 @@ from ..model import splice
 from ..model.blocks import Block, Kind
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError, StaleError
+from ..model.forms import MARKDOWN, Form
 from ..model.links import file_targets
 from ..model.paths import real_path, relative
 from ..model.protocol import HEADINGS, Outline, Part, outline_of
@@ -54,18 +55,26 @@ class Draft:
 
     def blocks(self, path: Path) -> tuple[Block, ...]:
         file = self.reading.file(path)
-        return file.blocks if file else ()
+        return file.blocks_in(self.form(path)) if file else ()
+
+    def form(self, path: Path) -> Form:
+        return self.snapshot.form_of(path)
 
     def outline(self, path: Path) -> Outline | None:
         """None unless the file keeps the protocol."""
         file = self.reading.file(path)
-        return file.derive(_outline) if file else None
+        return file.derive(_outline) if file and self.form(path).takes_markup else None
 
     def write(self, path: Path, text: str) -> None:
+        if (form := self.form(path)) is not MARKDOWN:
+            old = self._base.file(path)
+            text = form.settled(text, old.text if old else "")
         self.reading.write(path, text.encode("utf-8", "replace"))
 
     def styled(self, path: Path, text: str, near: Block | None = None, skip: int = 0) -> str:
         """A list with the bullets of the file that it goes in, `skip` items on from `near`."""
+        if not self.form(path).takes_markup:
+            return text
         file = self.reading.file(path)
         usual = file.derive(_usual_marker) if file else ""
         own = splice.marker_of(near) if near else ""
@@ -85,7 +94,8 @@ class Draft:
 
     def append(self, path: Path, addition: str) -> None:
         last = next(reversed(self.blocks(path)), None)
-        self.write(path, splice.append(self.text(path), self.styled(path, addition, last, 1)))
+        addition = self.styled(path, addition, last, 1)
+        self.write(path, self.form(path).append(self.text(path), addition))
 
     def add_under(self, path: Path, part: Part, addition: str) -> bool:
         """At the end of a part, which is made if it is missing. False if there is no protocol."""
@@ -109,7 +119,7 @@ class Draft:
         return True
 
     def insert(self, path: Path, offset: int, lines: str) -> None:
-        self.write(path, splice.insert_lines(self.text(path), offset, lines))
+        self.write(path, self.form(path).insert(self.text(path), offset, lines))
 
     def replace(self, replacements: Mapping[Block, str]) -> None:
         """Replace or, with an empty text, remove blocks, wherever they have shifted to.
@@ -121,7 +131,7 @@ class Draft:
             wanted = {old: new for old, new in placed.items() if old.path == path}
             now = located(wanted, self.blocks(path))
             edits = {now[old]: new for old, new in wanted.items()}
-            self.write(path, splice.replace_blocks(self.text(path), edits))
+            self.write(path, self.form(path).replace(self.text(path), edits))
         for old, new in replacements.items():
             if new and old not in placed:
                 self.append(old.path, new)

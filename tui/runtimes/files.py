@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 from ..model.blocks import Block, parse
 from ..model.encodings import Decoded, decode, is_utf8_text
+from ..model.forms import MARKDOWN, Form
 from ..model.lines import BOM, to_lf
 from . import ceilings
 
@@ -63,6 +64,13 @@ class File:
     @cached_property
     def blocks(self) -> tuple[Block, ...]:
         return parse(self.text, self.path) if self.is_utf8 else self.meant.blocks
+
+    def blocks_in(self, form: Form) -> tuple[Block, ...]:
+        if form is MARKDOWN:
+            return self.blocks
+        if form not in self._derived:
+            self._derived[form] = form.parse(self.meant.text, self.path)
+        return cast(tuple[Block, ...], self._derived[form])
 
     @cached_property
     def json(self) -> Any:

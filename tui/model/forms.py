@@ -1,0 +1,44 @@
+"""A file's own form: how it splits into blocks, and how they are added, replaced and removed."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from . import splice
+from .blocks import Block, parse
+
+
+class Form:
+    """Markdown. A runtime whose files have another form overrides what differs.
+
+    It names the form when it takes the file, with `Assembly.take`. Blocks are cached by form, so
+    one instance serves every file.
+    """
+
+    takes_markup = True
+    """Whether we may give a bullet or a heading to what we add, and a place among the sections."""
+
+    def parse(self, text: str, path: Path = Path()) -> tuple[Block, ...]:
+        """Blocks in order, that do not overlap. `identified` gives ids to regrouped ones."""
+        return parse(text, path)
+
+    def replace(self, text: str, replacements: Mapping[Block, str]) -> str:
+        """Put new text in the place of blocks of `text`. An empty one removes the block."""
+        return splice.replace_blocks(text, replacements)
+
+    def append(self, text: str, addition: str) -> str:
+        return splice.append(text, addition)
+
+    def insert(self, text: str, offset: int, lines: str) -> str:
+        """`offset` is the start or the end of a block."""
+        return splice.insert_lines(text, offset, lines)
+
+    def settled(self, new: str, old: str) -> str:
+        """`new`, made fit to replace `old`. Every text that we write passes through here.
+
+        That includes what a person, a model or a restore made with no regard for the form. It
+        must leave a fit text as it is.
+        """
+        return new
+
+
+MARKDOWN = Form()
