@@ -102,8 +102,9 @@ class Applier:
         description = replace(
             describe(state, after, action, summary, undoes=undoes), via=self._via()
         )
+        merge, locks = state.memory.merge, self._survey.locks_for(change.paths)
         try:
-            operation = self._store.writer.apply(change, description, standings, state.memory.merge)
+            operation = self._store.writer.apply(change, description, standings, merge, locks)
         finally:
             state = self._survey.reread(agent)
             self._recorder.forget(agent)

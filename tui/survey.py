@@ -15,7 +15,7 @@ from .places import Places
 from .runtimes.base import Memory, Search
 from .runtimes.disk import Disk
 from .runtimes.reading import Reading
-from .runtimes.registry import discover
+from .runtimes.registry import discover, locks_for
 from .sites import Sites
 
 
@@ -57,6 +57,9 @@ class Survey:
         old = self.states[key]
         self.states[key] = self._read(old.memory, old.budgets, old.tokenizer)
         return self.states[key]
+
+    def locks_for(self, paths: list[Path]) -> list[Path]:
+        return locks_for(paths, [state.memory for state in self.states.values()])
 
     def watched_folders(self) -> set[Path]:
         readings = [*(state.reading for state in self.states.values()), *self.sites.readings()]

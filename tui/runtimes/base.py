@@ -119,6 +119,13 @@ class Memory(ABC):
         """How it is set up to keep another memory. None if it has no set-up of its own."""
         return None
 
+    def locks(self, path: Path) -> Sequence[Path]:
+        """The lock files that its runtime holds, with `flock`, while it writes `path`.
+
+        Every open agent is asked, since the change may be another's.
+        """
+        return ()
+
     def refusal(self, path: Path) -> str:
         """Why a write to `path` would be lost or futile just now, or "" if it is safe."""
         return ""
@@ -160,5 +167,7 @@ class Runtime:
     """The start folders that its own records lead to, for `--all`."""
     newcomer: Callable[[Search], Memory | None] = lambda _: None
     """The agent that would start here with no files, for `init`."""
+    locks: Callable[[Path], Sequence[Path]] = lambda _: ()
+    """As `Memory.locks`, for a file of an agent that is not open, such as one that is imported."""
     key_files: str = ""
     """A pattern for the ends of the paths of its files that hold keys, from after a slash."""

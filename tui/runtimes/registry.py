@@ -1,6 +1,7 @@
 """The known runtimes, and discovery across them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -24,6 +25,12 @@ key_files.include(runtime.key_files for runtime in RUNTIMES)
 
 def known_places(places: Places, reading: Reading) -> list[Path]:
     return [folder for runtime in RUNTIMES for folder in runtime.known_places(places, reading)]
+
+
+def locks_for(paths: Sequence[Path], memories: Sequence[Memory]) -> list[Path]:
+    """The lock files to hold while `paths` are written."""
+    askers = [*(memory.locks for memory in memories), *(runtime.locks for runtime in RUNTIMES)]
+    return sorted({lock for ask in askers for path in paths for lock in ask(path)})
 
 
 def newcomers(search: Search) -> list[Memory]:

@@ -23,6 +23,8 @@ class Intent:
     standings: dict[str, str | None] = field(default_factory=dict)
     recorded: list[str] = field(default_factory=list)
     """The hashes of the contents that need no rescue."""
+    locks: list[str] = field(default_factory=list)
+    """The runtime's lock files. Recovery takes them too, and has no runtime to ask."""
 
     @classmethod
     def parse(cls, text: str) -> "Intent":
@@ -42,7 +44,13 @@ class Intent:
 
     @property
     def text(self) -> str:
-        return json.dumps(asdict(self))
+        # An earlier release can still end a change that has no locks.
+        return json.dumps({k: v for k, v in asdict(self).items() if v or k != "locks"})
+
+    @property
+    def locks_in_reach(self) -> list[Path]:
+        """Recovery does not make a folder that has gone, merely to lock it."""
+        return [lock for lock in map(Path, self.locks) if lock.parent.is_dir()]
 
     @property
     def trails(self) -> list[Trail]:

@@ -21,6 +21,7 @@ from .first_format import adopt
 from .history import History
 from .intent import Intent
 from .ledger import Standings
+from .locks import holding
 from .removed_links import RemovedLinks
 from .rescue import Rescuer
 from .slot import Slot, rebased
@@ -29,6 +30,8 @@ MergeFile = Callable[[Path, bytes, bytes, bytes], Merged]
 
 _FAILURES = (OSError, sqlite3.Error, RefusedError)
 _UNCHANGED = "Nothing was changed."
+# Every session tries to recover, so a lock that stays held must not slow each one for long.
+_RECOVERY_WAIT = 0.5
 
 
 class Writer:
@@ -42,17 +45,25 @@ class Writer:
         self._links = RemovedLinks(database.folder)
 
     def apply(
-        self, change: Change, description: Description, standings: Standings, merge: MergeFile
+        self,
+        change: Change,
+        description: Description,
+        standings: Standings,
+        merge: MergeFile,
+        locks: Sequence[Path] = (),
     ) -> Operation:
+        """`locks` are held from before the files are read again until the change has ended."""
         self._rescuer.warnings.clear()
         with contextlib.ExitStack() as held:
             try:
                 edits = _by_target(change.edits)
                 self._refuse_if_unfinished(edits)
                 held.enter_context(system.folders_locked(edits))
+                held.enter_context(holding(locks))
                 edits = {target: _checked(edit, target, merge) for target, edit in edits.items()}
                 warnings = [warning for item in edits.items() if (warning := _link_warning(*item))]
-                attempt = self._begin(edits, change.vacated, description, standings, merge)
+                intent = _intent_of(edits, change.vacated, description, standings, locks)
+                attempt = self._begin(edits, intent, description, merge)
             except (OSError, sqlite3.Error) as error:
                 raise RefusedError(self._explained(error), _UNCHANGED) from error
             try:
@@ -76,13 +87,19 @@ class Writer:
             with contextlib.suppress(*_FAILURES):
                 intent, made = self._intent(number, text), self._history.change(number).vacated
                 change = Change(tuple(self._history.edits(number)), made)
-                with system.folders_locked(map(Path, intent.targets)):
-                    self._end(self._attempt(number, intent, change, _merge_unless_json))
+                # A runtime that locks its files has its own idea of their form, as with JSON.
+                merge = _merge_whole if intent.locks else _merge_unless_json
+                with (
+                    system.folders_locked(map(Path, intent.targets)),
+                    holding(intent.locks_in_reach, _RECOVERY_WAIT),
+                ):
+                    self._end(self._attempt(number, intent, change, merge))
         with contextlib.suppress(*_FAILURES):
             unfinished = " ".join(text for _, text in self._history.unfinished())
             for intent in Intent.marked(self._state):
                 if intent.token not in unfinished:
-                    self._clear(intent, wait=0)
+                    with contextlib.suppress(RefusedError), holding(intent.locks_in_reach, 0):
+                        self._clear(intent, wait=0)
             self._rescuer.sweep()
 
     def drop_displaced(self) -> None:
@@ -90,23 +107,9 @@ class Writer:
         self._rescuer.sweep(most=0)
 
     def _begin(
-        self,
-        edits: dict[Path, Edit],
-        vacated: Iterable[Path],
-        description: Description,
-        standings: Standings,
-        merge: MergeFile,
+        self, edits: dict[Path, Edit], intent: Intent, description: Description, merge: MergeFile
     ) -> Attempt:
         change = Change(tuple(edits.values()), _missing_folders(edits))
-        intent = Intent(
-            secrets.token_hex(8),
-            description.agent,
-            paths=list(map(str, change.paths)),
-            targets=list(map(str, edits)),
-            vacated=list(map(str, vacated)),
-            standings=dict(standings),
-            recorded=hashes(change.edits),
-        )
         intent.mark(self._state)
         try:
             with self._database.sql:
@@ -178,6 +181,25 @@ class Writer:
         return f"Could not write {self._database.path}: {error}."
 
 
+def _intent_of(
+    edits: dict[Path, Edit],
+    vacated: Iterable[Path],
+    description: Description,
+    standings: Standings,
+    locks: Iterable[Path],
+) -> Intent:
+    return Intent(
+        secrets.token_hex(8),
+        description.agent,
+        paths=[str(edit.path) for edit in edits.values()],
+        targets=list(map(str, edits)),
+        vacated=list(map(str, vacated)),
+        standings=dict(standings),
+        recorded=hashes(edits.values()),
+        locks=list(map(str, locks)),
+    )
+
+
 def _by_target(edits: Sequence[Edit]) -> dict[Path, Edit]:
     """In the order of writing: a move writes its destination before it trims its source."""
     found: dict[Path, Edit] = {}
@@ -218,6 +240,12 @@ def _missing_folders(edits: dict[Path, Edit]) -> tuple[Path, ...]:
 
 def _merge_unless_json(path: Path, base: bytes, ours: bytes, theirs: bytes) -> Merged:
     """Recovery has no runtime to ask, and a merge by line can break JSON."""
-    if path.suffix == ".json" and len({base, ours, theirs}) == 3:
+    if path.suffix == ".json":
+        return _merge_whole(path, base, ours, theirs)
+    return merge_lines(base, ours, theirs)
+
+
+def _merge_whole(_: Path, base: bytes, ours: bytes, theirs: bytes) -> Merged:
+    if len({base, ours, theirs}) == 3:
         return Merged(theirs, clean=False)
     return merge_lines(base, ours, theirs)
