@@ -1,10 +1,13 @@
 """A file's own form: how it splits into blocks, and how they are added, replaced and removed."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from . import splice
 from .blocks import Block, parse
+from .change import Edit
+from .removals import Part, Removal, removals
+from .restore import restored
 
 
 class Form:
@@ -39,6 +42,16 @@ class Form:
         must leave a fit text as it is.
         """
         return new
+
+    def removals(self, edit: Edit) -> list[Removal]:
+        """What an edit removed, in the pieces that can be brought back one by one."""
+        return removals(edit)
+
+    def restored(
+        self, edit: Edit, current: bytes | None, parts: Collection[Part], *, is_whole: bool
+    ) -> bytes | None:
+        """`current` with those lines of the edit's old content that it lacks."""
+        return restored(edit, current, parts, is_whole=is_whole)
 
 
 MARKDOWN = Form()

@@ -59,6 +59,10 @@ class Memory(ABC):
     """What to tell someone who wants to send word to an agent that has no inbox."""
     lacks_skills = ""
     """Why it can't be given a skill, or "" if it can."""
+    profile: Path | None = None
+    """A loaded file that is meant for facts about the person. It need not exist yet."""
+    when_overfull = ""
+    """What happens to a file over the runtime's own limit, if no move may take one there."""
 
     @property
     def claims(self) -> tuple[Path, ...]:
@@ -87,6 +91,13 @@ class Memory(ABC):
     @abstractmethod
     def shelf(self, role: Role, source: Path) -> Shelf:
         """The session log or the vault that has the same readers as `source`."""
+
+    def lacks(self, role: Role) -> str:
+        """Why text can't go to such a place, in a sentence, or "" if it can.
+
+        Nothing that needs the place is offered. With no topics, no pointer is written either.
+        """
+        return self.lacks_skills if role is Role.SKILL else ""
 
     def list_entry(self, draft: Draft, entry: Entry, hook: str) -> None:
         """Give an index line to an entry that has none."""

@@ -36,6 +36,8 @@ class Draft:
         self.relinks.append(self._as_restated)
         self.destination = ""
         """Where moved text went, in words."""
+        self.restores = False
+        """It brings back what was lost, for which a file may go over its limit."""
         # A change that makes such a file must start from what the runtime would have put in it.
         self._unwritten = dict(layer.unwritten for layer in snapshot.layers if layer.unwritten)
         for path, text in self._unwritten.items():
@@ -136,10 +138,12 @@ class Draft:
             if new and old not in placed:
                 self.append(old.path, new)
 
-    def free_path(self, named: Callable[[str], Path], name: str) -> Path:
+    def free_path(
+        self, named: Callable[[str], Path], name: str, others: Iterable[str] = ()
+    ) -> Path:
         """`named(name)`, numbered if it is taken. Case is ignored, as some file systems do."""
         names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
-        taken = {other.lower() for other in self.reading.listing(named(name).parent)}
+        taken = {other.lower() for other in (*self.reading.listing(named(name).parent), *others)}
         return next(path for path in map(named, names) if path.name.lower() not in taken)
 
     def change(self) -> Change:
