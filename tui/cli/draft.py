@@ -12,7 +12,7 @@ from pathlib import Path
 from ..curate.curator import Curator
 from ..curate.merge import Merge
 from ..curate.proposal import Proposal, Queue
-from ..curate.trim import Trim
+from ..curate.trim_step import Trim
 from ..drafter import COMFORT, Drafter, Job, Outcome
 from ..model.blocks import Block, Kind
 from ..model.errors import RefusedError, StaleError, UsageError

@@ -8,7 +8,7 @@ from ..curate.state import MemoryState
 from ..curate.urgency import Summary, most_urgent_first
 from ..model.errors import RefusedError
 from ..model.layers import Level
-from ..model.limits import Pressure
+from ..model.limits import Limit, Pressure
 from ..model.meters import Meter, figure
 from ..model.paths import shown
 from ..model.times import ago
@@ -94,7 +94,7 @@ def _print_agent(state: MemoryState) -> None:
     )
     emit(f"  {'':14}{'sent':>9}{'stored':>9}{'cut':>8}")
     for meter in state.meters:
-        limits = ", ".join(f"{limit}{_WARNINGS[limit.pressure]}" for limit in meter.shown_limits)
+        limits = ", ".join(_against(limit) for limit in meter.shown_limits)
         sent, stored = figure(meter.prompt_tokens, meter.exact), state.figure(meter.stored_tokens)
         cut = state.figure(meter.cut_tokens) if meter.cut_tokens else ""
         name = f"{meter.level.value} {meter.level.title}"
@@ -104,6 +104,13 @@ def _print_agent(state: MemoryState) -> None:
     for line in _totals(state):
         emit(f"  {line}")
     emit()
+
+
+def _against(limit: Limit) -> str:
+    """A limit on some files is named, since its layer may have several."""
+    if not limit.paths:
+        return f"{limit}{_WARNINGS[limit.pressure]}"
+    return f"{one_line(limit.name)} {limit.fill:.0%}: {limit}{_WARNINGS[limit.pressure]}"
 
 
 def _remarks(state: MemoryState, meter: Meter) -> Iterator[str]:

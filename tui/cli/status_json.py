@@ -1,11 +1,14 @@
 """An agent's meters as JSON."""
 
 import time
+from pathlib import Path
 
 from ..curate.state import MemoryState
 from ..curate.urgency import Summary
 from ..model.context import Context
+from ..model.limits import Limit
 from ..model.meters import Meter, memory_tokens, paid_tokens
+from ..model.snapshot import Cut
 from ..model.times import DAY, iso
 
 
@@ -64,18 +67,31 @@ def _layer_json(state: MemoryState, meter: Meter) -> dict[str, object]:
         "stored_tokens": meter.stored_tokens,
         "cut_tokens": meter.cut_tokens,
         "exact": meter.exact,
-        "limits": [
-            {"name": limit.name, "used": limit.used, "limit": limit.cap, "unit": limit.unit.value}
-            for limit in meter.limits
-        ],
-        "cuts": [
-            {"path": str(doc.path), "last_line": doc.cut.last_line, "reason": doc.cut.reason}
-            for doc in layer.documents
-            if doc.cut
-        ],
+        "limits": [*map(_limit, meter.limits)],
+        "cuts": [_cut(doc.path, doc.cut) for doc in layer.documents if doc.cut],
         "pending": layer.is_pending if is_known else None,
         "loaded_tokens": meter.paid_tokens if is_known else None,
         "remark": layer.remark or None,
         "reloads": layer.reloads or None,
         "last_written": iso(state.snapshot.last_written(meter.level)),
+    }
+
+
+def _limit(limit: Limit) -> dict[str, object]:
+    return {
+        "name": limit.name,
+        "used": limit.used,
+        "limit": limit.cap,
+        "unit": limit.unit.value,
+        "paths": sorted(map(str, limit.paths)),
+    }
+
+
+def _cut(path: Path, cut: Cut) -> dict[str, object]:
+    return {
+        "path": str(path),
+        "last_line": cut.last_line,
+        "resumes_at": cut.resumes_at,
+        "spared_lines": sorted(cut.spared),
+        "reason": cut.reason,
     }

@@ -15,7 +15,7 @@ from .filing import Destination, Move, Part
 from .outlets import Outlets
 from .proposal import Proposal, work_out
 from .state import MemoryState
-from .trim import idea_for
+from .trim_step import idea_for
 
 _OFFERED_ENTRIES = 8
 #: A move of more sections than this is split in two, and not into every section.

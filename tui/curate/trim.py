@@ -1,26 +1,23 @@
 """Pad trimming: a plan that brings the pad and the identity within their limits."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..model.decisions import Decisions
-from ..model.errors import RefusedError
 from ..model.layers import LOADED_WHOLE, Level
 from ..model.limits import Pressure, Unit
 from ..model.meters import Meter
 from ..model.snapshot import Document
-from ..model.visible import counted
 from . import tidying
 from .bundles import Bundler
-from .filing import Move
-from .leavings import Leavings
+from .caps import HEADROOM, broken_caps, is_cap, must_leave
 from .outlets import Outlets
-from .proposal import Idea, Queue
+from .proposal import Idea
 from .sections import Filed, sections_of
-from .selection import Choice, Selector, Size
+from .selection import Selector, Size
 from .stages import Stage
 from .state import MemoryState
+from .trim_step import Trim, forecast, idea_for, is_past_the_cut
 
 #: How many new pointers a plan may leave. It takes the most that cost little in rules.
 _POINTERS = (8, 6, 4, 3, 2, 1)
@@ -28,35 +25,28 @@ _POINTERS = (8, 6, 4, 3, 2, 1)
 _TOLERANCE = 0.15
 #: A budget that would still be missed by this share is not worth giving up a possible rule for.
 _HOPELESS = 0.2
-#: A runtime cuts without warning, so a plan leaves this share of its limit free.
-_HEADROOM = 0.05
 #: How far a plan may overshoot in order to move a section whole: in tokens, or of the budget.
 _SLACK_TOKENS, _SLACK_SHARE = 20, 0.03
 _NEGLIGIBLE = 0.02
 _ROUNDS = 6
-_WHY = {
-    Stage.FINISHED: "This is finished work.",
-    Stage.LOG: "This is a log of past sessions.",
-    Stage.REFERENCE: "This is reference that can be read when needed.",
-    Stage.CURRENT: "This looks like current work, so it comes last.",
-}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Trim(Idea):
-    move: Move
-
-    def details(self) -> dict[str, object]:
-        to = self.move.destination
-        destination = {"title": to.title, "kind": to.role, "entry": to.key or None}
-        return {"stage": self.move.stage, "destination": destination, "stays": self.move.kept}
 
 
 def plan(state: MemoryState, decisions: Decisions) -> list[Idea]:
+    capped = {state.snapshot.level_of(path) for cap in broken_caps(state) for path in cap.paths}
+    planners = [
+        _Planner(state, level, decisions)
+        for level in LOADED_WHOLE
+        if state.meters[level].pressure is Pressure.OVER or level in capped
+    ]
+
+    def without(leaving: frozenset[str]) -> MemoryState:
+        return forecast(state, (i for p in planners for i in p.steps(leaving, _POINTERS[0])))
+
+    sections = [section for planner in planners for section in planner.sections]
+    forced = must_leave(state, sections, without)
     ideas: list[Idea] = []
-    for level in LOADED_WHOLE:
-        if state.meters[level].pressure is Pressure.OVER:
-            ideas += _Planner(state, level, decisions, ideas).ideas()
+    for planner in planners:
+        ideas += planner.ideas(forced, ideas)
     return ideas
 
 
@@ -67,21 +57,6 @@ def alternatives(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
             is_pinned = any(map(decisions.is_pinned, idea.blocks))
             if not is_pinned and decisions.rejected.isdisjoint(idea.subjects):
                 yield idea
-
-
-def forecast(state: MemoryState, ideas: Iterable[Idea]) -> MemoryState:
-    """The memory after all these steps, with each file rewritten only once."""
-    draft = state.draft()
-    leavings = Leavings()
-    with suppress(RefusedError):
-        for idea in ideas:
-            with suppress(RefusedError):
-                if isinstance(idea, Trim):
-                    idea.move.file(state.memory, draft, leavings)
-                else:
-                    idea.recipe(state.memory, draft)
-        leavings.write(draft)
-    return state.after(draft.change())
 
 
 def shortfall(state: MemoryState) -> str:
@@ -101,38 +76,10 @@ def shortfall(state: MemoryState) -> str:
     )
 
 
-def idea_for(move: Move, state: MemoryState) -> Trim:
-    meter = state.meters[state.snapshot.level_of(move.document.path) or Level.PAD]
-    over = (limit for limit in meter.limits if limit.pressure is Pressure.OVER)
-    reason = [f"The {meter.level.title.lower()} is over its {x.name} ({x})." for x in over][:1]
-    if _is_past_the_cut(move):
-        reason.append("Some of this lies past the cut, where the agent does not see it.")
-    effect = (
-        f"Moves {counted(len(move.blocks), 'block')} word for word to {{destination}}, "
-        "and a pointer says when to read it."
-    )
-    if rules := move.rules_kept:
-        effect += f" {counted(rules, 'rule')} in it {'stays' if rules == 1 else 'stay'} loaded."
-    if spared := move.spared:
-        effect += f" There is room for {counted(spared, 'other line')} of it to stay."
-    return Trim(
-        Queue.TRIM,
-        move.destination.title,
-        " ".join([*reason, _WHY[move.stage]]),
-        move.blocks,
-        move.subjects,
-        move.recipe,
-        effect if move.blocks else "Nothing: every sentence stays.",
-        move=move,
-    )
-
-
 class _Planner:
     """For one layer. Sizes are estimated line by line, and the whole plan is then measured."""
 
-    def __init__(
-        self, state: MemoryState, level: Level, decisions: Decisions, earlier: Sequence[Idea]
-    ) -> None:
+    def __init__(self, state: MemoryState, level: Level, decisions: Decisions) -> None:
         self._state, self._level = state, level
         self._budget = state.budgets.tokens_for(level)
         documents = _documents(state, level)
@@ -147,16 +94,20 @@ class _Planner:
             for document in documents
             if (sections := sections_of(document, decisions, filed, gone))
         ]
-        self._made = sum(
-            isinstance(idea, Trim) and idea.move.destination.is_new for idea in earlier
-        )
+        self.sections = [section for _, own in self._files for section in own]
+        self._made = 0
+        self._forced: frozenset[str] = frozenset()
 
-    def ideas(self) -> list[Idea]:
-        tidied = forecast(self._state, self._tidying).meters[self._level]
+    def ideas(self, forced: frozenset[str], earlier: Sequence[Idea]) -> list[Idea]:
+        """`forced` are the sentences that leave whatever the layer's own limits ask."""
+        self._forced = forced
+        self._made = sum(isinstance(i, Trim) and i.move.destination.is_new for i in earlier)
+        least = self.steps(forced, _POINTERS[0]) if forced else self._tidying
+        tidied = self._measured(least)
         if tidied.pressure is not Pressure.OVER or not self._files:
-            return self._tidying
-        need = _excess(tidied, _HEADROOM)
-        sections = [section for _, own in self._files for section in own]
+            return least
+        tidied = self._measured(self._tidying) if forced else tidied
+        need, sections = _excess(tidied, HEADROOM), self.sections
         lines = sum(len(section.lines) for section in sections)
         line_tokens = (tidied.prompt_tokens + tidied.cut_tokens) // lines if need.lines > 0 else 0
         selector = Selector(sections, self._state.tokenizer, line_tokens)
@@ -165,7 +116,7 @@ class _Planner:
         if missed > _HOPELESS * self._budget:
             safest = selector.safest()
             if safest.size.covers(need.plus(pointer, _POINTERS[0])._replace(tokens=0)):
-                return self._steps(safest, _POINTERS[0])
+                return self.steps(safest.leaving, _POINTERS[0])
             need = need._replace(tokens=safest.size.tokens)
         return self._fitted(selector, need, pointer)
 
@@ -182,13 +133,13 @@ class _Planner:
                     break
                 most //= 2
             tried.add((choice.leaving, most))
-            ideas = self._steps(choice, most)
+            ideas = self.steps(choice.leaving, most)
             if len(ideas) == len(self._tidying):  # Too little to pay for a pointer.
                 wanted = wanted._replace(tokens=choice.size.tokens + self._files[0][0].least)
                 continue
             if not selector.most.covers(need):
                 break
-            after = forecast(self._state, ideas).meters[self._level]
+            after = self._measured(ideas)
             excess = _excess(after, 0)
             if after.pressure is not Pressure.OVER:
                 met = ideas
@@ -215,16 +166,20 @@ class _Planner:
         spare = _NEGLIGIBLE * selector.most.tokens
         return next((most for most in _POINTERS if most * pointer.tokens <= spare), 0)
 
-    def _steps(self, choice: Choice, most: int) -> list[Idea]:
-        state, made, moves = self._state, self._made, []
+    def _measured(self, ideas: Iterable[Idea]) -> Meter:
+        meter = forecast(self._state, ideas).meters[self._level]
+        return replace(meter, limits=tuple(x for x in meter.limits if not is_cap(x)))
+
+    def steps(self, chosen: frozenset[str], most: int) -> list[Idea]:
+        state, made, moves, chosen = self._state, self._made, [], chosen | self._forced
         for outlets, sections in self._files:
-            leaving = frozenset(key for s in sections for key in s.leaving(choice.leaving))
+            leaving = frozenset(key for s in sections for key in s.leaving(chosen))
             bundler = Bundler(outlets, state.tokenizer, leaving)
             found = [m for m in bundler.moves(sections, most, made) if outlets.pays(m)]
             made += sum(move.destination.is_new for move in found) * (outlets.room is not None)
             moves += found
         moves.sort(key=lambda move: -move.saving(state.tokenizer).tokens)
-        moves.sort(key=lambda move: (not _is_past_the_cut(move), [*Stage].index(move.stage)))
+        moves.sort(key=lambda move: (not is_past_the_cut(move), [*Stage].index(move.stage)))
         return [*self._opening, *(idea_for(move, state) for move in moves), *self._closing]
 
 
@@ -257,7 +212,3 @@ def _excess(meter: Meter, headroom: float) -> Size:
         is_broken = limit.unit is not Unit.TOKENS and limit.pressure is Pressure.OVER
         over[limit.unit] = limit.used - limit.cap + round(limit.cap * headroom) * is_broken
     return Size(over[Unit.TOKENS] + meter.cut_tokens, over[Unit.LINES], over[Unit.UTF16])
-
-
-def _is_past_the_cut(move: Move) -> bool:
-    return bool(move.blocks) and not move.document.loads(move.blocks[-1])

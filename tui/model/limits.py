@@ -35,6 +35,9 @@ class Limit:
     paths: frozenset[Path] = frozenset()
     """The files that count against it. If none is named, all of its layer's do."""
 
+    def counts(self, path: Path) -> bool:
+        return not self.paths or path in self.paths
+
     @property
     def fill(self) -> float:
         return self.used / max(self.cap, 1)

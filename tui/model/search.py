@@ -49,7 +49,7 @@ def search(snapshot: Snapshot, query: str) -> Iterator[Hit]:
                 path,
                 line,
                 _snippet(match),
-                is_cut=any(cut.last_line < (line or 0) for cut in cuts),
+                is_cut=any(cut.drops(line or 0) for cut in cuts),
             )
 
 

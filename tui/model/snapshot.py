@@ -43,10 +43,24 @@ class Cut:
     """The first line of which anything is loaded after the cut. None if the end is dropped."""
     spared: frozenset[int] = frozenset()
     """Lines inside the cut that are sent all the same, as in a digest."""
+    dropped: str = ""
+    """This file's part of its layer's `cut`. It may be left out where no other file can be cut."""
 
     def drops(self, line: int) -> bool:
         is_inside = self.last_line < line and (self.resumes_at is None or line < self.resumes_at)
         return is_inside and line not in self.spared
+
+    def extent(self, lines: int) -> str:
+        """What it drops of a file of so many lines, in words."""
+        first, last = self.last_line + 1, lines if self.resumes_at is None else self.resumes_at - 1
+        if first > last and self.resumes_at is None:
+            return f"the end of line {last} is not loaded"
+        if first > last:
+            part = "the middle" if self.resumes_at == self.last_line else "the end"
+            return f"{part} of line {max(self.last_line, 1)} is not loaded"
+        span = f"line {last} is" if first == last else f"lines {first}–{last} are"
+        spared = sum(first <= line <= last for line in self.spared)
+        return f"{span} not loaded" + f", but for {spared:,} in a digest" * bool(spared)
 
 
 @dataclass(frozen=True)
@@ -71,11 +85,7 @@ class Document:
         """Which lines the cut drops, in words."""
         if self.cut is None:
             return ""
-        first, last = self.cut.last_line + 1, max(line_count(self.text), 1)
-        if first > last:
-            return f"the end of line {last} is not loaded ({self.cut.reason})"
-        lines = f"line {last} is" if first == last else f"lines {first}–{last} are"
-        return f"{lines} not loaded ({self.cut.reason})"
+        return f"{self.cut.extent(max(line_count(self.text), 1))} ({self.cut.reason})"
 
     def loads(self, block: Block) -> bool:
         return self.loaded and (self.cut is None or not self.cut.drops(block.line))
@@ -215,6 +225,9 @@ class Layer:
         if self.held is None:
             return False
         return sorted(filter(None, self.held)) != sorted(filter(None, self.sent))
+
+    def cut_from(self, document: Document) -> str:
+        return (document.cut.dropped or self.cut) if document.cut else ""
 
     @property
     def holders(self) -> tuple[Document | Entry, ...]:

@@ -6,7 +6,7 @@ from ...curate.curator import Curator
 from ...curate.filing import Move
 from ...curate.proposal import Proposal, Queue
 from ...curate.steering import Steering
-from ...curate.trim import Trim
+from ...curate.trim_step import Trim
 from ...model.paths import slug
 from ..presenters.proposals import key_of
 from .base import Desk

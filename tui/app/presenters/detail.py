@@ -2,14 +2,16 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from ...curate.state import MemoryState
 from ...model.blocks import Block, Kind, parse
 from ...model.decisions import Decisions
 from ...model.layers import Level
+from ...model.lines import line_count
 from ...model.passages import spoken
 from ...model.paths import shown
-from ...model.snapshot import Document, Entry, Item
+from ...model.snapshot import Cut, Document, Entry, Item
 from ...model.times import ago
 from ...model.visible import excerpt
 from .items import States, item_facts
@@ -116,27 +118,49 @@ def _in_file_order(
     state: MemoryState, level: Level, document: Document, new: Container[str]
 ) -> Iterator[Row]:
     cut, previous = document.cut, None
+    start = _cut_start(state, level, document)
+    end = [divider("loaded again below", Tone.GOOD)] if cut and cut.resumes_at else []
     for block in document.blocks:
         if previous and block.line > previous.last_line + 1 and previous.kind is not Kind.HEADING:
             yield Row()
         previous = block
-        if cut is None or block.last_line <= cut.last_line:
+        if cut is None or block.last_line <= cut.last_line or not (start or end):
             yield _block_row(state, block, document.loads(block), block.id in new)
             continue
-        lines = block.text.split("\n")
-        inside = max(cut.last_line - block.line + 1, 0)
-        if inside:
-            yield _block_row(state, block, True, block.id in new, "\n".join(lines[:inside]))
-        yield divider(f"not loaded below: {cut.reason}", Tone.BAD)
-        lost = state.figure(state.tokenizer.count(state.snapshot[level].cut))
-        yield Row(f"{document.loss.partition(' (')[0].capitalize()}: {lost} tokens.", Tone.BAD)
-        cut = None
-        if inside:
-            yield Row("\n".join(lines[inside:]), Tone.QUIET, lead=(("  ", Tone.QUIET),))
-        else:
-            yield _block_row(state, block, False, block.id in new)
-    if cut is not None:
-        yield divider(f"cut inside this line: {cut.reason}", Tone.BAD)
+        lines = enumerate(block.text.split("\n"), block.line)
+        for (side, is_dropped), run in groupby(lines, lambda each: _side_of(cut, each[0])):
+            if side >= 0:
+                yield from start
+                start = []
+            if side > 0:
+                yield from end
+                end = []
+            numbers, texts = zip(*run, strict=True)
+            if numbers[0] == block.line:
+                yield _block_row(state, block, not is_dropped, block.id in new, "\n".join(texts))
+            else:
+                tone = Tone.QUIET if is_dropped else Tone.PLAIN
+                yield Row("\n".join(texts), tone, lead=(("  ", Tone.QUIET),))
+    yield from start
+
+
+def _side_of(cut: Cut, line: int) -> tuple[int, bool]:
+    """Before, inside or after the cut, as -1, 0 or 1; and whether the line is dropped."""
+    is_after = cut.resumes_at is not None and line >= cut.resumes_at
+    return -1 if line <= cut.last_line else int(is_after), cut.drops(line)
+
+
+def _cut_start(state: MemoryState, level: Level, document: Document) -> list[Row]:
+    if (cut := document.cut) is None:
+        return []
+    lines = max(line_count(document.text), 1)
+    is_in_a_line = cut.last_line >= (lines if cut.resumes_at is None else cut.resumes_at - 1)
+    where = "cut inside this line" if is_in_a_line else "not loaded below"
+    lost = state.figure(state.tokenizer.count(state.snapshot[level].cut_from(document)))
+    return [
+        divider(f"{where}: {cut.reason}", Tone.BAD),
+        Row(f"{cut.extent(lines).capitalize()}: {lost} tokens.", Tone.BAD),
+    ]
 
 
 def _entry(state: MemoryState, entry: Entry, by_cost: bool) -> Detail:

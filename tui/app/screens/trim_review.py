@@ -11,7 +11,7 @@ from ...curate.state import MemoryState
 from ...curate.steering import Steering
 from ...curate.submitted import SubmittedIdea
 from ...curate.tidying import is_blank_lines
-from ...curate.trim import forecast
+from ...curate.trim_step import forecast
 from ...model.errors import SevenfoldError, UsageError
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.paths import slug

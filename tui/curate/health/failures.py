@@ -44,11 +44,13 @@ def failures(state: MemoryState) -> list[Failure]:
 
 def oversize(state: MemoryState) -> Iterator[Failure]:
     """A full conversation is no fault of the memory's."""
+    cut_files = [document.path for _, document in state.snapshot.documents() if document.cut]
     for layer in state.snapshot.layers[Level.PAD :]:
         cuts = list(_cuts(state, layer))
         yield from cuts
         for limit in state.meters[layer.level].limits:
-            is_told = bool(cuts) and limit.unit is not Unit.TOKENS
+            is_told = any(map(limit.counts, cut_files if limit.paths else (c.path for c in cuts)))
+            is_told = is_told and (limit.unit is not Unit.TOKENS or bool(limit.paths))
             if limit.pressure is Pressure.OVER and layer.holders and not is_told:
                 yield _broken(state, layer, limit)
 
@@ -60,13 +62,14 @@ def without(state: MemoryState, paths: Collection[Path]) -> MemoryState:
 
 
 def _cuts(state: MemoryState, layer: Layer) -> Iterator[Failure]:
-    lost = state.figure(state.meters[layer.level].cut_tokens)
     for document in layer.documents:
         if document.cut:
+            lost = state.figure(state.tokenizer.count(layer.cut_from(document)))
             line = min(document.cut.last_line + 1, max(line_count(document.text), 1))
             cause = f"{document.loss}, so the agent misses {lost} tokens"
             yield Failure(Fault.CUT, document.path, line, cause, f"{_TRIM}.", layer.level)
     if layer.cut and layer.entries and not layer.documents:
+        lost = state.figure(state.meters[layer.level].cut_tokens)
         entry = max(layer.entries, key=lambda entry: len(entry.summary))
         cause = f"the {layer.level.title.lower()}'s list is full, so {lost} tokens of it are cut"
         remedy = "Shorten the descriptions, this one first, or remove a skill."
@@ -85,8 +88,8 @@ def _broken(state: MemoryState, layer: Layer, limit: Limit) -> Failure:
         remedy += ", or raise budgets.codex in sevenfold.toml" * (limit.name == "soft cap")
         remedy = remedy if layer.level is Level.CODEX else "Shorten or remove an entry"
         return Failure(Fault.CAP, path, 1, cause, f"{remedy}.", layer.level)
-    document = max(layer.documents, key=lambda each: (each.loaded, len(each.text)))
-    if limit.unit is not Unit.TOKENS:
+    document = max(layer.documents, key=lambda d: (limit.counts(d.path), d.loaded, len(d.text)))
+    if limit.unit is not Unit.TOKENS or limit.paths:
         line = limit.cap + 1 if limit.unit is Unit.LINES else 1
         return Failure(Fault.CAP, document.path, line, cause, f"{_TRIM}.", layer.level)
     if (files := sum(each.loaded for each in layer.documents)) > 1:
