@@ -5,7 +5,9 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from .curate.census import Census
 from .curate.state import MemoryState
+from .model.company import Company
 from .model.limits import Budgets
 from .model.meters import Tokenizer
 from .model.problem import Problem
@@ -23,6 +25,7 @@ class Survey:
     def __init__(self, places: Places, budget: int | None, everywhere: bool) -> None:
         self._disk = Disk()
         self.sites = Sites(places, budget, everywhere, self._disk)
+        self._census = Census()
         self._has_read = False
         self.states: dict[str, MemoryState] = {}
         """By the agent's key, the main one first."""
@@ -33,10 +36,12 @@ class Survey:
 
     def refresh(self, tokenizer: Tokenizer, suspects: Collection[Path] | None = None) -> bool:
         """Look again at `suspects`, or at everything. True if anything was read since last time."""
-        self.states = {
+        states = {
             memory.agent.key: self._state(memory, budgets, tokenizer, suspects)
             for memory, budgets in self.sites.memories(suspects)
         }
+        if states != self.states:
+            self.states = self._in_company(states)
         has_read, self._has_read = self._has_read, False
         return has_read
 
@@ -55,8 +60,18 @@ class Survey:
     def reread(self, key: str) -> MemoryState:
         """Read one agent afresh, trusting no timestamp."""
         old = self.states[key]
-        self.states[key] = self._read(old.memory, old.budgets, old.tokenizer)
+        new = self.states[key] = self._read(old.memory, old.budgets, old.tokenizer)
+        if new.snapshot.files.keys() != old.snapshot.files.keys():
+            self.states.update(self._in_company(self.states))
         return self.states[key]
+
+    def loading(self, agent: str, paths: Collection[Path]) -> list[str]:
+        """An agent, and the open ones that have any of some files, under whatever name."""
+        others = {other.key for other in self.states[agent].company.others(*paths)}
+        others.update(
+            key for key, state in self.states.items() if state.snapshot.files.keys() & paths
+        )
+        return [agent, *(key for key in self.states if key in others and key != agent)]
 
     def locks_for(self, paths: list[Path]) -> list[Path]:
         return locks_for(paths, [state.memory for state in self.states.values()])
@@ -64,6 +79,14 @@ class Survey:
     def watched_folders(self) -> set[Path]:
         readings = [*(state.reading for state in self.states.values()), *self.sites.readings()]
         return {folder for reading in readings for folder in reading.watched_folders()}
+
+    def _in_company(self, states: dict[str, MemoryState]) -> dict[str, MemoryState]:
+        companies, found = self._census.companies(states), {}
+        for key, state in states.items():
+            company = companies.get(key) or Company()
+            found[key] = state if company == state.company else replace(state, company=company)
+            state.memory.shared = frozenset(filter(company.runtimes, company.files))
+        return found
 
     def _state(
         self,
@@ -86,7 +109,8 @@ class Survey:
         self._has_read = True
         reading = Reading(self._disk)
         snapshot = _as_gone(memory.read(reading)) if memory.is_gone else memory.read(reading)
-        return MemoryState(memory, reading, snapshot, tokenizer, budgets, date.today())
+        company = old.company if (old := self.states.get(memory.agent.key)) else Company()
+        return MemoryState(memory, reading, snapshot, tokenizer, budgets, date.today(), company)
 
 
 def _as_gone(snapshot: Snapshot) -> Snapshot:

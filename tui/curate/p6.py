@@ -17,6 +17,7 @@ from ..model.visible import excerpt
 from . import cues
 from .corrections import MOST_NOTES, announces_correction, corrected
 from .first_sight import FirstSight
+from .followable import followable, obstacle
 from .older import LONGEST_NOTE, OlderNotes
 from .pairs import Side, loading
 from .proposal import Verdict
@@ -91,16 +92,19 @@ class Classifier:
 
     def suggest(self, note: Block) -> Suggestion:
         if note not in self._suggestions:
-            self._suggestions[note] = self._judge(note)
+            self._suggestions[note] = self._followable(note)
         return self._suggestions[note]
 
     def suggest_for(self, text: str, headings: Sequence[str] = ()) -> Suggestion:
         """For a note that is in no file, as if the agent added it to the pad now."""
         pad = self.state.memory.pads[0]
-        return self._judge(Block("", pad, Kind.PARAGRAPH, text, headings=tuple(headings)))
+        return self._followable(Block("", pad, Kind.PARAGRAPH, text, headings=tuple(headings)))
 
     def side(self, note: Block) -> Side:
         return Side(note, self.state)
+
+    def _followable(self, note: Block) -> Suggestion:
+        return followable(self._judge(note), self.side(note))
 
     def _judge(self, note: Block) -> Suggestion:
         if self.older.is_anchored(note):
@@ -192,7 +196,8 @@ class Classifier:
     def _as_pattern(self, guess: Suggestion, twin: Block | None) -> Suggestion | None:
         note = guess.note
         # What is in the codex is a topic already.
-        if Kind.ENTRY in (note.kind, twin and twin.kind):
+        is_filed = Kind.ENTRY in (note.kind, twin and twin.kind)
+        if is_filed or obstacle(self.state.memory, Verdict.TOPIC):
             return None
         whole = twin if twin and self.side(twin).is_whole else None
         if not (pattern := self._recurrences.of(note, whole)):
@@ -249,7 +254,7 @@ class Classifier:
 
         A project's instructions may also repeat or overrule the user's on purpose.
         """
-        readers = self.state.snapshot.readers_of
+        readers = self.state.readers_of
         return [
             other
             for other in others

@@ -41,7 +41,7 @@ class Side:
 
     @property
     def readers(self) -> frozenset[str]:
-        return self.state.snapshot.readers_of(self.note)
+        return self.state.readers_of(self.note)
 
     @property
     def holds_a_rule(self) -> bool:

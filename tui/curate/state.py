@@ -1,12 +1,14 @@
 """One agent's memory at one moment, with the means to try a change on it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
 
+from ..model.blocks import Block
 from ..model.change import Change
+from ..model.company import Company
 from ..model.context import PACE_DAYS, Context, calls_per_day, context_of
 from ..model.layers import Level
 from ..model.limits import Budgets
@@ -30,6 +32,7 @@ class MemoryState:
     tokenizer: Tokenizer
     budgets: Budgets
     today: date
+    company: Company = field(default_factory=Company)
 
     @cached_property
     def _targets(self) -> dict[Path, Path]:
@@ -114,6 +117,10 @@ class MemoryState:
     def owns(self, path: Path) -> bool:
         return self.snapshot.bounds.holds(path, self.target(path))
 
+    def readers_of(self, block: Block) -> frozenset[str]:
+        """Who loads it besides this agent: by its runtime's word, and among the open agents."""
+        return self.snapshot.readers_of(block) | self.company.runtimes(block.path)
+
     def label(self, path: Path) -> str:
         """A file's name, and where it really is if that is somewhere else."""
         real, is_own = self.target(path), self.owns(path)
@@ -132,7 +139,8 @@ class MemoryState:
             return self
         overlay = Overlay(self.reading)
         for edit in change.edits:
-            overlay.write(edit.path, edit.after)
+            for name in {edit.path, self.company.own_name(edit.path)}:
+                overlay.write(name, edit.after)
         return replace(self, reading=overlay, snapshot=self.memory.read(overlay))
 
     def refusal(self, change: Change) -> str:

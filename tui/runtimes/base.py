@@ -1,12 +1,14 @@
 """What a runtime must provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 
+from ..model.change import Change
+from ..model.episodes import Episode
 from ..model.errors import RefusedError
 from ..model.paths import relative
 from ..model.snapshot import Agent, Entry, NewEntry, Role, Snapshot
@@ -38,6 +40,10 @@ class Shelf:
     path: Path
     index: Path
     link: str
+    title: str = ""
+    """The heading that starts it, if the runtime has a custom."""
+    needs_pointer: bool = True
+    """False if the runtime tells the agent to look there."""
 
 
 class Memory(ABC):
@@ -55,12 +61,22 @@ class Memory(ABC):
     """Named by the environment, and unrelated to this folder: listed only if no other is found."""
     shares_pad = False
     """Its runtime's agents in other projects load the same pad, and are agents all the same."""
+    shared: frozenset[Path] = frozenset()
+    """Its files that open agents of other runtimes load too. The survey keeps this up to date."""
+    former: tuple["Memory", ...] = ()
+    """The agents that its pads would be, had it not claimed them. Their history is its own."""
+    former_names: frozenset[str] = frozenset()
+    """What those would be called here. `--agent` takes these too."""
     hears_of_edits = "It gets an edit when it next loads its memory."
     """What to tell someone who wants to send word to an agent that has no inbox."""
     lacks_skills = ""
     """Why it can't be given a skill, or "" if it can."""
+    longest_skill_summary = 1024
+    """How many characters of a skill's description the agent is shown."""
     profile: Path | None = None
     """A loaded file that is meant for facts about the person. It need not exist yet."""
+    routine = ""
+    """What its runtime calls the upkeep that it does unasked, as in "dreaming". See `episodes`."""
     when_overfull = ""
     """What happens to a file over the runtime's own limit, if no move may take one there."""
 
@@ -91,6 +107,10 @@ class Memory(ABC):
     @abstractmethod
     def shelf(self, role: Role, source: Path) -> Shelf:
         """The session log or the vault that has the same readers as `source`."""
+
+    def shelf_for(self, draft: Draft, role: Role, source: Path, text: str) -> Shelf:
+        """The same, for a runtime that has several and picks by `text`, headings included."""
+        return self.shelf(role, source)
 
     def lacks(self, role: Role) -> str:
         """Why text can't go to such a place, in a sentence, or "" if it can.
@@ -136,6 +156,15 @@ class Memory(ABC):
         Every open agent is asked, since the change may be another's.
         """
         return ()
+
+    def episodes(self, change: Change, written: Mapping[Path, float]) -> Sequence[Episode]:
+        """An outside change, in the parts that are one operation each, oldest first.
+
+        Each follows on from the last, and together they are `change`. One with an `occasion` is
+        the work of `routine`, and joins what has been recorded of the same run. `written` says
+        when each file was last written.
+        """
+        return [Episode(change)]
 
     def refusal(self, path: Path) -> str:
         """Why a write to `path` would be lost or futile just now, or "" if it is safe."""

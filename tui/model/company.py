@@ -1,0 +1,109 @@
+"""The files that several open agents load, and which of them speaks for each."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from .layers import Level
+from .snapshot import Agent
+
+_NAMED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    """One agent's hold on a file."""
+
+    agent: Agent
+    path: Path
+    """Its name for the file, which may be a link."""
+    level: Level
+    curates: bool
+    is_native: bool
+    """Its runtime writes the file, in a way that only its own moves are sure to keep."""
+
+
+@dataclass(frozen=True)
+class SharedFile:
+    real: Path
+    holders: Mapping[str, Holder]
+    """By the agent's key, the main one first."""
+
+    @cached_property
+    def proposers(self) -> list[str]:
+        """The agents that may propose changes to it, in their turn."""
+        natives = {key: each for key, each in self.holders.items() if each.is_native}
+        return [key for key, each in (natives or self.holders).items() if each.curates]
+
+    @property
+    def steward(self) -> str:
+        """The agent that records its edits and classifies its notes. "" if none curates it."""
+        return self.proposers[0] if self.proposers else ""
+
+    @cached_property
+    def names(self) -> frozenset[Path]:
+        return frozenset(each.path for each in self.holders.values())
+
+    @cached_property
+    def runtimes(self) -> frozenset[str]:
+        return frozenset(each.agent.runtime for each in self.holders.values())
+
+
+@dataclass(frozen=True)
+class Company:
+    """What one agent shares with the others that are open."""
+
+    agent: str = ""
+    files: Mapping[Path, SharedFile] = field(default_factory=dict)
+    """By this agent's name for each."""
+
+    @cached_property
+    def _own_names(self) -> dict[Path, Path]:
+        return {name: path for path, file in self.files.items() for name in file.names}
+
+    def own_name(self, path: Path) -> Path:
+        """For a file as another agent calls it."""
+        return path if path in self.files else self._own_names.get(path, path)
+
+    def file(self, path: Path) -> SharedFile | None:
+        return self.files.get(self.own_name(path))
+
+    def others(self, *paths: Path) -> list[Agent]:
+        """Who else loads any of these files."""
+        holders = (each for file in self._of(paths) for each in file.holders.values())
+        return [*{x.agent.key: x.agent for x in holders if x.agent.key != self.agent}.values()]
+
+    def also_loaded(self, *paths: Path) -> str:
+        """The names of the `others`, as a list in words. "" if there are none."""
+        names = [agent.name for agent in self.others(*paths)]
+        if len(names) > _NAMED + 1:
+            names = [*names[:_NAMED], f"{len(names) - _NAMED:,} others"]
+        return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+    def runtimes(self, path: Path) -> frozenset[str]:
+        """The other runtimes that load a file. Its own names a file's readers by their scope."""
+        if (file := self.files.get(path)) is None:
+            return frozenset()
+        return file.runtimes - {file.holders[self.agent].agent.runtime}
+
+    def stewards(self) -> list[str]:
+        """The others that speak for one of its files."""
+        found = dict.fromkeys(file.steward for file in self.files.values())
+        return [key for key in found if key not in ("", self.agent)]
+
+    def speaks_for(self, path: Path) -> bool:
+        return path not in self.files or self.files[path].steward == self.agent
+
+    @cached_property
+    def curated(self) -> list[SharedFile]:
+        """The pads, identities and entries that it could propose on, were it alone."""
+        return [file for file in self.files.values() if file.holders[self.agent].curates]
+
+    def partners(self) -> list[str]:
+        """The others that curate a file with it."""
+        holders = (each for file in self.curated for each in file.holders.items())
+        return [*{key: None for key, each in holders if each.curates and key != self.agent}]
+
+    def _of(self, paths: Iterable[Path]) -> list[SharedFile]:
+        return list(filter(None, map(self.file, dict.fromkeys(paths))))
