@@ -7,6 +7,8 @@ import sys
 from importlib.util import resolve_name
 from pathlib import Path
 
+from sevenfold.runtimes.registry import RUNTIMES
+
 import memories
 
 ROOT = Path(__file__).parents[1]
@@ -57,8 +59,10 @@ WRITES = re.compile(
 #: Besides the store: the vocabulary cache, the editor's copy, the demo's agents, and /dev/null.
 MAY_WRITE = ("store/", "tokens/vocabulary.py", "app/editor.py", "demo/", "cli/main.py")
 RUNTIME_NAMES = re.compile(
-    r"MEMORY\.md|CLAUDE\.md|KNOWLEDGE\.md|SKILL\.md|codex\.json|pad\.md|\.lingtai\""
+    r"(?:MEMORY|CLAUDE|AGENTS|KNOWLEDGE|SKILL|SOUL|USER|DREAMS|pad)\.md|codex\.json|\.lingtai\""
 )
+#: Features that are one runtime's own: Claude Code's hook, and the demo's LingTai network.
+MAY_NAME = {"claude_code": ("herald/", "fitter/hook.py"), "lingtai": ("demo/",)}
 
 
 def imports(name):
@@ -99,6 +103,17 @@ def test_curate_knows_no_particular_runtime():
         if ".runtimes." in m
     }
     assert used == {"base", "draft", "reading"}
+
+
+def test_a_runtime_is_known_only_to_its_own_module_and_the_registry():
+    for module in {runtime.name.replace("-", "_") for runtime in RUNTIMES} - {"plain"}:
+        own = (f"runtimes/{module}/", f"runtimes/{module}.py", *MAY_NAME.get(module, ()))
+        others = [name for name in SOURCES if not name.startswith(own)]
+        assert [n for n in others if any(f".runtimes.{module}." in m for m in imports(n))] == []
+        if module not in MAY_NAME:
+            named = re.compile(module.replace("_", "[ _-]"), re.IGNORECASE)
+            lines = [(n, x) for n in others for x in SOURCES[n].split("\n") if named.search(x)]
+            assert [name for name, _ in lines] == ["runtimes/registry.py"]
 
 
 def test_only_the_store_writes():
