@@ -138,7 +138,10 @@ def _submission(
         raise RefusedError(
             f"The new text of {name} is empty.", "Give the whole file as it should be."
         )
-    if (new := conformed(text, text_of(base, name)).encode()) == base:
+    known = text_of(base, name)
+    if (
+        new := state.snapshot.form_of(path).settled(conformed(text, known), known).encode()
+    ) == base:
         raise RefusedError(f"The new text is the same as {name}, so there is nothing to propose.")
     if flaw := state.memory.flaw(path, new):
         raise RefusedError(f"The runtime could not load the new text of {name}: {flaw}.")

@@ -17,7 +17,7 @@ from .model.encodings import readable
 from .model.errors import RefusedError, UsageError
 from .model.known_secrets import is_plain_word
 from .model.operation import Author, Operation
-from .model.removals import Removal, removals
+from .model.removals import Removal
 from .model.secrets import remember_secrets, secrets_in, unescaped
 from .model.snapshot import Entry
 from .model.traces import Traces
@@ -36,7 +36,8 @@ class Happening:
 
     @property
     def removals(self) -> list[Removal]:
-        lasting = (removal for edit in self.edits for removal in removals(edit))
+        form_of = self.state.snapshot.form_of
+        lasting = (each for edit in self.edits for each in form_of(edit.path).removals(edit))
         return [*lasting, *(removal for _, removal in self.fleeting)]
 
 

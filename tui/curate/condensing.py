@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
+from textwrap import indent
 
-from ..model.blocks import BULLET, Block, Kind, parse, section_of
+from ..model.blocks import BULLET, Block, Kind, parse, section_of, without_marker
 from ..model.decisions import Decisions
 from ..model.errors import RefusedError, StaleError, UsageError
 from ..model.links import is_pointer
 from ..model.removals import json_of, list_in
 from ..model.splice import as_bullet, join_blocks
+from ..runtimes.draft import Draft
 from .editing import passage_of
 from .moves import entry_now
 from .records import with_records
@@ -27,6 +29,8 @@ class Stretch:
 
     blocks: tuple[Block, ...]
     text: str
+    is_apart: bool = False
+    """The file's own delimiters lie between its notes, which the model is shown as a list."""
 
     @property
     def path(self) -> Path:
@@ -64,7 +68,25 @@ def stretches(state: MemoryState, decisions: Decisions, chosen: Sequence[Block])
         raise UsageError(
             f"That is {len(runs)} sections, and a draft can have {MOST_STRETCHES}.", "Choose less."
         )
-    return [Stretch(run, join_blocks([block.text for block in run])) for run in runs]
+    return [_stretch(state, run) for run in runs]
+
+
+def _stretch(state: MemoryState, run: tuple[Block, ...]) -> Stretch:
+    draft, path = state.draft(), run[0].path
+    between = (block for block in draft.blocks(path) if run[0].start < block.start < run[-1].start)
+    is_apart = not draft.form(path).takes_markup and any(b.kind is Kind.DIVIDER for b in between)
+    texts = ["- " + indent(b.text, "  ").lstrip() if is_apart else b.text for b in run]
+    return Stretch(run, join_blocks(texts), is_apart)
+
+
+def _as_written(draft: Draft, stretch: Stretch, text: str) -> str:
+    """Where a file takes no bullets of ours, each item of the model's list is a note."""
+    form, first, blocks = draft.form(stretch.path), stretch.blocks[0], parse(text)
+    is_lone = len(blocks) == 1 and not BULLET.match(first.text)
+    if form.takes_markup or not (stretch.is_apart or is_lone):
+        return draft.styled(stretch.path, text, first)
+    items = (without_marker(block.text).replace("\n  ", "\n") for block in blocks)
+    return form.join(list(items))
 
 
 def condensed(state: MemoryState, texts: Mapping[Stretch, str]) -> bytes:
@@ -85,7 +107,7 @@ def condensed(state: MemoryState, texts: Mapping[Stretch, str]) -> bytes:
         if not _is_closed(text):
             raise RefusedError("The draft can't be used: it leaves a fence or a comment open.")
         replacements |= dict.fromkeys(stretch.blocks, "")
-        replacements[stretch.blocks[0]] = draft.styled(path, text, stretch.blocks[0])
+        replacements[stretch.blocks[0]] = _as_written(draft, stretch, text)
     try:
         draft.replace(replacements)
     except StaleError:

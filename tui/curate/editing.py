@@ -48,6 +48,7 @@ def edited(state: MemoryState, passage: Passage, text: bytes) -> Change:
         draft.replace({passage.block: to_lf(text.decode("utf-8-sig")).rstrip().lstrip("\n")})
         return draft.change()
     current = state.snapshot.files.get(passage.path)
+    text = draft.form(passage.path).settled(text.decode(), passage.original.decode()).encode()
     merged = state.memory.merge(passage.path, passage.original, text, current or b"")
     if not merged.clean:
         raise StaleError(f"The agent changed the same part of {passage.path.name} meanwhile.")

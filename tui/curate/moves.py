@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..language.headings import is_rules_heading
 from ..model.blocks import Block, Kind, parse, without_marker
-from ..model.errors import StaleError
+from ..model.errors import RefusedError, StaleError
 from ..model.layers import Level
 from ..model.links import is_pointer, pointer
 from ..model.paths import slug
@@ -151,10 +151,22 @@ def promote(note: Block, home: Path) -> Recipe:
             entry = entry_now(draft, note)
             text = as_bullet(entry.summary or entry.content.partition("\n\n")[0])
         else:
-            is_prose = note.kind in (Kind.PARAGRAPH, Kind.PASSAGE)
+            is_prose = note.kind in (Kind.PARAGRAPH, Kind.PASSAGE) and draft.form(home).takes_markup
             text = as_bullet(note.text) if is_prose else note.text
             draft.replace({note: ""})
         add_rule(draft, home, text)
+
+    return recipe
+
+
+def transfer(note: Block, home: Path) -> Recipe:
+    """Promote a note to a file that may not exist yet, if the runtime would then load it."""
+
+    def recipe(memory: Memory, draft: Draft) -> None:
+        promote(note, home)(memory, draft)
+        documents = memory.read(draft.reading).documents()
+        if not any(document.path == home and document.loaded for _, document in documents):
+            raise RefusedError(f"The agent would not load {home}.")
 
     return recipe
 
@@ -178,6 +190,9 @@ def entry_now(draft: Draft, block: Block) -> Entry:
 
 
 def add_rule(draft: Draft, path: Path, text: str) -> None:
+    if not draft.form(path).takes_markup:
+        draft.append(path, text)
+        return
     blocks = draft.blocks(path)
     headings = [block for block in blocks if block.kind is Kind.HEADING]
     rules = next((h for h in headings if is_rules_heading(h.headings[-1])), None)

@@ -1,17 +1,21 @@
 """The ways to settle an update or a duplicate, whichever layers its two notes are in."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ..language.headings import is_rules_heading
 from ..model.blocks import Block, Kind, normalise
+from ..model.errors import RefusedError
 from ..model.receipt import Fate
 from ..model.snapshot import NewEntry
 from . import cues, moves
+from .fullness import overfilled
 from .p6 import Classifier
 from .pairs import Side
 from .parts import revise
 from .proposal import Recipe
 from .recurrence import written_session
+from .state import MemoryState
 from .ways import Way, in_turn
 
 _PARAPHRASE = "The two are worded differently. Read both: one wording will go."
@@ -23,18 +27,25 @@ _WIDER = "This puts the text in a file that has more readers."
 def updates(classifier: Classifier, note: Block, other: Block) -> Iterator[Way]:
     new, old = _sides(classifier, note, other)
     fates = {note.id: Fate.CHANGED, other.id: Fate.CHANGED}
-    yield Way(
-        f"This note wins: it rewrites {old.where}, and records what it replaces.",
-        _supersede(classifier, new, old, new),
-        (old.note,),
-        fates,
+    outcomes = (
+        (new, f"This note wins: it rewrites {old.where}", "records what it replaces"),
+        (old, f"The other wins: {old.where} stays", "records this note as rejected"),
     )
-    yield Way(
-        f"The other wins: {old.where} stays, and records this note as rejected.",
-        _supersede(classifier, new, old, old),
-        (old.note,),
-        fates,
-    )
+    for winner, outcome, record in outcomes:
+        effect, recipe = f"{outcome}, and {record}.", _supersede(classifier, new, old, winner)
+        if _overfills(classifier.state, recipe):
+            effect = f"{outcome}. The file has no room for a record, so only the history has one."
+            recipe = _supersede(classifier, new, old, winner, has_record=False)
+        yield Way(effect, recipe, (old.note,), fates)
+
+
+def _overfills(state: MemoryState, recipe: Recipe) -> bool:
+    if not state.memory.when_overfull:
+        return False
+    draft = state.draft()
+    with suppress(RefusedError):
+        recipe(state.memory, draft)
+    return bool(overfilled(state, draft.change()))
 
 
 def duplicates(classifier: Classifier, note: Block, other: Block) -> Iterator[Way]:
@@ -132,7 +143,9 @@ def _depends_on_heading(classifier: Classifier, place: Block, spare: Block) -> b
     return is_logged_twice or {place.id, spare.id} <= classifier.decisions.baseline
 
 
-def _supersede(classifier: Classifier, new: Side, old: Side, winner: Side) -> Recipe:
+def _supersede(
+    classifier: Classifier, new: Side, old: Side, winner: Side, *, has_record: bool = True
+) -> Recipe:
     snapshot, loser = classifier.state.snapshot, old if winner is new else new
     remark = f"{'replaces' if winner is new else 'rejected'}, {classifier.state.today}"
     if (won := snapshot.entry_of(winner.note)) and (lost := snapshot.entry_of(loser.note)):
@@ -142,7 +155,7 @@ def _supersede(classifier: Classifier, new: Side, old: Side, winner: Side) -> Re
     if new.note.kind is Kind.ENTRY:
         texts[new.note] = classifier.older.said(new.note)
     place, spare = _by_durability(new, old)
-    record = f"({remark}: “{normalise(texts[loser.note])}”)"
+    record = f"({remark}: “{normalise(texts[loser.note])}”)" * has_record
     rewrite = revise(place.note, texts[winner.note], record)
     if not (_must_stay(spare, place) or spare.note.kind is Kind.ENTRY):
         return in_turn(moves.remove(spare.note), rewrite)

@@ -27,7 +27,8 @@ def revise(part: Block, text: str, record: str = "") -> Recipe:
         elif holder.text == part.text:
             is_prose = parse(text)[-1].kind in (Kind.BULLET, Kind.PARAGRAPH)
             whole = f"{text}{' ' if is_prose else chr(10) * 2}{record}" if record else text
-            draft.replace({part: moves.in_place_of(part, whole)})
+            has_marker = part.kind is Kind.BULLET or draft.form(part.path).takes_markup
+            draft.replace({part: moves.in_place_of(part, whole) if has_marker else whole})
         else:
             draft.replace({holder: _swapped(holder, part.text, normalise(text), record)})
 

@@ -10,10 +10,9 @@ from textwrap import dedent
 
 from ..model.blocks import BULLET, Block, Kind, parse
 from ..model.change import Edit
+from ..model.forms import MARKDOWN, Form
 from ..model.lines import BOM, to_lf
-from ..model.removals import removals
-from ..model.restore import restored
-from ..model.splice import append, join_blocks, replace_blocks
+from ..model.splice import join_blocks, replace_blocks
 from ..model.statements import sentences
 from .tracing import said_in
 
@@ -50,7 +49,9 @@ class _Item:
         return ((marker[0] if marker else "") + _run_on(wanted),)
 
 
-def with_statements(now: str, old: str, wish: Wish, *, is_same_file: bool = True) -> str:
+def with_statements(
+    now: str, old: str, wish: Wish, *, is_same_file: bool = True, form: Form = MARKDOWN
+) -> str:
     """`now` with the wanted statements of `old`. One that `old` lacks goes at the end."""
     old = to_lf(old).removeprefix(BOM)
     items = [item for block in parse(old) if block.is_note for item in _items(block)]
@@ -67,18 +68,18 @@ def with_statements(now: str, old: str, wish: Wish, *, is_same_file: bool = True
         for section in _renamed_sections(text, items, pieces, wish):
             own_pieces = {item: pieces.pop(item) for item in section if item in pieces}
             _beside_neighbours(text, section, own_pieces, wish)
-        now = _as_lines(text.whole, old, pieces)
+        now = _as_lines(text.whole, old, pieces, form)
     else:
         rest = _beside_neighbours(text, items, pieces, wish)
-        now = append(text.whole, rest) if rest else text.whole
+        now = form.append(text.whole, rest) if rest else text.whole
     for said in (said for said in wish.wanted if said in pending):
-        now = append(now, said)
+        now = form.append(now, said)
     return now
 
 
-def with_blocks(now: str, old: str, blocks: Sequence[Block]) -> str:
+def with_blocks(now: str, old: str, blocks: Sequence[Block], form: Form = MARKDOWN) -> str:
     pieces = {item: item.lines for block in blocks for item in _items(block)}
-    return _as_lines(now, to_lf(old).removeprefix(BOM), pieces)
+    return _as_lines(now, to_lf(old).removeprefix(BOM), pieces, form)
 
 
 class _Text:
@@ -152,7 +153,7 @@ def _with_lost_leads(wanted: Collection[str], old: str, text: _Text, wish: Wish)
     return found
 
 
-def _as_lines(now: str, old: str, pieces: Mapping[_Item, tuple[str, ...]]) -> str:
+def _as_lines(now: str, old: str, pieces: Mapping[_Item, tuple[str, ...]], form: Form) -> str:
     """Each after the line that it used to follow, under its heading even if that has gone."""
     if not pieces:
         return now
@@ -164,7 +165,7 @@ def _as_lines(now: str, old: str, pieces: Mapping[_Item, tuple[str, ...]]) -> st
         position = item.first + len(item.lines)
     lines += source[position:]
     edit = Edit(Path(), "\n".join(lines).encode(), now.encode())
-    gone = removals(edit)
+    gone = form.removals(edit)
     blocks = parse("\n".join(lines))
     headings = {block.line - 1: block.headings for block in blocks if block.kind is Kind.HEADING}
     missing = {part for removal in gone for part in removal.parts}
@@ -173,7 +174,7 @@ def _as_lines(now: str, old: str, pieces: Mapping[_Item, tuple[str, ...]]) -> st
     trails = {trail[: depth + 1] for trail in standing for depth in range(len(trail))}
     renamed = {line for line, trail in headings.items() if trail in trails}
     context = {part for each in gone if each.parts & parts for part in each.context} - renamed
-    return (restored(edit, edit.after, parts | context, is_whole=False) or b"").decode()
+    return (form.restored(edit, edit.after, parts | context, is_whole=False) or b"").decode()
 
 
 def _renamed_sections(

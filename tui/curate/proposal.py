@@ -16,6 +16,7 @@ from ..model.receipt import Fate, Receipt
 from ..model.snapshot import NewEntry
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
+from .fullness import overfilled
 from .receipts import receipt_for
 from .state import OUTSIDE, MemoryState
 
@@ -157,7 +158,12 @@ def work_out(idea: Idea, state: MemoryState) -> Proposal:
     effect = idea.effect.replace("{destination}", draft.destination)
     if outside := _outside(state, change):
         effect += f" It writes {OUTSIDE}, to {', '.join(map(str, outside))}."
-    return Proposal(idea, state, change, effect, state.refusal(change), tuple(draft.relinks))
+    blocked, full = state.refusal(change), overfilled(state, change)
+    if full and draft.restores:
+        effect += f" {full}"
+    elif full:
+        blocked = blocked or f"{full} Make room first."
+    return Proposal(idea, state, change, effect, blocked, tuple(draft.relinks))
 
 
 def fingerprint(edit: Edit, target: Path | None = None) -> str:

@@ -9,13 +9,12 @@ from typing import Any
 
 from ..language.terms import terms
 from ..model.alignment import blocks_of
-from ..model.blocks import Block, Kind, parse, without_marker
+from ..model.blocks import Block, Kind, without_marker
 from ..model.errors import RefusedError
 from ..model.links import split_pointer
 from ..model.paths import resolve_link
 from ..model.receipt import Place, Statement
 from ..model.removals import json_of, list_in
-from ..model.splice import replace_blocks
 from ..model.visible import counted
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
@@ -40,6 +39,7 @@ def with_put_back(proposal: Proposal, texts: Collection[str]) -> Proposal:
 
     def recipe(memory: Memory, draft: Draft) -> None:
         idea.recipe(memory, draft)
+        draft.restores = True
         _Restorer(memory, draft, known, is_merge=idea.entry is not None).put_back(wanted)
 
     back = f"{counted(len(wanted), 'statement')} back, word for word"
@@ -98,12 +98,12 @@ class _Restorer:
             if origin and heir and said_in(heir.text) == said_in(origin.text):
                 moved[heir.block.path].add((heir.text, heir.block.headings))
         for path, own in moved.items():
-            text = draft.text(path)
-            gone = (block for block in parse(text) if (block.text, block.headings) in own)
-            draft.write(path, replace_blocks(text, dict.fromkeys(gone, "")))
+            gone = (block for block in draft.blocks(path) if (block.text, block.headings) in own)
+            draft.write(path, draft.form(path).replace(draft.text(path), dict.fromkeys(gone, "")))
         for (path, old), own_blocks in blocks.items():
             in_order = sorted(own_blocks, key=lambda block: block.line)
-            draft.write(path, with_blocks(draft.text(path), old.decode(), in_order))
+            form = draft.form(path)
+            draft.write(path, with_blocks(draft.text(path), old.decode(), in_order, form))
 
     def _in_document(self, origin: Place, wanted: Sequence[Statement]) -> None:
         path, own = origin.block.path, []
@@ -192,8 +192,10 @@ class _Restorer:
     def _amend(
         self, path: Path, old: str, own: Sequence[Statement], *, is_same_file: bool = True
     ) -> None:
-        wish = self._wish(own)
-        new = with_statements(self._draft.text(path), old, wish, is_same_file=is_same_file)
+        wish, form = self._wish(own), self._draft.form(path)
+        new = with_statements(
+            self._draft.text(path), old, wish, is_same_file=is_same_file, form=form
+        )
         if own:
             self._draft.write(path, new)
 

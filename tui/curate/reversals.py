@@ -12,11 +12,11 @@ from ..model.errors import RefusedError
 from ..model.links import file_targets
 from ..model.operation import RESTORE, UNDO, Operation
 from ..model.paths import resolve_link
-from ..model.removals import Removal, removals
-from ..model.restore import restored
+from ..model.removals import Removal
 from ..model.traces import MARK
 from ..model.visible import counted, excerpt
 from ..runtimes.base import Memory
+from .fullness import overfilled
 from .remedy import Remedy
 from .state import MemoryState
 
@@ -55,6 +55,8 @@ def restoring(
     what = named[0] if len(named) == 1 else counted(len(named), "part") if named else "everything"
     effect = f"Brings back {what} from before {whence}, and keeps what has been added."
     make = partial(_restoration, edits, frozenset(files), frozenset(blocks))
+    if state.memory.when_overfull and (full := overfilled(state, make(state))):
+        effect += f" {full}"
     return Remedy(state, RESTORE, f"{what} from {whence}", effect, make)
 
 
@@ -116,7 +118,8 @@ def _restoration(
     for edit in reversed(edits):
         is_renamed = edit.after is None and edit.before in renamed
         is_whole = edit.path in files if files or blocks else not is_renamed
-        gone = [removal for removal in removals(edit) if set(removal.text.split()) != {MARK}]
+        form = state.snapshot.form_of(edit.path)
+        gone = [each for each in form.removals(edit) if set(each.text.split()) != {MARK}]
         chosen = [r for r in gone if is_whole or r in blocks or _points_to(r, revived)]
         if not chosen and not (is_whole and edit.after is None):
             continue
@@ -125,7 +128,7 @@ def _restoration(
         parts = {part for removal in chosen for part in (*removal.parts, *removal.context)}
         if now is None and gone and bare_lines(edit.before)[:1] == [b"---"]:
             parts |= gone[0].parts  # An entry is nothing without its front matter.
-        new = restored(edit, now, parts, is_whole=is_whole)
+        new = form.restored(edit, now, parts, is_whole=is_whole)
         if now and new and now != new:  # The runtime keeps the bytes of what is there.
             new = state.memory.merge(edit.path, now, new, now).data or new
         change = change.then(Change((Edit(edit.path, now, new, edit.mode),)))

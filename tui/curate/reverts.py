@@ -11,13 +11,13 @@ from ..model.blocks import Kind, parse
 from ..model.change import Change, Edit
 from ..model.diff import hunks, split_lines
 from ..model.errors import RefusedError
+from ..model.forms import MARKDOWN, Form
 from ..model.lines import usual_end
 from ..model.links import WIKI_LINK, file_targets
 from ..model.paths import resolve_link
 from ..model.placeholders import is_placeholder
 from ..model.receipt import Statement
-from ..model.removals import json_of, list_in, records_of, removals
-from ..model.restore import restored
+from ..model.removals import json_of, list_in, records_of
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .departures import Departure
@@ -67,7 +67,7 @@ class Part:
         )
         return sorted(found, key=lambda edit: (edit.after is None, edit.before is None))
 
-    def without(self, edit: Edit) -> bytes | None:
+    def without(self, edit: Edit, form: Form = MARKDOWN) -> bytes | None:
         """The file as the operation would have left it, but for this part."""
         if edit.after is None:
             return edit.before
@@ -75,6 +75,8 @@ class Part:
             return self._records_without(edit)
         if edit.before is None:
             return None
+        if not form.takes_markup:
+            return self._blocks_without(edit, form)
         old, new = split_lines(edit.before), split_lines(edit.after)
         lines, position = [], 0
         for hunk in hunks(bare_lines(edit.before), bare_lines(edit.after)):
@@ -155,6 +157,20 @@ class Part:
         entries = self._files & self.departure.entry_files
         return any(_links(edit.path, line, entries) for line in differing)
 
+    def _blocks_without(self, edit: Edit, form: Form) -> bytes:
+        """For a file whose lines mean nothing apart from its own delimiters."""
+        before, after = ((side or b"").decode() for side in (edit.before, edit.after))
+        old = {block.text for block in form.parse(before)}
+        added = [b for b in form.parse(after) if b.is_note and b.text not in old]
+        news = [b for b in added if self._is_other_news(edit.path, [b.text.encode()])]
+        if edit.path not in self._sources:
+            return form.replace(after, {b: "" for b in added if b not in news}).encode()
+        for block in news:
+            words = set(terms(block.text))
+            if len(words & self._words) <= _RELATED * len(words):
+                before = form.append(before, block.text)
+        return before.encode()
+
     def _records_without(self, edit: Edit) -> bytes | None:
         ends = (place for each in self._departed for place in (each.origin, each.successor))
         own = {place.holder for place in ends if place}
@@ -169,20 +185,22 @@ class Part:
 def reverting(parts: Sequence[Part]) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
         unwritten = dict(layer.unwritten for layer in draft.snapshot.layers if layer.unwritten)
+        draft.restores = True
         for part in reversed(parts):
             for edit in part.edits:
-                undone = replace(edit, before=part.without(edit))
+                form = draft.form(edit.path)
+                undone = replace(edit, before=part.without(edit, form))
                 current = draft.text(edit.path).encode() if draft.reading.file(edit.path) else None
                 if edit.path in unwritten and current == unwritten[edit.path].encode():
                     current = None  # Only what the runtime would put in the place of a lost file.
-                draft.reading.write(edit.path, _taken_back(memory, undone, current))
+                draft.reading.write(edit.path, _taken_back(memory, form, undone, current))
                 if edit.before is None and edit.path in part.departure.entry_files:
                     draft.vacated.append(edit.path.parent)  # An entry may have its own folder.
 
     return recipe
 
 
-def _taken_back(memory: Memory, edit: Edit, current: bytes | None) -> bytes | None:
+def _taken_back(memory: Memory, form: Form, edit: Edit, current: bytes | None) -> bytes | None:
     """Where the agent has since changed the same lines again, both versions stand."""
     try:
         return reverted(memory, "", edit, current)
@@ -191,8 +209,8 @@ def _taken_back(memory: Memory, edit: Edit, current: bytes | None) -> bytes | No
             return current
     if current is not None and edit.after is not None:
         current = memory.merge(edit.path, edit.after, edit.before, current).data
-    parts = {part for gone in removals(edit) for part in (*gone.parts, *gone.context)}
-    return restored(edit, current, parts, is_whole=True)
+    parts = {part for gone in form.removals(edit) for part in (*gone.parts, *gone.context)}
+    return form.restored(edit, current, parts, is_whole=True)
 
 
 def _links(holder: Path, line: bytes, files: Collection[Path]) -> bool:

@@ -15,7 +15,7 @@ from ..model.errors import RefusedError, UsageError
 from ..model.layers import Level
 from ..model.paths import slug
 from ..model.secrets import masked
-from ..model.snapshot import Entry, NewEntry
+from ..model.snapshot import Entry, NewEntry, Role
 from ..model.visible import excerpt
 from . import upward_moves
 from .grouping import described
@@ -66,6 +66,8 @@ class Destination:
 
 def destinations(state: MemoryState, parcel: Parcel, home: Home) -> list[Destination]:
     """The usual one first. If the text can't go to this home, one that says why."""
+    if home in _ROLES and (obstacle := state.memory.lacks(_ROLES[home])):
+        return [Destination(home, f"The {home}", obstacle)]
     return list(_FINDERS[home](state, parcel))
 
 
@@ -114,11 +116,13 @@ def _identities(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
     fit = [d for d in files if d.path != parcel.path and readers <= d.readers]
     fit.sort(key=lambda d: ("user" in d.readers, d.remark == "imported", -len(d.path.parent.parts)))
     fit.sort(key=lambda d: d.path.parent != state.agent.project)
+    fit.sort(key=lambda d: d.path != memory.profile)
     paths = [document.path for document in fit]
     first = memory.first_identity()
     is_needed = not readers and all(
         d.readers - {"project"} for d in snapshot[Level.IDENTITY].documents
     )
+    is_needed = is_needed or (not readers and first == memory.profile)
     if first and is_needed and first != parcel.path and not state.reading.exists(first):
         paths.insert(0, first)
     for path in paths:
@@ -159,8 +163,10 @@ def _skill(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
     description = (
         f"{when} {gist}" if when else f"Use when a task touches on this: {gist or subject}"
     )
+    if len(description) > (room := state.memory.longest_skill_summary):
+        description = excerpt(f"{subject}: {gist}" if when else gist or subject, room)
     card = NewEntry("-".join(words.split("-")[:_NAME_WORDS]), description.strip(), "")
-    yield Destination(Home.SKILL, "A new skill", state.memory.lacks_skills, card=card)
+    yield Destination(Home.SKILL, "A new skill", state.memory.lacks(Role.SKILL), card=card)
 
 
 def _topic(parcel: Parcel) -> str:
@@ -184,6 +190,7 @@ def _skill_name(text: str, longest: int) -> str:
 
 
 _MERGE_INSTEAD = "It is in the codex already. To join two entries, merge them."
+_ROLES = {Home.CODEX: Role.TOPIC, Home.VAULT: Role.VAULT}
 _FINDERS = {
     Home.IDENTITY: _identities,
     Home.CODEX: _entries,

@@ -19,7 +19,9 @@ _READERS = {"project": "everyone in the project", "user": "all your projects"}
 
 
 def to_identity(parcel: Parcel, path: Path, memory: Memory, draft: Draft) -> None:
-    if parcel.heading:
+    if not draft.form(path).takes_markup:
+        draft.append(path, f"{parcel.heading}:\n{parcel.text}" if parcel.heading else parcel.text)
+    elif parcel.heading:
         _add_section(draft, path, parcel)
     else:
         moves.add_rule(draft, path, parcel.text + _link_note(draft, parcel, path))
@@ -64,7 +66,8 @@ def to_skill(parcel: Parcel, card: NewEntry, memory: Memory, draft: Draft) -> No
     path = memory.add_skill(draft, skill, parcel.path)
     if note := _link_note(draft, parcel, path):
         draft.append(path, note.strip())
-    is_shared = bool(draft.snapshot.readers_of(parcel.notes[0]))
+    readers = draft.snapshot.readers_of(parcel.notes[0])
+    is_shared = "project" in readers or (bool(readers) and not memory.lacks(Role.TOPIC))
     line = pointer(parcel.heading or card.title, memory.link_to(path, parcel.path))
     _take(parcel, line * is_shared, path, memory, draft)
     library = memory.read(draft.reading)[Level.LIBRARY]

@@ -11,9 +11,11 @@ from ..model.receipt import Fate
 from ..model.snapshot import Role
 from ..model.visible import excerpt
 from . import moves, pair_ways
+from .followable import obstacle
 from .p6 import Classifier
 from .pairs import Side, differing_words, word_diff
 from .proposal import Idea, Queue, Verdict
+from .state import MemoryState
 from .suggestion import PAIRED, Suggestion
 from .topics import topic_ways
 from .ways import Way
@@ -89,6 +91,8 @@ def _ways(classifier: Classifier, suggestion: Suggestion, verdict: Verdict) -> I
     note = suggestion.note
     if note.id in classifier.older.frame and verdict is not Verdict.INVARIANT:
         return
+    if obstacle(classifier.state.memory, verdict):
+        return
     match verdict:
         case Verdict.INVARIANT:
             yield from _invariant(classifier, note)
@@ -98,7 +102,7 @@ def _ways(classifier: Classifier, suggestion: Suggestion, verdict: Verdict) -> I
             recipe = moves.shelve(note, Role.SESSION_LOG)
             yield Way("Moves it word for word to the session log, {destination}.", recipe)
         case Verdict.FORGET:
-            yield from _forget(note)
+            yield from _forget(note, has_vault=not classifier.state.memory.lacks(Role.VAULT))
         case _:
             ways = pair_ways.updates if verdict is Verdict.UPDATE else pair_ways.duplicates
             for other in suggestion.counterparts[verdict]:
@@ -110,6 +114,9 @@ def _invariant(classifier: Classifier, note: Block) -> Iterator[Way]:
     side = classifier.side(note)
     if classifier.older.is_anchored(note):
         yield Way("Keeps it where it is.", moves.keep)
+        return
+    if not state.snapshot.form_of(note.path).takes_markup:
+        yield from _without_sections(state, note, verb)
         return
     if side.is_identity:
         yield Way("Keeps it in the identity, where it is loaded on every turn.", moves.keep)
@@ -132,10 +139,26 @@ def _invariant(classifier: Classifier, note: Block) -> Iterator[Way]:
         yield Way("Keeps it where it is, under its own heading.", moves.keep)
 
 
-def _forget(note: Block) -> Iterator[Way]:
+def _without_sections(state: MemoryState, note: Block, verb: str) -> Iterator[Way]:
+    """Such a file has no place for rules. A note stays, or goes to another file that is loaded."""
+    is_saved, memory = note.kind is not Kind.PASSAGE, state.memory
+    if is_saved:
+        yield Way("Keeps it where it is, loaded on every turn.", moves.keep)
+    documents = {document.path: document for _, document in state.snapshot.documents()}
+    identity = (document.path for document in state.snapshot[Level.IDENTITY].documents)
+    for path in dict.fromkeys(filter(None, (*memory.pads, memory.profile, *identity))):
+        is_fit = path not in documents or (documents[path].curated and documents[path].loaded)
+        if is_fit and not (is_saved and path == note.path):
+            what = ", with the facts about you" * (path == memory.profile)
+            yield Way(f"{verb} {state.agent.label(path)}{what}.", moves.transfer(note, path))
+
+
+def _forget(note: Block, *, has_vault: bool) -> Iterator[Way]:
     if note.kind is Kind.PASSAGE:
         yield Way("Writes it nowhere: it goes at the next molt.", moves.keep)
     else:
         effect = "Removes it. It stays in Sevenfold's history."
         yield Way(effect, moves.remove(note), fates={note.id: Fate.DROPPED})
-    yield Way("Moves it word for word to the vault, {destination}.", moves.shelve(note, Role.VAULT))
+    if has_vault:
+        effect = "Moves it word for word to the vault, {destination}."
+        yield Way(effect, moves.shelve(note, Role.VAULT))

@@ -1,6 +1,6 @@
 """A file's own form: how it splits into blocks, and how they are added, replaced and removed."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from . import splice
@@ -34,6 +34,10 @@ class Form:
     def insert(self, text: str, offset: int, lines: str) -> str:
         """`offset` is the start or the end of a block."""
         return splice.insert_lines(text, offset, lines)
+
+    def join(self, texts: Sequence[str]) -> str:
+        """Several notes as one text, which can take a block's place."""
+        return splice.join_blocks(texts)
 
     def settled(self, new: str, old: str) -> str:
         """`new`, made fit to replace `old`. Every text that we write passes through here.

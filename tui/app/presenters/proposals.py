@@ -14,6 +14,7 @@ from ...model.layers import LOADED_WHOLE, Level
 from ...model.limits import Pressure
 from ...model.meters import signed
 from ...model.receipt import Receipt
+from ...model.snapshot import Role
 from ...model.visible import counted
 from .meters import PRESSURE_TONES
 from .receipts import brief_rows, tone_of
@@ -138,6 +139,8 @@ def empty_queue(state: MemoryState, queue: Queue, shortfall: str) -> list[Row]:
             "Each note that the agent adds or changes comes here. "
             "To judge an older one, or a passage of the conversation, select it and press c."
         )
+    elif queue is Queue.MERGE and (why := state.memory.lacks(Role.TOPIC)):
+        said, more = "There are no entries to merge.", f"{why} Repeats come up in the P6 queue."
     elif queue is Queue.MERGE:
         said = "No entries look alike."
         more = "To merge your own choice, mark entries with space in the Codex pane, then press m."

@@ -11,7 +11,7 @@ from ...model.alert import Alert, AlertKind
 from ...model.change import Edit
 from ...model.diff import diff_lines
 from ...model.operation import Author, Operation
-from ...model.removals import Removal, removals
+from ...model.removals import Removal
 from ...model.snapshot import Agent
 from ...model.visible import counted
 from ...timeline import Happening
@@ -101,7 +101,7 @@ def _heading(happening: Happening, alert: Alert | None) -> Iterator[Row]:
 
 
 def _file_rows(account: Account, happening: Happening, edit: Edit) -> Iterator[Row]:
-    gone = removals(edit)
+    gone = happening.state.snapshot.form_of(edit.path).removals(edit)
     header = file_divider(edit, happening.state)
     yield account.offer(header, edit.path) if gone or edit.after is None else header
     starts = {removal.line: removal for removal in gone if edit.after is not None}

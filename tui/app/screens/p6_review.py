@@ -5,8 +5,10 @@ from functools import partial
 from itertools import groupby
 
 from ...curate.curator import Curator
+from ...curate.followable import obstacle
 from ...curate.proposal import Proposal, Verdict
 from ...curate.verdicts import NoteIdea
+from ...model.snapshot import Role
 from ...model.visible import counted
 from ..actions import Action, Scope, action, bindings
 from ..desks.p6 import P6Desk, audit
@@ -77,11 +79,16 @@ class P6Screen(ReviewScreen[P6Desk]):
         elif self.desk.ways(key, verdict):
             self.desk.choose(key, verdict, way or 0)
             self._draw()
+        elif why := obstacle(self.shown.state.memory, verdict):
+            self.sevenfold.say(why)
         else:
             self.sevenfold.say(f"No other note resembles this one, so it is no {verdict.label}.")
 
     async def action_vault(self) -> None:
-        await self.action_verdict(Verdict.FORGET, way=1)
+        if self.shown and (why := self.shown.state.memory.lacks(Role.VAULT)):
+            self.sevenfold.say(why)
+        else:
+            await self.action_verdict(Verdict.FORGET, way=1)
 
     def action_other_way(self) -> None:
         if (key := self.list.selected) and self.shown and self.shown.idea.verdict:
@@ -111,7 +118,8 @@ class P6Screen(ReviewScreen[P6Desk]):
     def _own_actions(self, key: str, shown: Proposal) -> list[Action]:
         names = ["junk", "batch"] * bool(self.desk.batch_with(key))
         names += ["other_way"] * (len(self.desk.ways(key, shown.idea.verdict)) > 1)
-        return [action(Scope.P6, name) for name in (*names, "vault", "audit")]
+        names += ["vault"] * (not shown.state.memory.lacks(Role.VAULT))
+        return [action(Scope.P6, name) for name in (*names, "audit")]
 
     def _draw_selection(self, key: str | None, afresh: bool) -> None:
         super()._draw_selection(key, afresh)

@@ -1,6 +1,6 @@
 """The form of Hermes's two memory files: entries, with a line of `§` between them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,6 +52,9 @@ class Entries(Form):
         if not opens_with_page(entries_of(text)) or offset >= len(next(pieces(text)).raw):
             lines = f"{SIGN}\n{lines}\n{SIGN}"
         return self.settled(splice.insert_lines(text, offset, lines), text)
+
+    def join(self, texts: Sequence[str]) -> str:
+        return joined(texts, "")
 
     def settled(self, new: str, old: str) -> str:
         entries = entries_of(new)
