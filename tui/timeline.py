@@ -15,6 +15,7 @@ from .model.bursts import fleeting
 from .model.change import Change, Edit
 from .model.encodings import readable
 from .model.errors import RefusedError, UsageError
+from .model.forms import MARKDOWN
 from .model.known_secrets import is_plain_word
 from .model.operation import Author, Operation
 from .model.removals import Removal
@@ -157,7 +158,8 @@ class Timeline:
         return [*filter(has_strayed, paths), *(path for path in foreign if not after.owns(path))]
 
     def origins(self, block: Block, entry: Entry | None = None) -> list[Origin]:
-        return origins(block, entry, self._edits_to, self._change)
+        forms = {p: f for x in self._survey.states.values() for p, f in x.snapshot.forms.items()}
+        return origins(block, entry, self._edits_to, self._change, forms.get(block.path, MARKDOWN))
 
     def traces(self, texts: Sequence[str] | None) -> list[Traces]:
         """Where the history holds each text, or with None each likely secret."""

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from ..model.alignment import blocks_of
 from ..model.blocks import Block, Kind, normalise
 from ..model.change import Change, Edit
 from ..model.diff import hunks
+from ..model.encodings import readable
+from ..model.forms import MARKDOWN, Form
 from ..model.operation import Author, Operation
 from ..model.removals import records_of, removals
 from ..model.snapshot import Agent, Entry
@@ -45,7 +46,11 @@ class Origin:
 
 
 def origins(
-    block: Block, entry: Entry | None, edits: Edits, change_of: Callable[[int], Change]
+    block: Block,
+    entry: Entry | None,
+    edits: Edits,
+    change_of: Callable[[int], Change],
+    form: Form = MARKDOWN,
 ) -> list[Origin]:
     """Newest first: the block, then what it was before, for as long as that can be followed."""
     if entry is not None:
@@ -53,13 +58,13 @@ def origins(
     found: list[Origin] = []
     path, text, before = block.path, block.text, 0
     while len(found) < _MOST_STEPS:
-        came = next(((op, e) for op, e in edits(path, before) if _brings(e, text)), None)
+        came = next(((op, e) for op, e in edits(path, before) if _brings(e, text, form)), None)
         if came is None:
             return [*found, Origin(path, text, None)]
         operation, edit = came
         others = (e for e in change_of(operation.id).edits if e.path != path)
-        source = next((e.path for e in others if _brings(e.reversed(), text)), None)
-        replaced = () if source else _replaced(edit, normalise(text))
+        source = next((e.path for e in others if _brings(e.reversed(), text, form)), None)
+        replaced = () if source else _replaced(edit, normalise(text), form)
         found.append(Origin(path, text, operation, replaced, source))
         if not source and len(replaced) != 1:
             break
@@ -88,11 +93,12 @@ def _record_of(entry: Entry, data: bytes | None) -> object:
     return next((key for key, number in ids if str(number) == entry.key), None)
 
 
-def _brings(edit: Edit, text: str) -> bool:
+def _brings(edit: Edit, text: str, form: Form) -> bool:
     # Parsing each version of a large file is slow, and most edits leave the block's surroundings.
     if (near := _surroundings(edit.after, text)) and near == _surroundings(edit.before, text):
         return False
-    return _holds(edit.after, normalise(text)) and not _holds(edit.before, normalise(text))
+    plain = normalise(text)
+    return _holds(edit.after, plain, form) and not _holds(edit.before, plain, form)
 
 
 def _surroundings(data: bytes | None, text: str) -> bytes:
@@ -104,16 +110,16 @@ def _surroundings(data: bytes | None, text: str) -> bytes:
     return data[max(start - _MARGIN, 0) : start + len(whole) + _MARGIN]
 
 
-def _holds(data: bytes | None, plain: str) -> bool:
-    return any(normalise(block.text) == plain for block in blocks_of(data))
+def _holds(data: bytes | None, plain: str, form: Form) -> bool:
+    return any(normalise(block.text) == plain for block in form.parse(readable(data or b"")))
 
 
-def _replaced(edit: Edit, plain: str) -> tuple[str, ...]:
+def _replaced(edit: Edit, plain: str, form: Form) -> tuple[str, ...]:
     """The block that is plainly its earlier wording, or else those that stood in its place."""
     from rapidfuzz import fuzz
 
     old, new = (
-        [block for block in blocks_of(side) if block.kind is not Kind.DIVIDER]
+        [block for block in form.parse(readable(side or b"")) if block.kind is not Kind.DIVIDER]
         for side in (edit.before, edit.after)
     )
     texts = [normalise(block.text) for block in new]

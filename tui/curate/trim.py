@@ -7,8 +7,8 @@ from ..model.decisions import Decisions
 from ..model.layers import LOADED_WHOLE, Level
 from ..model.limits import Pressure, Unit
 from ..model.meters import Meter
-from ..model.snapshot import Document
-from . import tidying
+from ..model.snapshot import Document, Role
+from . import shedding, tidying
 from .bundles import Bundler
 from .caps import HEADROOM, broken_caps, is_cap, must_leave
 from .outlets import Outlets
@@ -32,6 +32,8 @@ _ROUNDS = 6
 
 
 def plan(state: MemoryState, decisions: Decisions) -> list[Idea]:
+    if state.memory.lacks(Role.TOPIC):
+        return shedding.plan(state, decisions)
     capped = {state.snapshot.level_of(path) for cap in broken_caps(state) for path in cap.paths}
     planners = [
         _Planner(state, level, decisions)
@@ -61,6 +63,8 @@ def alternatives(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
 
 def shortfall(state: MemoryState) -> str:
     """What to tell someone whose memory is over a limit when no trim is left. Else ""."""
+    if state.memory.lacks(Role.TOPIC):
+        return shedding.shortfall(state)
     broken = [
         f"the {level.title.lower()} is at {limit}"
         for level in LOADED_WHOLE

@@ -1,9 +1,10 @@
 """The recipes that store a parcel upward. Each writes it whole, then takes it from its place."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from ..model.blocks import Kind, parse
+from ..model.blocks import Block, Kind, parse
 from ..model.errors import RefusedError
 from ..model.layers import Level
 from ..model.links import pointer
@@ -60,8 +61,17 @@ def to_vault(parcel: Parcel, memory: Memory, draft: Draft) -> None:
     draft.destination = f"the vault, {shelf.link}"
 
 
-def to_skill(parcel: Parcel, card: NewEntry, memory: Memory, draft: Draft) -> None:
-    """The catalog points to it. A shared file keeps a pointer too, for readers that have none."""
+def to_skill(
+    parcel: Parcel,
+    card: NewEntry,
+    memory: Memory,
+    draft: Draft,
+    left: Mapping[Block, str] | None = None,
+) -> None:
+    """The catalog points to it. A shared file keeps a pointer too, for readers that have none.
+
+    `left` is what stays loaded of some of its blocks.
+    """
     skill = replace(card, content=under_heading(parcel, 1))
     path = memory.add_skill(draft, skill, parcel.path)
     if note := _link_note(draft, parcel, path):
@@ -69,7 +79,10 @@ def to_skill(parcel: Parcel, card: NewEntry, memory: Memory, draft: Draft) -> No
     readers = draft.snapshot.readers_of(parcel.notes[0])
     is_shared = "project" in readers or (bool(readers) and not memory.lacks(Role.TOPIC))
     line = pointer(parcel.heading or card.title, memory.link_to(path, parcel.path))
-    _take(parcel, line * is_shared, path, memory, draft)
+    if left:
+        draft.replace({note: left.get(note, "") for note in parcel.notes})
+    else:
+        _take(parcel, line * is_shared, path, memory, draft)
     library = memory.read(draft.reading)[Level.LIBRARY]
     listed = next((entry for entry in library.entries if entry.path == path), None)
     if listed is None or not listed.index_text:

@@ -21,6 +21,7 @@ from .scene import Scene
 
 #: The protocol's limit for the pad. A topic is read whole too.
 TOPIC_LINES = 200
+_ONE_BY_ONE = "Nothing can be moved. The trim queue lists what could be forgotten, one by one."
 _COMPRESS = "Only a rewrite can shorten it: edit it, or ask the agent for `sevenfold propose`."
 
 
@@ -34,7 +35,10 @@ def limits(state: MemoryState, decisions: Decisions) -> Iterator[Finding]:
         first, snapshot = own[0], state.snapshot
         if level in LOADED_WHOLE:
             steps = [idea for idea in plan() if snapshot.level_of(idea.blocks[0].path) is level]
-            cure = _together(steps) if steps else Cure(trim.shortfall(state))
+            # What loses text is decided one step at a time.
+            is_lossy, steps = bool(steps), [idea for idea in steps if not idea.cautions]
+            rest = _ONE_BY_ONE if is_lossy else trim.shortfall(state)
+            cure = _together(steps) if steps else Cure(rest)
         else:
             groups = merge.suggested(state, decisions) if level is Level.CODEX else ()
             steps = [*islice((idea for idea in groups if idea.entry), 1)]
