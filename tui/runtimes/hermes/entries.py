@@ -21,11 +21,11 @@ class Entries(Form):
 
     def parse(self, text: str, path: Path = Path()) -> tuple[Block, ...]:
         found = list(pieces(text))
-        filled = [piece for piece in found if piece.entry]
+        first = next((piece for piece in found if piece.entry), None)
         blocks: list[Block] = []
         for piece, following in zip(found, [*found[1:], None], strict=True):
             own = list(_blocks(piece, path))
-            if is_page(own, is_first=piece in filled[:1], is_alone=len(filled) == 1):
+            if is_page(own, is_first=piece is first):
                 blocks += own
             else:
                 blocks.append(_as_one(text, own))

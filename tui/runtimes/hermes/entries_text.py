@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ...model.blocks import Block, Kind, parse
-from ...model.lines import BOM, to_lf, usual_end, with_ends
+from ...model.lines import BOM, usual_end, with_ends
 
 SIGN = "§"
 _DELIMITER_END = re.compile(rf"{SIGN}(\r\n?|\n)")
 #: With this many blocks, a text is a page of notes, however it opens.
-_PAGE_BLOCKS = 8
+_PAGE_BLOCKS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,22 +59,20 @@ def joined(entries: Iterable[str], like: str) -> str:
     return BOM * like.startswith(BOM) + body + ending if body else ""
 
 
-def is_page(blocks: Sequence[Block], *, is_first: bool, is_alone: bool) -> bool:
+def is_page(blocks: Sequence[Block], *, is_first: bool) -> bool:
     """Whether an entry is a file of Markdown that someone wrote, with many notes in it.
 
-    To Hermes such a file is one entry, and it stays the first when Hermes adds others.
+    To Hermes such a file is one entry, which stays the first. What follows it must not matter,
+    or an entry that Hermes adds would turn all its notes into a new one.
     """
     notes = sum(block.is_note for block in blocks)
     if not notes or not is_first:
         return not notes
-    headings = [block for block in blocks if block.kind is Kind.HEADING]
-    opens_with_heading = not blocks[0].is_note and bool(headings)
-    if len(headings) > 1 or (opens_with_heading and headings[0].depth == 1):
-        return True
-    is_list = blocks[0].kind is Kind.BULLET and notes > 1
-    return is_alone and (bool(headings) or is_list or notes >= _PAGE_BLOCKS)
+    if blocks[0].kind is Kind.PARAGRAPH and blocks[0].text.rstrip("*_ ").endswith((":", "：")):
+        return False  # It introduces the rest.
+    has_heading = any(block.kind is Kind.HEADING for block in blocks)
+    return has_heading or (blocks[0].kind is Kind.BULLET and notes > 1) or notes >= _PAGE_BLOCKS
 
 
 def opens_with_page(entries: Sequence[str]) -> bool:
-    blocks = parse(to_lf(entries[0])) if entries else ()
-    return bool(blocks) and is_page(blocks, is_first=True, is_alone=len(entries) == 1)
+    return bool(entries) and is_page(parse(entries[0]), is_first=True)
