@@ -6,17 +6,22 @@ from ..model.blocks import Kind
 from ..model.snapshot import Role
 from ..runtimes.base import Memory
 from .pairs import Side
-from .proposal import Verdict
+from .proposal import Queue, Verdict
 from .suggestion import PAIRED, Suggestion
 
-_NEEDS = {Verdict.TOPIC: Role.TOPIC, Verdict.SESSION_LOG: Role.SESSION_LOG}
+_NEEDS: dict[str | None, Role] = {
+    Verdict.TOPIC: Role.TOPIC,
+    Verdict.SESSION_LOG: Role.SESSION_LOG,
+    Queue.MERGE: Role.TOPIC,
+    Role.VAULT: Role.VAULT,
+}
 #: A note is dropped only from this chance up. In doubt it stays.
 _SURE_ENOUGH = 0.6
 
 
-def obstacle(memory: Memory, verdict: Verdict) -> str:
-    """Why no note of this memory can have the verdict, or ""."""
-    return memory.lacks(_NEEDS[verdict]) if verdict in _NEEDS else ""
+def obstacle(memory: Memory, asked: str | None) -> str:
+    """Why this memory can't have the verdict, the queue or the vault that is named, or ""."""
+    return memory.lacks(_NEEDS[asked]) if asked in _NEEDS else ""
 
 
 def followable(suggestion: Suggestion, side: Side) -> Suggestion:
