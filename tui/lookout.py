@@ -74,7 +74,7 @@ class Lookout:
         cases = (c for c in self.overwritten(state.agent.key) if operation.id in c.alert.operations)
         ours = {said for case in cases for said in written_by(case.change)}
         for queue in (Queue.TRIM, Queue.MERGE):
-            if gist := departure.gist(queue, present, ours):
+            if gist := departure.gist(queue, present, ours, operation.description.action):
                 self.rewrites.add(operation.id, queue, gist)
 
     def _review(self, state: MemoryState, alert: Alert, operation: Operation) -> None:

@@ -2,15 +2,17 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from .curate.descriptions import describe_outside
+from .curate.descriptions import describe, describe_outside
 from .curate.state import MemoryState
 from .lookout import Lookout
 from .model.bursts import GAP_SECONDS, continues
 from .model.change import Change
-from .model.operation import Operation
+from .model.episodes import Episode
+from .model.operation import Author, Operation
+from .runs import PHASE_SECONDS, Runs, is_routine
 from .sampler import Sampler
 from .store.outside import RESUME_SECONDS, Difference, Outside
 from .store.store import Store
@@ -27,6 +29,7 @@ class Recorder:
         """By agent, the files that may be half written, and are not recorded yet."""
         self._store, self._survey = store, survey
         self._outside = Outside(store.database)
+        self._runs = Runs(store.history)
         self._recorded: dict[str, Mapping[Path, bytes]] = {}
         self._bursts_end: dict[str, float] = {}
 
@@ -46,15 +49,16 @@ class Recorder:
         """A watcher keeps an operation open for the rest of its burst. Anyone else ends it."""
         state, found = self._settled(agent)
         change, history = Change(tuple(found.edits)), self._store.history
+        episodes = state.memory.episodes(change, state.snapshot.modified) if change.edits else ()
         with self._store.database.sql:
-            burst = history.open_burst(agent)
-            is_over = burst is not None and not (is_watching and self._goes_on(burst, change))
-            if burst and is_over:
-                self._end(burst, state.after(change.reversed()))
-            if change.edits:
-                burst = self._enter(change, state, None if is_over else burst)
+            for episode, after in zip(episodes, _after_each(state, episodes), strict=False):
+                if episode.occasion is None:
+                    self._enter_edit(episode.change, after, is_watching)
+                else:
+                    self._enter_routine(episode, after)
             self._outside.accept(state.snapshot, found)
-            if burst and change.edits and not is_watching:
+            burst = history.open_burst(agent)
+            if burst and not (is_watching and (episodes or self._goes_on(burst, change))):
                 self._end(burst, state)
             self.sampler.catch_up(state)
             if change.edits:
@@ -88,21 +92,57 @@ class Recorder:
             return False
         return not change.edits or continues(burst, self._store.history.change(burst.id), change)
 
-    def _enter(self, change: Change, state: MemoryState, burst: Operation | None) -> Operation:
+    def _enter_edit(self, change: Change, state: MemoryState, is_watching: bool) -> None:
+        burst = self._store.history.open_burst(state.agent.key)
+        is_joined = is_watching and burst and not is_routine(burst, state)
+        if burst and not (is_joined and self._goes_on(burst, change)):
+            self._end(burst, state.after(change.reversed()))
+            burst = None
+        self._enter(change, state, burst)
+
+    def _enter_routine(self, episode: Episode, state: MemoryState) -> None:
+        """It is looked at at once, as nobody can tell whether another phase will follow."""
+        history, change = self._store.history, episode.change
+        run, whole = self._runs.joined(episode, state)
+        if (burst := history.open_burst(state.agent.key)) and burst != run:
+            self._end(burst, state.after(change.reversed()))
+        operation = self._enter(change, state, run, whole.summary)
+        loaded = {document.path for _, document in state.snapshot.documents()}
+        if run is None or not is_routine(run, state) or not loaded.isdisjoint(change.paths):
+            self.lookout.examine(state, operation)
+
+    def _enter(
+        self, change: Change, state: MemoryState, burst: Operation | None, routine: str = ""
+    ) -> Operation:
+        """`routine` is the summary of a run of the runtime's routine."""
         history, agent = self._store.history, state.agent.key
         whole = history.change(burst.id).then(change) if burst else change
         before = state.after(whole.reversed())
-        description = describe_outside(whole, before, state)
+        if routine:
+            description = describe(before, state, state.memory.routine, routine, Author.OUTSIDE)
+        else:
+            description = describe_outside(whole, before, state)
         if burst:
             history.extend(number := burst.id, description, change.edits)
             self.sampler.reopen(agent, number)
         else:
             number = history.add(description, change.edits)
-        history.keep_open(number, time.time() + GAP_SECONDS)
+        history.keep_open(number, time.time() + (PHASE_SECONDS if routine else GAP_SECONDS))
         arrived = [note for note in state.snapshot.notes if note not in before.snapshot.notes]
-        self._store.ledger.add_arrivals(agent, number, arrived)
+        since = None if routine else self._runs.latest_id(state)
+        self._store.ledger.add_arrivals(agent, number, arrived, since)
         return history.get(number)
 
     def _end(self, burst: Operation, state: MemoryState) -> None:
         self._store.history.keep_open(burst.id, None)
-        self.lookout.examine(state, burst)
+        if not is_routine(burst, state):
+            self.lookout.examine(state, burst)
+
+
+def _after_each(state: MemoryState, episodes: Sequence[Episode]) -> list[MemoryState]:
+    """The memory as each episode left it. `state` is what the last one left."""
+    states, undone = [state], Change()
+    for episode in reversed(episodes[1:]):
+        undone = undone.then(episode.change.reversed())
+        states.append(state.after(undone))
+    return states[::-1]

@@ -12,7 +12,7 @@ from ..language.fates.compare import compare
 from ..language.terms import terms
 from ..model.alignment import blocks_of
 from ..model.change import Change, Edit
-from ..model.encodings import is_utf8_text
+from ..model.encodings import is_utf8_text, readable
 from ..model.links import split_pointer
 from ..model.paths import resolve_link
 from ..model.receipt import Fate, Place, Statement
@@ -91,8 +91,13 @@ class Departure:
         is_codex = origin and (origin.entry or indexed_by(origin) in self.entry_files)
         return Queue.MERGE if is_codex else Queue.TRIM
 
-    def gist(self, queue: Queue, present: "Present", ours: Collection[str] = ()) -> str:
-        """What it lost, in a few words. "" for the routine upkeep of a memory."""
+    def gist(
+        self, queue: Queue, present: "Present", ours: Collection[str] = (), action: str = ""
+    ) -> str:
+        """What it lost, in a few words. "" for the everyday upkeep of a memory.
+
+        `action` is its operation's. Nobody asked for a runtime's routine, so all its losses count.
+        """
         gone = [s for s in self.exact if not s.is_intact and self.queue_of(s) is queue]
         if not (gone := [s for s in gone if s.text not in ours and not present.has(s)]):
             return ""
@@ -100,7 +105,7 @@ class Departure:
             return f"removed {counted(len(entries), 'entry', 'entries')}"
         if len(gone) <= _MOST_JUDGED and (rules := sum(map(binds, gone))):
             what = counted(rules, "rule") + f" +{len(gone) - rules:,}" * (len(gone) > rules)
-        elif len(gone) > _MOST_PASSING or self.displaced or not self._is_upkeep(gone):
+        elif present.is_routine(action) or not self._is_upkeep(gone):
             what = counted(len(gone), "statement")
         else:
             return ""
@@ -113,6 +118,8 @@ class Departure:
 
     def _is_upkeep(self, gone: Sequence[Statement]) -> bool:
         """Passing notes come and go, and a fact or two are brought up to date where they stand."""
+        if len(gone) > _MOST_PASSING or self.displaced:
+            return False
         labelled = {label: said for said in self._news if (label := _label(said))}
         facts = [
             each.text
@@ -140,6 +147,9 @@ class Present:
     @cached_property
     def _headings(self) -> Headings:
         return Headings(places_in(self._state.snapshot))
+
+    def is_routine(self, action: str) -> bool:
+        return bool(action) and action == self._state.memory.routine
 
     def has(self, statement: Statement) -> bool:
         """For a rule that was loaded, a copy that is only stored will not do."""
@@ -175,7 +185,7 @@ def _places_of_each(changes: Sequence[Change], state: MemoryState) -> list[list[
     alone: list[dict[int, Change]] = []
     for number, change in enumerate(changes):
         if loads.keys() >= set(change.paths):
-            found[number] = _places_in_documents(change, loads)
+            found[number] = _places_in_documents(change, loads, state)
         elif not loads.keys().isdisjoint(change.paths):
             alone.append({number: change})
         else:
@@ -196,12 +206,14 @@ def _places_of_each(changes: Sequence[Change], state: MemoryState) -> list[list[
     return found
 
 
-def _places_in_documents(change: Change, loads: Mapping[Path, bool]) -> list[Place]:
+def _places_in_documents(
+    change: Change, loads: Mapping[Path, bool], state: MemoryState
+) -> list[Place]:
     files = {edit.path: edit.after or b"" for edit in change.edits}
     return [
-        Place(block.text, loads[path], replace(block, path=path), files)
+        Place(block.text, loads[path], block, files)
         for path, data in files.items()
-        for block in blocks_of(data)
+        for block in state.snapshot.form_of(path).parse(readable(data), path)
         if block.is_note
     ]
 

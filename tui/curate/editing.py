@@ -45,6 +45,7 @@ def edited(state: MemoryState, passage: Passage, text: bytes) -> Change:
     if not is_utf8_text(text):
         raise RefusedError("The editor did not save UTF-8.")
     if passage.block is not None:
+        draft.lineage.is_exact = True
         draft.replace({passage.block: to_lf(text.decode("utf-8-sig")).rstrip().lstrip("\n")})
         return draft.change()
     current = state.snapshot.files.get(passage.path)

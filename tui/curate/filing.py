@@ -1,15 +1,13 @@
 """One step of a trim: text that leaves a loaded file, where it goes, and what it leaves behind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from ..model import protocol
 from ..model.blocks import Block, Kind
 from ..model.errors import RefusedError, StaleError
 from ..model.layers import Level
-from ..model.links import pointer
 from ..model.meters import Tokenizer
 from ..model.snapshot import Document, Entry, NewEntry, Role
 from ..model.splice import marker_of, usual_marker, with_marker
@@ -20,6 +18,7 @@ from .moves import takes_pointers
 from .sections import Section, subject_of
 from .selection import Size
 from .sentences import Line, Note
+from .shelving import shelve_notes
 from .stages import Stage, opens_with_date
 
 
@@ -133,13 +132,16 @@ class Move:
 
     @cached_property
     def content(self) -> str:
+        return self._content_of(self.carried)
+
+    def _content_of(self, blocks: Container[Block]) -> str:
         """The moving text under its headings, spaced as it was."""
         texts: dict[Block, str] = {}
-        for part in self._touched:
+        for part in (p for p in self._touched if any(n.block in blocks for n in p.notes)):
             texts |= {heading: heading.text for heading in part.section.above}
             dividers = set(self._dividers(part))
             for block in part.section.blocks:
-                if block in self.carried or block in dividers:
+                if block in blocks or block in dividers:
                     texts[block] = self.carried.get(block, block.text)
         pieces = list(texts.values())[:1]
         for before, block in pairwise(texts):
@@ -270,19 +272,10 @@ class Move:
             draft.append(entry.path, content)
             draft.destination = entry.title
             return ""
-        shelf = memory.shelf(to.role, source)
-        if not draft.blocks(shelf.path):
-            content = f"# {to.title}\n\n{self.content}"
-        draft.append(shelf.path, content)
-        draft.destination = shelf.link
-        line = (
-            "" if shelf.link in draft.text(shelf.index) else pointer(to.title, shelf.link, to.hook)
-        )
-        if line and shelf.index != source:
-            if not draft.add_under(shelf.index, protocol.Part.INDEX, line):
-                draft.append(shelf.index, line)
-            return ""
-        return line
+        notes = [
+            note for part in self._touched for note in part.notes if note.block in self.carried
+        ]
+        return shelve_notes(memory, draft, notes, to.role, (to.title, to.hook), self._content_of)
 
 
 def _entry(entries: Sequence[Entry], destination: Destination) -> Entry:

@@ -15,6 +15,7 @@ from ..model.snapshot import Entry, NewEntry, Role
 from ..model.splice import as_bullet, join_blocks
 from ..runtimes.base import Memory, Shelf
 from ..runtimes.draft import Draft
+from .days import day_of
 from .proposal import Recipe
 
 _SHELF_POINTERS = {
@@ -35,6 +36,11 @@ def remove(note: Block) -> Recipe:
             draft.replace({note: ""})
 
     return recipe
+
+
+def succeed(gone: Block, kept: Block) -> Recipe:
+    """Note that one block stands for another from now on."""
+    return lambda _, draft: draft.lineage.successors.update({gone.text: kept.text})
 
 
 def rewrite(replacements: Mapping[Block, str]) -> Recipe:
@@ -84,7 +90,7 @@ def file_under(note: Block, entry: Entry) -> Recipe:
 
 def shelve(note: Block, role: Role) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
-        shelf = memory.shelf(role, note.path)
+        shelf = memory.shelf_for(draft, role, note.path, day_of(note, draft.today))
         line = put_on_shelf(draft, shelf, role, " › ".join(note.headings[-2:]), note.text)
         is_beside = note.path == shelf.index and draft.snapshot.document_of(note)
         if is_beside and not has_open_index(draft, note.path):
@@ -93,7 +99,7 @@ def shelve(note: Block, role: Role) -> Recipe:
             remove(note)(memory, draft)
             if line:
                 add_to_index(draft, shelf.index, line)
-        draft.destination = shelf.link
+        draft.destination = shelf.told
 
     return recipe
 
@@ -102,11 +108,18 @@ def put_on_shelf(draft: Draft, shelf: Shelf, role: Role, heading: str, text: str
     """Returns the pointer that the shelf still needs, or ""."""
     title, hook = _SHELF_POINTERS[role]
     if not draft.blocks(shelf.path):
-        draft.append(shelf.path, f"# {title}")
+        draft.append(shelf.path, f"# {shelf.title or title}")
     if heading and draft.blocks(shelf.path)[-1].headings[-1:] != (heading,):
         draft.append(shelf.path, f"## {heading}")
     draft.append(shelf.path, text)
-    return "" if shelf.link in draft.text(shelf.index) else pointer(title, shelf.link, hook)
+    return shelf_pointer(draft, shelf, title, hook)
+
+
+def shelf_pointer(draft: Draft, shelf: Shelf, title: str, hook: str) -> str:
+    if shelf.pointer is not None:
+        return shelf.pointer
+    line = pointer(title, shelf.link, hook) + shelf.aside
+    return "" if shelf.link in draft.text(shelf.index) else line
 
 
 def takes_pointers(draft: Draft, path: Path) -> bool:

@@ -190,7 +190,7 @@ class Classifier:
         said = statements(undated(note.text))
         if len(said) != 1 or rule_chance(said[0]) < _PLAINLY_A_RULE:
             return None
-        dated = ", although it is dated" * bool(cues.DATE.search(note.text))
+        dated = ", although it is dated" * bool(cues.DATE.search(normalise(note.text)))
         return _overruled(guess, Verdict.INVARIANT, f"It is worded as a rule{dated}.", _PROBABLE)
 
     def _as_pattern(self, guess: Suggestion, twin: Block | None) -> Suggestion | None:

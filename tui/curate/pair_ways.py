@@ -100,6 +100,7 @@ def _joined(
         effect = f"Keeps your copy, in {place.where}{', in the other’s words' * (kept is spare)}."
     else:
         effect = f"Keeps {which} copy, in {place.where}."
+    recipe = in_turn(recipe, moves.succeed(gone.note, kept.note))
     return Way(effect, recipe, (old.note,), fates, tuple(cautions))
 
 

@@ -40,6 +40,8 @@ def with_put_back(proposal: Proposal, texts: Collection[str]) -> Proposal:
     def recipe(memory: Memory, draft: Draft) -> None:
         idea.recipe(memory, draft)
         draft.restores = True
+        origins = (each.origin for each in wanted if each.origin)
+        draft.lineage.earlier += dict.fromkeys(o.files.get(o.block.path, b"") for o in origins)
         _Restorer(memory, draft, known, is_merge=idea.entry is not None).put_back(wanted)
 
     back = f"{counted(len(wanted), 'statement')} back, word for word"

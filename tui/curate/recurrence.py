@@ -63,6 +63,11 @@ def written_session(note: Block) -> Session | None:
     return own or next(filter(None, map(_headed, reversed(note.headings))), None)
 
 
+def session_of(text: str) -> Session | None:
+    """By the first date in a text."""
+    return _dated(text, at_start=False)
+
+
 class Recurrences:
     def __init__(self, state: MemoryState, decisions: Decisions, notes: Sequence[Block]) -> None:
         self._state, self._decisions, self._notes = state, decisions, notes

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..model.alignment import bare_lines
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError
+from ..model.forms import Lineage
 from ..model.links import file_targets
 from ..model.operation import RESTORE, UNDO, Operation
 from ..model.paths import resolve_link
@@ -131,7 +132,8 @@ def _restoration(
         new = form.restored(edit, now, parts, is_whole=is_whole)
         if now and new and now != new:  # The runtime keeps the bytes of what is there.
             new = state.memory.merge(edit.path, now, new, now).data or new
-        change = change.then(Change((Edit(edit.path, now, new, edit.mode),)))
+        step = Change((Edit(edit.path, now, new, edit.mode),))
+        change = change.then(form.carried(step, Lineage({}, [edit.before or b""], is_exact=True)))
     return Change(tuple(sorted(change.edits, key=lambda edit: (edit.before is None, edit.path))))
 
 

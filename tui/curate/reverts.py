@@ -185,7 +185,8 @@ class Part:
 def reverting(parts: Sequence[Part]) -> Recipe:
     def recipe(memory: Memory, draft: Draft) -> None:
         unwritten = dict(layer.unwritten for layer in draft.snapshot.layers if layer.unwritten)
-        draft.restores = True
+        draft.restores = draft.lineage.is_exact = True
+        draft.lineage.earlier += (edit.before or b"" for part in parts for edit in part.edits)
         for part in reversed(parts):
             for edit in part.edits:
                 form = draft.form(edit.path)

@@ -43,6 +43,10 @@ class RewriteIdea(Idea):
     """What the history will say was done with it."""
 
     @property
+    def paths(self) -> list[Path]:
+        return list(self.names)
+
+    @property
     def passages(self) -> list[Block]:
         return list(self.judged)
 
@@ -106,7 +110,7 @@ class RewriteIdea(Idea):
 def ideas(queue: Queue, state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
     own = [rewrite for rewrite in decisions.rewrites if rewrite.queue == queue]
     present = Present(state)
-    for group in _grouped(unmended(own, state, present)):
+    for group in _grouped(unmended(own, state, present), present):
         yield _idea(queue, group, state, present)
 
 
@@ -118,7 +122,7 @@ def unmended(rewrites: Sequence[Rewrite], state: MemoryState, present: Present) 
         for data in {edit.before for change in changes for edit in change.edits}:
             remember_secrets(unescaped(readable(data or b"")))
         _departures.update(zip(fresh, Departure.of_each(changes, state), strict=True))
-    return [each for each in rewrites if _departures[each].gist(Queue(each.queue), present)]
+    return [r for r in rewrites if _departures[r].gist(Queue(r.queue), present, action=r.action)]
 
 
 def _gone(rewrite: Rewrite) -> Iterator[Statement]:
@@ -127,7 +131,7 @@ def _gone(rewrite: Rewrite) -> Iterator[Statement]:
     return (statement for statement in own if not statement.is_intact)
 
 
-def _grouped(rewrites: Sequence[Rewrite]) -> list[list[Rewrite]]:
+def _grouped(rewrites: Sequence[Rewrite], present: Present) -> list[list[Rewrite]]:
     """Those that lost text of one file, or that share an alert. Each group is oldest first."""
     groups: list[tuple[set[object], list[Rewrite]]] = []
     for rewrite in rewrites:
@@ -135,6 +139,8 @@ def _grouped(rewrites: Sequence[Rewrite]) -> list[list[Rewrite]]:
         # Every deleted entry takes its line out of one index, which does not make them one matter.
         own = [o for o in origins if o.entry] if rewrite.queue == Queue.MERGE else origins
         ties: set[object] = {*rewrite.alerts, *(origin.block.path for origin in own or origins)}
+        # A night of the runtime's routine is decided apart from the agent's own edits.
+        ties = {(tie, present.is_routine(rewrite.action) and rewrite.operation) for tie in ties}
         joined = [group for group in groups if not ties.isdisjoint(group[0])]
         members = [member for _, members in joined for member in members]
         groups = [group for group in groups if ties.isdisjoint(group[0])]
@@ -158,10 +164,12 @@ def _idea(queue: Queue, group: list[Rewrite], state: MemoryState, present: Prese
         if each.origin
     )
     lost = tuple(block for block in judged if block.statement.is_lost)
+    routine = state.memory.routine * all(present.is_routine(each.action) for each in group)
+    deed = _deed(parts, [block.statement for block in lost], state)
     return RewriteIdea(
         queue,
-        _title(parts, [block.statement for block in lost], state),
-        _reason(group, state),
+        f"{routine.capitalize() or 'Agent'} {deed}",
+        _reason(group, routine, state),
         lost or judged,
         tuple(rewrite.mark for rewrite in group),
         keep,
@@ -210,7 +218,7 @@ def _as_of_now(statement: Statement, present: Present) -> Statement:
     return replace(statement, leaves=statement.is_rule and was_loaded and not is_loaded)
 
 
-def _title(parts: Sequence[Part], lost: Sequence[Statement], state: MemoryState) -> str:
+def _deed(parts: Sequence[Part], lost: Sequence[Statement], state: MemoryState) -> str:
     deleted = {key for part in parts for key in part.departure.deleted}
     origins = [statement.origin for statement in lost if statement.origin]
     origins = [origin for origin in origins if origin.entry] or origins
@@ -230,15 +238,16 @@ def _title(parts: Sequence[Part], lost: Sequence[Statement], state: MemoryState)
     if len(names) > 2:
         what = counted(len(names), *(("entry", "entries") if origins[0].entry else ("file", "")))
     if heirs and not deleted.isdisjoint(names):
-        return f"Agent merged {what}"
-    return f"Agent {'deleted' if names and deleted.issuperset(names) else 'rewrote'} {what}"
+        return f"merged {what}"
+    return f"{'deleted' if names and deleted.issuperset(names) else 'rewrote'} {what}"
 
 
-def _reason(group: Sequence[Rewrite], state: MemoryState) -> str:
+def _reason(group: Sequence[Rewrite], routine: str, state: MemoryState) -> str:
     first, last = group[0], group[-1]
     where = f"operation {first.operation}"
     if len(group) > 1:
         where = f"{len(group)} operations from {first.operation} to {last.operation}"
     saved = sum(rewrite.tokens_saved for rewrite in group)
     saving = f", which saved {state.figure(saved)} tokens a turn in all" * (saved > 0)
-    return f"The agent did this itself, in {where} ({clock(last.time)}){saving}."
+    who = f"Its {routine} did this" if routine else "The agent did this itself"
+    return f"{who}, in {where} ({clock(last.time)}){saving}."

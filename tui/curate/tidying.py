@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise, zip_longest
 
 from ..language.headings import is_rules_heading
+from ..model.annotations import unannotated
 from ..model.blocks import Block, Kind, digest, parse, without_marker
 from ..model.decisions import Decisions
 from ..model.limits import Limit
@@ -109,7 +110,8 @@ def _repeated(blocks: Sequence[Block], anchored: Container[str]) -> Iterator[Blo
             *block.headings,
             *[introduction] * (block.kind is Kind.BULLET and bool(introduction)),
         )
-        places = seen.setdefault(without_marker(block.text) if is_numbered else block.text, set())
+        said = unannotated(block.text)
+        places = seen.setdefault(without_marker(said) if is_numbered else said, set())
         if any(place[:depth] in places for depth in range(len(place) + 1)):
             yield block
         else:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ..model.annotations import unannotated
 from . import sentence_model
 
 KINDS = ("invariant", "topic", "session_log", "forget")
@@ -31,7 +32,8 @@ def weigh(
     note: str, others: Sequence[str] = (), headings: Sequence[str] = (), among: int = 0
 ) -> Weighing:
     """`others` are the nearest few `among` all the older notes. `headings` are its section's."""
-    return _weigh(note, tuple(others), tuple(headings[-1:]), among, sentence_model.chosen())
+    note, others = unannotated(note), tuple(map(unannotated, others))
+    return _weigh(note, others, tuple(headings[-1:]), among, sentence_model.chosen())
 
 
 @lru_cache(maxsize=2_000)

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from ..model.annotations import unannotated
 from .pieces import HAN
 
 _WORD = re.compile(
@@ -32,7 +33,7 @@ def words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """What a text is about: stemmed words, and pairs of Han characters."""
-    text = _NUMBERING.sub("", text)
+    text = _NUMBERING.sub("", unannotated(text))
     spaced = (word for word in words(_HAN_RUN.sub(" ", text)) if word not in _COMMON)
     found = [_SUFFIX.sub("", word) for word in spaced]
     for run in _HAN_RUN.findall(text.replace("的", "")):

@@ -9,6 +9,7 @@ from enum import StrEnum
 from itertools import accumulate, takewhile
 from pathlib import Path
 
+from .annotations import unannotated
 from .lines import BOM as BOM
 from .lines import with_ends
 
@@ -74,9 +75,14 @@ def without_marker(text: str) -> str:
     return text[marker.end() :] if marker else text
 
 
-def normalise(text: str) -> str:
-    """The text apart from its bullet and its wrapping."""
+def unwrapped(text: str) -> str:
+    """The text apart from its bullet and its wrapping. Ids are made of this."""
     return " ".join(without_marker(text).split())
+
+
+def normalise(text: str) -> str:
+    """What the text says: it is unwrapped, and without its annotations."""
+    return unwrapped(unannotated(text))
 
 
 def is_caption(blocks: Sequence[Block]) -> bool:
@@ -110,7 +116,7 @@ def parse(text: str, path: Path = Path()) -> tuple[Block, ...]:
             trail = [*(step for step in trail if step[0] < depth), (depth, title)]
             headings = tuple(title for _, title in trail)
         body = "\n".join(lines[first:stop])
-        plain = normalise(body)
+        plain = unwrapped(body)
         block_id = digest(name, plain, repeats[plain])
         repeats[plain] += 1
         span = offsets[first], offsets[stop]
@@ -124,7 +130,7 @@ def identified(blocks: Iterable[Block]) -> tuple[Block, ...]:
     repeats: Counter[str] = Counter()
     found = []
     for block in blocks:
-        plain = normalise(block.text)
+        plain = unwrapped(block.text)
         found.append(replace(block, id=digest(block.path, plain, repeats[plain])))
         repeats[plain] += 1
     return tuple(found)

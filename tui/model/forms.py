@@ -1,13 +1,26 @@
 """A file's own form: how it splits into blocks, and how they are added, replaced and removed."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import splice
 from .blocks import Block, parse
-from .change import Edit
+from .change import Change, Edit
 from .removals import Part, Removal, removals
 from .restore import restored
+
+
+@dataclass
+class Lineage:
+    """What a recipe knows of where its text comes from, and a comparison would not show."""
+
+    successors: dict[str, str] = field(default_factory=dict)
+    """For a block that goes as a repeat in other words, the text that stays."""
+    earlier: list[bytes] = field(default_factory=list)
+    """Versions from the history, of which text is brought back."""
+    is_exact: bool = False
+    """A person or the history has settled the wording, to which nothing may be added."""
 
 
 class Form:
@@ -46,6 +59,10 @@ class Form:
         must leave a fit text as it is.
         """
         return new
+
+    def carried(self, change: Change, lineage: Lineage) -> Change:
+        """A finished change, in which what belongs to a block has followed it from file to file."""
+        return change
 
     def removals(self, edit: Edit) -> list[Removal]:
         """What an edit removed, in the pieces that can be brought back one by one."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from .blocks import Block, Kind, digest, normalise, parse
+from .blocks import Block, Kind, digest, normalise, parse, unwrapped
 from .errors import UsageError
 from .lines import to_lf
 from .snapshot import Item, ItemKind, Layer
@@ -25,7 +25,7 @@ def passage(text: str, pad: Path) -> Block:
         raise UsageError(
             f"A passage must be text of 1 to {LONGEST_PASSAGE:,} characters.", "Pick a part of it."
         )
-    block_id = digest(Kind.PASSAGE, pad, normalise(text))
+    block_id = digest(Kind.PASSAGE, pad, unwrapped(text))
     return Block(block_id, pad, Kind.PASSAGE, text, headings=("From the conversation",))
 
 

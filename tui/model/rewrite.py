@@ -18,6 +18,8 @@ class Rewrite:
     tokens_saved: int
     alerts: tuple[str, ...] = ()
     """The subjects of the alerts that tell of it."""
+    action: str = ""
+    """Its operation's."""
 
     @property
     def mark(self) -> str:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
-from .blocks import Block, Kind, digest, normalise
+from .blocks import Block, Kind, digest, unwrapped
 from .bounds import Bounds
 from .forms import MARKDOWN, Form
 from .layers import LOADED_WHOLE, Level
@@ -130,7 +130,7 @@ class Entry:
     def block(self) -> Block:
         parts = dict.fromkeys((self.summary, self.content, self.supplementary))
         text = "\n\n".join(filter(None, parts))
-        block_id = digest(self.path, self.key, normalise(text))
+        block_id = digest(self.path, self.key, unwrapped(text))
         return Block(block_id, self.path, Kind.ENTRY, text, headings=(self.title,))
 
     @property
@@ -214,6 +214,8 @@ class Layer:
     """What makes a running agent load this layer again, as in "until ___"."""
     unwritten: tuple[Path, str] | None = None
     """A missing file and the text that the runtime will give it, unless it is made first."""
+    is_estimate: bool = False
+    """What is sent depends on something that had to be assumed. `remark` says what."""
 
     @property
     def sent(self) -> tuple[str, ...]:

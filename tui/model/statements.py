@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from .annotations import unannotated
 from .blocks import BULLET, Block, Kind, columns, normalise, parse
 from .links import split_pointer
 
@@ -68,7 +69,7 @@ def _of_block(block: Block, lead: str, select: Callable[[str], str]) -> Iterator
     """`select` gives the part of a bullet or a paragraph that counts."""
     if not block.is_note:
         return
-    lines = block.text.split("\n")
+    lines = unannotated(block.text).split("\n")
     if block.kind is Kind.FENCE:
         code = " ".join(block.text.split())
         yield Sentence(code, block.kind, block.line, block.last_line, block.headings, lead)

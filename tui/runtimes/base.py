@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
@@ -40,10 +41,18 @@ class Shelf:
     path: Path
     index: Path
     link: str
+    aside: str = ""
+    """What its pointer must end in, so that every reader can follow the link."""
     title: str = ""
     """The heading that starts it, if the runtime has a custom."""
-    needs_pointer: bool = True
-    """False if the runtime tells the agent to look there."""
+    pointer: str | None = None
+    """The line that `index` still needs, or "", if the usual link to the file will not do."""
+    remark: str = ""
+    """What a person should know before text goes there."""
+
+    @property
+    def told(self) -> str:
+        return self.link + f" ({self.remark})" * bool(self.remark)
 
 
 class Memory(ABC):
@@ -108,8 +117,8 @@ class Memory(ABC):
     def shelf(self, role: Role, source: Path) -> Shelf:
         """The session log or the vault that has the same readers as `source`."""
 
-    def shelf_for(self, draft: Draft, role: Role, source: Path, text: str) -> Shelf:
-        """The same, for a runtime that has several and picks by `text`, headings included."""
+    def shelf_for(self, draft: Draft, role: Role, source: Path, day: date | None) -> Shelf:
+        """The same, for text that tells of `day`. A runtime may keep a log for each."""
         return self.shelf(role, source)
 
     def lacks(self, role: Role) -> str:

@@ -11,7 +11,7 @@ from ..model import splice
 from ..model.blocks import Block, Kind
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError, StaleError
-from ..model.forms import MARKDOWN, Form
+from ..model.forms import MARKDOWN, Form, Lineage
 from ..model.links import file_targets
 from ..model.paths import real_path, relative
 from ..model.protocol import HEADINGS, Outline, Part, outline_of
@@ -36,6 +36,7 @@ class Draft:
         self.relinks.append(self._as_restated)
         self.destination = ""
         """Where moved text went, in words."""
+        self.lineage = Lineage()
         self.restores = False
         """It brings back what was lost, for which a file may go over its limit."""
         # A change that makes such a file must start from what the runtime would have put in it.
@@ -154,7 +155,10 @@ class Draft:
             old = self._base.file(path)
             before, after = old.data if old else None, new.data if new else None
             edits.append(Edit(path, before, after, _mode_of(self.moved.get(path))))
-        return Change(tuple(e for e in edits if e.before != e.after), tuple(self.vacated))
+        change = Change(tuple(e for e in edits if e.before != e.after), tuple(self.vacated))
+        for form in dict.fromkeys(map(self.form, change.paths)):
+            change = form.carried(change, self.lineage)
+        return change
 
     def _as_restated(self, said: str) -> str:
         if said not in self.restated:

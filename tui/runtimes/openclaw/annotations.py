@@ -1,0 +1,209 @@
+"""Keeps annotations with their entries, whatever a change does to those.
+
+OpenClaw finds an entry by the comments directly above it and at the end of its line. Recipes know
+nothing of that: they move, cut and join text. So each finished change is gone over once, and every
+entry in it is given the annotations of the entries that it came from.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ...model.annotations import may_be_annotated, split_annotations
+from ...model.blocks import Block, Kind, normalise, section_of
+from ...model.change import Change, Edit
+from ...model.encodings import is_utf8_text
+from ...model.forms import MARKDOWN, Form, Lineage
+from ...model.splice import replace_blocks
+from .annotations_text import SECTION, Item, above, read
+from .daily import COMMON_NAME
+
+#: Shorter text may be part of another entry by chance.
+_TELLING = 12
+_PROJECT = re.compile(r"<!--\s*project\s*:", re.IGNORECASE)
+
+
+class Annotated(Form):
+    def carried(self, change: Change, lineage: Lineage) -> Change:
+        texts = {edit.path: sides for edit in change.edits if (sides := _texts(edit))}
+        earlier = [data.decode() for data in lineage.earlier if is_utf8_text(data)]
+        if not any(map(may_be_annotated, (*earlier, *(old for old, _ in texts.values())))):
+            return change
+        descent = _Descent(texts.values(), earlier, lineage)
+        if not descent.has_news:
+            return change
+        edits = (
+            replace(edit, after=descent.mended(*texts[edit.path]).encode())
+            if edit.path in texts and edit.after is not None
+            else edit
+            for edit in change.edits
+        )
+        return replace(change, edits=tuple(e for e in edits if e.before != e.after))
+
+
+FORM = Annotated()
+
+
+def form_for(path: Path) -> Form:
+    """A file that other runtimes load too must read the same to all of them."""
+    return MARKDOWN if path.name == COMMON_NAME else FORM
+
+
+class _Descent:
+    """Which entries each entry of the changed files came from."""
+
+    def __init__(
+        self, files: Iterable[tuple[str, str]], earlier: Sequence[str], lineage: Lineage
+    ) -> None:
+        self._is_exact, self._successors = lineage.is_exact, lineage.successors
+        self._forebears: dict[Item, list[Item]] = defaultdict(list)
+        self._gone: list[Item] = []
+        self._fresh: list[Item] = []
+        self._kept: list[Item] = []
+        olds: list[Item] = []
+        for old, new in files:
+            olds += read(old)[1]
+            self._pair(read(old)[1], read(new)[1])
+        past = [item for text in earlier for item in read(text)[1]]
+        self._known = {text for item in (*olds, *past) for text in item.comments}
+        self._tails = {" ".join(item.tail) for item in self._gone if item.tail}
+        self.has_news = bool(self._gone or self._fresh or past)
+        self._trace_copies([*past, *olds, *self._gone])
+        if not self._is_exact:
+            self._trace_statements(past)
+        self._trace_places()
+
+    def mended(self, old: str, new: str) -> str:
+        blocks, items = read(new)
+        attached = {comment for item in items for comment in item.lead}
+        was_attached = {comment for item in read(old)[1] for comment in item.lead}
+        loose = {b.text for b in read(old)[0] if b.kind is Kind.COMMENT and b not in was_attached}
+        edits = {b: "" for b in blocks if b.text in self._known - loose and b not in attached}
+        for item in reversed(items):
+            self._mend(item, edits)
+        text = replace_blocks(new, edits) if edits else new
+        return text if self._is_exact else _without_empty_sections(old, text)
+
+    def _pair(self, olds: Sequence[Item], news: Sequence[Item]) -> None:
+        """Entries that have not changed. Of several alike, the comments tell which is which."""
+        for is_strict in (True, False):
+            waiting: dict[object, list[Item]] = defaultdict(list)
+            for old in reversed(olds):
+                waiting[old.text, old.comments[-1:] * is_strict].append(old)
+            for new in news:
+                if alike := waiting[new.text, new.comments[-1:] * is_strict]:
+                    self._forebears[new] = [alike.pop()]
+                    self._kept.append(new)
+            left = {old for alike in waiting.values() for old in alike}
+            olds = [old for old in olds if old in left]
+            news = [new for new in news if new not in self._forebears]
+        self._gone += olds
+        self._fresh += news
+
+    def _trace_copies(self, sources: Sequence[Item]) -> None:
+        by_text = {item.text: item for item in sources}
+        for new in self._fresh:
+            self._forebears[new] += filter(None, [by_text.get(new.text)])
+
+    def _trace_statements(self, past: Sequence[Item]) -> None:
+        """The rule that stays of an entry, an entry that quotes it, or its repeat."""
+        fresh = [new for new in self._fresh if not new.is_pointer]
+        holders: dict[str, list[Item]] = defaultdict(list)
+        for new in fresh:
+            for said in new.said:
+                holders[said].append(new)
+        is_scoped = any(_PROJECT.search(item.text) for item in (*self._gone, *self._kept))
+        for old in (*self._gone, *past):
+            if not (old.lead or old.tail or (is_scoped and old not in past)):
+                continue
+            heirs = [new for said in old.said for new in holders[said]]
+            if not heirs and old not in past:
+                heirs = self._holding(old, fresh) or self._holding(old, self._kept)[:1]
+            for new in heirs:
+                self._forebears[new] += [old] * (old not in self._forebears[new])
+
+    def _holding(self, old: Item, items: Sequence[Item]) -> list[Item]:
+        forms = [old.plain, normalise(self._successors.get(old.block.text, ""))]
+        return [
+            item
+            for item in items
+            if any(
+                form and (form == item.plain or (len(form) >= _TELLING and form in item.plain))
+                for form in forms
+            )
+        ]
+
+    def _trace_places(self) -> None:
+        """An entry that was rewritten where it stood still has its comments above it."""
+        traced = {old for forebears in self._forebears.values() for old in forebears}
+        owners = {old.comments[-1]: old for old in self._gone if old.lead and old not in traced}
+        for new in self._fresh:
+            is_open = new.lead and not self._forebears[new]
+            owner = owners.get(new.comments[-1]) if is_open else None
+            if owner and (owner.is_pointer or not new.is_pointer):
+                self._forebears[new].append(owner)
+
+    def _mend(self, item: Item, edits: dict[Block, str]) -> None:
+        """Items come last first, so the lines of a block above this one are still as they were."""
+        forebears, block = self._forebears[item], item.block
+        if not self._is_exact and item.is_prose:
+            lines = edits.get(block, block.text).split("\n")
+            if (text := self._with_tail(item, forebears)) != item.text:
+                lines[item.first : item.first + item.text.count("\n") + 1] = [text]
+                edits[block] = "\n".join(lines)
+        if item.first:
+            return
+        # Its own come last, since OpenClaw looks at the nearest.
+        inherited = (text for old in reversed(forebears) for text in old.comments)
+        foreign = (text for text in item.comments if text not in self._known)
+        wanted = list(dict.fromkeys([*foreign, *inherited]))
+        staying = {comment.text: comment for comment in item.lead if comment.text in wanted}
+        if list(staying) != wanted:
+            edits[block], staying = above(wanted) + edits.get(block, block.text), {}
+        edits |= {comment: "" for comment in item.lead if comment not in staying.values()}
+
+    def _with_tail(self, item: Item, forebears: Sequence[Item]) -> str:
+        if [old.text for old in forebears] in ([], [item.text]):
+            return item.text
+        head, end, line = item.text.rpartition("\n")
+        said = split_annotations(line)[0]
+        for tail in self._tails:  # What was added after an entry's annotations goes before them.
+            said = said.replace(f" {tail}", "")
+        pieces = list(dict.fromkeys([*item.tail, *(x for old in forebears for x in old.tail)]))
+        # What held in every project must not come to hold in one.
+        if not all(any(map(_PROJECT.match, old.tail)) for old in forebears):
+            pieces = [piece for piece in pieces if not _PROJECT.match(piece)]
+        if tuple(pieces) == item.tail:
+            return item.text
+        # OpenClaw reads the comments of a line only if it ends in one.
+        pieces.sort(key=lambda piece: piece.startswith("<!--"))
+        return head + end + " ".join([said, *pieces])
+
+
+def _texts(edit: Edit) -> tuple[str, str] | None:
+    old, new = edit.before or b"", edit.after or b""
+    is_text = edit.path.suffix.lower() == ".md" and is_utf8_text(old) and is_utf8_text(new)
+    return (old.decode(), new.decode()) if is_text else None
+
+
+def _without_empty_sections(old: str, new: str) -> str:
+    """Dreaming starts a section each night, and never writes under an old one."""
+    were_empty = {heading.text for heading in _empty_sections(old)}
+    spare = {b: "" for b in _empty_sections(new) if b.text not in were_empty}
+    text = replace_blocks(new, spare) if spare else new
+    if spare and read(new)[0][-1] in spare:
+        return text[: read(text)[0][-1].end] if read(text)[0] else text
+    return text
+
+
+def _empty_sections(text: str) -> list[Block]:
+    blocks = read(text)[0]
+    return [
+        part
+        for number, heading in enumerate(blocks)
+        if SECTION.match(heading.text)
+        if all(block.depth for block in section_of(heading, blocks[number + 1 :]))
+        for part in (heading, *section_of(heading, blocks[number + 1 :]))
+    ]

@@ -1,0 +1,94 @@
+"""A file as entries, each with the comments above it and the annotations that end it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from ...model.annotations import split_annotations
+from ...model.blocks import BULLET, Block, Kind, normalise, parse
+from ...model.links import split_pointer
+from ...model.statements import statements
+
+PROMOTION = re.compile(r"\s*<!--\s*openclaw-memory-promotion:(.*?)\s*-->\s*$", re.IGNORECASE)
+LINEAGE = re.compile(r"\s*<!--\s*openclaw-memory-lineage:(.*?)\s*-->\s*$", re.IGNORECASE)
+SECTION = re.compile(r"## (Consolidated Memory|Promoted From Short-Term Memory) \(([^)]+)\)\s*$")
+#: USER.md sets this one apart from its directive by a blank line.
+_OBSERVED = re.compile(r"\s*<!--\s*observed:")
+#: Such a comment opens or closes a region, and belongs to no one entry.
+_FENCE = re.compile(r"<!--\s*(?:/|(?:begin|start|end)\b)|[\s:](?:begin|start|end)\s*-->", re.I)
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """A bullet without its children, or any other note."""
+
+    block: Block
+    first: int
+    """The index of its first line in the block."""
+    text: str
+    lead: tuple[Block, ...]
+    """The comments above it."""
+
+    @cached_property
+    def said(self) -> tuple[str, ...]:
+        return tuple(statements(self.text.lstrip()))
+
+    @cached_property
+    def plain(self) -> str:
+        return normalise(self.text)
+
+    @cached_property
+    def tail(self) -> tuple[str, ...]:
+        return split_annotations(self.text.rpartition("\n")[2])[1] if self.is_prose else ()
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        return tuple(comment.text for comment in self.lead)
+
+    @property
+    def is_prose(self) -> bool:
+        return self.block.kind in (Kind.BULLET, Kind.PARAGRAPH) and "```" not in self.block.text
+
+    @property
+    def is_pointer(self) -> bool:
+        return split_pointer(self.text) is not None
+
+
+@lru_cache(maxsize=64)
+def read(text: str) -> tuple[tuple[Block, ...], tuple[Item, ...]]:
+    blocks = parse(text)
+    items = (
+        item
+        for number, block in enumerate(blocks)
+        if block.is_note
+        for item in _items(block, _lead(blocks, number))
+    )
+    return blocks, tuple(items)
+
+
+def above(comments: Sequence[str]) -> str:
+    """The lines that go before an entry."""
+    return "".join(text + ("\n\n" if _OBSERVED.match(text) else "\n") for text in comments)
+
+
+def _lead(blocks: Sequence[Block], number: int) -> tuple[Block, ...]:
+    first = number
+    while first and (comment := blocks[first - 1]).kind is Kind.COMMENT:
+        gap = blocks[first].line - comment.last_line - 1
+        is_fence = _FENCE.search(comment.text) and not PROMOTION.match(comment.text)
+        if is_fence or gap > bool(_OBSERVED.match(comment.text)):
+            break
+        first -= 1
+    return tuple(blocks[first:number])
+
+
+def _items(block: Block, lead: tuple[Block, ...]) -> Iterator[Item]:
+    lines, starts = block.text.split("\n"), [0]
+    if block.kind in (Kind.BULLET, Kind.PARAGRAPH):
+        pairs = enumerate(pairwise(lines), 1)
+        starts += (n for n, (a, b) in pairs if BULLET.match(b) or split_annotations(a)[1])
+    for start, stop in pairwise([*starts, len(lines)]):
+        if text := "\n".join(lines[start:stop]).rstrip("\n"):
+            yield Item(block, start, text, () if start else lead)

@@ -1,0 +1,145 @@
+"""Which lines of an edit of MEMORY.md are dreaming's, and of which night."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ...model.blocks import normalise
+from ...model.change import Edit
+from ...model.episodes import Difference
+from .annotations_text import LINEAGE, PROMOTION, SECTION
+from .dreaming_diary import Diary
+
+_GROUP = re.compile(r"### (?:Global|Project: .+)\s*$")
+_HEADING = re.compile(r" {0,3}#{1,6}(?:\s|$)")
+_TITLE = "# Long-Term Memory"
+ADDED, MERGED, SUPERSEDED, DROPPED = range(4)
+
+
+@dataclass(frozen=True)
+class _Entry:
+    lines: range
+    """Its markers, and itself."""
+    said: str
+    key: str
+    lineage: str
+    heading: int
+    """The line of the dreaming section that it is in, or -1."""
+
+
+class Promotions:
+    """A night is named by its date, or by "" where it must be the latest."""
+
+    def __init__(self, edit: Edit | None) -> None:
+        self.edit = edit
+        self._came: dict[int, str] = {}
+        self._went: dict[int, str] = {}
+        self._deeds: Counter[tuple[str, int]] = Counter()
+        self._difference = difference = Difference.of(edit) if edit else None
+        self._old = list(_entries(difference.old)) if difference else []
+        self._added = set(difference.added if difference else ())
+        removed = set(difference.removed if difference else ())
+        self._lost = [entry for entry in self._old if entry.lines[-1] in removed]
+        known = {entry.key for entry in self._old}
+        new = _entries(difference.new) if difference else ()
+        self._new = [entry for entry in new if entry.key and entry.key not in known]
+        for entry in self._new:
+            if difference and entry.heading in self._added:
+                self._promote(entry, _night_of(difference.new[entry.heading]))
+
+    @property
+    def nights(self) -> set[str]:
+        return set(self._came.values())
+
+    def settle(self, diary: Diary, *, is_rewritten_with_it: bool) -> None:
+        """Take in what the diary says. Another version may write the pad in another way."""
+        if self._difference is None:
+            return
+        if diary.is_written:
+            for entry in self._new:
+                if entry.lines[-1] not in self._came:
+                    self._promote(entry, "")
+        self._find_compacted()
+        replaced = sum(diary.counts[MERGED:]) if diary.counts else 0
+        found = sum(n for (_, deed), n in self._deeds.items() if deed in (MERGED, SUPERSEDED))
+        is_claimed = diary.is_written and (diary.is_foreign or diary.counts or diary.promoted)
+        if is_rewritten_with_it and is_claimed and (diary.is_foreign or not self._came):
+            self._claim_the_rest()
+        elif is_rewritten_with_it and replaced > found and not diary.names_losses:
+            self._went = dict.fromkeys(self._difference.removed, "") | self._went
+
+    def in_turns(self, turn: Callable[[str | None], int]) -> dict[int, Edit]:
+        assert self._difference and self.edit
+        if not self._came and not self._went:
+            return {turn(None): self.edit}
+        new, came = self._difference.new, self._came
+        if came and new[0] == _TITLE and not any(map(str.strip, self._difference.old)):
+            came = {0: min(came.values(), key=turn)} | came
+        went = self._went
+        return self._difference.in_turns(lambda n: turn(went.get(n)), lambda n: turn(came.get(n)))
+
+    def tally(self, is_its: Callable[[str], bool]) -> list[int]:
+        """How many entries a night added, merged, superseded and dropped."""
+        own = [(deed, n) for (night, deed), n in self._deeds.items() if is_its(night)]
+        return [sum(n for deed, n in own if deed == each) for each in range(DROPPED + 1)]
+
+    def _promote(self, entry: _Entry, night: str) -> None:
+        assert self._difference
+        new = self._difference.new
+        groups = (n for n in range(max(entry.heading, 0), entry.lines[0]) if _GROUP.match(new[n]))
+        self._came |= dict.fromkeys((entry.heading, *groups, *entry.lines), night)
+        repeats = [old for old in self._lost if old.said == entry.said]
+        stale = [old for old in self._lost if old.lineage and old.lineage == entry.lineage]
+        self._went |= {n: night for old in (*repeats, *stale) for n in old.lines}
+        self._deeds[night, MERGED if repeats else SUPERSEDED if stale else ADDED] += 1
+
+    def _find_compacted(self) -> None:
+        """To make room for appended entries, it drops its oldest sections of them, whole."""
+        assert self._difference
+        old, new = self._difference.old, self._difference.new
+        appended = [night for n, night in self._came.items() if n >= 0 and _is_appended(new[n])]
+        for heading in {entry.heading for entry in self._lost} - {-1} if appended else ():
+            own = [entry for entry in self._old if entry.heading == heading]
+            is_whole = heading in self._difference.removed and all(e in self._lost for e in own)
+            if is_whole and _is_appended(old[heading]) and all(entry.key for entry in own):
+                self._deeds[max(appended), DROPPED] += sum(
+                    e.lines[-1] not in self._went for e in own
+                )
+                section = dict.fromkeys(range(heading, own[-1].lines.stop), max(appended))
+                self._went = section | self._went
+
+    def _claim_the_rest(self) -> None:
+        assert self._difference
+        entries = _entries(self._difference.new)
+        new = {e.said for e in entries if e.lines[-1] in self._added - self._came.keys()}
+        old = {entry.said for entry in self._lost if entry.lines[-1] not in self._went}
+        self._deeds["", ADDED] += len(new - old)
+        self._deeds["", DROPPED] += len(old - new)
+        self._came = dict.fromkeys(self._added, "") | self._came
+        self._went = dict.fromkeys(self._difference.removed, "") | self._went
+
+
+def _entries(lines: Sequence[str]) -> Iterator[_Entry]:
+    """As dreaming sees them: a line each."""
+    heading, first, key, lineage = -1, 0, "", ""
+    for number, line in enumerate(lines):
+        if found := PROMOTION.match(line):
+            key = found[1]
+        elif found := LINEAGE.match(line):
+            lineage = found[1]
+        else:
+            if _HEADING.match(line):
+                heading = number if SECTION.match(line) else heading if _GROUP.match(line) else -1
+            elif line.strip() and not line.startswith("<!--"):
+                said = normalise(line).lower()
+                yield _Entry(range(first, number + 1), said, key, lineage, heading)
+            first, key, lineage = number + 1, "", ""
+
+
+def _night_of(heading: str) -> str:
+    return found[2] if (found := SECTION.match(heading)) else ""
+
+
+def _is_appended(heading: str) -> bool:
+    return bool(SECTION.match(heading)) and heading.startswith("## Promoted")

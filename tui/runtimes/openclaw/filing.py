@@ -1,0 +1,123 @@
+"""Where text goes in an OpenClaw workspace, and what may be written there."""
+
+import hashlib
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from pathlib import Path
+
+from ...model.change import Change
+from ...model.episodes import Episode
+from ...model.links import pointer, short_pointer
+from ...model.paths import real_path, relative, slug
+from ...model.snapshot import Entry, NewEntry, Role
+from ...model.three_way import Merged
+from .. import front_matter
+from ..base import Shelf
+from ..draft import Draft
+from ..topic_folder import SHELVES
+from ..topic_memory import TopicMemory
+from . import daily, dreaming
+from .home import Home
+
+#: Whatever holds this tells the agent where its daily notes are.
+_DAILY_PATTERN = f"{daily.FOLDER}/YYYY-MM-DD"
+_DAILY_POINTER = pointer(
+    "Daily notes", f"{daily.FOLDER}/", f"past sessions, in {_DAILY_PATTERN}.md"
+)
+_RECENT = "whose start even a group chat gets after /new"
+#: OpenClaw holds its lock for a moment. One as old as this was left by a crash.
+_LOCK_SECONDS = 120
+
+
+class Filing(TopicMemory):
+    """The writing half of an OpenClaw agent."""
+
+    home: Home
+    routine = "dreaming"
+
+    def shares_readers_with_codex(self, source: Path) -> bool:
+        """`memory/` has what left MEMORY.md, to which no file that more sessions get may lead."""
+        return source == self.home.pad or source.is_relative_to(self._folder)
+
+    def add_entry(self, draft: Draft, new: NewEntry, source: Path) -> str:
+        is_own = self.shares_readers_with_codex(source)
+        named = new
+        if daily.day_named(Path(f"{slug(new.title)}.md")):  # It would pass for a daily note.
+            named = replace(new, title=f"Notes {new.title}")
+        folder = self._folder if is_own else daily.notes_beside(source)
+        path = self.write_topic(draft, folder, named, source)
+        if not is_own:
+            draft.destination = f"{self.agent.label(path)}, to which only {source.name} points"
+        return short_pointer(new.title, self.link_to(path, source), new.summary)
+
+    def extend_entry(self, draft: Draft, entry: Entry, text: str, source: Path) -> str:
+        line = super().extend_entry(draft, entry, text, source)
+        return "" if f"]({self.link_to(entry.path, source)})" in draft.text(source) else line
+
+    def shelf(self, role: Role, source: Path) -> Shelf:
+        return self._shelf(role, source, date.today())
+
+    def shelf_for(self, draft: Draft, role: Role, source: Path, day: date | None) -> Shelf:
+        """Text is only ever appended to a daily note, since dreaming cites its lines by number."""
+        shelf = self._shelf(role, source, day := day or draft.today)
+        if not daily.is_daily(shelf.path):
+            return shelf
+        documents = (
+            doc.path for _, doc in draft.snapshot.documents() if doc.loaded and doc.curated
+        )
+        is_known = any(_DAILY_PATTERN in draft.text(path) for path in (shelf.index, *documents))
+        is_widened = day >= draft.today - timedelta(1) and shelf.index == self.home.pad
+        return replace(
+            shelf, pointer="" if is_known else _DAILY_POINTER, remark=_RECENT * is_widened
+        )
+
+    def add_skill(self, draft: Draft, skill: NewEntry, source: Path) -> Path:
+        folder = draft.free_path((self.home.workspace / "skills").joinpath, skill.title)
+        text = front_matter.render(skill.content, name=folder.name, description=skill.summary)
+        draft.write(path := folder / "SKILL.md", text)
+        draft.destination = f"a new skill, {self.agent.label(path)}, which every session lists"
+        return path
+
+    def link_to(self, path: Path, source: Path) -> str:
+        return relative(path, source.parent)
+
+    def episodes(self, change: Change, written: Mapping[Path, float]) -> Sequence[Episode]:
+        return dreaming.episodes(change, self.home.workspace, self.home.pad, written)
+
+    def refusal(self, path: Path) -> str:
+        """We only look at its lock: one that a crash of ours left would stop all dreaming."""
+        if path != self.home.pad or self.home.state is None:
+            return ""
+        name = hashlib.sha256(bytes(real_path(self.home.workspace))).hexdigest()
+        try:
+            taken = (self.home.state / "locks" / f"memory-promotion-{name}.lock").stat().st_mtime
+        except OSError:
+            return ""
+        is_held = abs(time.time() - taken) < _LOCK_SECONDS
+        return f"Dreaming is writing {path.name} just now. Try again in a moment." * is_held
+
+    def flaw(self, path: Path, data: bytes) -> str:
+        is_dreamt = daily.is_dreamt(path, self.home.workspace)
+        return "it is dreaming's own file, which OpenClaw writes anew" * is_dreamt
+
+    def merge(self, path: Path, base: bytes, ours: bytes, theirs: bytes) -> Merged:
+        """A diary that has gone on since stays as it is, and does not stand in an undo's way."""
+        if theirs != base and daily.is_dreamt(path, self.home.workspace):
+            return Merged(theirs, clean=True)
+        return super().merge(path, base, ours, theirs)
+
+    @property
+    def _folder(self) -> Path:
+        return self.home.workspace / daily.FOLDER
+
+    def _shelf(self, role: Role, source: Path, day: date) -> Shelf:
+        is_own = self.shares_readers_with_codex(source)
+        index = self.home.pad if is_own else source
+        is_ours_alone = source.name != daily.COMMON_NAME and source not in self.shared
+        if role is Role.SESSION_LOG and (is_own or is_ours_alone):
+            path = self._folder / f"{day}.md"
+            return Shelf(path, index, self.link_to(path, index), str(day))
+        path = (self._folder if is_own else daily.notes_beside(source)) / SHELVES[role]
+        return Shelf(path, index, self.link_to(path, index))
