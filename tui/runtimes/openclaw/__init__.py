@@ -1,0 +1,13 @@
+"""OpenClaw: a workspace of Markdown files for each agent, sent within a shared budget."""
+
+from ..base import Runtime
+from .discovery import find, known_places
+from .memory import RUNTIME
+
+REGISTRATION = Runtime(
+    RUNTIME,
+    find,
+    known_places,
+    key_files=r"(?:openclaw|clawdbot)\.json[\w.-]*|auth-profiles\.json"
+    r"|\.openclaw[\w-]*/(?:credentials/.+|[^/]+\.json5?|agents/[^/]+/agent/[^/]+\.json)",
+)

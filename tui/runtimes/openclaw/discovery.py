@@ -1,0 +1,121 @@
+"""Finding the agents of an installation, or a workspace that lies by itself."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...model.paths import real_path
+from ...places import Places
+from ..base import Memory, Rank, Search
+from ..reading import Reading
+from .home import STATE_NAME, VARIABLES, WORKSPACE, Home, Installation, config_in
+from .marks import has_files, is_workspace
+from .memory import RUNTIME, OpenClawMemory
+from .settings import Settings, home_folder
+
+#: In a project that is not its workspace, it follows the agents that are the project's own.
+_VISITING = Rank.INSTRUCTIONS_ONLY + 2
+
+
+def find(search: Search) -> list[Memory]:
+    places, reading = search.places, search.reading
+    users = Installation.of_user(places, reading)
+    search.looked += [
+        f"OpenClaw: the workspaces that {users.config} names",
+        f"OpenClaw: a workspace or an openclaw.json in {places.start} and above",
+    ]
+    around = [places.start, *places.start.parents]
+    nearby = list(_installations_near(search, around))
+    homes: list[Home] = []
+    for installation in (users, *(i for i in nearby if i.state != users.state)):
+        found = _homes(search, installation, installation is users)
+        is_here = any(other.state == installation.state for other in nearby)
+        if is_here or any(h.workspace in around or h.works_in in around for h in found):
+            homes += found
+    taken = {home.workspace for home in homes}
+    for folder in around:
+        if folder in taken:
+            break
+        if is_workspace(folder, reading) or f"{RUNTIME}:{folder}" in search.deleted:
+            homes.insert(0, _stray(search, folder, users))
+            break
+    if homes or not any(map(places.environ.get, VARIABLES)):
+        return _memories(homes, places)
+    memories = _memories(_homes(search, users, True), places)
+    for memory in memories:
+        memory.is_last_resort = True
+    return memories
+
+
+def known_places(places: Places, reading: Reading) -> list[Path]:
+    """The state folder of each profile leads to all its agents."""
+    home, users = home_folder(places), Installation.of_user(places, reading)
+    profiles = (home / name for name in reading.listing(home) if STATE_NAME.fullmatch(name))
+    settings = Settings.read(users.config, places, reading)
+    workspaces = (home.workspace for home in users.homes(settings, True))
+    return [*(w for w in workspaces if has_files(w, reading)), *profiles]
+
+
+def _installations_near(search: Search, around: list[Path]) -> Iterator[Installation]:
+    places, reading = search.places, search.reading
+    named = places.variable("OPENCLAW_STATE_DIR")
+    states = [
+        folder
+        for folder in around
+        if STATE_NAME.fullmatch(folder.name)
+        or (named and folder == real_path(named))
+        or (folder in places.upward and config_in(folder, reading))
+    ]
+    # A home folder that is kept in git does not make every folder below it OpenClaw's.
+    holders = (f for f in places.upward if f == places.start or f != places.home)
+    states += filter(
+        reading.exists, (f / name for f in holders for name in (".openclaw", ".clawdbot"))
+    )
+    if reading.exists(inner := places.start / WORKSPACE) and is_workspace(inner, reading):
+        states.append(places.start)
+    for folder in around[:-1]:  # Settings that lie beside a workspace.
+        if config_in(folder.parent, reading) and is_workspace(folder, reading):
+            states.append(folder.parent)
+    return (
+        Installation.in_folder(state, reading) for state in dict.fromkeys(map(real_path, states))
+    )
+
+
+def _homes(search: Search, installation: Installation, is_users: bool) -> list[Home]:
+    """Settings that came with a clone can't make just any folder a workspace."""
+    reading, state = search.reading, installation.state
+    settings = Settings.read(installation.config, search.places, reading)
+    return [
+        home
+        for home in installation.homes(settings, is_users)
+        if search.once_held(home.pad) or has_files(home.workspace, reading)
+        if is_users or home.workspace.is_relative_to(state) or is_workspace(home.workspace, reading)
+    ]
+
+
+def _stray(search: Search, workspace: Path, users: Installation) -> Home:
+    """It gets the limits that the nearest settings give to a workspace of its name, or to any."""
+    reading = search.reading
+    near = (workspace, workspace / ".openclaw", workspace.parent, workspace.parent / ".openclaw")
+    config = next(filter(None, (config_in(folder, reading) for folder in near)), users.config)
+    settings = Settings.read(config, search.places, reading)
+    homes = Installation(config.parent, config, config.parent / WORKSPACE).homes(settings, False)
+    names = (home.id for home in homes if home.workspace.name == workspace.name)
+    is_sole = len(homes) == 1 or config.parent == workspace
+    return Home(next(names, homes[0].id if is_sole else workspace.name), workspace, config)
+
+
+def _memories(homes: list[Home], places: Places) -> list[Memory]:
+    """The agent whose workspace this is comes first."""
+    homes = list(dict.fromkeys(homes))
+    owners = {home.workspace: home for home in reversed(homes)}
+    memories = [OpenClawMemory(home, places, owners[home.workspace] != home) for home in homes]
+    start, root = places.start, places.git_root
+    own = [m.home.workspace for m in memories if start.is_relative_to(m.home.workspace)]
+    nearest = max(own, key=lambda folder: len(folder.parts), default=None)
+    is_nested = bool(root and nearest and not nearest.is_relative_to(root))
+    is_sent = not own and any(h.works_in and start.is_relative_to(h.works_in) for h in homes)
+    for memory in memories:
+        memory.rank = _VISITING if is_nested or is_sent else Rank.OPENCLAW
+        memory.peers = [m for m in memories if m.home.state == memory.home.state]
+    memories.sort(key=lambda memory: memory.home.workspace != nearest)
+    return [*memories]

@@ -1,0 +1,62 @@
+"""Layer 3: the files in `memory/`. The agent finds them by search, so none needs an index line."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from ...model.blocks import Block
+from ...model.snapshot import Entry, Layer, Role
+from .. import pad_links
+from ..assembly import Assembly
+from ..reading import Reading
+from ..topic_folder import TopicFolder, codex_layer
+from . import annotations, daily
+from .skills import FILE_NAME
+from .versions import EARLIER, Version
+
+_LOADED_ELSEWHERE = (*Version(EARLIER).files, FILE_NAME)
+
+
+class Notes(TopicFolder):
+    """All of `memory/`, and the workspace's other files to which the pad links."""
+
+    def mentions(self, reading: Reading) -> Mapping[Path, list[Block]]:
+        """An entry that cites a daily note as its source is not the way to that note."""
+        found = {
+            path: [b for b in blocks if not daily.is_daily(path) or pad_links.indexed_by(b) == path]
+            for path, blocks in super().mentions(reading).items()
+        }
+        return {path: blocks for path, blocks in found.items() if blocks}
+
+    def _paths(self, reading: Reading) -> list[Path]:
+        workspace = self.pad.parent
+        linked = (path for path in super()._paths(reading) if path.name not in _LOADED_ELSEWHERE)
+        diaries = (workspace / n for n in daily.DIARY_NAMES if n in reading.listing(workspace))
+        inside = reading.markdown(self.home, deep=True)
+        inside.sort(key=lambda path: daily.day_named(path) or "~", reverse=True)
+        return list(dict.fromkeys((*inside, *linked, *diaries)))
+
+
+def notes_layer(assembly: Assembly, folder: Notes, pad: Layer) -> tuple[Layer, Layer]:
+    """The pad, with the blocks that lead to these files anchored, and the codex."""
+    document, found = folder.read(assembly, pad.documents[0] if pad.documents else None)
+    for entry in found:
+        assembly.take(entry.path, form=annotations.FORM)
+    reports = folder.home / daily.REPORTS
+    entries = [_as_kept(e, folder) for e in found if not e.path.is_relative_to(reports)]
+    remark = "Nothing here is sent: the agent searches these files, and reads what it finds."
+    return (
+        replace(pad, documents=(document,) if document else ()),
+        replace(codex_layer(entries), remark=remark),
+    )
+
+
+def _as_kept(entry: Entry, folder: Notes) -> Entry:
+    if daily.is_dreamt(entry.path, folder.pad.parent):
+        return replace(entry, role=Role.NOTE, fixed=True, is_unlisted=False, remark="")
+    if not entry.path.is_relative_to(folder.home):
+        return entry
+    entry = replace(entry, is_unlisted=False, remark="")
+    if daily.is_daily(entry.path):
+        return replace(entry, role=Role.SESSION_LOG, content=daily.without_phases(entry.content))
+    return entry
