@@ -50,7 +50,7 @@ def measure(layer: Layer, tokenizer: Tokenizer, budgets: Budgets, checked: bool 
         prompt, exact = layer.reported_tokens, True
     else:
         prompt = sum(map(tokenizer.count, layer.sent)) + layer.guessed_tokens
-        exact = tokenizer.exact and not layer.guessed_tokens
+        exact = tokenizer.exact and not (layer.guessed_tokens or layer.is_estimate)
         exact = exact and (checked or layer.level is Level.WORLD)
         # Turns travel in a wrapping that no file shows.
         exact = exact and not (prompt and layer.level is Level.CONVERSATION)

@@ -1,18 +1,85 @@
 """Loose Markdown files beside a codex: stored, reached by a pointer, and in no index."""
 
+import os
 from collections.abc import Container
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..model.snapshot import Entry, Role
+from ..model.links import short_pointer
+from ..model.paths import real_path, relative, shown
+from ..model.snapshot import Entry, NewEntry, Role
 from .assembly import Assembly
-from .topic_folder import read_card, shelf_role
+from .base import Shelf
+from .draft import Draft
+from .files import File
+from .topic_folder import SHELVES, read_card, shelf_role
+from .topic_memory import new_topic_path, titled
+
+FOLDER_NAME = "agent-notes"
+#: The notes of a CLAUDE.md. Where this folder is already there, its neighbours use it too.
+OLDER_FOLDER_NAME = "claude-notes"
 
 
-def note_entries(assembly: Assembly, folder: Path, shown_elsewhere: Container[Path]) -> list[Entry]:
-    entries = []
-    for path in assembly.reading.markdown(folder):
-        if path not in shown_elsewhere and (file := assembly.take(path)):
-            card = file.derive(read_card)
-            title, role = f"{folder.name}/{path.name}", shelf_role(path, Role.NOTE)
-            entries.append(Entry(str(path), path, title, card.description, card.body, role))
-    return entries
+@dataclass(frozen=True)
+class Notes:
+    """Where text goes from a file of instructions, whichever of its readers proposes the move."""
+
+    source: Path
+    """The real file, where a link to it stays in the project."""
+    loaded_as: Path
+    project: Path | None
+    """None for a file that is read from every project, and so links in full."""
+
+    @classmethod
+    def beside(cls, path: Path, project: Path | None) -> "Notes":
+        if project is None or not path.is_relative_to(project):
+            return cls(path, path, None)
+        real = real_path(path)
+        return cls(real if real.is_relative_to(project) else path, path, project)
+
+    @property
+    def folder(self) -> Path:
+        older, usual = (self.source.with_name(name) for name in (OLDER_FOLDER_NAME, FOLDER_NAME))
+        is_older = self._is_claudes or (os.path.isdir(older) and not os.path.isdir(usual))
+        return older if is_older else usual
+
+    def link(self, path: Path) -> str:
+        return relative(path, self.source.parent) if self.project else path.as_posix()
+
+    def add(self, draft: Draft, new: NewEntry) -> str:
+        """Returns the pointer to leave."""
+        content = new.content + draft.link_note(new.content, self.source, self.folder)
+        path = new_topic_path(draft, self.folder, new.title)
+        draft.write(path, titled(replace(new, content=content)))
+        where = shown(path, *filter(None, [self.project]))
+        draft.destination = f"{where}, which has the same readers as {self.loaded_as.name}"
+        return short_pointer(new.title, self.link(path), new.summary) + self.aside
+
+    def shelf(self, role: Role) -> Shelf:
+        path = self.folder / SHELVES[role]
+        return Shelf(path, self.loaded_as, self.link(path), aside=self.aside)
+
+    @property
+    def aside(self) -> str:
+        """Some readers are sent the text without its file's path, and may work in any folder."""
+        if self.project is None or self._is_claudes:
+            return ""
+        folder = relative(self.source.parent, self.project)
+        return " (from the repo root)" if folder == "." else f" (from the repo's `{folder}/`)"
+
+    @property
+    def _is_claudes(self) -> bool:
+        return self.source.name.startswith("CLAUDE.")
+
+
+def note_entries(
+    assembly: Assembly, folder: Path, shown_elsewhere: Container[Path], *, borrowed: bool = False
+) -> list[Entry]:
+    paths = (path for path in assembly.reading.markdown(folder) if path not in shown_elsewhere)
+    files = (assembly.take(path, borrowed=borrowed) for path in paths)
+    return [note_entry(file, f"{folder.name}/{file.path.name}") for file in files if file]
+
+
+def note_entry(file: File, title: str) -> Entry:
+    card, role = file.derive(read_card), shelf_role(file.path, Role.NOTE)
+    return Entry(str(file.path), file.path, title, card.description, card.body, role)

@@ -34,10 +34,7 @@ class TopicMemory(Memory):
 
     def write_topic(self, draft: Draft, home: Path, new: NewEntry, source: Path) -> Path:
         new = replace(new, content=new.content + draft.link_note(new.content, source, home))
-        name = slug(new.title)
-        if name in ("memory", "vault", "claude", "agents", "readme"):
-            name += "-notes"
-        path = draft.free_path(lambda stem: home / f"{stem}.md", name)
+        path = new_topic_path(draft, home, new.title)
         if self.uses_front_matter:
             draft.write(
                 path,
@@ -46,7 +43,7 @@ class TopicMemory(Memory):
                 ),
             )
         else:
-            draft.write(path, _titled(new))
+            draft.write(path, titled(new))
         draft.destination = f"a new topic file, {self.agent.label(path)}"
         return path
 
@@ -139,7 +136,14 @@ class TopicMemory(Memory):
             draft.append(pad, line)
 
 
-def _titled(new: NewEntry) -> str:
+def new_topic_path(draft: Draft, home: Path, title: str) -> Path:
+    name = slug(title)
+    if name in ("memory", "vault", "claude", "agents", "readme"):
+        name += "-notes"
+    return draft.free_path(lambda stem: home / f"{stem}.md", name)
+
+
+def titled(new: NewEntry) -> str:
     has_heading = new.content.lstrip().startswith("#")
     return ("" if has_heading else f"# {new.title}\n\n") + new.content.rstrip() + "\n"
 

@@ -1,0 +1,142 @@
+"""Finding Codex CLI: in a project that it reads or has worked in, or in a folder of its own."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...model.paths import is_path, real_path
+from ...places import Places
+from ..base import Memory, Rank, Search
+from ..opening import start_of
+from ..reading import Reading
+from . import rollouts
+from .home import (
+    AGENTS_NAME,
+    FOLDER_NAME,
+    HANDBOOK_NAME,
+    HOME_VARIABLE,
+    MEMORY_FOLDERS,
+    OVERRIDE_NAME,
+    RAW_NAME,
+    RECAPS_FOLDER,
+    RUNTIME,
+    SUMMARY_NAME,
+    Home,
+    home_folder,
+    open_home,
+    open_memories,
+)
+from .settings import CONFIG_NAME
+
+#: In a folder of its own it comes before any agent that merely sees an AGENTS.md there.
+_AT_HOME = Rank.AUTO_MEMORY - 1
+_SIGNS_OF_USE = (CONFIG_NAME, "skills", "agents")
+
+
+def find(search: Search) -> list[Memory]:
+    places, reading = search.places, search.reading
+    folder = home_folder(places)
+    search.looked.append(f"Codex CLI: {AGENTS_NAME} in {places.start} and up to the project's root")
+    search.looked.append(f"Codex CLI: this project's sessions and settings in {folder}")
+    if own := _own_folder(search, folder):
+        return [_memory(own, _AT_HOME)] if _has_files(search, own) else []
+    home = open_home(places, reading, folder, places.start)
+    found = [_memory(home)] if _works_here(search, home) else []
+    # The person's home folder, a backup of it, or a project with a home of its own inside.
+    inner = places.start / FOLDER_NAME
+    is_the_home = real_path(inner) == folder
+    if (not found if is_the_home else _holds_memories(search, inner)) and _has_files(
+        search, held := open_home(places, reading, real_path(inner))
+    ):
+        found.append(_memory(held))
+    is_named = not found and places.variable(HOME_VARIABLE)
+    if is_named and _has_files(search, named := open_home(places, reading, folder)):
+        found.append(_memory(named))
+        found[0].is_last_resort = True
+    return found
+
+
+def known_places(places: Places, reading: Reading) -> list[Path]:
+    """A project's root comes before its other folders, which lead to the same agent."""
+    folder = home_folder(places)
+    if not reading.exists(folder):
+        return []
+    settings = open_home(places, reading, folder).settings
+    starts = [Path(name) for name in settings.projects if is_path(name) and os.path.isabs(name)]
+    starts += rollouts.start_folders(reading, folder)
+    starts = sorted(dict.fromkeys(starts), key=lambda start: len(start.parts))
+    projects = [s for s in starts if os.path.isdir(s) and not s.is_relative_to(folder / "memories")]
+    return projects or [folder]
+
+
+def _memory(home: Home, rank: int = Rank.CODEX_CLI) -> Memory:
+    from .memory import CodexCliMemory  # Most people have none, and should not wait for this.
+
+    return CodexCliMemory(home, rank)
+
+
+def _own_folder(search: Search, usual: Path) -> Home | None:
+    """A repository inside a home, such as one of its worktrees, is a project like any other."""
+    places, reading = search.places, search.reading
+    linked = {real_path(usual / name) for name in MEMORY_FOLDERS.values()}
+    for folder in (places.start, *places.start.parents):
+        if folder == usual or folder in linked:
+            return open_home(places, reading, usual)
+        if _is_memories(search, folder):
+            return open_memories(places, reading, folder)
+        is_marked = folder.name == FOLDER_NAME and _has_instructions(reading, folder)
+        if is_marked or _holds_memories(search, folder):
+            return open_home(places, reading, folder)
+        if reading.exists(folder / ".git"):
+            break
+    return None
+
+
+def _is_memories(search: Search, folder: Path) -> bool:
+    def has(*names: str) -> bool:
+        return any(search.reading.exists(folder / name) for name in names)
+
+    is_named = folder.name in MEMORY_FOLDERS.values()
+    if has(SUMMARY_NAME):
+        is_versioned = (start_of(folder / SUMMARY_NAME, 16) or b"").split()[:1] == [b"v1"]
+        return is_named or is_versioned or has(RAW_NAME, RECAPS_FOLDER)
+    if has(HANDBOOK_NAME) and has(RAW_NAME, RECAPS_FOLDER):
+        return True
+    return is_named and f"{RUNTIME}:{folder.parent}" in search.deleted
+
+
+def _holds_memories(search: Search, folder: Path) -> bool:
+    inside = (folder / name for name in MEMORY_FOLDERS.values())
+    return any(_is_memories(search, each) for each in inside if search.reading.exists(each))
+
+
+def _has_instructions(reading: Reading, folder: Path) -> bool:
+    return any(reading.exists(folder / name) for name in (OVERRIDE_NAME, AGENTS_NAME))
+
+
+def _works_here(search: Search, home: Home) -> bool:
+    reading = search.reading
+    if home.key in search.deleted:
+        return True
+    if any(reading.exists(folder / name) for folder in home.chain for name in home.names):
+        return True
+    return any(_signs_of_work(reading, home)) and _has_files(search, home)
+
+
+def _signs_of_work(reading: Reading, home: Home) -> Iterator[object]:
+    assert home.folder and home.root
+    own = [f / FOLDER_NAME for f in home.chain if real_path(f / FOLDER_NAME) != home.folder]
+    yield any(reading.exists(folder / name) for folder in own for name in _SIGNS_OF_USE)
+    yield any(str(folder) in home.settings.projects for folder in home.chain)
+    yield rollouts.of_project(reading, home)
+
+
+def _has_files(search: Search, home: Home) -> bool:
+    reading = search.reading
+    if home.key in search.deleted or reading.exists(home.summary) or reading.exists(home.handbook):
+        return True
+    if home.folder and _has_instructions(reading, home.folder):
+        return True
+    scopes = [*filter(None, [home.folder]), *(folder / FOLDER_NAME for folder in home.chain)]
+    skills = [scope / "skills" for scope in (*scopes, *(f / ".agents" for f in home.chain))]
+    return any(map(reading.folders, skills)) or any(reading.listing(s / "agents") for s in scopes)

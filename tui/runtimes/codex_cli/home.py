@@ -1,0 +1,135 @@
+"""Codex CLI's own folder, and a project as a session that starts in one of its folders sees it."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...model.paths import is_path, real_path
+from ...places import Places
+from ..reading import Reading
+from .settings import CONFIG_NAME, Settings
+
+RUNTIME = "codex-cli"
+HOME_VARIABLE = "CODEX_HOME"
+FOLDER_NAME = ".codex"
+AGENTS_NAME, OVERRIDE_NAME = "AGENTS.md", "AGENTS.override.md"
+SUMMARY_NAME, HANDBOOK_NAME = "memory_summary.md", "MEMORY.md"
+MEMORY_FOLDERS = {"v1": "memories", "v2": "memories_v2"}
+RAW_NAME, RECAPS_FOLDER = "raw_memories.md", "rollout_summaries"
+#: The program makes this when it first runs.
+_INSTALLED_MARK = "installation_id"
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path | None
+    """None for a copy of the memories folder alone."""
+    memories: Path
+    system: Path
+    user: Path
+    """The person's home folder."""
+    settings: Settings
+    is_copy: bool
+    """It has no settings and the program never ran in it, so what is switched on is not known."""
+    chain: tuple[Path, ...] = ()
+    """From the project's root down to the start folder. Empty where there is no project."""
+    trusted: tuple[Path, ...] = ()
+    """Those of `chain` whose own settings count."""
+    is_untrusted: bool = False
+    is_rooted: bool = False
+    """A marker was found. With none, each folder is a project of its own."""
+
+    @property
+    def root(self) -> Path | None:
+        return self.chain[0] if self.chain else None
+
+    @property
+    def key(self) -> str:
+        return f"{RUNTIME}:{self.root or self.folder or self.memories}"
+
+    @property
+    def summary(self) -> Path:
+        return self.memories / SUMMARY_NAME
+
+    @property
+    def handbook(self) -> Path:
+        return self.memories / HANDBOOK_NAME
+
+    @property
+    def memory_folders(self) -> list[Path]:
+        """Of both versions, since the one that is not in use is no more ours to change."""
+        others = (self.folder / name for name in MEMORY_FOLDERS.values() if self.folder)
+        return list(dict.fromkeys([self.memories, *others]))
+
+    @property
+    def names(self) -> list[str]:
+        """Of the instruction files in one folder, the first is the only one that loads."""
+        return list(dict.fromkeys([OVERRIDE_NAME, AGENTS_NAME, *self.settings.fallback_names]))
+
+
+def home_folder(places: Places) -> Path:
+    return real_path(places.variable(HOME_VARIABLE) or places.home / FOLDER_NAME)
+
+
+def open_home(places: Places, reading: Reading, folder: Path, start: Path | None = None) -> Home:
+    """With `start`, the project that a session in that folder works in."""
+    system = _system_folder(places)
+    managed = Settings().with_file(reading, system / f"managed_{CONFIG_NAME}")
+    own = Settings().with_file(reading, system / CONFIG_NAME)
+    own = own.with_file(reading, folder / CONFIG_NAME)
+    # A project's own settings can neither move its root nor make it trusted.
+    outer = own.under(managed)
+    rooted = _down_from_root(reading, start, outer.root_markers) if start else ()
+    chain = rooted or ((start,) if start else ())
+    repository = _repository(reading, start) if start and outer.projects else ()
+    trusted = tuple(f for f in chain if outer.trust(f, chain[0], *repository) == "trusted")
+    for path in (each / FOLDER_NAME for each in trusted if each / FOLDER_NAME != folder):
+        own = own.with_file(reading, path / CONFIG_NAME)
+    settings = own.under(managed)
+    return Home(
+        folder,
+        folder / MEMORY_FOLDERS[settings.memory_version],
+        system,
+        real_path(places.home),
+        settings,
+        not any(reading.exists(folder / name) for name in (CONFIG_NAME, _INSTALLED_MARK)),
+        chain,
+        trusted,
+        outer.trust(*chain[-1:], *repository) == "untrusted",
+        bool(rooted),
+    )
+
+
+def open_memories(places: Places, reading: Reading, memories: Path) -> Home:
+    """The home around a memories folder, if it lies in one, set to that folder's version."""
+    version = next((v for v, name in MEMORY_FOLDERS.items() if name == memories.name), None)
+    if version is None:
+        system, user = _system_folder(places), real_path(places.home)
+        return Home(None, memories, system, user, Settings(), is_copy=True)
+    home = open_home(places, reading, memories.parent)
+    if home.is_copy:
+        settings = home.settings.under(Settings({"memories": {"version": version}}))
+        return replace(home, memories=memories, settings=settings)
+    return home
+
+
+def _system_folder(places: Places) -> Path:
+    return places.variable("SEVENFOLD_CODEX_CLI_SYSTEM_DIR") or Path("/etc/codex")
+
+
+def _down_from_root(reading: Reading, start: Path, markers: list[str]) -> tuple[Path, ...]:
+    upward = (start, *start.parents)
+    markers = list(filter(is_path, markers))
+    marked = (n for n, f in enumerate(upward) if any(reading.exists(f / m) for m in markers))
+    return next((upward[depth::-1] for depth in marked), ())
+
+
+def _repository(reading: Reading, start: Path) -> tuple[Path, ...]:
+    """The git root, and for a linked worktree the main one, whose trust it shares."""
+    root = next((f for f in (start, *start.parents) if reading.exists(f / ".git")), None)
+    if root is None:
+        return ()
+    link = reading.file(root / ".git") if os.path.isfile(root / ".git") else None
+    target = link.text.removeprefix("gitdir:").strip() if link else ""
+    inner = Path(os.path.normpath(root / target)) if target and is_path(target) else root
+    return (root, inner.parent.parent.parent) if inner.parent.name == "worktrees" else (root,)
