@@ -37,6 +37,8 @@ def project(tmp_path, monkeypatch):
         "CLAUDE_CONFIG_DIR": "home/.claude",
         "SEVENFOLD_HOME": "state",
         "SEVENFOLD_CLAUDE_MANAGED_DIR": "managed",
+        "SEVENFOLD_HERMES_MANAGED_DIR": "managed-hermes",
+        "SEVENFOLD_HERMES_SOURCE": "hermes-source",
         "SEVENFOLD_CODEX_CLI_SYSTEM_DIR": "etc-codex",
         "TIKTOKEN_CACHE_DIR": "no-vocabularies",
     }.items():

@@ -34,6 +34,8 @@ class Limit:
     exact: bool = True
     paths: frozenset[Path] = frozenset()
     """The files that count against it. If none is named, all of its layer's do."""
+    leads: bool = False
+    """The runtime shows it to its agent, so it is the meter until another limit is close."""
 
     def counts(self, path: Path) -> bool:
         return not self.paths or path in self.paths

@@ -32,12 +32,13 @@ class Meter:
 
     @property
     def tightest(self) -> Limit | None:
-        return max(self.limits, key=lambda limit: limit.fill, default=None)
+        leading = [x for x in self.limits if x.leads and self.pressure is Pressure.OK]
+        return max(leading or self.limits, key=lambda limit: limit.fill, default=None)
 
     @property
     def shown_limits(self) -> list[Limit]:
         """The tightest, and any other that is close."""
-        return [x for x in self.limits if x is self.tightest or x.pressure is not Pressure.OK]
+        return [x for x in self.limits if x is self.tightest or x.leads or x.pressure]
 
     @property
     def pressure(self) -> Pressure:
@@ -57,7 +58,7 @@ def measure(layer: Layer, tokenizer: Tokenizer, budgets: Budgets, checked: bool 
     limits = layer.limits
     if layer.level in LOADED_WHOLE:
         limits += (Limit("budget", prompt, budgets.tokens_for(layer.level), Unit.TOKENS, exact),)
-    elif layer.level is Level.CODEX and not limits:
+    elif layer.level is Level.CODEX and not limits and not layer.is_absent:
         limits = (Limit("soft cap", len(layer.topics), budgets.codex, Unit.ENTRIES),)
     stored = sum(map(tokenizer.count, layer.stored))
     held = sum(map(tokenizer.count, layer.held or ())) if layer.is_pending else None

@@ -214,6 +214,8 @@ class Layer:
     """What makes a running agent load this layer again, as in "until ___"."""
     unwritten: tuple[Path, str] | None = None
     """A missing file and the text that the runtime will give it, unless it is made first."""
+    is_absent: bool = False
+    """The runtime has no such layer, so no budget of ours applies. `remark` says so."""
     is_estimate: bool = False
     """What is sent depends on something that had to be assumed. `remark` says what."""
 

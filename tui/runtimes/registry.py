@@ -7,14 +7,17 @@ from importlib import import_module
 from pathlib import Path
 
 from ..places import Places
-from . import key_files
+from . import key_files, plain
 from .base import Memory, Runtime, Search
 from .reading import Reading
 
 #: A pad belongs to the first that claims it, so the plain folder comes last.
 _MODULES = (
     "lingtai",
+    "openclaw",
+    "hermes",
     "claude_code",
+    "codex_cli",
     "plain",
 )
 RUNTIMES: tuple[Runtime, ...] = tuple(
@@ -41,11 +44,12 @@ def discover(search: Search) -> list[Memory]:
     """Every agent that the start folder leads to, the main one first, each with its own name."""
     found = [memory for runtime in RUNTIMES for memory in runtime.find(search)]
     memories: list[Memory] = []
-    claimed: set[Path] = set()
+    claimed: dict[Path, Memory] = {}
     for memory in [m for m in found if not m.is_last_resort] or found:
         if memory.shares_pad or memory.pads[0] not in claimed:
-            claimed.update(memory.claims)
+            claimed = dict.fromkeys(memory.claims, memory) | claimed
             memories.append(memory)
+    plain.note_heirs(claimed, found)
     start = search.places.start
     # Someone who opens one agent's own folder means that agent.
     memories.sort(key=lambda m: (not m.agent.home == start != m.agent.project, m.rank))

@@ -28,6 +28,7 @@ def gauge(state: MemoryState, level: Level, width: int) -> tuple[Span, ...]:
     if (limit := meter.tightest) is None:
         noun, kinds = _NOUNS.get(level, ("skill", set()))
         held = counted(len(layer.entries) + sum(item.kind in kinds for item in layer.items), noun)
+        held = "none" if layer.is_absent else held
         return ((held.ljust(width), Tone.QUIET),) if len(held) <= width else ()
     tone = PRESSURE_TONES[meter.pressure]
     label = f"{limit.used}/{limit.cap}" if limit.unit is Unit.ENTRIES else f"{limit.fill:.0%}"
