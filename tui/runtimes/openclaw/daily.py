@@ -40,8 +40,3 @@ def phase_lines(text: str) -> set[int]:
     """The indexes of the lines of those blocks."""
     spans = ((text.count("\n", 0, m.start()), m[0].count("\n")) for m in _PHASE.finditer(text))
     return {n for first, more in spans for n in range(first, first + more + 1)}
-
-
-def notes_beside(source: Path) -> Path:
-    """Where text goes that leaves a file of the identity. Only that file points there."""
-    return source.with_name(f"{source.stem.lower()}-notes")

@@ -16,6 +16,7 @@ from ...model.three_way import Merged
 from .. import front_matter
 from ..base import Shelf
 from ..draft import Draft
+from ..notes import Notes
 from ..topic_folder import SHELVES
 from ..topic_memory import TopicMemory
 from . import daily, dreaming
@@ -41,12 +42,20 @@ class Filing(TopicMemory):
         """`memory/` has what left MEMORY.md, to which no file that more sessions get may lead."""
         return source == self.home.pad or source.is_relative_to(self._folder)
 
+    def notes_of(self, source: Path) -> Path:
+        """Where text goes that leaves a file of the identity. Only that file points there."""
+        if common := self._common_notes(source):
+            return common.folder
+        return source.with_name(f"{source.stem.lower()}-notes")
+
     def add_entry(self, draft: Draft, new: NewEntry, source: Path) -> str:
+        if common := self._common_notes(source):
+            return common.add(draft, new)
         is_own = self.shares_readers_with_codex(source)
         named = new
         if daily.day_named(Path(f"{slug(new.title)}.md")):  # It would pass for a daily note.
             named = replace(new, title=f"Notes {new.title}")
-        folder = self._folder if is_own else daily.notes_beside(source)
+        folder = self._folder if is_own else self.notes_of(source)
         path = self.write_topic(draft, folder, named, source)
         if not is_own:
             draft.destination = f"{self.agent.label(path)}, to which only {source.name} points"
@@ -112,12 +121,20 @@ class Filing(TopicMemory):
     def _folder(self) -> Path:
         return self.home.workspace / daily.FOLDER
 
+    def _common_notes(self, source: Path) -> Notes | None:
+        """A file that other runtimes load is trimmed as they would trim it."""
+        is_common = source.name == daily.COMMON_NAME or source in self.shared
+        if not is_common or self.shares_readers_with_codex(source):
+            return None
+        return Notes.beside(source, self.home.workspace)
+
     def _shelf(self, role: Role, source: Path, day: date) -> Shelf:
+        if common := self._common_notes(source):
+            return common.shelf(role)
         is_own = self.shares_readers_with_codex(source)
         index = self.home.pad if is_own else source
-        is_ours_alone = source.name != daily.COMMON_NAME and source not in self.shared
-        if role is Role.SESSION_LOG and (is_own or is_ours_alone):
+        if role is Role.SESSION_LOG:
             path = self._folder / f"{day}.md"
-            return Shelf(path, index, self.link_to(path, index), str(day))
-        path = (self._folder if is_own else daily.notes_beside(source)) / SHELVES[role]
+            return Shelf(path, index, self.link_to(path, index), title=str(day))
+        path = (self._folder if is_own else self.notes_of(source)) / SHELVES[role]
         return Shelf(path, index, self.link_to(path, index))

@@ -1,6 +1,6 @@
 """Layer 3: the files in `memory/`. The agent finds them by search, so none needs an index line."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,13 +8,14 @@ from ...model.blocks import Block
 from ...model.snapshot import Entry, Layer, Role
 from .. import pad_links
 from ..assembly import Assembly
+from ..notes import note_entries, note_entry
 from ..reading import Reading
 from ..topic_folder import TopicFolder, codex_layer
 from . import annotations, daily
 from .skills import FILE_NAME
 from .versions import EARLIER, Version
 
-_LOADED_ELSEWHERE = (*Version(EARLIER).files, FILE_NAME)
+_READ_ELSEWHERE = (*Version(EARLIER).files, FILE_NAME, *daily.DIARY_NAMES)
 
 
 class Notes(TopicFolder):
@@ -29,21 +30,29 @@ class Notes(TopicFolder):
         return {path: blocks for path, blocks in found.items() if blocks}
 
     def _paths(self, reading: Reading) -> list[Path]:
-        workspace = self.pad.parent
-        linked = (path for path in super()._paths(reading) if path.name not in _LOADED_ELSEWHERE)
-        diaries = (workspace / n for n in daily.DIARY_NAMES if n in reading.listing(workspace))
+        linked = (path for path in super()._paths(reading) if path.name not in _READ_ELSEWHERE)
         inside = reading.markdown(self.home, deep=True)
         inside.sort(key=lambda path: daily.day_named(path) or "~", reverse=True)
-        return list(dict.fromkeys((*inside, *linked, *diaries)))
+        return list(dict.fromkeys((*inside, *linked)))
 
 
-def notes_layer(assembly: Assembly, folder: Notes, pad: Layer) -> tuple[Layer, Layer]:
-    """The pad, with the blocks that lead to these files anchored, and the codex."""
+def notes_layer(
+    assembly: Assembly, folder: Notes, pad: Layer, beside: Iterable[Path]
+) -> tuple[Layer, Layer]:
+    """The pad, with the blocks that lead to these files anchored, and the codex.
+
+    `beside` are the folders of notes that the identity's files point to.
+    """
     document, found = folder.read(assembly, pad.documents[0] if pad.documents else None)
     for entry in found:
         assembly.take(entry.path, form=annotations.FORM)
     reports = folder.home / daily.REPORTS
     entries = [_as_kept(e, folder) for e in found if not e.path.is_relative_to(reports)]
+    workspace, listed = folder.pad.parent, {entry.path for entry in found}
+    names = (name for name in daily.DIARY_NAMES if name in assembly.reading.listing(workspace))
+    diaries = filter(None, (assembly.take(workspace / name) for name in names))
+    entries += (replace(note_entry(file, file.path.name), fixed=True) for file in diaries)
+    entries += (entry for each in beside for entry in note_entries(assembly, each, listed))
     remark = "Nothing here is sent: the agent searches these files, and reads what it finds."
     return (
         replace(pad, documents=(document,) if document else ()),
