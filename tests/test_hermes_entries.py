@@ -106,7 +106,8 @@ def test_two_edits_of_one_entry_conflict_and_hermes_wins():
     ("saved", "expected"),
     [
         ("a\r\n§\r\nb\r\n§\r\nc", "a\r\n§\r\nc"),
-        ("\ufeffb\n§\nc\n", "\ufeffc\n"),
+        ("\ufeffa\n§\nb\n", "\ufeffa\n"),
+        ("\ufeffb\n§\nc\n", "c\n"),
         ("§\na\n\n§\n\nb\n§\n§\nc\n§\n", "a\n§\nc\n"),
     ],
 )

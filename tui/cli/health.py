@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from ..curate.health.checkup import LONGEST, WITHOUT_PROTOCOL, Checkup
+from ..curate.health.checkup import LONGEST, Checkup
 from ..curate.health.finding import Axiom, Finding
 from ..curate.proposal import Proposal
 from ..model.errors import RefusedError, StaleError, UsageError
@@ -150,7 +150,7 @@ def _print_overview(checkup: Checkup, items: Sequence[_Item], options: Namespace
     if not (options.axiom or options.dismissed) and checkup.dismissed:
         emit(f"  {len(checkup.dismissed):,} dismissed: --dismissed lists them.")
     if not checkup.follows_protocol:
-        emit(f"  {WITHOUT_PROTOCOL}")
+        emit(f"  {checkup.without_protocol}")
     emit()
 
 

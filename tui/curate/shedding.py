@@ -10,6 +10,7 @@ from ..model.snapshot import Document, Role
 from .proposal import Idea, work_out
 from .shedding_steps import Steps
 from .state import MemoryState
+from .upward_moves import overhead
 
 #: Each step is measured on the whole memory. The rest come up as these are decided.
 _MOST_STEPS, _MOST_TRIED = 30, 40
@@ -61,7 +62,8 @@ class _Plan:
             after = self._state.after(step.change)
             receipt = step.receipt_given(after)
             # A skill's line in the index can cost more than its text did. Only a cap is worth that.
-            pays = receipt.tokens_saved >= 0 or bool(over[0].paths)
+            added = overhead(after.snapshot) - overhead(self._state.snapshot)
+            pays = receipt.tokens_saved >= added or bool(over[0].paths)
             if pays and (receipt.lossless or idea.cautions):
                 self.ideas.append(idea)
                 self._taken.update(block.id for block in idea.blocks)

@@ -10,7 +10,9 @@ from ..language.belonging import weigh
 from ..language.rules import POSSIBLE, is_rule, rule_chances
 from ..model.blocks import BULLET, Block, Kind, digest, normalise
 from ..model.decisions import Decisions
+from ..model.layers import Level
 from ..model.limits import Limit
+from ..model.lines import to_lf
 from ..model.receipt import Fate
 from ..model.snapshot import Document, NewEntry, Role
 from ..model.statements import sentences, statements
@@ -50,7 +52,8 @@ class Steps:
         own = (note for note in self._older.written if note.path == document.path)
         self._notes = [note for note in own if self._older.may_change(note)]
         self._is_agents = document.path in (*state.memory.pads, state.memory.profile)
-        name = document.path.name if limit.paths else f"The {self._layer}"
+        self._layer = state.snapshot[state.snapshot.level_of(document.path) or Level.PAD]
+        name = document.path.name if limit.paths else f"The {self._layer.level.title.lower()}"
         self._why = f"{name} is over its {'cap' if limit.paths else limit.name} ({limit})."
 
     def repeats(self) -> Iterator[Idea]:
@@ -85,7 +88,7 @@ class Steps:
         is_profile = path == memory.profile
         home = memory.pads[0] if is_profile else memory.profile
         label = self._state.agent.label(home)
-        notes = [note for note in self._notes if is_profile or _is_of_the_person(note)]
+        notes = [note for note in self._sent if is_profile or _is_of_the_person(note)]
         for note in sorted(
             notes, key=lambda n: (is_profile and _is_of_the_person(n), -len(n.text))
         ):
@@ -100,7 +103,7 @@ class Steps:
         names: set[str] = set()
         if self._state.memory.lacks(Role.SKILL):
             return
-        for parcel in sorted(self._parcels(), key=lambda parcel: -len(parcel.text))[:_MOST_WEIGHED]:
+        for parcel in sorted(self._parcels(), key=lambda parcel: -len(parcel.text)):
             if len(parcel.text) < _LEAST_FREED or not (why := _why_a_skill(parcel)):
                 continue
             left = {note: _rules_of(note) for note in parcel.notes}
@@ -140,15 +143,16 @@ class Steps:
             yield replace(idea, fates={note.id: Fate.DROPPED}, cautions=(_LOSSY,))
 
     @cached_property
-    def _layer(self) -> str:
-        level = self._state.snapshot.level_of(self.document.path)
-        return level.title.lower() if level else ""
+    def _sent(self) -> list[Block]:
+        """Text that the runtime withholds as unsafe must not reach the agent by another way."""
+        text, loads = to_lf(self._layer.text), self.document.loads
+        return [n for n in self._notes[:_MOST_WEIGHED] if not loads(n) or n.text.strip() in text]
 
     def _parcels(self) -> Iterator[Parcel]:
         """A section of a page goes whole, and any other note by itself."""
         path = self.document.path
         titles = [block.headings for block in self.document.blocks if block.depth == 1]
-        for headings, run in groupby(self._notes, lambda note: note.headings):
+        for headings, run in groupby(self._sent, lambda note: note.headings):
             notes = list(run)
             if headings and [headings] != titles:
                 own = [b for b in self.document.blocks if b.depth and b.headings == headings][:1]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..language.headings import CURRENT, FINISHED, LOG, is_rules_heading
 from ..language.subjects import Described, Subjects
-from ..model.blocks import digest
+from ..model.blocks import digest, normalise
 from ..model.errors import RefusedError, UsageError
 from ..model.layers import Level
 from ..model.paths import slug
@@ -28,6 +28,7 @@ _RANKED = 5
 _LONGEST_NAME = 64
 _LONGEST_DESCRIPTION = 1024
 _NAME_WORDS = 5
+_LABEL = re.compile(r"([^:：]{3,40})(?::\s|:$|：)")
 
 
 class Home(StrEnum):
@@ -164,7 +165,9 @@ def _skill(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
         f"{when} {gist}" if when else f"Use when a task touches on this: {gist or subject}"
     )
     if len(description) > (room := state.memory.longest_skill_summary):
-        description = excerpt(f"{subject}: {gist}" if when else gist or subject, room)
+        description = excerpt(f"{subject}: {gist}" if when else normalise(parcel.text), room)
+        if not when and (label := _LABEL.match(gist)):
+            words = _skill_name(label[1], 40) or words
     card = NewEntry("-".join(words.split("-")[:_NAME_WORDS]), description.strip(), "")
     yield Destination(Home.SKILL, "A new skill", state.memory.lacks(Role.SKILL), card=card)
 

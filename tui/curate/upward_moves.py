@@ -9,7 +9,7 @@ from ..model.errors import RefusedError
 from ..model.layers import Level
 from ..model.links import pointer
 from ..model.protocol import frame_of
-from ..model.snapshot import Entry, NewEntry, Role
+from ..model.snapshot import Entry, NewEntry, Role, Snapshot
 from ..model.splice import join_blocks
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
@@ -83,12 +83,23 @@ def to_skill(
         draft.replace({note: left.get(note, "") for note in parcel.notes})
     else:
         _take(parcel, line * is_shared, path, memory, draft)
-    library = memory.read(draft.reading)[Level.LIBRARY]
+    after = memory.read(draft.reading)
+    library = after[Level.LIBRARY]
     listed = next((entry for entry in library.entries if entry.path == path), None)
     if listed is None or not listed.index_text:
         cause = listed.remark if listed else library.remark or "it does not look there"
         raise RefusedError(f"The runtime would not list a skill at {path}: {cause}.")
     draft.destination += f" ({listed.remark})" * bool(listed.remark)
+    if (more := overhead(after) - overhead(draft.snapshot)) > 0:
+        draft.destination += (
+            f". With a first skill, the runtime also adds ≈{more:,} tokens of its own instructions "
+            "to every turn, which the saving leaves out"
+        )
+
+
+def overhead(snapshot: Snapshot) -> int:
+    """The tokens of the runtime's own text that are known only as a figure."""
+    return sum(fixed.guessed_tokens for fixed in snapshot.telemetry.fixed)
 
 
 def _add_section(draft: Draft, path: Path, parcel: Parcel) -> None:

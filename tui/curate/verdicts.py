@@ -8,14 +8,13 @@ from ..model.blocks import Block, Kind, normalise
 from ..model.layers import Level
 from ..model.protocol import Part
 from ..model.receipt import Fate
-from ..model.snapshot import Role
+from ..model.snapshot import Document, Role
 from ..model.visible import excerpt
 from . import moves, pair_ways
 from .followable import obstacle
 from .p6 import Classifier
 from .pairs import Side, differing_words, word_diff
 from .proposal import Idea, Queue, Verdict
-from .state import MemoryState
 from .suggestion import PAIRED, Suggestion
 from .topics import topic_ways
 from .ways import Way
@@ -116,7 +115,7 @@ def _invariant(classifier: Classifier, note: Block) -> Iterator[Way]:
         yield Way("Keeps it where it is.", moves.keep)
         return
     if not state.snapshot.form_of(note.path).takes_markup:
-        yield from _without_sections(state, note, verb)
+        yield from _without_sections(side, verb)
         return
     if side.is_identity:
         yield Way("Keeps it in the identity, where it is loaded on every turn.", moves.keep)
@@ -132,22 +131,28 @@ def _invariant(classifier: Classifier, note: Block) -> Iterator[Way]:
         pad = note.path if note.path in state.memory.pads else state.memory.pads[0]
         yield Way(f"{verb} the pad's rules.", moves.promote(note, pad))
     for document in reversed(state.snapshot[Level.IDENTITY].documents):
-        if document.curated:
+        if _can_take(document, side):
             effect = f"{verb} the identity, {state.agent.label(document.path)}."
             yield Way(effect, moves.promote(note, document.path))
     if side.is_loaded and not is_ruled and note.kind is not Kind.ENTRY and not is_gap:
         yield Way("Keeps it where it is, under its own heading.", moves.keep)
 
 
-def _without_sections(state: MemoryState, note: Block, verb: str) -> Iterator[Way]:
+def _can_take(document: Document, side: Side) -> bool:
+    """A rule must stay loaded, and for all who read it now."""
+    return document.curated and document.loaded and side.readers <= document.readers
+
+
+def _without_sections(side: Side, verb: str) -> Iterator[Way]:
     """Such a file has no place for rules. A note stays, or goes to another file that is loaded."""
+    state, note = side.state, side.note
     is_saved, memory = note.kind is not Kind.PASSAGE, state.memory
     if is_saved:
         yield Way("Keeps it where it is, loaded on every turn.", moves.keep)
     documents = {document.path: document for _, document in state.snapshot.documents()}
     identity = (document.path for document in state.snapshot[Level.IDENTITY].documents)
     for path in dict.fromkeys(filter(None, (*memory.pads, memory.profile, *identity))):
-        is_fit = path not in documents or (documents[path].curated and documents[path].loaded)
+        is_fit = path not in documents or _can_take(documents[path], side)
         if is_fit and not (is_saved and path == note.path):
             what = ", with the facts about you" * (path == memory.profile)
             yield Way(f"{verb} {state.agent.label(path)}{what}.", moves.transfer(note, path))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...curate.health.checkup import WITHOUT_PROTOCOL, Checkup
+from ...curate.health.checkup import Checkup
 from ...curate.health.finding import Axiom, Finding
 from ...curate.proposal import Proposal
 from ...curate.state import MemoryState
@@ -76,7 +76,11 @@ def empty_rows(checkup: Checkup, dismissed: bool) -> list[Row]:
         rows = [Row("The axioms find nothing to mend.", Tone.STRONG), Row()]
         rows += (labelled(str(axiom), axiom.meaning, width=6) for axiom in Axiom)
     else:
-        rows = [Row("The memory is within its limits.", Tone.STRONG), Row(), Row(WITHOUT_PROTOCOL)]
+        rows = [
+            Row("The memory is within its limits.", Tone.STRONG),
+            Row(),
+            Row(checkup.without_protocol),
+        ]
     if problems := len(snapshot.problems):
         said = f"Its files have {counted(problems, 'problem')}: see ! on the main screen."
         rows += [Row(), Row(said, Tone.WARNING)]
@@ -85,7 +89,9 @@ def empty_rows(checkup: Checkup, dismissed: bool) -> list[Row]:
 
 def protocol_rows(checkup: Checkup) -> list[Row]:
     """Below a finding of a memory whose size alone is checked."""
-    return [] if checkup.follows_protocol else [divider(""), Row(WITHOUT_PROTOCOL, Tone.QUIET)]
+    return (
+        [] if checkup.follows_protocol else [divider(""), Row(checkup.without_protocol, Tone.QUIET)]
+    )
 
 
 def health_hints(

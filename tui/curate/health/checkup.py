@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ...model.decisions import Decisions
 from ...model.errors import UsageError
+from ...model.snapshot import Role
 from ...model.visible import spelled
 from ..proposal import Proposal, work_out
 from ..state import MemoryState
@@ -33,6 +34,12 @@ class Checkup:
     @property
     def follows_protocol(self) -> bool:
         return self._scene is not None
+
+    @property
+    def without_protocol(self) -> str:
+        """What to say of a memory that does not follow it."""
+        why = self.state.memory.lacks(Role.TOPIC)
+        return f"{why} So only the size of this memory is checked." if why else WITHOUT_PROTOCOL
 
     @property
     def axioms(self) -> list[Axiom]:

@@ -8,7 +8,7 @@ from ...model import splice
 from ...model.blocks import Block, Kind, identified, parse
 from ...model.change import Edit
 from ...model.forms import Form
-from ...model.lines import to_lf, with_ends
+from ...model.lines import BOM, to_lf, with_ends
 from ...model.removals import Part, Removal
 from . import entries_history
 from .entries_text import SIGN, Piece, entries_of, is_page, joined, opens_with_page, pieces
@@ -58,6 +58,7 @@ class Entries(Form):
 
     def settled(self, new: str, old: str) -> str:
         entries = entries_of(new)
+        old = old if new.startswith(BOM) else old.removeprefix(BOM)
         return joined(entries, old) if old else joined(map(to_lf, entries), "")
 
     def removals(self, edit: Edit) -> list[Removal]:

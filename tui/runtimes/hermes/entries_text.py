@@ -56,7 +56,11 @@ def joined(entries: Iterable[str], like: str) -> str:
     end = own[1] if own else usual_end(like)
     body = f"{end}{SIGN}{end}".join(entries)
     ending = like[len(like.rstrip()) :] if like.removeprefix(BOM).strip() else ""
-    return BOM * like.startswith(BOM) + body + ending if body else ""
+    # Hermes blocks the entry that has a byte-order mark, so no other may inherit it.
+    keeps_mark = (
+        like.startswith(BOM) and with_ends(like[1:].strip() + end)[:1] == with_ends(body + end)[:1]
+    )
+    return BOM * keeps_mark + body + ending if body else ""
 
 
 def is_page(blocks: Sequence[Block], *, is_first: bool) -> bool:

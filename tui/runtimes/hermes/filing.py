@@ -22,7 +22,6 @@ _LACKS = {
 class Filing(Memory):
     profile: Path
     skills: Path
-    longest_skill_summary = 60
     when_overfull = "Hermes still loads it all, but can add nothing to it"
 
     def lacks(self, role: Role) -> str:
