@@ -52,10 +52,10 @@ class Recorder:
         episodes = state.memory.episodes(change, state.snapshot.modified) if change.edits else ()
         with self._store.database.sql:
             for episode, after in zip(episodes, _after_each(state, episodes), strict=False):
-                if episode.occasion is None:
-                    self._enter_edit(episode.change, after, is_watching)
-                else:
+                if episode.summary:
                     self._enter_routine(episode, after)
+                else:
+                    self._enter_edit(episode.change, after, is_watching)
             self._outside.accept(state.snapshot, found)
             burst = history.open_burst(agent)
             if burst and not (is_watching and (episodes or self._goes_on(burst, change))):

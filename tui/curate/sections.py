@@ -220,7 +220,9 @@ def sections_of(
         if is_binding or subject in decisions.rejected:
             continue
         notes = tuple(
-            taken_apart(b) for b in movable if b.id not in gone and _is_free(b, decisions)
+            taken_apart(b, document.attached.get(b.line, ""))
+            for b in movable
+            if b.id not in gone and _is_free(b, decisions)
         )
         _hang_from_introductions(notes, blocks)
         # Text with no heading of its own is filed under the title of its entry.

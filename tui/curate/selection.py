@@ -244,7 +244,7 @@ def _parts(
     free = tuple(key for key in line.keys if key not in fixed)
     if not free:
         return
-    whole = Size.of(line.text.rstrip("\n") + "\n", tokenizer)
+    whole = Size.of(line.as_sent(line.keys), tokenizer)
     is_held = len(free) < len(line.sentences)
     core = {
         s.key for s in line.sentences if s.key in fixed or (not is_held and s.chance >= POSSIBLE)
@@ -252,7 +252,7 @@ def _parts(
     if not is_held and (whole.tokens < _LONG_LINE or len(core) in (0, len(free))):
         yield free, whole, line.chance
         return
-    kept = Size.of(line.only(core).rstrip("\n") + "\n", tokenizer)
+    kept = Size.of(line.as_sent(core), tokenizer)
     rest = [sentence for sentence in line.sentences if sentence.key not in core]
     if is_held and whole.tokens - kept.tokens <= _SHORT_REST:
         return

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from ..language.rule_words import has_rule_words
 from ..language.rules import LIKELY, rule_chance, rule_chances
+from ..model.annotations import split_annotations
 from ..model.blocks import BULLET, Block, Kind
 
 _LEAD = re.compile(r"(?:\[[ xX]\] |\W{1,2} )?\*\*[^*\n]{1,60}\*\*(?:\s*[:：—–-])?\s*")
@@ -41,6 +42,8 @@ class Line:
     sentences: tuple[Sentence, ...]
     parent: "Line | None" = field(default=None, repr=False)
     """What it hangs from: a bullet, a table's header, or the line that introduces it."""
+    attached: str = ""
+    """Lines above it that go only if all of it does."""
 
     @property
     def text(self) -> str:
@@ -62,6 +65,13 @@ class Line:
     @property
     def introduces(self) -> bool:
         return self.sentences[-1].text.rstrip("* \t\n").endswith((":", "："))
+
+    def as_sent(self, keys: Container[str]) -> str:
+        """What stays in the prompt with these sentences: its annotations do too."""
+        if not (kept := self.only(keys).rstrip("\n")):
+            return ""
+        tail = () if self.keys[-1] in keys else split_annotations(self.text)[1]
+        return self.attached + " ".join([kept, *tail]) + "\n"
 
     def only(self, keys: Container[str]) -> str:
         """With just these sentences, behind its marker and its bold lead. "" if it has none."""
@@ -91,7 +101,7 @@ class Note:
         return "".join(line.only(keys) for line in self.lines).rstrip("\n")
 
 
-def taken_apart(block: Block) -> Note:
+def taken_apart(block: Block, attached: str = "") -> Note:
     text = block.text
     chances = {said: max(p, _of_last_clause(said)) for said, p in rule_chances(block).items()}
     spans = _spans(text, chances)
@@ -119,6 +129,7 @@ def taken_apart(block: Block) -> Note:
         lines.append(Line(block, text[start:body], sentences, above[-1][1] if above else None))
         if bullet or has_header(block):
             above.append((depth, lines[-1]))
+    lines[0].attached = attached
     return Note(block, tuple(lines))
 
 

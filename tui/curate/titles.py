@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from ..language.terms import terms
+from ..model.annotations import unannotated
 from ..model.blocks import Block, without_marker
 from ..model.paths import slug
 from ..model.visible import excerpt
@@ -246,7 +247,7 @@ def _from_names(shares: dict[str, float], say: Phrases, has_project: bool) -> st
 
 
 def _telling(pieces: Sequence[Piece]) -> list[str]:
-    return keywords(tuple(said for piece in pieces for said in piece.said), _KEYWORDS)
+    return keywords(tuple(unannotated(said) for piece in pieces for said in piece.said), _KEYWORDS)
 
 
 def _columns(blocks: Sequence[Block]) -> list[str]:

@@ -1,19 +1,21 @@
 """The parts of an outside change that a runtime can tell apart, each of which is one operation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 
 from .change import Change, Edit
-from .diff import hunks, split_lines
+from .diff import Hunk, hunks, split_lines
+
+Keys = Callable[[list[str]], Sequence[Hashable]]
 
 
 @dataclass(frozen=True, slots=True)
 class Episode:
     change: Change
-    occasion: str | None = None
-    """Which run of the runtime's routine made it: "" if that can't be told, None if none did."""
     summary: str = ""
-    """What that run did, in words."""
+    """What a run of the runtime's routine did, in words. "" for any other edits."""
 
 
 @dataclass(frozen=True)
@@ -23,19 +25,24 @@ class Difference:
     edit: Edit
     old: Sequence[str]
     new: Sequence[str]
-    removed: Sequence[int]
-    added: Sequence[int]
+    hunks: Sequence[Hunk]
 
     @classmethod
-    def of(cls, edit: Edit) -> "Difference":
+    def of(cls, edit: Edit, keys: Keys = list) -> "Difference":
+        """`keys` says, of each line, what must be equal for it to be the same line."""
         old, new = (
             [line.decode("utf-8", "replace").rstrip("\r\n") for line in split_lines(side)]
             for side in (edit.before, edit.after)
         )
-        found = hunks(old, new)
-        removed = [n for hunk in found for n in range(hunk.start, hunk.stop)]
-        added = [n for hunk in found for n in range(hunk.new_start, hunk.new_stop)]
-        return cls(edit, old, new, removed, added)
+        return cls(edit, old, new, list(_hunks_by_text(old, new, keys)))
+
+    @cached_property
+    def removed(self) -> list[int]:
+        return [n for hunk in self.hunks for n in range(hunk.start, hunk.stop)]
+
+    @cached_property
+    def added(self) -> list[int]:
+        return [n for hunk in self.hunks for n in range(hunk.new_start, hunk.new_stop)]
 
     def in_turns(self, went: Callable[[int], int], came: Callable[[int], int]) -> dict[int, Edit]:
         """As edits that follow on. The functions say in which turn a line went, or came.
@@ -59,13 +66,31 @@ class Difference:
     def _mixed(self, staying: set[int], arrived: set[int]) -> bytes:
         old, new = split_lines(self.edit.before), split_lines(self.edit.after)
         lines, position = [], 0
-        for hunk in hunks(self.old, self.new):
+        for hunk in self.hunks:
             lines += old[position : hunk.start]
             lines += (old[n] for n in range(hunk.start, hunk.stop) if n in staying)
             lines += (new[n] for n in range(hunk.new_start, hunk.new_stop) if n in arrived)
             position = hunk.stop
         *most, last = [*lines, *old[position:]] or [b""]
         return b"".join(x if x.endswith((b"\n", b"\r")) else x + b"\n" for x in most) + last
+
+
+def _hunks_by_text(old: list[str], new: list[str], keys: Keys) -> Iterator[Hunk]:
+    """Blank lines are matched last, or a few of them would outweigh a line that has stayed."""
+    old_keys, new_keys = keys(old), keys(new)
+    left, right = ([n for n, line in enumerate(side) if line.strip()] for side in (old, new))
+    found = hunks([old_keys[n] for n in left], [new_keys[n] for n in right])
+    went = {n for hunk in found for n in left[hunk.start : hunk.stop]}
+    came = {n for hunk in found for n in right[hunk.new_start : hunk.new_stop]}
+    staying = zip(sorted({*left} - went), sorted({*right} - came), strict=True)
+    for (a, b), (stop, new_stop) in pairwise([(-1, -1), *staying, (len(old), len(new))]):
+        start, new_start = a + 1, b + 1
+        while start < stop and new_start < new_stop and not old[start] + new[new_start]:
+            start, new_start = start + 1, new_start + 1
+        while start < stop and new_start < new_stop and not old[stop - 1] + new[new_stop - 1]:
+            stop, new_stop = stop - 1, new_stop - 1
+        if start < stop or new_start < new_stop:
+            yield Hunk(start, stop, new_start, new_stop)
 
 
 def _turns(

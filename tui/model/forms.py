@@ -60,6 +60,10 @@ class Form:
         """
         return new
 
+    def attached(self, text: str) -> Mapping[int, str]:
+        """By a block's line, the lines above it that `carried` takes wherever it goes."""
+        return {}
+
     def carried(self, change: Change, lineage: Lineage) -> Change:
         """A finished change, in which what belongs to a block has followed it from file to file."""
         return change

@@ -79,6 +79,8 @@ class Document:
     cut: Cut | None = None
     anchored: frozenset[str] = frozenset()
     """Blocks that must stay where they are, because something else is reached through them."""
+    attached: Mapping[int, str] = field(default_factory=dict, compare=False)
+    """As `Form.attached`."""
 
     @property
     def loss(self) -> str:

@@ -122,7 +122,8 @@ def document(file: File, form: Form = MARKDOWN) -> Document:
     text, blocks = file.meant.text, file.blocks_in(form)
     anchored = file.derive(_pointers) if form is MARKDOWN else _pointers_among(blocks)
     curated = file.is_utf8 and not file.derive(is_key_file)
-    return Document(file.path, text, blocks, curated=curated, anchored=anchored)
+    attached = form.attached(text)
+    return Document(file.path, text, blocks, curated=curated, anchored=anchored, attached=attached)
 
 
 def anchor(document: Document, block_ids: Iterable[str]) -> Document:

@@ -169,9 +169,9 @@ class Memory(ABC):
     def episodes(self, change: Change, written: Mapping[Path, float]) -> Sequence[Episode]:
         """An outside change, in the parts that are one operation each, oldest first.
 
-        Each follows on from the last, and together they are `change`. One with an `occasion` is
-        the work of `routine`, and joins what has been recorded of the same run. `written` says
-        when each file was last written.
+        Each follows on from the last, and together they are `change`. One with a summary is the
+        work of `routine`. It joins the last such operation if the two, put together, come back
+        from here as one. `written` says when each file was last written.
         """
         return [Episode(change)]
 

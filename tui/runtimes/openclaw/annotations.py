@@ -7,7 +7,7 @@ entry in it is given the annotations of the entries that it came from.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,14 +26,18 @@ _PROJECT = re.compile(r"<!--\s*project\s*:", re.IGNORECASE)
 
 
 class Annotated(Form):
+    def attached(self, text: str) -> Mapping[int, str]:
+        items = read(text)[1] if "<!--" in text else ()
+        return {item.block.line: above(item.comments) for item in items if item.lead}
+
     def carried(self, change: Change, lineage: Lineage) -> Change:
         texts = {edit.path: sides for edit in change.edits if (sides := _texts(edit))}
         earlier = [data.decode() for data in lineage.earlier if is_utf8_text(data)]
         if not any(map(may_be_annotated, (*earlier, *(old for old, _ in texts.values())))):
             return change
+        if not earlier and all(_said(old) == _said(new) for old, new in texts.values()):
+            return change  # Only comments or blank lines have changed, and that is meant.
         descent = _Descent(texts.values(), earlier, lineage)
-        if not descent.has_news:
-            return change
         edits = (
             replace(edit, after=descent.mended(*texts[edit.path]).encode())
             if edit.path in texts and edit.after is not None
@@ -69,7 +73,6 @@ class _Descent:
         past = [item for text in earlier for item in read(text)[1]]
         self._known = {text for item in (*olds, *past) for text in item.comments}
         self._tails = {" ".join(item.tail) for item in self._gone if item.tail}
-        self.has_news = bool(self._gone or self._fresh or past)
         self._trace_copies([*past, *olds, *self._gone])
         if not self._is_exact:
             self._trace_statements(past)
@@ -180,6 +183,10 @@ class _Descent:
         # OpenClaw reads the comments of a line only if it ends in one.
         pieces.sort(key=lambda piece: piece.startswith("<!--"))
         return head + end + " ".join([said, *pieces])
+
+
+def _said(text: str) -> list[tuple[str, tuple[str, ...]]]:
+    return [(item.text, item.block.headings) for item in read(text)[1]]
 
 
 def _texts(edit: Edit) -> tuple[str, str] | None:

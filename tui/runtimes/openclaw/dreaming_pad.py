@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from ...model.blocks import normalise
 from ...model.change import Edit
@@ -36,7 +37,7 @@ class Promotions:
         self._came: dict[int, str] = {}
         self._went: dict[int, str] = {}
         self._deeds: Counter[tuple[str, int]] = Counter()
-        self._difference = difference = Difference.of(edit) if edit else None
+        self._difference = difference = Difference.of(edit, _keys) if edit else None
         self._old = list(_entries(difference.old)) if difference else []
         self._added = set(difference.added if difference else ())
         removed = set(difference.removed if difference else ())
@@ -79,9 +80,9 @@ class Promotions:
         went = self._went
         return self._difference.in_turns(lambda n: turn(went.get(n)), lambda n: turn(came.get(n)))
 
-    def tally(self, is_its: Callable[[str], bool]) -> list[int]:
-        """How many entries a night added, merged, superseded and dropped."""
-        own = [(deed, n) for (night, deed), n in self._deeds.items() if is_its(night)]
+    def tally(self, turn: Callable[[str], int], number: int) -> list[int]:
+        """How many entries the night of that turn added, merged, superseded and dropped."""
+        own = [(deed, n) for (night, deed), n in self._deeds.items() if turn(night) == number]
         return [sum(n for deed, n in own if deed == each) for each in range(DROPPED + 1)]
 
     def _promote(self, entry: _Entry, night: str) -> None:
@@ -135,6 +136,12 @@ def _entries(lines: Sequence[str]) -> Iterator[_Entry]:
                 said = normalise(line).lower()
                 yield _Entry(range(first, number + 1), said, key, lineage, heading)
             first, key, lineage = number + 1, "", ""
+
+
+def _keys(lines: list[str]) -> list[object]:
+    """A lineage's marker is the same line only above the same entry."""
+    pairs = zip_longest(lines, lines[1:])
+    return [(line, below) if LINEAGE.match(line) else line for line, below in pairs]
 
 
 def _night_of(heading: str) -> str:

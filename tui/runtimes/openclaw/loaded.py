@@ -95,7 +95,7 @@ def _limit(share: Share, workspace: Path) -> Limit:
 
 
 def _document(part: _Part, file: File) -> Document:
-    whole = document(file)
+    whole = document(file, form_for(file.path))
     if part.share is None or not part.is_loaded:
         return replace(whole, loaded=False, remark=f"not loaded: {part.source.obstacle}")
     scoped = counted(part.share.scoped, "tagged entry", "tagged entries")
