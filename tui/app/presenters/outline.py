@@ -103,7 +103,7 @@ def _sections(state: MemoryState, level: Level, document: Document) -> list[Line
         )
         return [Line(blocks[0].id, blocks[0], label, count(document.text), tone)]
     if len(starts) < 2:
-        starts = list(blocks)
+        starts = [block for block in blocks if block.kind is not Kind.DIVIDER]
     elif (first := next((b for b in blocks if b.is_note), starts[0])).start < starts[0].start:
         starts.insert(0, first)
     lines = []
