@@ -11,6 +11,7 @@ from ...model.visible import counted
 from ..assembly import Assembly, document
 from ..files import File
 from .annotations import FORM
+from .annotations import form_for
 from .budget import Offer, Share, share_out
 from .home import Home
 from .settings import Settings
