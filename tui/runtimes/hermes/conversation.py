@@ -11,7 +11,7 @@ from .. import turns
 from ..files import File, dig, json_or_none
 from ..reading import Reading
 from .activity import Row, moment, tool_calls
-from .frozen import Frozen
+from .frozen import Frozen, in_order
 from .home import Home
 from .records import Records, lags
 
@@ -23,7 +23,8 @@ _SENT = ("input_tokens", "cache_read_tokens", "cache_write_tokens")
 
 def frozen_prompt(records: Records) -> Frozen:
     session = records.session or {}
-    frozen = Frozen(_text(session, "system_prompt"), moment(session.get("started_at")) or 0)
+    prompt = in_order(_text(session, "system_prompt"))
+    frozen = Frozen(prompt, moment(session.get("started_at")) or 0)
     return frozen if frozen.is_known else Frozen()
 
 

@@ -38,9 +38,11 @@ def find(search: Search) -> list[HermesMemory]:
         return _family(search, home, works_in, rank)
     if visitors := _visitors(search, machine):
         return [HermesMemory(each, places, start, _VISITING) for each in visitors]
-    if named is None or not _exists(search, named):
-        return []
-    found = _family(search, named.active(reading), start, Rank.HERMES)
+    found = []
+    if reading.exists(Home.at(start).pad):
+        found = [HermesMemory(Home.at(start), places, None, Rank.HERMES)]
+    elif named and _exists(search, named):
+        found = _family(search, named.active(reading), start, Rank.HERMES)
     for memory in found:
         memory.is_last_resort = True
     return found

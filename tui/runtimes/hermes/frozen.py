@@ -11,6 +11,7 @@ _CONTEXT = re.compile(r"\n\n# Project Context\n\n[^\n]+\n\n(?=## )")
 _AFTER_MEMORY = "\n\nConversation started: "
 _INDEX = re.compile(r"\n<available_skills>\n(.*?)\n</available_skills>\n", re.DOTALL)
 _MARKED = re.compile(r"\[BLOCKED: \S+ entry contained threat pattern\(s\): ([^.\n]+)\.")
+_INVISIBLES = re.compile(r"invisible_unicode_U\+\w+(?:, invisible_unicode_U\+\w+)+")
 
 
 @dataclass(frozen=True)
@@ -62,3 +63,8 @@ class Frozen:
 def findings_in(marker: str) -> tuple[str, ...]:
     """What a blocked entry's marker names. Nothing for any other entry."""
     return tuple(found[1].split(", ")) if (found := _MARKED.match(marker)) else ()
+
+
+def in_order(prompt: str) -> str:
+    """A marker lists invisible characters in an order that differs from run to run."""
+    return _INVISIBLES.sub(lambda names: ", ".join(sorted(names[0].split(", "))), prompt)
