@@ -1,6 +1,7 @@
 """Whether a change takes a file over a limit that its runtime does not let it pass."""
 
 from ..model.change import Change
+from ..model.diff import filled_lines
 from ..model.layers import LOADED_WHOLE
 from ..model.limits import Limit, Pressure
 from .state import MemoryState
@@ -8,7 +9,9 @@ from .state import MemoryState
 
 def overfilled(state: MemoryState, change: Change) -> str:
     """In a sentence, or "" if it fits. A file that is over already may stay as it is, or shrink."""
-    grown = [edit.path for edit in change.edits if edit.after and edit.after != edit.before]
+    grown = [
+        edit.path for edit in change.edits if filled_lines(edit.after) - filled_lines(edit.before)
+    ]
     if not (state.memory.when_overfull and grown):
         return ""
     before = {(limit.name, limit.paths): limit.used for limit in _caps(state)}

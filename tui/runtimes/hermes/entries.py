@@ -1,7 +1,7 @@
 """The form of Hermes's two memory files: entries, with a line of `§` between them."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from ...model import splice
@@ -11,7 +11,7 @@ from ...model.forms import Form
 from ...model.lines import BOM, to_lf, with_ends
 from ...model.removals import Part, Removal
 from . import entries_history
-from .entries_text import SIGN, Piece, entries_of, is_page, joined, opens_with_page, pieces
+from .entries_text import SIGN, entries_of, is_page, joined, opens_with_page, pieces
 
 
 class Entries(Form):
@@ -24,11 +24,12 @@ class Entries(Form):
         first = next((piece for piece in found if piece.entry), None)
         blocks: list[Block] = []
         for piece, following in zip(found, [*found[1:], None], strict=True):
-            own = list(_blocks(piece, path))
-            if is_page(own, is_first=piece is first):
-                blocks += own
-            else:
-                blocks.append(_as_one(text, own))
+            for own in _blocks(piece.raw, piece is first):
+                span = piece.start + own.start, piece.start + own.end
+                lines = piece.first + own.line, piece.first + own.last_line
+                blocks.append(
+                    Block("", path, own.kind, own.text, *span, *lines, own.headings, own.depth)
+                )
             if following:
                 span, line = (piece.start + len(piece.raw), following.start), following.first
                 blocks.append(Block("", path, Kind.DIVIDER, SIGN, *span, line, line))
@@ -70,24 +71,17 @@ class Entries(Form):
         return entries_history.restored(edit, current, parts, is_whole=is_whole)
 
 
-def _blocks(piece: Piece, path: Path) -> Iterator[Block]:
-    """As Markdown, each with its place in the file."""
-    for block in parse(piece.raw, path):
-        yield replace(
-            block,
-            start=piece.start + block.start,
-            end=piece.start + block.end,
-            line=piece.first + block.line,
-            last_line=piece.first + block.last_line,
-        )
-
-
-def _as_one(text: str, blocks: list[Block]) -> Block:
+@lru_cache(maxsize=10_000)
+def _blocks(raw: str, is_first: bool) -> tuple[Block, ...]:
+    """Of one entry. Each change that is tried leaves most entries as they were."""
+    blocks = parse(raw)
+    if is_page(blocks, is_first=is_first):
+        return blocks
     first, last = blocks[0], blocks[-1]
-    body = "\n".join(line.rstrip("\r\n") for line in with_ends(text[first.start : last.end]))
+    body = "\n".join(line.rstrip("\r\n") for line in with_ends(raw[first.start : last.end]))
     # A dash that opens an entry is its own text, and no marker of a list that others follow.
     kind = first.kind if first is last and first.kind is not Kind.BULLET else Kind.PARAGRAPH
-    return Block("", first.path, kind, body, first.start, last.end, first.line, last.last_line)
+    return (Block("", first.path, kind, body, first.start, last.end, first.line, last.last_line),)
 
 
 ENTRIES = Entries()
