@@ -1,30 +1,33 @@
 """Runs the real Codex CLI inside the sandbox, against a mock of the Responses API.
 
-A job is {"program", "runs": [{"cwd", "env", "words", "replies"}]}. For each run it prints the
-exit status, the output, and the requests that reached the mock.
+A job is {"program", "runs"}, each run being the arguments of `run`. For each it prints the exit
+status, the output, the requests that reached the mock, and the locks held during consolidation.
 """
 
+import fcntl
 import json
 import os
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 USAGE = {"input_tokens": 4321, "output_tokens": 21, "total_tokens": 4342}
-DONE = {
-    "type": "message",
-    "role": "assistant",
-    "content": [{"type": "output_text", "text": "Done."}],
-}
+DONE = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "OK"}]}
+CONSOLIDATION_MARK = b"phase2_workspace_diff.md"
 
 
 class Mock(BaseHTTPRequestHandler):
-    requests, replies = [], []
-
     def do_POST(self):
-        self.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        items = self.replies.pop(0) if self.replies else [DONE]
+        body, server = self.rfile.read(int(self.headers["Content-Length"])), self.server
+        server.requests.append(json.loads(body))
+        if CONSOLIDATION_MARK in body:
+            server.locked = [str(lock) for lock in server.home.glob("*.lock") if is_locked(lock)]
+            server.may_answer.set()
+        # The program would exit with its own answer, and take consolidation with it.
+        server.may_answer.wait(20)
+        items = server.replies.pop(0) if server.replies else [DONE]
         events = [
             {"type": "response.created", "response": {"id": "r"}},
             *({"type": "response.output_item.done", "item": item} for item in items),
@@ -40,11 +43,26 @@ class Mock(BaseHTTPRequestHandler):
         pass
 
 
-def run(program, port, cwd, words, env=(), replies=()):
-    Mock.requests[:], Mock.replies[:] = [], replies
-    provider = f'{{name="mock", base_url="http://127.0.0.1:{port}/v1", wire_api="responses"}}'
+def is_locked(path):
+    with path.open() as stream:
+        try:
+            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def run(program, cwd, words, env=(), replies=(), waits_for_consolidation=False):
+    environ = os.environ | dict(env)
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Mock)
+    server.requests, server.replies, server.locked = [], [*replies], []
+    server.home, server.may_answer = Path(environ["HOME"], ".codex"), threading.Event()
+    if not waits_for_consolidation:
+        server.may_answer.set()
+    threading.Thread(target=server.serve_forever, args=[3600], daemon=True).start()
+    address = f"http://127.0.0.1:{server.server_port}/v1"
     settings = [
-        f"model_providers.mock={provider}",
+        f'model_providers.mock={{name="mock", base_url="{address}", wire_api="responses"}}',
         'model_provider="mock"',
         "analytics.enabled=false",
         "features.plugins=false",
@@ -53,17 +71,16 @@ def run(program, port, cwd, words, env=(), replies=()):
     done = subprocess.run(
         [program, *(word for setting in settings for word in ("-c", setting)), *words],
         cwd=cwd,
-        env=os.environ | dict(env),
+        env=environ,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         timeout=60,
     )
     out, err = (data.decode("utf-8", "replace") for data in (done.stdout, done.stderr))
-    return {"status": done.returncode, "out": out, "err": err, "requests": [*Mock.requests]}
+    seen = {"requests": server.requests, "locked": server.locked}
+    return {"status": done.returncode, "out": out, "err": err, **seen}
 
 
 if __name__ == "__main__":
     job = json.load(sys.stdin)
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Mock)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    json.dump([run(job["program"], server.server_port, **one) for one in job["runs"]], sys.stdout)
+    json.dump([run(job["program"], **each) for each in job["runs"]], sys.stdout)

@@ -19,9 +19,9 @@ from .home import (
     OVERRIDE_NAME,
     RAW_NAME,
     RECAPS_FOLDER,
-    RUNTIME,
     SUMMARY_NAME,
     Home,
+    agent_key,
     home_folder,
     open_home,
     open_memories,
@@ -61,12 +61,15 @@ def known_places(places: Places, reading: Reading) -> list[Path]:
     folder = home_folder(places)
     if not reading.exists(folder):
         return []
-    settings = open_home(places, reading, folder).settings
-    starts = [Path(name) for name in settings.projects if is_path(name) and os.path.isabs(name)]
+    home = open_home(places, reading, folder)
+    starts = [
+        Path(name) for name in home.settings.projects if is_path(name) and os.path.isabs(name)
+    ]
     starts += rollouts.start_folders(reading, folder)
     starts = sorted(dict.fromkeys(starts), key=lambda start: len(start.parts))
-    projects = [s for s in starts if os.path.isdir(s) and not s.is_relative_to(folder / "memories")]
-    return projects or [folder]
+    # Last, so that the memories have an agent of their own only if no project stands for them.
+    own = home.memories if reading.exists(home.memories) else None if starts else folder
+    return [*(start for start in starts if start.parent != folder), *filter(None, [own])]
 
 
 def _memory(home: Home, rank: int = Rank.CODEX_CLI) -> Memory:
@@ -102,12 +105,16 @@ def _is_memories(search: Search, folder: Path) -> bool:
         return is_named or is_versioned or has(RAW_NAME, RECAPS_FOLDER)
     if has(HANDBOOK_NAME) and has(RAW_NAME, RECAPS_FOLDER):
         return True
-    return is_named and f"{RUNTIME}:{folder.parent}" in search.deleted
+    return agent_key(folder / SUMMARY_NAME) in search.deleted
 
 
 def _holds_memories(search: Search, folder: Path) -> bool:
     inside = (folder / name for name in MEMORY_FOLDERS.values())
-    return any(_is_memories(search, each) for each in inside if search.reading.exists(each))
+    return any(
+        _is_memories(search, each)
+        for each in inside
+        if search.deleted or search.reading.exists(each)
+    )
 
 
 def _has_instructions(reading: Reading, folder: Path) -> bool:

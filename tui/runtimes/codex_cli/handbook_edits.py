@@ -57,7 +57,7 @@ def merge(draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
     draft.relinks += (partial(_shifted, by=by) for by in shifts[1:])
     tasks = [_shifted(member.tasks, by) for member, by in zip(members, shifts, strict=True)]
     applies_to = "\napplies_to: ".join(dict.fromkeys(m.applies_to for m in members if m.applies_to))
-    sections = _regrouped(merged.content, shifts)
+    sections = _regrouped(merged, shifts)
     title = " ".join(merged.title.split())
     text = _rendered(title, merged.summary or title, applies_to or _ANYWHERE, [*tasks, *sections])
     edits = {block: "" for member in members for block in member.blocks}
@@ -108,14 +108,17 @@ def _shifted(text: str, by: int) -> str:
     return _NUMBERED.sub(lambda found: f"Task {int(found[1]) + by}", text)
 
 
-def _regrouped(content: str, shifts: Sequence[int]) -> list[str]:
+def _regrouped(merged: NewEntry, shifts: Sequence[int]) -> list[str]:
     """A draft has a section for each member. A group has one for each kind of note."""
-    blocks, member = parse(content), -1
+    blocks, member = parse(merged.content), -1
     has_all_members = sum(block.depth == 2 for block in blocks) == len(shifts)
     sections: dict[str, list[str]] = {name: [] for name in _SECTIONS}
     for block in blocks:
         member += has_all_members and block.depth == 2
         name = next((heading for heading in block.headings if heading in sections), _KNOWLEDGE)
+        is_opening = block.kind is Kind.PARAGRAPH and len(block.headings) == 1
+        if is_opening and block.text in merged.summary:
+            continue  # A member's scope, which the new scope says.
         if not block.depth:
             text = as_bullet(block.text) if block.kind is Kind.PARAGRAPH else block.text
             sections[name].append(_shifted(text, shifts[max(member, 0)]))

@@ -45,7 +45,7 @@ class Home:
 
     @property
     def key(self) -> str:
-        return f"{RUNTIME}:{self.root or self.folder or self.memories}"
+        return agent_key(self.root or self.summary)
 
     @property
     def summary(self) -> Path:
@@ -65,6 +65,10 @@ class Home:
     def names(self) -> list[str]:
         """Of the instruction files in one folder, the first is the only one that loads."""
         return list(dict.fromkeys([OVERRIDE_NAME, AGENTS_NAME, *self.settings.fallback_names]))
+
+
+def agent_key(root_or_summary: Path) -> str:
+    return f"{RUNTIME}:{root_or_summary}"
 
 
 def home_folder(places: Places) -> Path:

@@ -11,6 +11,7 @@ from ...model.telemetry import Fixed
 from ..assembly import Assembly
 from . import limits
 from .home import Home
+from .sessions import Sessions
 from .skills import Scope, Skill, find_skills, roots
 
 _NAMES_ONLY = "Codex CLI lists names and paths only, unless `omit_skill_descriptions` is off."
@@ -27,17 +28,16 @@ class _Row:
         return f"- {self.name}: {said}{' ' * bool(said)}(file: {self.place})"
 
     def cost(self, length: int | None = None) -> int:
-        size = len(self.line(length).encode(errors="replace")) + 1
-        return -(-size // limits.BYTES_PER_TOKEN)
+        return _tokens(_size(self.line(length)) + 1)
 
 
-def library_layer(assembly: Assembly, home: Home, window: int | None) -> tuple[Layer, Fixed]:
+def library_layer(assembly: Assembly, home: Home, sessions: Sessions) -> tuple[Layer, Fixed]:
     """The person's own skills, and what the list costs besides."""
     skills, broken = find_skills(assembly, home)
     is_sent = home.settings.is_on("skills", "include_instructions")
     listed = [skill for skill in skills if is_sent and not skill.hidden]
     used_roots = [root for root in roots(home) if any(skill.root == root for skill in listed)]
-    is_bare = home.settings.is_on("features", "omit_skill_descriptions")
+    is_bare = home.settings.is_on("features", "omit_skill_descriptions") and not sessions.is_older
     rows = {
         skill: _Row(
             skill.name,
@@ -46,15 +46,14 @@ def library_layer(assembly: Assembly, home: Home, window: int | None) -> tuple[L
         )
         for skill in listed
     }
-    chosen = home.settings.get("skills", "max_context_tokens", expect=int)
-    share = max((window or limits.WINDOW) * limits.SKILL_PERCENT // 100, 1)
-    budget = min(chosen, limits.MOST_SKILL_TOKENS) if chosen else share
+    table = "".join(f"- `r{number}` = `{root}`\n" for number, root in enumerate(used_roots))
+    budget, is_known = _budget(home, sessions.whole_window, table)
     lengths = dict(zip(rows, _fitted(tuple(rows.values()), budget), strict=True))
     own = [skill for skill in skills if skill.scope is not Scope.BUNDLED]
     entries = tuple(_entry(skill, rows.get(skill), lengths.get(skill)) for skill in own)
     lost = [_lost(rows[skill], lengths[skill]) for skill in own if skill in rows]
     used = sum(row.cost() for row in rows.values()) * limits.BYTES_PER_TOKEN
-    cap, is_known = budget * limits.BYTES_PER_TOKEN, bool(chosen or window)
+    cap = budget * limits.BYTES_PER_TOKEN
     layer = Layer(
         Level.LIBRARY,
         "\n".join(entry.index_text for entry in entries if entry.index_text),
@@ -64,11 +63,28 @@ def library_layer(assembly: Assembly, home: Home, window: int | None) -> tuple[L
         items=tuple(broken),
         limits=(Limit("list budget", used, cap, Unit.BYTES, is_known),) if lost else (),
         remark=_NAMES_ONLY * (is_bare and bool(lost)),
+        is_estimate=used > cap and not is_known,
     )
-    table = "\n".join(f"- `r{number}` = `{root}`" for number, root in enumerate(used_roots))
     bundled = sum(row.cost() for skill, row in rows.items() if skill.scope is Scope.BUNDLED)
     guess = limits.SKILL_INTRODUCTION_TOKENS + bundled if rows else 0
     return layer, Fixed("built-in skills and the list's heading", table, guess)
+
+
+def _budget(home: Home, window: int | None, table: str) -> tuple[int, bool]:
+    """In the program's tokens, and whether it rests on no assumption."""
+    chosen = home.settings.get("skills", "max_context_tokens", expect=int)
+    share = max((window or limits.WINDOW) * limits.SKILL_PERCENT // 100, 1)
+    whole = min(chosen, limits.MOST_SKILL_TOKENS) if chosen else share
+    charged = max(_size(table) - limits.FREE_TABLE_BYTES, 0)
+    return max(whole - _tokens(charged), 0), bool(chosen or window)
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _tokens(size: int) -> int:
+    return -(-size // limits.BYTES_PER_TOKEN)
 
 
 def _clipped(description: str) -> str:

@@ -6,6 +6,9 @@ CHAIN_BYTES = 32_768
 #: Its own limits are in "tokens", but it never counts any: it divides bytes by this.
 BYTES_PER_TOKEN = 4
 SUMMARY_BYTES = 2_500 * BYTES_PER_TOKEN
+#: Before this version the summary had twice the room, and skills were listed with descriptions.
+FIRST_OF_TODAYS = (0, 132)
+OLDER_SUMMARY_BYTES = 5_000 * BYTES_PER_TOKEN
 
 #: That of the default model, and of one that it does not know.
 WINDOW = 272_000
@@ -15,13 +18,15 @@ MOST_SKILL_TOKENS = 10_000
 SKILL_NAME_LENGTH = 64
 SKILL_DESCRIPTION_LENGTH = 1_024
 SKILL_DEPTH = 6
+#: Past this, the table of the skills' folders is charged to the list's budget.
+FREE_TABLE_BYTES = 144
 #: Those that it installs for itself and lists, with the lengths of their descriptions.
-BUNDLED_SKILLS = {"imagegen": 570, "openai-docs": 619, "skill-creator": 106, "skill-installer": 225}
+BUNDLED_SKILLS = {"imagegen": 570, "openai-docs": 624, "skill-creator": 106, "skill-installer": 225}
 
 # In o200k tokens, with the default model.
-SYSTEM_TOKENS = 3_600
-TOOL_TOKENS = 4_700
-SURROUNDING_TOKENS = 1_500
-MEMORY_INSTRUCTION_TOKENS = {"v1": 1_550, "v2": 480}
+SYSTEM_TOKENS = 3_470
+TOOL_TOKENS = 4_820
+SURROUNDING_TOKENS = 1_650
+MEMORY_INSTRUCTION_TOKENS = {"v1": 1_600, "v2": 480}
 SKILL_INTRODUCTION_TOKENS = 70
-BUILT_IN_ROLE_TOKENS = 350
+BUILT_IN_ROLE_TOKENS = 470

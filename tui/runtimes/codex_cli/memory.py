@@ -8,6 +8,7 @@ from pathlib import Path
 from ...model.bounds import Bounds
 from ...model.errors import RefusedError
 from ...model.layers import Level
+from ...model.paths import real_path
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
 from ...model.telemetry import Fixed
 from .. import front_matter
@@ -15,7 +16,6 @@ from ..assembly import Assembly
 from ..base import Memory, Shelf
 from ..draft import Draft
 from ..notes import Notes, note_entries, note_entry
-from ..opening import start_of
 from ..reading import Reading
 from . import elsewhere, handbook, handbook_edits, limits, regenerated, skills
 from .home import AGENTS_NAME, HANDBOOK_NAME, OVERRIDE_NAME, RUNTIME, Home
@@ -24,17 +24,17 @@ from .library import library_layer
 from .network import network_layer
 from .sessions import Sessions
 from .summary import pad_layer
-from .summary_form import VERSION, has_version
 
 _MISREADS = "Codex CLI sends a replacement character for each byte that it can't read."
 
 
 class CodexCliMemory(Memory):
-    shares_pad = True
     hears_of_edits = "Codex CLI gets an edit in its next session."
 
     def __init__(self, home: Home, rank: int) -> None:
         self.home, self.rank, self.pads = home, rank, (home.summary,)
+        # With no project it is listed only where no project's agent stands for it.
+        self.shares_pad = home.root is not None
         project = home.root or home.folder or home.memories
         self.agent = Agent(home.key, RUNTIME, RUNTIME, home.memories, project)
         if home.folder is None:
@@ -43,7 +43,7 @@ class CodexCliMemory(Memory):
     @property
     def claims(self) -> tuple[Path, ...]:
         folders = self.home.memory_folders
-        real = (Path(os.path.realpath(folder)) for folder in folders)
+        real = map(real_path, folders)
         return (*self.pads, *(folder / HANDBOOK_NAME for folder in (*folders, *real)))
 
     def read(self, reading: Reading) -> Snapshot:
@@ -51,9 +51,9 @@ class CodexCliMemory(Memory):
         for problem in home.settings.problems:
             reading.note(problem)
         sessions = Sessions(reading, home)
-        pad = pad_layer(assembly, home)
+        pad = pad_layer(assembly, home, sessions.is_older)
         identity = identity_layer(assembly, home, self._other_folders)
-        library, listing = library_layer(assembly, home, sessions.whole_window)
+        library, listing = library_layer(assembly, home, sessions)
         network = network_layer(assembly, home)
         assembly.bounds = self._bounds(identity)
         layers = [sessions.conversation(), pad, identity, library, network]
@@ -125,13 +125,6 @@ class CodexCliMemory(Memory):
 
     def refusal(self, path: Path) -> str:
         return regenerated.refusal(self.home, path)
-
-    def flaw(self, path: Path, data: bytes) -> str:
-        if path != self.home.summary or has_version(data[:8].decode(errors="replace")):
-            return ""
-        old = (start_of(path, 8) or VERSION.encode()).decode(errors="replace")
-        why = f"its first line must be `{VERSION}`, or consolidation discards all of it"
-        return why if has_version(old) else ""
 
     @property
     def _has_handbook(self) -> bool:

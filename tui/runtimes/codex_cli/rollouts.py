@@ -17,6 +17,7 @@ RECENT_DAYS, RECENT_SESSIONS = 60, 500
 _ALL_DAYS, _ALL_SESSIONS = 730, 5_000
 _HEAD_BYTES = 8192
 _START_FOLDER = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*+")')
+_VERSION = re.compile(rb'"cli_version": ?"([\w.+-]{1,40})"')
 _SPAWNED = re.compile(rb'"source": ?\{\s*"(?:subagent|internal)"')
 
 
@@ -31,6 +32,13 @@ def of_project(reading: Reading, home: Home) -> list[Path]:
     root, below = str(home.root), f"{home.root}/"
     started = _started(reading, home.folder, RECENT_DAYS, RECENT_SESSIONS)
     return [p for p, at in started if at == root or (home.is_rooted and at.startswith(below))]
+
+
+def last_version(reading: Reading, home: Home) -> str:
+    """That of the newest session in any project, which is the one that is installed."""
+    newest = next(_started(reading, home.folder, RECENT_DAYS, 20), None) if home.folder else None
+    found = _VERSION.search(start_of(newest[0], _HEAD_BYTES) or b"") if newest else None
+    return found[1].decode() if found else ""
 
 
 def start_folders(reading: Reading, folder: Path) -> list[Path]:

@@ -1,12 +1,12 @@
 """Layer 0, and what else a project's rollouts tell."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
 from ...model.snapshot import Layer
 from ...model.telemetry import Fixed, Telemetry, Visit
-from ...model.visible import excerpt
 from .. import turns
 from ..reading import Reading
 from . import limits, rollouts
@@ -20,6 +20,7 @@ _SESSIONS_READ, _BYTES_READ = 30, 32 * 2**20
 class Sessions:
     def __init__(self, reading: Reading, home: Home) -> None:
         self._home = home
+        self.version = rollouts.last_version(reading, home)
         found = rollouts.of_project(reading, home)
         # A session that is resumed goes on in its old file.
         paths = sorted(found[:_SESSIONS_READ], key=reading.modified, reverse=True)
@@ -35,6 +36,12 @@ class Sessions:
             activity = reading.follow(path, ActivityDigest)
             self.visits[:0] = activity.visits
             self._calls.update(activity.calls)
+
+    @property
+    def is_older(self) -> bool:
+        """A build from source calls itself 0.0.0."""
+        numbers = tuple(map(int, re.findall(r"\d+", self.version)[:2]))
+        return (0, 0) < numbers < limits.FIRST_OF_TODAYS
 
     @property
     def whole_window(self) -> int | None:
@@ -59,8 +66,7 @@ class Sessions:
         )
 
     def telemetry(self, more: Iterable[Fixed]) -> Telemetry:
-        session, notice = self.current, ""
-        version = excerpt(session.version, 40)
+        session, version, notice = self.current, self.version, ""
         if version not in ("", limits.CHECKED_VERSION):
             notice = (
                 f"Codex CLI {version} may load memory differently from {limits.CHECKED_VERSION}, "

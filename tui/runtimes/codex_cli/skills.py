@@ -130,7 +130,8 @@ def _why_hidden(reading: Reading, home: Home, path: Path, name: str) -> str:
 
 def _is_disabled(home: Home, path: Path, name: str) -> bool:
     """Of the rules that name it, the last counts."""
-    for rule in reversed(home.settings.get("skills", "config", expect=list) or ()):
+    rules: list[object] = home.settings.get("skills", "config", expect=list) or []
+    for rule in reversed(rules):
         target = dig(rule, "path", expect=str) or ""
         is_at = is_path(target) and target and real_path(Path(target)) == real_path(path)
         if is_at or dig(rule, "name", expect=str) == name:

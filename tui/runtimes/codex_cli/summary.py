@@ -1,6 +1,5 @@
 """Layer 1: memory_summary.md, which loses its middle when it is over its cap."""
 
-import os
 from dataclasses import dataclass, replace
 
 from ...model.layers import Level
@@ -11,7 +10,7 @@ from ..assembly import Assembly, document
 from ..files import File
 from ..reading import Reading
 from .home import SUMMARY_NAME, Home
-from .limits import BYTES_PER_TOKEN, SUMMARY_BYTES
+from .limits import BYTES_PER_TOKEN, OLDER_SUMMARY_BYTES, SUMMARY_BYTES
 from .profiles import profiles
 from .summary_form import SUMMARY_FORM, VERSION, has_version
 from .text import SPACES, lines_begun, trim
@@ -31,7 +30,7 @@ class Loaded:
     cut: Cut | None = None
 
 
-def pad_layer(assembly: Assembly, home: Home) -> Layer:
+def pad_layer(assembly: Assembly, home: Home, is_older: bool) -> Layer:
     reading, path = assembly.reading, home.summary
     file, why_not = assembly.take(path, form=SUMMARY_FORM), _why_off(reading, home)
     if file is None:
@@ -40,7 +39,8 @@ def pad_layer(assembly: Assembly, home: Home) -> Layer:
     if why_not := why_not or _why_refused(assembly, file):
         documents = (replace(own, loaded=False, remark="not sent"),)
         return Layer(Level.PAD, stored=(file.stored_text,), documents=documents, remark=why_not)
-    loaded, is_assumed = file.derive(load), home.settings.has_memories is None
+    cap = OLDER_SUMMARY_BYTES if is_older else SUMMARY_BYTES
+    loaded, is_assumed = _load(file, cap), home.settings.has_memories is None
     remarks = [_ASSUMED] * is_assumed
     if loaded.text and not has_version(file.text):
         remarks.append(f"Its first line is not `{VERSION}`, so consolidation will write it anew.")
@@ -52,26 +52,26 @@ def pad_layer(assembly: Assembly, home: Home) -> Layer:
         (file.stored_text,),
         loaded.cut.dropped if loaded.cut else "",
         (replace(own, cut=loaded.cut),),
-        limits=(Limit("summary cap", loaded.size, SUMMARY_BYTES, Unit.BYTES),),
+        limits=(Limit("summary cap", loaded.size, cap, Unit.BYTES),),
         remark=" ".join(remarks),
         is_estimate=is_assumed,
     )
 
 
-def load(file: File) -> Loaded:
+def _load(file: File, cap: int) -> Loaded:
     """Half the cap is kept of each end, in whole characters."""
     text = trim(file.text)
     data = text.encode()
-    if len(data) <= SUMMARY_BYTES:
+    if len(data) <= cap:
         return Loaded(text, len(data))
-    half = SUMMARY_BYTES // 2
+    half = cap // 2
     head, tail = (end.decode("utf-8", "ignore") for end in (data[:half], data[-half:]))
     dropped = text[len(head) : len(text) - len(tail)]
     before = file.text[: len(file.text) - len(file.text.lstrip(SPACES))] + head
     # A line of which only the end of line survives is lost.
     resumes_at = to_lf(before + dropped + tail[: len(tail) - len(tail.lstrip("\r\n"))]).count("\n")
-    reason = f"summary cap of {SUMMARY_BYTES:,} bytes: {len(dropped.encode()):,} bytes lost"
-    marker = f"…{-((SUMMARY_BYTES - len(data)) // BYTES_PER_TOKEN)} tokens truncated…"
+    reason = f"summary cap of {cap:,} bytes: {len(dropped.encode()):,} bytes lost"
+    marker = f"…{-((cap - len(data)) // BYTES_PER_TOKEN)} tokens truncated…"
     cut = Cut(lines_begun(before), reason, resumes_at + 1, dropped=dropped)
     return Loaded(head + marker + tail, len(data), cut)
 
@@ -92,7 +92,7 @@ def _why_off(reading: Reading, home: Home) -> str:
 
 
 def _why_refused(assembly: Assembly, file: File) -> str:
-    if file.is_link or os.path.islink(file.path):
+    if file.is_link:
         cause = "a link, which Codex CLI does not load, and which consolidation removes"
         assembly.reading.unloadable(file.path, cause, _LINK_REMEDY)
         return f"{SUMMARY_NAME} is {cause}."

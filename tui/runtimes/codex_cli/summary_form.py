@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ...model.blocks import Block, Kind, identified, parse
 from ...model.forms import Form
-from ...model.lines import usual_end
+from ...model.lines import BOM, usual_end
 
 VERSION = "v1"
-_VERSION_LINE = re.compile(rf"{VERSION}(?:\r?\n|\Z)")
+_VERSION_LINE = re.compile(rf"{BOM}?({VERSION})(?:\r?\n|\Z)")
 _SECTIONS = ("user profile", "user preferences", "general tips", "what's in memory")
 
 
@@ -22,8 +22,8 @@ class SummaryForm(Form):
         """The version line is structure, even where text follows right below it."""
         if (line := _VERSION_LINE.match(text)) is None:
             return parse(text, path)
-        version = Block("", path, Kind.FRONT_MATTER, VERSION, 0, line.end())
-        return identified([version, *parse(" " * len(VERSION) + text[len(VERSION) :], path)])
+        version = Block("", path, Kind.FRONT_MATTER, VERSION, line.start(1), line.end())
+        return identified([version, *parse(" " * line.end(1) + text[line.end(1) :], path)])
 
     def replace(self, text: str, replacements: Mapping[Block, str]) -> str:
         kept = {old: new for old, new in replacements.items() if new or not _is_frame(old)}

@@ -27,7 +27,6 @@ class Transcript:
     context_tokens: int | None = None
     window: int | None = None
     """The share of the model's window that the program uses."""
-    version: str = ""
     system: str = ""
 
 
@@ -46,13 +45,12 @@ class TranscriptDigest(Digest[Transcript]):
         self._count = 0
         self._tokens: int | None = None
         self._window: int | None = None
-        self._version = self._system = ""
+        self._system = ""
 
     def add(self, record: Record) -> None:
         payload, time = dig(record, "payload", expect=dict) or {}, moment(record.get("timestamp"))
         match record.get("type"):
             case "session_meta":
-                self._version = dig(payload, "cli_version", expect=str) or ""
                 self._system = dig(payload, "base_instructions", "text", expect=str) or ""
             case "response_item":
                 self._count += 1
@@ -70,7 +68,7 @@ class TranscriptDigest(Digest[Transcript]):
 
     def result(self) -> Transcript:
         said, molts = tuple(self._turns), tuple(self._molts)
-        return Transcript(said, molts, self._tokens, self._window, self._version, self._system)
+        return Transcript(said, molts, self._tokens, self._window, self._system)
 
 
 class ActivityDigest(Digest[Activity]):
