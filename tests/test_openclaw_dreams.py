@@ -49,6 +49,9 @@ def test_a_night_is_one_operation_with_a_receipt_and_one_undo(cli, project, pad,
     (rewrite,) = cli.proposals("trim")
     assert [(s["text"], s["becomes"]) for s in rewrite["statements"] if s["number"]] == [(OLD, NEW)]
     assert "dreaming did this" in rewrite["reason"] and not cli.proposals("merge")
+    (night,) = cli.json("log", latest(cli))["operations"]
+    assert {s["text"]: s["becomes"] for s in night["statements"]} == {OLD: NEW, REPEAT: REPEAT}
+    assert not any(each["text"].startswith("<!--") for each in night["removed"])
     cli.json("undo", latest(cli))
     assert {path: held for path, held in tree(project).items() if path.is_file()} == {
         path: held for path, held in before.items() if path.is_file()

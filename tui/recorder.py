@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from .curate.descriptions import describe, describe_outside
+from .curate.routines import is_routine
 from .curate.state import MemoryState
 from .lookout import Lookout
 from .model.bursts import GAP_SECONDS, continues
 from .model.change import Change
 from .model.episodes import Episode
 from .model.operation import Author, Operation
-from .runs import PHASE_SECONDS, Runs, is_routine
+from .runs import PHASE_SECONDS, Runs
 from .sampler import Sampler
 from .store.outside import RESUME_SECONDS, Difference, Outside
 from .store.store import Store

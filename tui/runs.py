@@ -2,10 +2,11 @@
 
 import time
 
+from .curate.routines import is_routine
 from .curate.state import MemoryState
 from .model.change import Change
 from .model.episodes import Episode
-from .model.operation import Author, Operation
+from .model.operation import Operation
 from .store.history import History
 
 #: A watcher tells of a run once it has been still for this long. A phase may wait for a model.
@@ -13,11 +14,6 @@ PHASE_SECONDS = 90
 #: What is written this long after a run was first recorded is another run.
 RUN_SECONDS = 3600
 _RECENT = 50
-
-
-def is_routine(operation: Operation, state: MemoryState) -> bool:
-    told = operation.description
-    return told.author is Author.OUTSIDE and told.action == state.memory.routine
 
 
 class Runs:

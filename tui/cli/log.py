@@ -2,12 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..curate.routines import receipt_of
 from ..model.diff import unified
+from ..model.receipt import Receipt, fate_tally
 from ..model.visible import excerpt
 from ..timeline import Happening
 from .operations import open_history, operation_json, operation_line, report_alerts
 from .options import add_json, positive
 from .output import emit, emit_json
+from .review import statement_lines
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -49,9 +52,17 @@ def _diff(happening: Happening) -> str:
     return "".join(unified(edit, happening.state.label(edit.path)) for edit in happening.edits)
 
 
+def _receipt(happening: Happening) -> Receipt | None:
+    return receipt_of(happening.operations, happening.edits, happening.state)
+
+
 def _print(happening: Happening | None) -> None:
     if happening is None:
         return
+    if receipt := _receipt(happening):
+        emit(f"\nReceipt: {fate_tally(receipt.statements) or 'it took nothing out'}.")
+        for statement in receipt.ranked:
+            emit("\n".join(statement_lines("  ", statement)))
     emit(f"\n{_diff(happening)}")
     if removals := happening.removals:
         emit(
@@ -72,4 +83,11 @@ def _json(happening: Happening | None) -> dict[str, object]:
         {"id": r.id, "path": str(r.path), "line": r.line or None, "text": r.text}
         for r in happening.removals
     ]
-    return {"diff": _diff(happening), "removed": removed}
+    fields: dict[str, object] = {"diff": _diff(happening), "removed": removed}
+    if receipt := _receipt(happening):
+        fields["statements"] = [
+            {"text": each.text, "fate": each.fate, "becomes": each.becomes or None}
+            | {"why": each.why or None, "rule": each.is_rule}
+            for each in receipt.ranked
+        ]
+    return fields

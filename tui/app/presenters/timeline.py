@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ...curate.origins import Origin
+from ...curate.routines import receipt_of
 from ...model.alert import Alert, AlertKind
 from ...model.change import Edit
 from ...model.diff import diff_lines
@@ -18,6 +19,7 @@ from ...timeline import Happening
 from ..live import View
 from .feed import agent_column, alert_row, operation_row
 from .proposals import DIFF_TONES, file_divider
+from .receipts import brief_rows
 from .rows import Row, Tone, divider
 
 _MOST_ROWS = 20_000
@@ -56,6 +58,9 @@ def list_rows(
 
 def account_of(happening: Happening, alert: Alert | None) -> Account:
     account = Account(list(_heading(happening, alert)))
+    receipt = receipt_of(happening.operations, happening.edits, happening.state)
+    if receipt and receipt.statements:
+        account.rows += brief_rows(receipt, is_done=True)
     rows = (row for edit in happening.edits for row in _file_rows(account, happening, edit))
     account.rows += islice(rows, _MOST_ROWS)
     if next(rows, None):

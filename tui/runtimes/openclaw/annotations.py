@@ -14,8 +14,9 @@ from pathlib import Path
 from ...model.annotations import may_be_annotated, split_annotations
 from ...model.blocks import Block, Kind, normalise, section_of
 from ...model.change import Change, Edit
-from ...model.encodings import is_utf8_text
+from ...model.encodings import is_utf8_text, readable
 from ...model.forms import MARKDOWN, Form, Lineage
+from ...model.removals import Removal
 from ...model.splice import replace_blocks
 from .annotations_text import SECTION, Item, above, read
 from .daily import COMMON_NAME
@@ -29,6 +30,18 @@ class Annotated(Form):
     def attached(self, text: str) -> Mapping[int, str]:
         items = read(text)[1] if "<!--" in text else ()
         return {item.block.line: above(item.comments) for item in items if item.lead}
+
+    def removals(self, edit: Edit) -> list[Removal]:
+        """An entry's comments are not listed apart from it, and come back with it."""
+        found = super().removals(edit)
+        items = read(readable(edit.before or b""))[1] if found else ()
+        leads = {item.block.line: item.lead for item in items if item.lead}
+        folded: set[int] = set()
+        for number, removal in enumerate(found):
+            lines = {n for c in leads.get(removal.line, ()) for n in range(c.line - 1, c.last_line)}
+            found[number] = replace(removal, context=removal.context | lines)
+            folded |= lines
+        return [removal for removal in found if not removal.parts <= folded]
 
     def carried(self, change: Change, lineage: Lineage) -> Change:
         texts = {edit.path: sides for edit in change.edits if (sides := _texts(edit))}

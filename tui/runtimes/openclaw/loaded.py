@@ -10,7 +10,6 @@ from ...model.snapshot import Document, Layer
 from ...model.visible import counted
 from ..assembly import Assembly, document
 from ..files import File
-from .annotations import FORM
 from .annotations import form_for
 from .budget import Offer, Share, share_out
 from .home import Home
@@ -58,7 +57,7 @@ def loaded_layers(
 
 def _take(assembly: Assembly, home: Home, source: Source) -> File | None:
     path = source.path
-    file = assembly.take(path, borrowed=path.parent != home.workspace, form=FORM)
+    file = assembly.take(path, borrowed=path.parent != home.workspace, form=form_for(path))
     if file and source.remedy:
         assembly.reading.unloadable(path, f"not loaded: {source.obstacle}", source.remedy)
     return file
