@@ -24,7 +24,7 @@ const input = JSON.parse(fs.readFileSync(0, "utf8"));
 async function real(name, prefix = "") {
   const dist = process.env.PACKAGE + "/dist/";
   for (const file of fs.readdirSync(dist)) {
-    if (!file.startsWith(prefix) || !file.endsWith(".mjs")) continue;
+    if (!file.startsWith(prefix) || !/\\.m?js$/.test(file)) continue;
     const exported = new RegExp(`^export \\\\{.*\\\\b${name} as (\\\\w+)`, "m");
     const found = exported.exec(fs.readFileSync(dist + file, "utf8"));
     if (found) return (await import(dist + file))[found[1]];

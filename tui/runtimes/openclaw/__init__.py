@@ -2,7 +2,7 @@
 
 from ..base import Runtime
 from .discovery import find, known_places
-from .memory import RUNTIME
+from .home import RUNTIME
 
 REGISTRATION = Runtime(
     RUNTIME,

@@ -79,4 +79,6 @@ def _share(offer: Offer, cap: int, left: int, total: int, version: Version) -> t
         general = [entry for entry in entries if not _FOR_A_PROJECT.search(entry)]
         text, scoped = "\n".join(general), len(entries) - len(general)
     text = re.sub(r"\n{3,}", "\n\n", _HEARTBEAT_PROMPT.sub("", text))
+    # Only now, so a CR counts against the limits. A line end follows the text.
+    text = text.removesuffix("\r").replace("\r\n", "\n")
     return Share(path, len(units), cap, text if sent else None, cut, scoped), len(sent)

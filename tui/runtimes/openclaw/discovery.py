@@ -7,9 +7,8 @@ from ...model.paths import real_path
 from ...places import Places
 from ..base import Memory, Rank, Search
 from ..reading import Reading
-from .home import STATE_NAME, VARIABLES, WORKSPACE, Home, Installation, config_in
+from .home import RUNTIME, STATE_NAME, VARIABLES, WORKSPACE, Home, Installation, config_in
 from .marks import has_files, is_workspace
-from .memory import RUNTIME, OpenClawMemory
 from .settings import Settings, home_folder
 
 #: In a project that is not its workspace, it follows the agents that are the project's own.
@@ -25,8 +24,10 @@ def find(search: Search) -> list[Memory]:
     ]
     around = [places.start, *places.start.parents]
     nearby = list(_installations_near(search, around))
+    above = (Installation.in_folder(f, reading) for f in around if config_in(f, reading))
+    others = {other.state: other for other in (*nearby, *above) if other.state != users.state}
     homes: list[Home] = []
-    for installation in (users, *(i for i in nearby if i.state != users.state)):
+    for installation in (users, *others.values()):
         found = _homes(search, installation, installation is users)
         is_here = any(other.state == installation.state for other in nearby)
         if is_here or any(h.workspace in around or h.works_in in around for h in found):
@@ -88,7 +89,10 @@ def _homes(search: Search, installation: Installation, is_users: bool) -> list[H
         home
         for home in installation.homes(settings, is_users)
         if search.once_held(home.pad) or has_files(home.workspace, reading)
-        if is_users or home.workspace.is_relative_to(state) or is_workspace(home.workspace, reading)
+        if is_users
+        or home.workspace.is_relative_to(state)
+        or home.workspace in search.places.upward
+        or is_workspace(home.workspace, reading)
     ]
 
 
@@ -106,6 +110,10 @@ def _stray(search: Search, workspace: Path, users: Installation) -> Home:
 
 def _memories(homes: list[Home], places: Places) -> list[Memory]:
     """The agent whose workspace this is comes first."""
+    if not homes:
+        return []
+    from .memory import OpenClawMemory  # Most of the package, which few searches need.
+
     homes = list(dict.fromkeys(homes))
     owners = {home.workspace: home for home in reversed(homes)}
     memories = [OpenClawMemory(home, places, owners[home.workspace] != home) for home in homes]

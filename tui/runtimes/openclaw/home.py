@@ -13,6 +13,7 @@ from . import config_file
 from .settings import Settings, home_folder
 from .versions import MEMORY
 
+RUNTIME = "openclaw"
 STATE_NAME = re.compile(r"\.(?:openclaw(?:-[\w-]+)?|clawdbot)")
 VARIABLES = tuple(
     f"OPENCLAW_{name}" for name in ("STATE_DIR", "CONFIG_PATH", "HOME", "PROFILE", "WORKSPACE_DIR")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..reading import Reading
 from ..topic_folder import FOLDER_NAME
+from .home import config_in
 from .versions import (
     AGENTS,
     BOOTSTRAP,
@@ -40,7 +41,7 @@ def is_workspace(folder: Path, reading: Reading) -> bool:
         return False
     if not pad and any(map(reading.exists, (notes / MEMORY, folder / "memories"))):
         return False  # Its memory is where OpenClaw would never look.
-    enough = _ENOUGH + reading.exists(folder / "CLAUDE.md")
+    enough = _ENOUGH + reading.exists(folder / "CLAUDE.md") - 2 * bool(config_in(folder, reading))
     if sum(map(_WEIGHTS.__getitem__, present)) < enough - 1:
         return False
     # Some file systems find IDENTITY.md where there is only an identity.md.

@@ -13,7 +13,7 @@ from ..base import Rank
 from ..reading import Reading
 from . import activity, daily
 from .filing import Filing
-from .home import Home
+from .home import RUNTIME, Home
 from .library import library_layer
 from .loaded import loaded_layers
 from .notes import Notes, notes_layer
@@ -24,11 +24,10 @@ from .skills import roots
 from .sources import sources
 from .versions import EARLIER, SOUL, USER, Version
 
-RUNTIME = "openclaw"
 _MISREADS = "OpenClaw sends it garbled."
 _AT_RISK = (
     "edited since the agent last wrote it. When the agent next does, OpenClaw will mark it"
-    " untrusted and stop sending it, unless the agent first deletes it with `apply_patch`."
+    " untrusted and stop sending it."
 )
 
 
@@ -81,11 +80,8 @@ class OpenClawMemory(Filing):
         skills = [root.folder for root in roots(self.home, settings)]
         own = (path for path in (*named, *loaded, *skills) if path.is_relative_to(workspace))
         bounds = Bounds.below(workspace, *own) | Bounds(fixed=frozenset(named))
-        return (
-            bounds | Bounds.below(self.home.state, self.home.state / "skills")
-            if self.home.state
-            else bounds
-        )
+        state = self.home.state
+        return bounds | Bounds.below(state, state / "skills") if state else bounds
 
     def _warn_of_distrust(self, reading: Reading, records: Records) -> None:
         for name, written in records.trusted:

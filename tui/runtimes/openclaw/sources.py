@@ -98,8 +98,9 @@ def _refused(
     if is_curated and path.name in records.untrusted:
         why = "OpenClaw has marked it untrusted, as it does when its agent writes a file that"
         why += " was edited from outside, or writes after reading the web"
-        remedy = "Check its text. The mark goes when the agent deletes it with `apply_patch`."
-        return Source(path, why, f"{remedy} Then put it back with `sevenfold undo`.")
+        remedy = "Check its text. To clear the mark, have the agent write it and then delete it"
+        remedy += " with `apply_patch`, and undo the deletion from `sevenfold log`."
+        return Source(path, why, remedy)
     if (file := reading.file(path)) is None:
         return None
     is_outside = not real_path(path).is_relative_to(home.workspace)
