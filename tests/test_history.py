@@ -97,7 +97,7 @@ def test_another_projects_history_is_out_of_reach(cli, pad, project):
 def test_the_state_is_private_and_versioned(pad, project):
     database = project.parent / "state/history.sqlite3"
     assert database.stat().st_mode & 0o077 == database.parent.stat().st_mode & 0o077 == 0
-    assert sqlite3.connect(database).execute("PRAGMA user_version").fetchone() == (5,)
+    assert sqlite3.connect(database).execute("PRAGMA user_version").fetchone() == (6,)
 
 
 @pytest.mark.parametrize("flaw", ["damaged", "newer"])

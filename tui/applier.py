@@ -2,19 +2,24 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
 
-from .curate.curator import combined
 from .curate.departures import Present
 from .curate.descriptions import describe, summary_of
 from .curate.proposal import Proposal, Queue, Verdict
 from .curate.remedy import Remedy
 from .curate.rewrites import RewriteIdea, unmended
+from .curate.sequence import combined
 from .curate.state import MemoryState
 from .curate.submitted import SubmittedIdea
+from .curate.twins import twins_in
 from .model.blocks import Block
 from .model.change import Change
 from .model.errors import RefusedError
 from .model.operation import Author, Operation, Via
+from .model.three_way import Merged
 from .recorder import Recorder
 from .store.ledger import SETTLED, Standings
 from .store.store import Store
@@ -40,15 +45,19 @@ class Applier:
         rewrites = [rewrite for idea in reviewed for rewrite in idea.rewrites]
         # An old note in new words needs no verdict once its rewrite has been reviewed.
         reworded = {text for idea in reviewed for text in idea.new_notes}
-        notes = [note for note in state.snapshot.notes.values() if note.text in reworded]
+        agents = list(dict.fromkeys(step.state.agent.key for step in steps))
+        held = (self._survey.states[agent].snapshot.notes.values() for agent in agents)
+        notes = [note for own in held for note in own if note.text in reworded]
         notes += (block for idea in ideas if idea.queue is Queue.P6 for block in idea.blocks)
         marks = [idea.submission.mark for idea in ideas if isinstance(idea, SubmittedIdea)]
         settled = [*marks, *(note.id for note in notes)]
         decided: Standings = dict.fromkeys(settled, SETTLED) | {r.mark: None for r in rewrites}
         told = [i.as_decided if isinstance(i, RewriteIdea | SubmittedIdea) else i for i in ideas]
-        operation = self.apply(state, combined(steps), action, summary_of(told), decided)
+        operation = self.apply(
+            state, combined(steps), action, summary_of(told), decided, agents=agents
+        )
         self._store.submissions.note_approvals()
-        for alert in self._recorder.lookout.answered(state.agent.key, rewrites):
+        for alert in {a for key in agents for a in self._recorder.lookout.answered(key, rewrites)}:
             self._store.alerts.close(alert, operation.id)
         self._rule(operation, {idea.blocks[0]: idea.verdict for idea in ideas if idea.verdict})
         return operation
@@ -83,34 +92,80 @@ class Applier:
         summary: str,
         standings: Standings | None = None,
         undoes: int | None = None,
+        *,
+        agents: Sequence[str] = (),
     ) -> Operation:
-        agent = state.agent.key
-        if refusal := state.refusal(change):
+        """`agents` are those that proposed it, if not only the agent of `state`."""
+        agent, states = state.agent.key, self._survey.states
+        loading = [*dict.fromkeys([*self._survey.loading(agent, change.paths), *agents])]
+        if refusal := state.refusal(change) or self._others_refusal(loading[1:], change):
             raise RefusedError(refusal)
-        if busy := self._recorder.unsettled[agent].intersection(change.paths):
+        unsettled = (self._recorder.unsettled.get(key, ()) for key in loading)
+        if busy := set(change.paths).intersection(chain.from_iterable(unsettled)):
             raise RefusedError(f"{min(busy)} is being written just now.", "Try again.")
         after = state.after(change)
-        # A file that only joins or leaves the memory, as by an import, keeps its standings.
-        passing = (state.snapshot.files.keys() ^ after.snapshot.files.keys()) - {*change.paths}
-        old, new = (
-            {key for key, note in each.snapshot.notes.items() if note.path not in passing}
-            for each in (state, after)
-        )
-        # What we write needs no verdict. What we remove needs one again if it comes back.
-        written, removed = dict.fromkeys(new - old, SETTLED), dict.fromkeys(old - new)
-        standings = {**written, **self._mended(state, after), **(standings or {}), **removed}
+        # Agents of one runtime make the same notes of a file.
+        unlike = {states[key].agent.runtime: key for key in reversed(loading)}.values()
+        others = (states[key] for key in dict.fromkeys([*unlike, *agents]) if key != agent)
+        pairs = [(state, after), *((other, other.after(change)) for other in others)]
+        standings = self._standings(pairs, change, standings or {})
         description = replace(
             describe(state, after, action, summary, undoes=undoes), via=self._via()
         )
-        merge, locks = state.memory.merge, self._survey.locks_for(change.paths)
+        merge, locks = partial(self._merge, loading), self._survey.locks_for(change.paths)
         try:
             operation = self._store.writer.apply(change, description, standings, merge, locks)
         finally:
-            state = self._survey.reread(agent)
-            self._recorder.forget(agent)
-        self._recorder.lookout.review(state, operation)
+            for key in loading:
+                self._survey.reread(key)
+                self._recorder.forget(key)
+        state = self._survey.states[agent]
+        theirs = {path for _, other in pairs[1:] for path in other.snapshot.files}
+        own = pairs[0][0].snapshot.files.keys() | state.snapshot.files.keys()
+        self._store.sightings.leave(agent, theirs.intersection(change.paths) - own)
+        for key in dict.fromkeys([agent, *agents, *state.company.stewards()]):
+            self._recorder.lookout.review(self._survey.states[key], operation)
         self._store.prune()
         return operation
+
+    def _standings(
+        self, pairs: Sequence[tuple[MemoryState, MemoryState]], change: Change, decided: Standings
+    ) -> Standings:
+        """For each agent before and after, under every id that a note has."""
+        written: dict[str, str | None] = {}
+        removed: dict[str, str | None] = {}
+        for before, after in pairs:
+            edited = {*change.paths, *map(before.company.own_name, change.paths)}
+            # A file that only joins or leaves the memory, as by an import, keeps its standings.
+            passing = (before.snapshot.files.keys() ^ after.snapshot.files.keys()) - edited
+            old, new = (
+                {key for key, note in each.snapshot.notes.items() if note.path not in passing}
+                for each in (before, after)
+            )
+            # What we write needs no verdict. What we remove needs one again if it comes back.
+            written |= dict.fromkeys(new - old, SETTLED) | dict(self._mended(before, after))
+            removed |= dict.fromkeys(old - new)
+        found = {**written, **decided, **removed}
+        for state in chain.from_iterable(pairs):
+            for key, twins in twins_in(state.snapshot, self._store.sightings.other_names).items():
+                for twin in twins if key in found else ():
+                    found.setdefault(twin.id, found[key])
+        return found
+
+    def _others_refusal(self, agents: Sequence[str], change: Change) -> str:
+        """A write is as futile through one agent as through the runtime whose file it is."""
+        for state in map(self._survey.states.__getitem__, agents):
+            for path in map(state.company.own_name, change.paths):
+                if path in state.snapshot.files and (refusal := state.memory.refusal(path)):
+                    return refusal
+        return ""
+
+    def _merge(self, agents: Sequence[str], path: Path, *versions: bytes) -> Merged:
+        """As the agent would that knows the file's form."""
+        states = [self._survey.states[key] for key in agents]
+        knowing = (s for s in states if s.company.own_name(path) in s.snapshot.forms)
+        state = next(knowing, states[0])
+        return state.memory.merge(state.company.own_name(path), *versions)
 
     def _mended(self, *states: MemoryState) -> Standings:
         """A rewrite whose losses are back is over, and must not return when we remove them."""

@@ -16,6 +16,7 @@ from .survey import Survey
 
 if TYPE_CHECKING:
     from .applier import Applier
+    from .handover import Handover
     from .inbox import Inbox
     from .recorder import Recorder
     from .store.store import Store
@@ -27,6 +28,7 @@ class Opened:
     recorder: "Recorder"
     applier: "Applier"
     inbox: "Inbox"
+    handover: "Handover"
 
 
 class Archive:
@@ -45,6 +47,7 @@ class Archive:
         if self.opened is None:
             # Imported here so that `status` and `show` neither pay for the history nor create it.
             from .applier import Applier
+            from .handover import Handover
             from .inbox import Inbox
             from .recorder import Recorder
             from .store.store import Store
@@ -52,7 +55,8 @@ class Archive:
             store = Store(self._places.state, self._retention)
             recorder = Recorder(store, self._survey)
             applier = Applier(store, recorder, self._survey, lambda: self.via)
-            self.opened = Opened(store, recorder, applier, Inbox(store))
+            handover = Handover(store, self._survey)
+            self.opened = Opened(store, recorder, applier, Inbox(store), handover)
             with self.session():
                 store.prune()
         return self.opened
@@ -66,8 +70,9 @@ class Archive:
     def writing(self, agent: str) -> Iterator[tuple[Opened, MemoryState]]:
         self.check_writable()
         with self.session() as opened:
-            self._survey.reread(agent)
-            yield opened, opened.recorder.record(agent)
+            stewards = self._survey.reread(agent).company.stewards()
+            self._record(opened, [*stewards, agent])
+            yield opened, self._survey.states[agent]
 
     def check_writable(self) -> None:
         if self._read_only:
@@ -75,15 +80,20 @@ class Archive:
 
     def record(self) -> None:
         with self.lock:
-            if behind := self.open().recorder.behind(is_watching=self.is_watching):
-                with self.session() as opened:
-                    for agent in behind:
-                        opened.recorder.record(agent, is_watching=self.is_watching)
+            opened, states = self.open(), self._survey.states
+            behind = set(opened.recorder.behind(is_watching=self.is_watching))
+            if due := [key for key in states if key in behind or opened.handover.is_due(key)]:
+                stewards = (each for key in due for each in (*states[key].company.stewards(), key))
+                with self.session():
+                    self._record(opened, [*dict.fromkeys(stewards)], is_watching=self.is_watching)
 
     def deleted(self, *, ever: bool) -> set[str]:
         """The agents that only the history knows here. Unless `ever`, those with news."""
         with self.session() as opened:
             store = opened.store
+            for agent in filter(opened.handover.is_due, self._survey.states):
+                opened.handover.settle(agent)
+                opened.recorder.forget(agent)
 
             def has_news(key: str) -> bool:
                 held = (path for path, content in store.sightings.files_of(key).items() if content)
@@ -97,3 +107,10 @@ class Archive:
             if self.opened is not None:
                 self.opened.store.database.close()
             self.opened = None
+
+    def _record(self, opened: Opened, agents: list[str], *, is_watching: bool = False) -> None:
+        """An edit to a shared file goes to the first of its agents, so its steward must lead."""
+        for agent in agents:
+            if agent in self._survey.states:
+                opened.handover.settle(agent)
+                opened.recorder.record(agent, is_watching=is_watching)

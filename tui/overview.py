@@ -6,10 +6,12 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from .archive import Archive
+from .archive import Archive, Opened
 from .curate.curator import Curator
+from .curate.panel import Panel
 from .curate.state import MemoryState
 from .language import sentence_model
+from .model.decisions import Decisions
 from .model.errors import NoMemoryError, RefusedError, UsageError
 from .model.growth import Growth
 from .model.meters import Tokenizer
@@ -54,6 +56,7 @@ class Overview:
         )
         self._survey = Survey(places, budget, everywhere)
         self._counted: dict[str, Curator] = {}
+        self._panel: tuple[Panel, object] | None = None
         self._archive = Archive(places, settings.history, self._survey, read_only)
         self.timeline = Timeline(self._archive, self._survey)
         self._has_sought_deleted = False
@@ -104,6 +107,7 @@ class Overview:
         """Every agent, the main one first; or only the named one."""
         states = list(self._survey.states.values())
         found = [state for state in states if name in (None, state.agent.name)]
+        found = found or [state for state in states if name in state.memory.former_names][:1]
         if not found:
             names = ", ".join(state.agent.name for state in states)
             raise UsageError(f"No agent here is called {name!r}.", f"The agents are: {names}.")
@@ -166,18 +170,9 @@ class Overview:
         self.record()
         with self._archive.session() as opened:
             state = self._survey.states[agent]
-            decisions = opened.store.ledger.decisions(
-                agent, state.snapshot.notes, state.memory.pads[0]
-            )
-            lookout = opened.recorder.lookout
-            decisions = replace(
-                decisions,
-                overwritten=lookout.overwritten(agent),
-                rewrites=lookout.rewrites.waiting(agent, self._survey.states),
-                submissions=opened.inbox.in_queue(state),
-                drafts=drafted_merges(self.places.state, agent),
-            )
-            return Curator(state, decisions)
+            if not state.company.files:
+                return Curator(state, self._decisions(opened, state))
+            return self._seated(opened)[agent]
 
     def submissions(self, name: str | None = None) -> list[Submission]:
         """Every proposal that was submitted, with its outcome as of now. Newest first."""
@@ -212,3 +207,21 @@ class Overview:
     def close(self) -> None:
         self.stop_watching()
         self._archive.close()
+
+    def _seated(self, opened: Opened) -> Panel:
+        """One panel serves all the agents that share files, until something changes."""
+        states = {key: state for key, state in self._survey.states.items() if state.company.files}
+        if self._panel is None or self._panel[1] != (states, self.history_revision()):
+            seats = {key: (state, self._decisions(opened, state)) for key, state in states.items()}
+            self._panel = Panel(seats), (states, self.history_revision())
+        return self._panel[0]
+
+    def _decisions(self, opened: Opened, state: MemoryState) -> Decisions:
+        agent, lookout = state.agent.key, opened.recorder.lookout
+        return replace(
+            opened.store.ledger.decisions(agent, state.snapshot.notes, state.memory.pads[0]),
+            overwritten=lookout.overwritten(agent),
+            rewrites=lookout.rewrites.waiting(agent, self._survey.states),
+            submissions=opened.inbox.in_queue(state),
+            drafts=drafted_merges(self.places.state, agent),
+        )

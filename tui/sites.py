@@ -68,7 +68,8 @@ class Sites:
             fresh = [m for m in site.memories if m.shares_pad or m.pads[0] not in claimed]
             for memory in fresh:
                 if memory.is_local or not self.everywhere:
-                    found.setdefault(memory.agent.key, (memory, site))
+                    first = found.setdefault(memory.agent.key, (memory, site))[0]
+                    _add_former(first, memory)
                     claimed.update(memory.claims)
         _name_apart(list(found.values()))
         return [(memory, site.budgets) for memory, site in found.values()]
@@ -89,6 +90,13 @@ class Sites:
                     self._sites[there.start] = Site(there, self._budget)
                 except UsageError as error:
                     self.skipped[there.start] = error.message
+
+
+def _add_former(first: Memory, again: Memory) -> None:
+    """Another folder may know an agent as the heir of one that the first does not."""
+    known = {each.agent.key for each in first.former}
+    first.former += tuple(each for each in again.former if each.agent.key not in known)
+    first.former_names |= again.former_names
 
 
 def _name_apart(found: list[tuple[Memory, Site]]) -> None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from .archive import Archive
+from .archive import Archive, Opened
 from .curate import reversals
 from .curate.origins import Origin, origins
 from .curate.remedy import Remedy
@@ -58,10 +59,12 @@ class Timeline:
             gists = opened.recorder.lookout.rewrites.gists()
         return [replace(op, warnings=tuple(gists.get(op.id, ()))) for op in found]
 
-    def latest_decision(self, agents: Sequence[str]) -> int:
+    def latest_decision(self, agents: Sequence[str], partners: Sequence[str] = ()) -> int:
+        """That of the first agent that has one. `partners` count as one with the very first."""
         with self._archive.session() as opened:
-            if number := next(filter(None, map(opened.store.history.latest_decision, agents)), 0):
-                return number
+            for group in ([agents[0], *partners], *([agent] for agent in agents[1:])):
+                if number := opened.store.history.latest_decision(group, self._survey.states):
+                    return number
         raise RefusedError("There is nothing of Sevenfold's to undo.")
 
     def alert(self, number: int, agents: Collection[str]) -> Alert:
@@ -98,11 +101,19 @@ class Timeline:
                     hint = "`sevenfold log` lists them."
                     raise UsageError(f"This memory has no operation {number}.", hint)
                 operations.append(history.get(number))
-                owners.append(owner)
-            if len(set(owners)) > 1:
-                raise UsageError("These operations are of several agents.", "Take one agent's.")
-            changes = [(history.edits(op.id), history.change(op.id)) for op in operations]
+                # The agent that made it knows its files best, even if another was named.
+                maker = operations[-1].description.agent
+                owners.append(maker if maker in self._survey.states else owner)
             state = self._survey.states[owners[0]]
+            if not {owners[0], *state.company.partners()}.issuperset(owners):
+                raise UsageError("These operations are of several agents.", "Take one agent's.")
+            changes = [
+                (
+                    _as_named(opened, state, Change(tuple(history.edits(op.id)))).edits,
+                    _as_named(opened, state, history.change(op.id)),
+                )
+                for op in operations
+            ]
         edits = tuple(edit for _, net in changes for edit in net.edits)
         # A diff shows a line without its context, and these texts may be in no file any more.
         every = [write for writes, _ in changes for write in writes]
@@ -115,7 +126,9 @@ class Timeline:
         if len(happening.operations) > 1:
             raise RefusedError("Undo these operations one at a time, or restore what they removed.")
         operation = happening.operations[0]
-        return reversals.undoing(happening.state, operation, self._change(operation.id))
+        return reversals.undoing(
+            happening.state, operation, self._change(happening.state, operation.id)
+        )
 
     def redoing(self, happening: Happening) -> Remedy:
         operation = happening.operations[0]
@@ -153,13 +166,19 @@ class Timeline:
         paths = remedy.change.paths
         # Our own operation showed its targets when it was approved.
         is_ours = all(op.description.author is Author.SEVENFOLD for op in happening.operations)
-        foreign = [] if is_ours else [path for path in paths if not state.owns(path)]
+        # A deleted file beside the pad may have been what made the folder its runtime's.
+        made = {edit.path for edit in remedy.change.edits if edit.before is None}
+        marks = {p for p in made if p.parent == state.agent.home and p.suffix == ".md"}
+        foreign = [] if is_ours else [p for p in paths if not (state.owns(p) or p in marks)]
         after = state.after(remedy.change) if foreign else state
         return [*filter(has_strayed, paths), *(path for path in foreign if not after.owns(path))]
 
     def origins(self, block: Block, entry: Entry | None = None) -> list[Origin]:
-        forms = {p: f for x in self._survey.states.values() for p, f in x.snapshot.forms.items()}
-        return origins(block, entry, self._edits_to, self._change, forms.get(block.path, MARKDOWN))
+        states = list(self._survey.states.values())
+        forms = {path: form for state in states for path, form in state.snapshot.forms.items()}
+        holder = next((s for s in states if block.path in s.snapshot.files), states[0])
+        change_of = partial(self._change, holder)
+        return origins(block, entry, self._edits_to, change_of, forms.get(block.path, MARKDOWN))
 
     def traces(self, texts: Sequence[str] | None) -> list[Traces]:
         """Where the history holds each text, or with None each likely secret."""
@@ -191,9 +210,9 @@ class Timeline:
                 )
             purger.purge(found)
 
-    def _change(self, number: int) -> Change:
+    def _change(self, state: MemoryState, number: int) -> Change:
         with self._archive.session() as opened:
-            return opened.store.history.change(number)
+            return _as_named(opened, state, opened.store.history.change(number))
 
     def _edits_to(self, path: Path, before: int) -> Iterator[tuple[Operation, Edit]]:
         """A session for each, so that a long walk keeps no other Sevenfold waiting."""
@@ -204,6 +223,17 @@ class Timeline:
                 history = opened.store.history
                 found = [(history.get(number), edit) for edit in history.change(number, path).edits]
             yield from found
+
+
+def _as_named(opened: Opened, state: MemoryState, change: Change) -> Change:
+    """A file that another agent edited through a link, under this agent's name for it."""
+    files, edits = state.snapshot.files, []
+    for edit in change.edits:
+        is_own = edit.path in files or None in (edit.before, edit.after)
+        names = () if is_own else opened.store.sightings.other_names(edit.path)
+        own = (name for name in names if name in files and name not in change.paths)
+        edits.append(replace(edit, path=next(own, edit.path)))
+    return replace(change, edits=tuple(edits))
 
 
 def _unless_empty(remedy: Remedy, message: str, hint: str = "") -> Remedy:

@@ -1,16 +1,20 @@
 """The one door through which the app and the command line reach the core."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from .curate.curator import in_sequence
+from .archive import Opened
 from .curate.editing import Passage, edited, passage_of
 from .curate.p6 import Classifier
 from .curate.proposal import Proposal, Queue, work_out
 from .curate.remedy import Remedy
 from .curate.rewrites import RewriteIdea
+from .curate.sequence import in_sequence
+from .curate.state import MemoryState
 from .curate.submitted import SubmittedIdea
+from .curate.twins import Twins, all_subjects, subjects_with_twins, twins_in
 from .model.blocks import Block
 from .model.decisions import PINS, pin_of
 from .model.errors import ElsewhereError, RefusedError, StaleError
@@ -58,7 +62,7 @@ class Workspace(Overview):
         with self._archive.writing(agent) as (opened, state):
             block = passage(text, state.memory.pads[0])
             opened.store.ledger.add_passage(agent, block)
-            opened.store.ledger.take_back(agent, [Classifier.subject(block)])
+            opened.store.ledger.take_back([Classifier.subject(block)])
             return block
 
     def withdraw(self, agent: str, captured: Block) -> None:
@@ -66,12 +70,18 @@ class Workspace(Overview):
             opened.store.ledger.remove_passage(agent, captured)
 
     def approve(self, proposals: Sequence[Proposal], comment: str | None = None) -> Operation:
-        """Apply proposals of one agent as one operation, if each is still what was shown."""
-        with self._archive.writing(proposals[0].state.agent.key) as (opened, state):
-            current = [work_out(proposal.idea, state) for proposal in proposals]
+        """Apply proposals as one operation, if each is still what was shown.
+
+        They are of one agent, or of agents that share a file.
+        """
+        with ExitStack() as held:
+            for agent in dict.fromkeys(proposal.state.agent.key for proposal in proposals):
+                opened, _ = held.enter_context(self._archive.writing(agent))
+            states = self._survey.states
+            current = [work_out(each.idea, states[each.state.agent.key]) for each in proposals]
             for shown, now in zip(proposals, current, strict=True):
                 placed = set(now.idea.blocks).difference(now.idea.passages)
-                is_there = all(block.id in state.snapshot.notes for block in placed)
+                is_there = all(block.id in now.state.snapshot.notes for block in placed)
                 if now.id != shown.id or not is_there:
                     raise StaleError(
                         "The memory has changed since this was proposed.", "Review the new diff."
@@ -80,10 +90,14 @@ class Workspace(Overview):
             opened.inbox.approving(current, comment)
             return opened.applier.approve(steps)
 
-    def approve_lossless(self, agent: str, queue: Queue) -> Operation | None:
-        with self._archive.writing(agent) as (opened, _):
+    def approve_lossless(
+        self, agent: str, queue: Queue, *, with_partners: bool = False
+    ) -> Operation | None:
+        with self._archive.writing(agent) as (opened, state):
+            for partner in state.company.partners():
+                self._survey.reread(partner)
             curator = self.curator(agent)
-            if steps := curator.lossless(queue):
+            if steps := curator.lossless(queue, with_partners=with_partners):
                 return opened.applier.approve(steps)
             own = (p for p in curator.queue(queue) if not isinstance(p.idea, SubmittedIdea))
             if blocked := next((p.blocked for p in own if p.blocked), ""):
@@ -105,7 +119,9 @@ class Workspace(Overview):
             if isinstance(idea, SubmittedIdea):
                 opened.inbox.reject(proposal, state, comment, self._archive.via)
                 return
-            opened.store.ledger.reject(agent, idea.queue, idea.subjects)
+            opened.store.ledger.reject(
+                agent, idea.queue, subjects_with_twins(idea, _twins(opened, state))
+            )
             for alert in opened.recorder.lookout.answered(agent, _rewrites_of(proposal)):
                 opened.store.ledger.reject(alert.agent, idea.queue, [alert.subject])
 
@@ -114,19 +130,26 @@ class Workspace(Overview):
             if isinstance(idea := proposal.idea, SubmittedIdea):
                 opened.store.submissions.reopen(state.agent.key, idea.queue, idea.submission.number)
             alerts = (subject for rewrite in _rewrites_of(proposal) for subject in rewrite.alerts)
-            opened.store.ledger.take_back(state.agent.key, [*proposal.idea.subjects, *alerts])
+            subjects = subjects_with_twins(idea, _twins(opened, state))
+            opened.store.ledger.take_back([*subjects, *alerts])
 
     def pin(self, agent: str, blocks: Sequence[Block], *, pinned: bool = True) -> None:
         """A pinned block is never proposed. It changes no memory file."""
-        with self._archive.writing(agent) as (opened, _):
+        with self._archive.writing(agent) as (opened, state):
+            twins = _twins(opened, state)
+            blocks = [*blocks, *(twin for block in blocks for twin in twins.get(block.id, ()))]
             if pinned:
                 opened.store.ledger.reject(agent, PINS, map(pin_of, blocks))
             else:
-                opened.store.ledger.take_back(agent, map(pin_of, blocks))
+                opened.store.ledger.take_back(map(pin_of, blocks))
 
     def clear_rejections(self, agent: str, queue: Queue) -> None:
-        with self._archive.writing(agent) as (opened, _):
-            opened.store.ledger.clear_rejections(agent, queue)
+        with self._archive.writing(agent) as (opened, state):
+            ledger = opened.store.ledger
+            ledger.clear_rejections(agent, queue)
+            if rejected := ledger.rejected():
+                subjects = all_subjects(state.snapshot, queue, _twins(opened, state))
+                ledger.take_back(rejected.intersection(subjects))
             opened.store.submissions.reopen(agent, queue)
 
     def passage(self, agent: str, path: Path, block: Block | None) -> Passage:
@@ -145,10 +168,16 @@ class Workspace(Overview):
         return self.apply_unseen(self.to_undo(number, name), self.timeline.undoing)
 
     def to_undo(self, number: int | None = None, name: str | None = None) -> Happening:
-        """By default our latest operation that still stands, the main agent's first."""
+        """By default our latest operation that still stands, the main agent's first.
+
+        Those that share a file with the main one count as one with it.
+        """
         self.record()
         agents = self.keys(name)
-        return self.timeline.happening([number or self.timeline.latest_decision(agents)], agents)
+        if number is None:
+            partners = [] if name else self.states()[0].company.partners()
+            number = self.timeline.latest_decision(agents, partners)
+        return self.timeline.happening([number], agents)
 
     def apply_unseen(
         self,
@@ -163,6 +192,10 @@ class Workspace(Overview):
             if not elsewhere and (strays := self.timeline.elsewhere(happening, remedy)):
                 raise ElsewhereError(state.target(strays[0]))
             return opened.applier.remedy(remedy)
+
+
+def _twins(opened: Opened, state: MemoryState) -> Twins:
+    return twins_in(state.snapshot, opened.store.sightings.other_names)
 
 
 def _rewrites_of(proposal: Proposal) -> tuple[Rewrite, ...]:

@@ -182,7 +182,7 @@ class SevenfoldApp(App[None]):
         if not await self.attempt(lambda: self.workspace.reject(proposal)):
             take_back = partial(self.workspace.take_back_rejection, proposal)
             said = f"Back in its queue: {excerpt(proposal.idea.title, 50)}"
-            self._take_backs[proposal.state.agent.key].append((take_back, said))
+            self._take_backs[self.state.agent.key].append((take_back, said))
             self.say("Rejected until its text changes. u takes that back.")
 
     async def pin(self, blocks: Sequence[Block], *, pinned: bool = True) -> bool:

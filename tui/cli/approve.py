@@ -1,10 +1,13 @@
 """Apply proposals, as one operation."""
 
+import shlex
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
+from ..curate.curator import Curator
 from ..curate.proposal import Queue
 from ..model.errors import UsageError
-from .listing import add_comment, add_selection, by_id, comment_for
+from ..model.visible import counted
+from .listing import add_comment, add_selection, by_id, check_one_operation, comment_for
 from .options import open_workspace
 from .output import report_operation, warn, warn_of_shortfalls
 from .telling import add_wait
@@ -38,13 +41,12 @@ def run(options: Namespace) -> int:
     if options.all:
         comment_for(options, [])
         agent = workspace.states(options.agent)[0].agent
-        operation = workspace.approve_lossless(agent.key, Queue(options.queue))
+        operation = workspace.approve_lossless(
+            agent.key, Queue(options.queue), with_partners=not options.agent
+        )
     else:
         proposals = by_id(workspace, options, options.ids)
-        if len({proposal.state.agent.key for proposal in proposals}) > 1:
-            raise UsageError(
-                "These proposals are of several agents.", "Approve one agent's at a time."
-            )
+        check_one_operation(proposals, "proposals", "Approve")
         operation = workspace.approve(proposals, comment_for(options, proposals))
     report_operation(workspace, operation, options.json, reload=options.reload, wait=options.wait)
     if options.all:
@@ -52,4 +54,16 @@ def run(options: Namespace) -> int:
         warn_of_shortfalls([curator] if queue is Queue.TRIM else [])
         if left := next((proposal for proposal in curator.queue(queue) if proposal.outside), None):
             warn(f"{left.id} is left: it writes {left.outside[0]}, outside the memory.")
+        for other in [] if options.agent else workspace.curators()[1:]:
+            _tell_of_the_rest(other, curator, queue)
     return 0
+
+
+def _tell_of_the_rest(other: Curator, main: Curator, queue: Queue) -> None:
+    """A bare `review` lists every agent's proposals, and a bare --all takes only the main one's."""
+    if left := [proposal for proposal in other.own(queue) if proposal not in main.queue(queue)]:
+        name = other.state.agent.name
+        warn(
+            f"{name} has {counted(len(left), 'proposal')} of its own in this queue: "
+            f"add --agent {shlex.quote(name)}."
+        )

@@ -73,12 +73,22 @@ def listed(curators: Sequence[Curator], options: Namespace) -> Iterator[Proposal
         main = curators[0]
         yield main.merge(list(dict.fromkeys(map(main.entry_named, options.merge))))
         return
+    # Among all the agents, a proposal for a shared file is listed by the one whose own it is.
+    shown = Curator.queue if len(curators) == 1 else Curator.own
     for curator in curators:
         if options.verdict:
-            yield from _with_verdict(curator, options.verdict)
+            yield from _with_verdict(curator, shown(curator, Queue.P6), options.verdict)
         else:
             for queue in [Queue(options.queue)] if options.queue else Queue:
-                yield from curator.queue(queue)
+                yield from shown(curator, queue)
+
+
+def check_one_operation(proposals: Sequence[Proposal], noun: str, verb: str) -> None:
+    """Agents that share no file have no operation in common."""
+    state = proposals[0].state
+    allowed = {state.agent.key, *state.company.partners()}
+    if not allowed.issuperset(proposal.state.agent.key for proposal in proposals):
+        raise UsageError(f"These {noun} are of several agents.", f"{verb} one agent's at a time.")
 
 
 def by_id(
@@ -86,11 +96,17 @@ def by_id(
 ) -> list[Proposal]:
     """With `stale_too`, a submitted one is found by an id that it had before its file changed."""
     curators = workspace.curators(options.agent)
+    if options.agent:  # An id of a shared file holds with any agent that loads it.
+        company = curators[0].state.company
+        curators += (workspace.curator(other.key) for other in company.others(*company.files))
     submitted = [proposal for curator in curators for proposal in curator.submitted]
     found = {old: each for each in submitted for old in _former_ids(each) if stale_too}
     found |= {proposal.id: proposal for proposal in submitted}
     if not found.keys() >= set(ids):
         found |= {proposal.id: proposal for proposal in listed(curators, options)}
+    if not found.keys() >= set(ids):
+        for each in [*found.values()]:
+            found |= {each.id_under(former.agent.key): each for former in each.state.memory.former}
     if options.put_back and len(set(ids)) > 1:
         raise UsageError("--put-back takes one proposal, since each numbers its own losses.")
     if (options.put_back or options.revert) and not found.keys() >= set(ids):
@@ -182,7 +198,7 @@ def _listed_earlier(
     for curator in curators:
         for earlier in _earlier(workspace, curator):
             for shown in (p for p in listed([earlier], options) if p.id in ids):
-                if (now := work_out(shown.idea, curator.state)).id != shown.id:
+                if (now := work_out(shown.idea, curator.of(shown).state)).id != shown.id:
                     return found
                 found[now.id] = now
             if found.keys() == ids:
@@ -197,11 +213,11 @@ def _earlier(workspace: Workspace, curator: Curator) -> Iterator[Curator]:
         done = Change(workspace.timeline.happening([operation.id], agent).edits)
         back = back.then(done.reversed())
         if done.edits:
-            yield Curator(curator.state.after(back), curator.decisions)
+            yield curator.after(back)
 
 
-def _with_verdict(curator: Curator, name: str) -> Iterator[Proposal]:
-    for proposal in curator.queue(Queue.P6):
+def _with_verdict(curator: Curator, queue: Iterable[Proposal], name: str) -> Iterator[Proposal]:
+    for proposal in queue:
         if name == _VAULT:
             yield from curator.ways(proposal, Verdict.FORGET)[1:]
         else:

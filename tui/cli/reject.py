@@ -1,12 +1,13 @@
 """Decline proposals. Each stays away until its text changes."""
 
 from argparse import ArgumentParser, Namespace
+from itertools import product
 
 from ..curate.proposal import Queue
 from ..curate.rewrites import RewriteIdea
 from ..model.errors import UsageError
 from ..model.visible import counted
-from .listing import add_comment, add_selection, by_id, comment_for
+from .listing import add_comment, add_selection, by_id, check_one_operation, comment_for
 from .options import open_workspace
 from .output import emit, emit_json, report_operation, warn
 
@@ -27,10 +28,7 @@ def run(options: Namespace) -> int:
     proposals = [] if options.clear else by_id(workspace, options, options.ids, stale_too=True)
     comment = comment_for(options, proposals)
     if options.revert:
-        if len({proposal.state.agent.key for proposal in proposals}) > 1:
-            raise UsageError(
-                "These rewrites are of several agents.", "Revert one agent's at a time."
-            )
+        check_one_operation(proposals, "rewrites", "Revert")
         report_operation(workspace, workspace.approve(proposals), options.json)
         return 0
     for proposal in proposals:
@@ -42,9 +40,10 @@ def run(options: Namespace) -> int:
                 f"then `sevenfold reject {proposal.id} --revert`.",
             )
     if options.clear:
-        agent = workspace.states(options.agent)[0].agent
-        for queue in [Queue(options.queue)] if options.queue else Queue:
-            workspace.clear_rejections(agent.key, queue)
+        state = workspace.states(options.agent)[0]
+        agents = [state.agent.key, *([] if options.agent else state.company.partners())]
+        for agent, queue in product(agents, [Queue(options.queue)] if options.queue else Queue):
+            workspace.clear_rejections(agent, queue)
     if options.json:
         # A rejection changes no file, so it is no operation.
         emit_json({"operation": None, "rejected": [proposal.id for proposal in proposals]})

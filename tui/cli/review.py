@@ -41,7 +41,7 @@ def run(options: Namespace) -> int:
         warn_of_shortfalls(curators)
     alerts = report_alerts(workspace, options)
     by_agent = {curator.state.agent.key: curator for curator in curators}
-    batches = [by_agent[p.state.agent.key].batch_of(p) for p in proposals]
+    batches = [by_agent.get(p.state.agent.key, curators[0]).batch_of(p) for p in proposals]
     if options.json:
         fields = {
             "tokenizer": tokenizer_json(workspace),
@@ -71,7 +71,7 @@ def run(options: Namespace) -> int:
 
 def print_details(proposal: Proposal, *, in_full: bool, is_numbered: bool) -> None:
     receipt = proposal.receipt
-    lines = [*_why(proposal.idea), proposal.effect, *proposal.idea.cautions]
+    lines = [*_why(proposal.idea), proposal.sharing, proposal.effect, *proposal.idea.cautions]
     lines += [f"The agent is running, so nothing is saved until {proposal.waits_for}."] * bool(
         proposal.waits_for
     )
@@ -136,6 +136,7 @@ def _statements_json(receipt: Receipt) -> list[dict[str, object]]:
 
 def proposal_json(proposal: Proposal, batch: Batch | None = None) -> dict[str, object]:
     idea, receipt = proposal.idea, proposal.receipt
+    is_quote = isinstance(idea, SubmittedIdea)
     return {
         "id": proposal.id,
         "queue": idea.queue,
@@ -143,7 +144,8 @@ def proposal_json(proposal: Proposal, batch: Batch | None = None) -> dict[str, o
         "title": idea.title,
         "verdict": idea.verdict,
         "batch": batch and str(batch.id),
-        "reason": idea.reason,
+        "reason": idea.reason if is_quote else f"{idea.reason} {proposal.sharing}".rstrip(),
+        "shared_with": [agent.name for agent in proposal.shared_with],
         "effect": proposal.effect,
         "sources": proposal.sources,
         "tokens_saved": receipt.tokens_saved,

@@ -83,15 +83,10 @@ def _limit(limit: Limit) -> dict[str, object]:
         "used": limit.used,
         "limit": limit.cap,
         "unit": limit.unit.value,
-        "paths": sorted(map(str, limit.paths)),
-    }
+    } | ({"paths": sorted(map(str, limit.paths))} if limit.paths else {})
 
 
 def _cut(path: Path, cut: Cut) -> dict[str, object]:
-    return {
-        "path": str(path),
-        "last_line": cut.last_line,
-        "resumes_at": cut.resumes_at,
-        "spared_lines": sorted(cut.spared),
-        "reason": cut.reason,
-    }
+    found = {"path": str(path), "last_line": cut.last_line, "reason": cut.reason}
+    middle = {"resumes_at": cut.resumes_at, "spared_lines": sorted(cut.spared)}
+    return found | middle if cut.resumes_at else found

@@ -20,7 +20,7 @@ def carried_over(
     if queue is Queue.P6 or before is None or not _only_grew(before, now):
         return fresh
     ids = {proposal.id for proposal in fresh}
-    again = ((old, work_out(old.idea, now.state)) for old in shown if old.id not in ids)
+    again = ((old, work_out(old.idea, now.of(old).state)) for old in shown if old.id not in ids)
     kept = [new for old, new in again if new.id == old.id and new.change.edits]
     taken = {block_id for proposal in kept for block_id in _claims(proposal)}
     return [*kept, *(proposal for proposal in fresh if taken.isdisjoint(_claims(proposal)))]

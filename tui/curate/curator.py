@@ -1,18 +1,25 @@
 """The three queues of one agent at one moment."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
+from pathlib import Path
 
 from ..model.blocks import Block
 from ..model.change import Change
+from ..model.company import SharedFile
 from ..model.decisions import Batch, Decisions
-from ..model.errors import RefusedError, UsageError
-from ..model.layers import Level
+from ..model.errors import UsageError
+from ..model.layers import LOADED_WHOLE, Level
 from ..model.snapshot import Entry, NewEntry
-from . import drafted, merge, redo, rewrites, submitted, trim, verdicts
+from . import drafted, merge, redo, rewrites, submitted, trim, turns, verdicts
 from .p6 import Classifier
+from .panel import Panel, is_over
 from .proposal import Idea, Proposal, Queue, Verdict, work_out
+from .sequence import Progress
+from .sequence import combined as combined
+from .sequence import in_sequence as in_sequence
 from .state import MemoryState
 from .suggestion import Suggestion
 
@@ -21,24 +28,59 @@ LONGEST = {Queue.P6: 200, Queue.MERGE: 25, Queue.TRIM: 30}
 
 
 class Curator:
-    def __init__(self, state: MemoryState, decisions: Decisions) -> None:
+    def __init__(
+        self, state: MemoryState, decisions: Decisions, panel: Panel | None = None
+    ) -> None:
+        """The `panel` has the agents that it shares files with."""
         self.state = state
         self.decisions = decisions
+        self._key, self._panel = state.agent.key, panel or Panel({})
+        self._own: dict[Queue, list[Proposal]] = {}
         self._queues: dict[Queue, list[Proposal]] = {}
 
     def queue(self, queue: Queue) -> list[Proposal]:
+        """What other agents propose for the files that it shares, and then its `own`."""
         if queue not in self._queues:
-            self._queues[queue] = [work_out(idea, self.state) for idea in self._listed(queue)]
+            theirs = (p for peer in self._lenders(queue) for p in peer.own(queue))
+            self._queues[queue] = [*(p for p in theirs if self._bears(p.idea)), *self.own(queue)]
         return self._queues[queue]
+
+    def own(self, queue: Queue) -> list[Proposal]:
+        """Over all agents, these are each proposal once."""
+        if queue not in self._own:
+            self._own[queue] = [work_out(idea, self.state) for idea in self._listed(queue)]
+        return self._own[queue]
+
+    def of(self, proposal: Proposal) -> "Curator":
+        """The curator whose own a proposal of this one's queue is."""
+        return self._peer(proposal.state.agent.key)
+
+    def planner_of(self, path: Path) -> "Curator":
+        """The curator whose plan has the trims of a file."""
+        file = self.state.company.file(path)
+        return (self._panel.planner(file) if file else None) or self
+
+    def partners(self) -> list["Curator"]:
+        return [self._panel[key] for key in self.state.company.partners() if key in self._panel]
+
+    def after(self, change: Change) -> "Curator":
+        return Curator(self.state.after(change), self.decisions, self._panel.after(change))
+
+    def auditing(self) -> "Curator":
+        return Curator(self.state, replace(self.decisions, audits=True), self._panel)
 
     @cached_property
     def waiting(self) -> int:
-        """The length of all three queues, without working out their diffs."""
+        """The length of its `own` three queues, without working out their diffs."""
         return sum(1 for queue in Queue for _ in self._listed(queue))
 
     @property
     def inputs(self) -> tuple[object, ...]:
         """What the queues depend on. A status file that changes every second is not among it."""
+        return self.own_inputs, self.state.company, [*map(self._panel.inputs, self._shared)]
+
+    @cached_property
+    def own_inputs(self) -> tuple[object, ...]:
         state, snapshot = self.state, self.state.snapshot
         limits = [meter.limits for meter in state.meters[Level.PAD :]]
         facts = state.agent, snapshot.files, snapshot.alive, limits, state.tokenizer, state.today
@@ -47,7 +89,9 @@ class Curator:
     @property
     def shortfall(self) -> str:
         """Why the trim queue is empty although a limit is broken, or ""."""
-        return "" if next(self._ideas(Queue.TRIM), None) else trim.shortfall(self.state)
+        theirs = (i for peer in self._lenders(Queue.TRIM) for i in peer._ideas(Queue.TRIM))
+        ideas = chain(self._ideas(Queue.TRIM), filter(self._bears, theirs))
+        return "" if next(ideas, None) else trim.shortfall(self.state)
 
     @property
     def submitted(self) -> list[Proposal]:
@@ -57,13 +101,13 @@ class Curator:
 
     def batch_of(self, proposal: Proposal) -> Batch | None:
         is_note = proposal.idea.queue is Queue.P6
-        return self.decisions.batches.get(proposal.idea.blocks[0].id) if is_note else None
+        batches = self.of(proposal).decisions.batches
+        return batches.get(proposal.idea.blocks[0].id) if is_note else None
 
     def earlier_trims(self) -> Iterator[Proposal]:
         """Trims that an earlier listing may have shown, and that would still do the same."""
-        return (
-            work_out(idea, self.state) for idea in trim.alternatives(self.state, self.decisions)
-        )
+        ideas = trim.alternatives(self._left_to_plan, self.decisions)
+        return (work_out(idea, self.state) for idea in ideas)
 
     def classify(self, note: Block) -> Proposal:
         """The suggested verdict for any note, waiting or not."""
@@ -71,6 +115,8 @@ class Curator:
 
     def ways(self, proposal: Proposal, verdict: Verdict) -> list[Proposal]:
         """The ways to give a P6 proposal's note this verdict, the usual one first."""
+        if (owner := self.of(proposal)) is not self:
+            return owner.ways(proposal, verdict)
         idea = proposal.idea
         if redo.is_redo(idea):
             return [proposal] if verdict is idea.verdict else []
@@ -101,13 +147,17 @@ class Curator:
             raise UsageError(f"{problem} is called {name!r}.", "Give its id, title or file name.")
         return found[0]
 
-    def lossless(self, queue: Queue) -> list[Proposal]:
-        """The queue's lossless proposals, each worked out after the last, until none is left."""
-        steps: list[Proposal] = []
-        curator, taken = self, set()
-        while fresh := [idea for idea in curator._ideas(queue) if idea.subjects not in taken]:
-            state = curator.state
-            for idea in fresh:
+    def lossless(self, queue: Queue, *, with_partners: bool = False) -> list[Proposal]:
+        """The queue's lossless proposals, each worked out after the last, until none is left.
+
+        `with_partners` adds what other agents propose in a layer that they share with this one.
+        """
+        progress, curator, taken = Progress(), self, set()
+        while True:
+            ideas = [*curator._in_bulk(queue, with_partners)]
+            done = len(progress.steps)
+            for key, idea in (pair for pair in ideas if pair[1].subjects not in taken):
+                state = progress.state_of(self._peer(key).state)
                 step = work_out(idea, state)
                 # No diff is shown in bulk, so nothing may be written outside the memory.
                 if step.blocked or step.outside or idea.cautions:
@@ -115,23 +165,90 @@ class Curator:
                 after = state.after(step.change)
                 if step.receipt_given(after).lossless:
                     taken.add(idea.subjects)
-                    steps.append(step)
-                    state = after
+                    progress.take(step, after)
             # A merged entry or a moved note is not put up again in the same breath.
-            if queue is not Queue.TRIM or state is curator.state:
-                break
-            curator = Curator(state, self.decisions)
-        return steps
+            if queue is not Queue.TRIM or len(progress.steps) == done:
+                return progress.steps
+            panel = self._panel.after(combined(progress.steps))
+            if self._key in panel:
+                curator = panel[self._key]
+            else:
+                curator = Curator(progress.state_of(self.state), self.decisions)
+
+    @cached_property
+    def planned_files(self) -> set[Path]:
+        """Those that its trims take from, which no later agent's may."""
+        if not is_over(self.state) and not self.decisions.overwritten:
+            return set()
+        redone = (idea for idea in self._redone if idea.queue is Queue.TRIM)
+        return {path for idea in (*redone, *self._plan) for path in idea.paths}
+
+    @cached_property
+    def outcome(self) -> Change:
+        return turns.outcome(self.state, self._plan)
 
     @cached_property
     def _classifier(self) -> Classifier:
-        return Classifier(self.state, self.decisions)
+        return Classifier(self.state, turns.without_others_notes(self.state, self.decisions))
 
     @cached_property
     def _plan(self) -> list[Idea]:
         """A trim that was overwritten is decided first, since it changes what is left to do."""
         is_held = any(idea.queue is Queue.TRIM for idea in self._redone)
-        return [] if is_held else trim.plan(self.state, self.decisions)
+        return [] if is_held else trim.plan(self._left_to_plan, self.decisions)
+
+    @cached_property
+    def _left_to_plan(self) -> MemoryState:
+        """The memory after the plans of the agents before it, less the files that those take."""
+        spared, earlier = set(), {}
+        for file in self._shared:
+            own = file.holders[self._key]
+            if own.level not in LOADED_WHOLE or not own.curates:
+                continue
+            if self._key not in file.proposers:
+                spared.add(own.path)
+            elif planner := self._panel.planner(file, before=self._key):
+                spared.add(own.path)
+                earlier[planner] = planner.outcome
+        edits = tuple(edit for change in earlier.values() for edit in change.edits)
+        return turns.sparing(self.state.after(Change(edits)), spared)
+
+    @cached_property
+    def _shared(self) -> list[SharedFile]:
+        """The shared files whose proposals it shows: one that it only loads, if that costs it."""
+        company = self.state.company
+        if not company.files or not is_over(self.state):
+            return company.curated
+        holders = ((file, file.holders[self._key]) for file in company.files.values())
+        return [file for file, own in holders if own.curates or own.level in LOADED_WHOLE]
+
+    def _peer(self, key: str) -> "Curator":
+        return self._panel[key] if key != self._key and key in self._panel else self
+
+    def _lenders(self, queue: Queue) -> list["Curator"]:
+        keys: dict[str, None] = {}
+        for file in self._shared:
+            keys |= dict.fromkeys(self._panel.having_cases(file))
+            if queue is not Queue.TRIM:
+                keys |= {file.steward: None} if file.holders[self._key].curates else {}
+            elif planner := self._panel.planner(file):
+                keys[planner._key] = None
+        return [self._panel[key] for key in keys if key != self._key and key in self._panel]
+
+    def _bears(self, idea: Idea) -> bool:
+        """Whether another agent's idea is about this one's files alone."""
+        return bool(idea.paths) and all(map(self.state.company.file, idea.paths))
+
+    def _in_bulk(self, queue: Queue, with_partners: bool) -> Iterator[tuple[str, Idea]]:
+        for peer in self._lenders(queue):
+            yield from ((peer._key, idea) for idea in filter(self._bears, peer._ideas(queue)))
+        yield from ((self._key, idea) for idea in self._ideas(queue))
+        for peer in self.partners() if with_partners else ():
+            files = (f for f in self.state.company.curated if peer._key in f.holders)
+            levels = {file.holders[peer._key].level for file in files}
+            for idea in peer._ideas(queue):
+                if idea.paths and levels.issuperset(map(peer.state.snapshot.level_of, idea.paths)):
+                    yield peer._key, idea
 
     @cached_property
     def _redone(self) -> list[Idea]:
@@ -151,33 +268,12 @@ class Curator:
 
     def _proposed(self, queue: Queue) -> Iterator[Idea]:
         if queue is Queue.P6:
-            return map(self._suggested, self._classifier.waiting())
+            own = filter(partial(turns.is_own_note, self.state), self._classifier.waiting())
+            return map(self._suggested, own)
         if queue is Queue.MERGE:
-            return drafted.with_drafts(self.state, self.decisions)
+            ideas = drafted.with_drafts(self.state, self.decisions)
+            return filter(partial(turns.is_own_merge, self.state), ideas)
         return iter(self._plan)
 
     def _suggested(self, suggestion: Suggestion) -> Idea:
         return next(verdicts.ideas_for(self._classifier, suggestion, suggestion.verdict))
-
-
-def in_sequence(proposals: Sequence[Proposal]) -> list[Proposal]:
-    """Proposals that were each shown against one state, each worked out after the last."""
-    steps = [proposals[0]]
-    for shown in proposals[1:]:
-        step = work_out(shown.idea, steps[-1].state.after(steps[-1].change))
-        if not shown.blocked and (
-            step.blocked or not set(step.change.paths) <= set(shown.change.paths)
-        ):
-            raise RefusedError(
-                f"Proposal {shown.id} would do something else after the ones before it.",
-                "Approve those first, then review again.",
-            )
-        steps.append(step)
-    return steps
-
-
-def combined(steps: Sequence[Proposal]) -> Change:
-    change = Change()
-    for step in steps:
-        change = change.then(step.change)
-    return change

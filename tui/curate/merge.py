@@ -78,7 +78,7 @@ def idea_for(
         " + ".join(entry.title for entry in entries),
         reason,
         tuple(entry.block for entry in entries),
-        tuple(_subject(*pair) for pair in combinations(entries, 2)),
+        tuple(subject_of(*pair) for pair in combinations(entries, 2)),
         partial(_merge, entries, merger),
         f"Merges {len(entries)} entries into {{destination}}. The index and links follow.",
         entry=merger.entry,
@@ -115,7 +115,7 @@ def _candidates(
     )
 
 
-def _subject(*pair: Entry) -> str:
+def subject_of(*pair: Entry) -> str:
     return digest("merge", *sorted(entry.block.id for entry in pair))
 
 
@@ -133,5 +133,5 @@ def _groups(
     def why(members: tuple[Entry, ...]) -> str:
         return reasons.why(members, len(merger_of(members).repeats))
 
-    groups = _grouping(entries).groups(pressure, lambda *pair: _subject(*pair) in rejected)
+    groups = _grouping(entries).groups(pressure, lambda *pair: subject_of(*pair) in rejected)
     return [(members, cache(partial(why, members))) for members in map(tuple, groups)]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,7 @@ from ..model.diff import filled_lines, split_lines, unified
 from ..model.errors import RefusedError
 from ..model.paths import real_path
 from ..model.receipt import Fate, Receipt
-from ..model.snapshot import NewEntry
+from ..model.snapshot import Agent, NewEntry
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .fullness import overfilled
@@ -80,6 +80,11 @@ class Idea:
         return ""
 
     @property
+    def paths(self) -> list[Path]:
+        """The files that it is about."""
+        return list(dict.fromkeys(b.path for b in self.blocks if b.kind is not Kind.PASSAGE))
+
+    @property
     def passages(self) -> list[Block]:
         return [block for block in self.blocks if block.kind is Kind.PASSAGE]
 
@@ -109,6 +114,29 @@ class Proposal:
     def outside(self) -> list[Path]:
         """The real files that it would write beyond the agent's own. Never approve these unseen."""
         return _outside(self.state, self.change)
+
+    @property
+    def shared_with(self) -> list[Agent]:
+        """The other open agents that load a file that it is about, or that it changes."""
+        return self.state.company.others(*self.idea.paths, *self.change.paths)
+
+    @property
+    def sharing(self) -> str:
+        """The same in a sentence, or ""."""
+        company = self.state.company
+        paths = [
+            p for p in dict.fromkeys([*self.idea.paths, *self.change.paths]) if company.file(p)
+        ]
+        if not paths:
+            return ""
+        what = self.state.agent.label(paths[0]) + " and more" * (len(paths) > 1)
+        verb = "are" if len(paths) > 1 else "is"
+        return f"{what} {verb} also loaded by {company.also_loaded(*paths)}."
+
+    def id_under(self, key: str) -> str:
+        """The id that it had while its pad was another agent's."""
+        snapshot = replace(self.state.snapshot, agent=replace(self.state.agent, key=key))
+        return replace(self, state=replace(self.state, snapshot=snapshot)).id
 
     @property
     def needs_a_look(self) -> bool:

@@ -51,6 +51,10 @@ class SubmittedIdea(Idea):
         return f"“{' '.join(self.reason.split())}”" if is_quote else self.reason
 
     @property
+    def paths(self) -> list[Path]:
+        return [self.submission.path]
+
+    @property
     def is_outdated(self) -> bool:
         return self.submission.outcome is Outcome.OUTDATED
 

@@ -1,6 +1,7 @@
 """Writes that follow each other closely are one operation."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from .alignment import bare_lines
@@ -21,7 +22,7 @@ def continues(burst: Operation, so_far: Change, step: Change) -> bool:
     return all(_follows(earlier[edit.path], edit) for edit in step.edits if edit.path in earlier)
 
 
-def fleeting(writes: list[Edit], net: Change) -> list[tuple[Edit, Removal]]:
+def fleeting(writes: Sequence[Edit], net: Change) -> list[tuple[Edit, Removal]]:
     """What a burst wrote and then took back, each with the write that removed it."""
     ends = {edit.path: edit for edit in net.edits}
     first: dict[Path, Edit] = {}

@@ -1,5 +1,6 @@
 """A `MEMORY.md` that no known runtime loads, such as a D-ND `memory/` folder."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from ..model.lines import BOM, line_count
 from ..model.paths import relative
 from ..model.snapshot import Agent, Entry, Layer, Snapshot
 from .assembly import Assembly, document
-from .base import Rank, Runtime, Search
+from .base import Memory, Rank, Runtime, Search
 from .reading import Reading
 from .topic_folder import FOLDER_NAME, PAD_NAME, TopicFolder, codex_layer
 from .topic_memory import TopicMemory
@@ -28,6 +29,20 @@ def find(search: Search) -> list["PlainFolder"]:
             if search.reading.exists(pad) or search.once_held(pad):
                 found.append(PlainFolder(pad))
     return found
+
+
+def note_heirs(claimed: Mapping[Path, Memory], found: Sequence[Memory]) -> None:
+    """Tell each agent which plain folders it stands in for.
+
+    A pad that it only shares is the plain folder's still, unless that was found here too.
+    """
+    here = {memory.pads[0] for memory in found if isinstance(memory, PlainFolder)}
+    for pad, heir in claimed.items():
+        is_own = pad in here or (pad == heir.pads[0] and not heir.shares_pad)
+        if pad.name == PAD_NAME and is_own and not isinstance(heir, PlainFolder):
+            former = PlainFolder(pad)
+            heir.former += (former,)
+            heir.former_names |= {former.agent.name} if pad in here else set()
 
 
 class PlainFolder(TopicMemory):

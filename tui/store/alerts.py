@@ -9,10 +9,12 @@ from .database import Database
 
 _MOST_OPEN = 20
 IS_OPEN = f"""closed_by IS NULL AND NOT EXISTS (SELECT 1 FROM rejections
-    WHERE rejections.agent = alerts.agent AND subject = '{SUBJECT_PREFIX}' || alerts.id)"""
+    WHERE subject = '{SUBJECT_PREFIX}' || alerts.id)"""
 # Another agent's alert concerns this one if it loads every file of it.
 _IS_SHARED = """NOT EXISTS (SELECT 1 FROM alert_operations JOIN edits USING (operation)
-    WHERE alert = alerts.id AND path NOT IN (SELECT path FROM agent_files WHERE agent = ?1))"""
+    WHERE alert = alerts.id AND NOT EXISTS (SELECT 1 FROM files AS edited
+        JOIN files AS alias USING (target) JOIN agent_files AS held ON held.path = alias.path
+        WHERE edited.path = edits.path AND +held.agent = ?1))"""
 _OF_LOSS = f"""FROM alerts JOIN alert_operations ON alert = id
     WHERE operation = ? AND kind IN ('{AlertKind.COLLAPSE}', '{AlertKind.DELETION}')"""
 

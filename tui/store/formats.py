@@ -132,6 +132,13 @@ CREATE INDEX submissions_by_operation ON submissions (operation);
 CREATE INDEX submissions_by_base ON submissions (base);
 CREATE INDEX submissions_by_new ON submissions (new);
 """
+_FORMAT_6 = """
+CREATE TABLE heirs (former BLOB PRIMARY KEY, agent BLOB NOT NULL);
+CREATE INDEX files_by_target ON files (target);
+CREATE INDEX agent_files_by_path ON agent_files (path);
+CREATE INDEX rejections_by_subject ON rejections (subject);
+CREATE INDEX verdicts_by_operation ON verdicts (operation);
+"""
 #: Each leads from the format before it. A released step never changes.
-MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5)
+MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4, _FORMAT_5, _FORMAT_6)
 VERSION = len(MIGRATIONS)

@@ -14,14 +14,15 @@ from ..model.operation import Author, Description, Operation
 from .blobs import Blobs
 from .database import Database
 from .decided import undo_times
-from .sightings import Sightings
+from .sightings import HOLDERS, Sightings
 
 _TOLD = "agent, author, action, summary, prompt_delta, stored_delta, exact, undoes, via"
 _SELECT = f"SELECT id, time, open_until, {_TOLD} FROM operations"
 # An agent's operations: its own, and those that another agent made in a file that it shares.
-_OF_AGENTS = """(agent IN ({marks}) OR EXISTS (
-    SELECT 1 FROM edits JOIN agent_files AS held USING (path)
-    WHERE operation = operations.id AND held.agent IN ({marks})))"""
+_OF_AGENTS = f"""(agent IN ({{marks}}) OR EXISTS (SELECT 1 FROM edits {HOLDERS}
+    WHERE operation = operations.id AND +held.agent IN ({{marks}})))"""
+_SAME_FILE = """path IN (SELECT ?1 UNION SELECT alias.path FROM files AS own
+    JOIN files AS alias USING (target) WHERE own.path = ?1)"""
 
 
 class History:
@@ -88,26 +89,38 @@ class History:
 
     def owner(self, operation: int, agents: Collection[str]) -> str | None:
         """Of some agents, the one that made an operation, or else one that shares its files."""
-        query = f"SELECT agent FROM operations WHERE id = ? AND {_OF_AGENTS.format(marks='?')}"
-        for agent in agents if operation < 2**63 else ():
-            if row := self._sql.execute(query, (operation, *[os.fsencode(agent)] * 2)).fetchone():
-                return os.fsdecode(row[0]) if os.fsdecode(row[0]) in agents else agent
-        return None
+        query = "SELECT agent FROM operations WHERE id = ?"
+        row = self._sql.execute(query, (operation,)).fetchone() if operation < 2**63 else None
+        if row is None or os.fsdecode(row[0]) in agents:
+            return os.fsdecode(row[0]) if row else None
+        query = f"SELECT held.agent FROM edits {HOLDERS} WHERE operation = ?"
+        sharers = {os.fsdecode(key) for (key,) in self._sql.execute(query, (operation,))}
+        return next((agent for agent in agents if agent in sharers), None)
 
-    def latest_decision(self, agent: str) -> int | None:
-        query = f"{_SELECT} WHERE agent = ? AND author = ? AND unfinished IS NULL ORDER BY id DESC"
-        rows = self._sql.execute(query, (os.fsencode(agent), Author.SEVENFOLD))
+    def latest_decision(self, agents: Collection[str], in_view: Collection[str]) -> int | None:
+        """One of `agents`, or one in a file that they share.
+
+        That of an agent that is not `in_view` counts only if it changed no file but theirs.
+        """
+        keys = [os.fsencode(agent) for agent in agents]
+        condition = _OF_AGENTS.format(marks=", ".join("?" * len(keys)))
+        query = f"{_SELECT} WHERE author = ? AND unfinished IS NULL AND {condition}"
+        rows = self._sql.execute(f"{query} ORDER BY id DESC", (Author.SEVENFOLD, *keys, *keys))
         with contextlib.closing(rows):
-            return next(
-                (op.id for op in map(self._operation, rows) if op.is_standing_decision), None
-            )
+            for op in map(self._operation, rows):
+                if op.is_standing_decision and (
+                    op.description.agent in in_view or self._is_all_of(op.id, keys)
+                ):
+                    return op.id
+        return None
 
     def touching(
         self, path: Path, author: Author | None = None, before: int = 0, most: int = -1
     ) -> list[int]:
-        """The operations on a file, newest first."""
+        """The operations on a file, under any of its names, newest first."""
         query = (
-            "SELECT DISTINCT operation FROM edits JOIN operations ON id = operation WHERE path = ?1"
+            "SELECT DISTINCT operation FROM edits JOIN operations ON id = operation"
+            f" WHERE {_SAME_FILE}"
             " AND unfinished IS NULL AND author = ifnull(?2, author) AND (id < ?3 OR ?3 = 0)"
             " ORDER BY operation DESC LIMIT ?4"
         )
@@ -126,9 +139,8 @@ class History:
     def change(self, operation: int, only: Path | None = None) -> Change:
         """What an operation came to, in the order written. `vacated` has the folders it made."""
         net: dict[bytes, list[Any]] = {}
-        for row in self._rows(operation):
-            if only is None or row[0] == os.fsencode(only):
-                net.setdefault(row[0], list(row))[2] = row[2]
+        for row in self._rows(operation) if only is None else self._rows_of(operation, only):
+            net.setdefault(row[0], list(row))[2] = row[2]
         edits = tuple(self._edit(*row) for row in net.values() if row[1] != row[2])
         query = "SELECT folders_made FROM operations WHERE id = ?"
         (folders,) = self._sql.execute(query, (operation,)).fetchone() or ("[]",)
@@ -162,6 +174,17 @@ class History:
     def _rows(self, operation: int) -> list[Any]:
         query = "SELECT path, before, after, mode FROM edits WHERE operation = ? ORDER BY position"
         return self._sql.execute(query, (operation,)).fetchall()
+
+    def _rows_of(self, operation: int, path: Path) -> list[Any]:
+        """Under the name that is asked for, whichever they were written under."""
+        query = f"SELECT ?1, before, after, mode FROM edits WHERE operation = ?2 AND {_SAME_FILE}"
+        rows = self._sql.execute(f"{query} ORDER BY position", (os.fsencode(path), operation))
+        return rows.fetchall()
+
+    def _is_all_of(self, operation: int, keys: Sequence[bytes]) -> bool:
+        query = f"SELECT edits.path, held.agent FROM edits {HOLDERS} WHERE operation = ?"
+        held = {path for path, agent in self._sql.execute(query, (operation,)) if agent in keys}
+        return all(row[0] in held for row in self._rows(operation) if row[1])
 
     def _edit(self, path: bytes, before: str | None, after: str | None, mode: int | None) -> Edit:
         return Edit(Path(os.fsdecode(path)), self._blobs.get(before), self._blobs.get(after), mode)

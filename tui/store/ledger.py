@@ -12,10 +12,13 @@ from ..model.decisions import Batch, Decisions, Ruling, wording
 from ..model.operation import Author
 from ..model.passages import passage
 from .database import Database
-from .sightings import Sightings
+from .sightings import HOLDERS, Sightings
 
 BASELINE, SETTLED = "baseline", "settled"
-_RULINGS = "SELECT wording, verdict, operation, time FROM verdicts WHERE agent = ?"
+# An agent's own come last, and so prevail over those given in the files that it shares.
+_RULINGS = f"""SELECT wording, verdict, operation, time FROM verdicts WHERE agent = ?1
+    OR operation IN (SELECT operation FROM edits {HOLDERS} WHERE held.agent = ?1)
+    ORDER BY agent = ?1, operation"""
 
 #: By block id. None is the standing of a note that waits for a verdict, or is gone.
 Standings = Mapping[str, str | None]
@@ -25,6 +28,15 @@ class Ledger:
     def __init__(self, database: Database) -> None:
         self._sql = database.sql
         self._sightings = Sightings(database)
+        self._database = database
+        self._rejected: tuple[object, frozenset[str]] = None, frozenset()
+
+    def rejected(self) -> frozenset[str]:
+        """A subject is made from its file's path, so a rejection holds for all who load that."""
+        if self._rejected[0] != (revision := self._database.revision()):
+            rows = self._sql.execute("SELECT subject FROM rejections")
+            self._rejected = revision, frozenset(subject for (subject,) in rows)
+        return self._rejected[1]
 
     def decisions(self, agent: str, notes: Collection[str], pad: Path) -> Decisions:
         key = (os.fsencode(agent),)
@@ -32,11 +44,10 @@ class Ledger:
         passages = {block.id: block for block in (passage(text, pad) for (text,) in texts)}
         standings = self._standings([*notes, *passages])
         first_seen = self._sightings.first_seen(agent)
-        query = "SELECT subject FROM rejections WHERE agent = ?"
         return Decisions(
             frozenset(note for note, standing in standings.items() if standing == BASELINE),
             frozenset(note for note, standing in standings.items() if standing == SETTLED),
-            frozenset(subject for (subject,) in self._sql.execute(query, key)),
+            self.rejected(),
             tuple(block for block in passages.values() if block.id not in standings),
             self._batches([note for note in notes if note not in standings]),
             {row[0]: Ruling(*row[1:]) for row in self._sql.execute(_RULINGS, key)},
@@ -44,14 +55,19 @@ class Ledger:
             first_day=date.fromtimestamp(first_seen) if first_seen else None,
         )
 
-    def add_arrivals(self, agent: str, operation: int, notes: Collection[str]) -> None:
-        """They join the agent's latest batch, unless the person has decided something since."""
+    def add_arrivals(
+        self, agent: str, operation: int, notes: Collection[str], since: int | None = 0
+    ) -> None:
+        """They join the agent's latest batch, unless the person has decided something since.
+
+        That batch must be of an operation after `since`. With None they are a batch of their own.
+        """
         query = (
             "SELECT batch, arrivals.time FROM arrivals JOIN operations ON id = operation"
             " WHERE agent = ?1 AND operation > (SELECT ifnull(max(id), 0) FROM operations"
-            " WHERE agent = ?1 AND author = ?2) LIMIT 1"
+            " WHERE agent = ?1 AND author = ?2) AND operation > ?3 LIMIT 1"
         )
-        latest = self._sql.execute(query, (os.fsencode(agent), Author.SEVENFOLD)).fetchone()
+        latest = self._sql.execute(query, (os.fsencode(agent), Author.SEVENFOLD, since)).fetchone()
         batch = latest or (operation, time.time())
         rows = ((note, operation, *batch) for note in notes)
         self._sql.executemany("INSERT OR REPLACE INTO arrivals VALUES (?, ?, ?, ?)", rows)
@@ -79,8 +95,23 @@ class Ledger:
         self._sql.execute(query, (os.fsencode(agent), block.text))
 
     def add_baseline(self, notes: Iterable[str]) -> None:
-        rows = ((note, BASELINE) for note in notes)
-        self._sql.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", rows)
+        """One that the history saw come, in a file that another agent had first, still waits."""
+        query = """INSERT OR IGNORE INTO notes SELECT ?1, ?2
+            WHERE NOT EXISTS (SELECT 1 FROM arrivals WHERE block = ?1)"""
+        self._sql.executemany(query, ((note, BASELINE) for note in notes))
+
+    def inherit(self, note: str, forebears: Collection[str]) -> None:
+        """A note that has had other ids waits if any of those does. Else it stands as they do."""
+        standings = self._standings(forebears)
+        waiting = [each for each in forebears if each not in standings]
+        if not waiting:
+            self.reinstate({note: SETTLED if SETTLED in standings.values() else BASELINE})
+        for old in waiting or forebears:
+            for query in (
+                "arrivals SELECT ?, operation, batch, time FROM arrivals",
+                "arrival_days SELECT ?, day, operation FROM arrival_days",
+            ):
+                self._sql.execute(f"INSERT OR IGNORE INTO {query} WHERE block = ?", (note, old))
 
     def reinstate(self, standings: Standings) -> None:
         rows = (row for row in standings.items() if row[1] is not None)
@@ -106,9 +137,10 @@ class Ledger:
         rows = ((os.fsencode(agent), queue, subject) for subject in subjects)
         self._sql.executemany("INSERT OR IGNORE INTO rejections VALUES (?, ?, ?)", rows)
 
-    def take_back(self, agent: str, subjects: Iterable[str]) -> None:
-        rows = ((os.fsencode(agent), subject) for subject in subjects)
-        self._sql.executemany("DELETE FROM rejections WHERE agent = ? AND subject = ?", rows)
+    def take_back(self, subjects: Iterable[str]) -> None:
+        """Through whichever agent they were rejected."""
+        rows = ((subject,) for subject in subjects)
+        self._sql.executemany("DELETE FROM rejections WHERE subject = ?", rows)
 
     def clear_rejections(self, agent: str, queue: str) -> None:
         query = "DELETE FROM rejections WHERE agent = ? AND queue = ?"

@@ -67,7 +67,7 @@ class Outside:
                     found.settles_at = max(found.settles_at, moment)
                     continue
                 found.edits.append(edit)
-            if not first_seen or not (last or is_new):
+            if not first_seen or path in found.joined:
                 found.baseline.add(path)
         return found
 

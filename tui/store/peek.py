@@ -13,6 +13,8 @@ from .formats import VERSION
 from .header import database_path, header_flaw
 from .history import History
 
+#: The formats that have all that is read here. An upgrade must not silence the hook.
+_READABLE = range(5, VERSION + 1)
 _FIRST_OF_OURS = "SELECT min(id) FROM operations WHERE time > ? AND author = ?"
 
 
@@ -35,7 +37,7 @@ def decided_after(
     with contextlib.suppress(sqlite3.Error), contextlib.closing(_ReadOnly(state)) as database:
         sql = database.sql
         sql.execute("BEGIN")  # Every query sees the same moment.
-        if sql.execute("PRAGMA user_version").fetchone()[0] != VERSION:
+        if sql.execute("PRAGMA user_version").fetchone()[0] not in _READABLE:
             return [], []
         (first,) = sql.execute(_FIRST_OF_OURS, (since, Author.SEVENFOLD)).fetchone()
         found = History(database).operations(agents, after=first - 1) if first else []

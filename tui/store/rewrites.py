@@ -55,8 +55,7 @@ class Rewrites:
         if mark not in self._known or self._known[mark][0] != facts:
             operation = history.get(number)
             saved = -operation.description.prompt_delta
-            rewrite = Rewrite(
-                number, operation.time, queue, history.change(number), saved, facts[1]
-            )
+            change, action = history.change(number), operation.description.action
+            rewrite = Rewrite(number, operation.time, queue, change, saved, facts[1], action)
             self._known[mark] = facts, rewrite
         return self._known[mark][1]

@@ -2,11 +2,17 @@
 
 import os
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from .blobs import Blobs
 from .database import Database
+
+#: Joins to `edits` the agents that hold its file as `held`, under its own name or through a link.
+HOLDERS = """JOIN files AS edited ON edited.path = edits.path
+    JOIN files AS alias ON alias.target = edited.target
+    JOIN agent_files AS held ON held.path = alias.path"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +34,18 @@ class Sightings:
         row = self._sql.execute(query, (os.fsencode(path),)).fetchone()
         return Sighting(*row) if row else None
 
+    def other_names(self, path: Path) -> list[Path]:
+        """The names under which the same real file has been seen, and that still lead to it."""
+        name = os.fsencode(path)
+        real, query = (
+            os.path.realpath(name),
+            "SELECT path FROM files WHERE target = ? AND path != ?",
+        )
+        rows = self._sql.execute(query, (real, name)).fetchall()
+        return [Path(os.fsdecode(other)) for (other,) in rows if os.path.realpath(other) == real]
+
     def add(self, agent: str, path: Path, data: bytes | None) -> None:
+        """A file is seen under all its names at once, so that no edit is entered twice."""
         name = os.fsencode(path)
         try:
             mode = path.stat().st_mode & 0o777
@@ -36,8 +53,20 @@ class Sightings:
             mode = None
         row = name, self._blobs.put(data), os.path.realpath(name), mode
         self._sql.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", row)
+        for other in self.other_names(path):
+            query = "UPDATE files SET hash = ?, mode = ? WHERE path = ?"
+            self._sql.execute(query, (row[1], mode, os.fsencode(other)))
         query = "INSERT OR IGNORE INTO agent_files VALUES (?, ?)"
         self._sql.execute(query, (os.fsencode(agent), name))
+
+    def add_name(self, path: Path, known: Path) -> None:
+        """A further name for a file, which takes up its record where that stands."""
+        query = "INSERT OR IGNORE INTO files SELECT ?, hash, target, mode FROM files WHERE path = ?"
+        self._sql.execute(query, (os.fsencode(path), os.fsencode(known)))
+
+    def leave(self, agent: str, paths: Iterable[Path]) -> None:
+        rows = ((os.fsencode(agent), os.fsencode(path)) for path in paths)
+        self._sql.executemany("DELETE FROM agent_files WHERE agent = ? AND path = ?", rows)
 
     def files_of(self, agent: str) -> dict[Path, str | None]:
         query = "SELECT path, hash FROM agent_files JOIN files USING (path) WHERE agent = ?"

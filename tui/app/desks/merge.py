@@ -59,6 +59,7 @@ class MergeDesk(Desk):
         if curator is None or (key not in self._drafts and key not in self._groups):
             return listed
         if key not in self._changed:
+            curator = curator.of(listed)
             group = _entries(curator, self._groups.get(key, listed.sources))
             is_whole = len(group) > 1
             changed = curator.merge(group, self._drafts.get(key)) if is_whole else listed

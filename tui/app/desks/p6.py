@@ -1,7 +1,5 @@
 """The P6 queue, with the verdicts that the person has chosen."""
 
-from dataclasses import replace
-
 from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue, Verdict
 from ...drafter import Opinion
@@ -95,11 +93,11 @@ class P6Desk(Desk):
 
 def audit(curator: Curator) -> list[Proposal]:
     """The queue with every older note in it. It is slow, so it belongs on a thread of its own."""
-    return Curator(curator.state, replace(curator.decisions, audits=True)).queue(Queue.P6)
+    return curator.auditing().queue(Queue.P6)
 
 
 def _still_waits(proposal: Proposal, curator: Curator) -> bool:
-    idea, decisions = proposal.idea, curator.decisions
+    idea, decisions = proposal.idea, curator.of(proposal).decisions
     note = idea.blocks[0] if idea.blocks else None
     if note is None or note.id not in decisions.baseline or decisions.is_pinned(note):
         return False

@@ -47,7 +47,8 @@ class TrimDesk(Desk):
 
     def steering(self, move: Move) -> Steering:
         assert self._latest
-        return Steering(move, self._latest.state, self._latest.decisions)
+        owner = self._latest.planner_of(move.document.path)
+        return Steering(move, owner.state, owner.decisions)
 
     def names_besides(self, key: str) -> set[str]:
         """Those of the new entries that the other steps make."""
@@ -77,6 +78,7 @@ def _claims(move: Move) -> list[str]:
 
 
 def _still_holds(move: Move, curator: Curator) -> bool:
-    notes, decisions = curator.state.snapshot.notes, curator.decisions
+    owner = curator.planner_of(move.document.path)
+    notes, decisions = owner.state.snapshot.notes, owner.decisions
     is_there = all(block_id in notes for block_id in _claims(move))
     return is_there and not any(map(decisions.is_pinned, move.blocks))

@@ -57,6 +57,7 @@ class ClaudeCodeMemory(TopicMemory):
         imported = [TopicFolder.beside(pad) for pad in imported_pads]
         self.folders = (self._auto, *imported) if has_auto_memory else (*imported, self._auto)
         self.pads = tuple(folder.pad for folder in self.folders)
+        self.shares_pad = bool(imported) and not has_auto_memory
         self.rank = Rank.AUTO_MEMORY if has_auto_memory or imported else Rank.INSTRUCTIONS_ONLY
         key, project = (
             agent_key(home.memory),
