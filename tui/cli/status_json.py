@@ -6,9 +6,9 @@ from pathlib import Path
 from ..curate.state import MemoryState
 from ..curate.urgency import Summary
 from ..model.context import Context
+from ..model.cut import Cut
 from ..model.limits import Limit
 from ..model.meters import Meter, memory_tokens, paid_tokens
-from ..model.snapshot import Cut
 from ..model.times import DAY, iso
 
 

@@ -25,12 +25,13 @@ class Rank(IntEnum):
     """The order of agents in a list. The first is the main one. Any number between will do."""
 
     LINGTAI = 10
-    OPENCLAW = 20
-    HERMES = 30
+    RESIDENT = 20
+    """One agent for the whole machine, with a home of its own."""
     AUTO_MEMORY = 40
     PLAIN = 50
     INSTRUCTIONS_ONLY = 60
-    CODEX_CLI = 70
+    SECOND_READER = 70
+    """It is listed for instructions that another agent is likely to load too."""
     SUBAGENT = 80
 
 

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate
 
+from ...model.cut import Cut
 from ...model.limits import Limit, Unit, utf16_length
 from ...model.lines import BOM, to_lf
-from ...model.snapshot import Cut
 from ...model.visible import counted
 from ..files import File
 from . import header

@@ -72,7 +72,7 @@ def known_places(places: Places, reading: Reading) -> list[Path]:
     return [*(start for start in starts if start.parent != folder), *filter(None, [own])]
 
 
-def _memory(home: Home, rank: int = Rank.CODEX_CLI) -> Memory:
+def _memory(home: Home, rank: int = Rank.SECOND_READER) -> Memory:
     from .memory import CodexCliMemory  # Most people have none, and should not wait for this.
 
     return CodexCliMemory(home, rank)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ...model.cut import Cut
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
 from ...model.paths import real_path, relative
-from ...model.snapshot import Cut, Document, Layer
+from ...model.snapshot import Document, Layer
 from ..assembly import Assembly, document
 from ..topic_folder import belongs_to_project
 from . import chain, elsewhere

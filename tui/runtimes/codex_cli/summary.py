@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from ...model.cut import Cut
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
 from ...model.lines import to_lf
-from ...model.snapshot import Cut, Layer
+from ...model.snapshot import Layer
 from ..assembly import Assembly, document
 from ..files import File
 from ..reading import Reading

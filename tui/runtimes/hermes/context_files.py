@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...model.bounds import Bounds
+from ...model.cut import Cut
 from ...model.limits import Limit, Unit
 from ...model.lines import BOM
 from ...model.paths import real_path
-from ...model.snapshot import Cut, Document
+from ...model.snapshot import Document
 from ...places import Places
 from ..assembly import document
 from ..files import File

@@ -34,15 +34,15 @@ def find(search: Search) -> list[HermesMemory]:
         is_own = not (places.git_root and _is_below(places.git_root, home))
         works_in = None if inside and is_own else start
         is_main = is_own if inside else home.folder == real_path(start / HOME_NAME)
-        rank = Rank.HERMES if is_main else _VISITING
+        rank = Rank.RESIDENT if is_main else _VISITING
         return _family(search, home, works_in, rank)
     if visitors := _visitors(search, machine):
         return [HermesMemory(each, places, start, _VISITING) for each in visitors]
     found = []
     if reading.exists(Home.at(start).pad):
-        found = [HermesMemory(Home.at(start), places, None, Rank.HERMES)]
+        found = [HermesMemory(Home.at(start), places, None, Rank.RESIDENT)]
     elif named and _exists(search, named):
-        found = _family(search, named.active(reading), start, Rank.HERMES)
+        found = _family(search, named.active(reading), start, Rank.RESIDENT)
     for memory in found:
         memory.is_last_resort = True
     return found

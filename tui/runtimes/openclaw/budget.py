@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from ...model.snapshot import Cut
+from ...model.cut import Cut
 from .middle import shorten
 from .units import SPACE, first, from_units, to_units
 from .versions import MEMORY, USER, USER_UNITS, Version

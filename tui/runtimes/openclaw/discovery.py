@@ -123,7 +123,7 @@ def _memories(homes: list[Home], places: Places) -> list[Memory]:
     is_nested = bool(root and nearest and not nearest.is_relative_to(root))
     is_sent = not own and any(h.works_in and start.is_relative_to(h.works_in) for h in homes)
     for memory in memories:
-        memory.rank = _VISITING if is_nested or is_sent else Rank.OPENCLAW
+        memory.rank = _VISITING if is_nested or is_sent else Rank.RESIDENT
         memory.peers = [m for m in memories if m.home.state == memory.home.state]
     memories.sort(key=lambda memory: memory.home.workspace != nearest)
     return [*memories]

@@ -32,7 +32,7 @@ _AT_RISK = (
 
 
 class OpenClawMemory(Filing):
-    rank: int = Rank.OPENCLAW
+    rank: int = Rank.RESIDENT
     hears_of_edits = "It reads its workspace's files again on every turn."
 
     def __init__(self, home: Home, places: Places, is_guest: bool = False) -> None:

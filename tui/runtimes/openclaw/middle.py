@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ...model.cut import Cut
 from ...model.lines import to_lf
-from ...model.snapshot import Cut
 from . import digest
 from .units import first, from_units, last, one_line
 from .versions import AGENTS
