@@ -50,7 +50,7 @@ def test_two_real_nights(cli, tmp_path):
     name = hashlib.sha256(bytes(workspace)).hexdigest()
     assert list(seen["locks"]) == [f"memory-promotion-{name}.lock"]
     night, own = ask("log")["operations"]
-    assert night["summary"] == f"Dreaming of {today}: 1 added, 1 merged, 0 superseded"
+    assert night["summary"] == f"Dreaming of {today}: 1 merged, 1 added"
     assert own["summary"] == "Backups go to the cold bucket."
     ask("undo", night["id"])
     assert files() == awake
@@ -59,7 +59,7 @@ def test_two_real_nights(cli, tmp_path):
     append(note, f"\n- {LATER}\n")
     ask("log")
     sweep(root, storage="separate", consolidates=False)
-    assert ask("log")["operations"][0]["summary"].endswith("1 added, 0 merged, 0 superseded")
+    assert ask("log")["operations"][0]["summary"].endswith(": 1 added")
     assert JUNK not in pad.read_text()
     (promoted,) = re.findall(
         r"<!-- openclaw-memory-promotion:.*\n- .*\[score=.*\n", pad.read_text()

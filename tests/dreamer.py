@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import time
 from datetime import date
 
 from memories import write
@@ -85,3 +86,19 @@ def phases(workspace, day, added=(), merged=(), superseded=(), inline=False):
 def sweep(*arguments, **options):
     for _ in phases(*arguments, **options):
         pass
+
+
+class Watcher:
+    """Records as the app does, on a clock that the test moves on."""
+
+    def __init__(self, workspace, monkeypatch):
+        self.workspace, self._ahead, now = workspace, 0, time.time
+        monkeypatch.setattr(time, "time", lambda: now() + self._ahead)
+        workspace.record()
+        workspace.watch(lambda _: None)
+
+    def look(self, then_wait=0):
+        for seconds in (0, then_wait):
+            self._ahead += seconds
+            self.workspace.refresh()
+            self.workspace.record()

@@ -19,7 +19,7 @@ PAD = f"# Memory\n\n- The pump is blue.\n- {REPEAT}\n- Mara owns the van.\n\n" +
     "2026-03-01", entry(OLD, lineage="press")
 )
 NIGHT = {"added": FACTS, "merged": [REPEAT], "superseded": [("press", OLD, NEW)]}
-TOLD = "Dreaming of 2026-03-04: 2 added, 1 merged, 1 superseded"
+TOLD = "Dreaming of 2026-03-04: 1 superseded, 1 merged, 2 added"
 
 
 @pytest.fixture
@@ -93,9 +93,9 @@ def test_several_nights_while_closed_are_an_operation_each(cli, project, pad):
     sweep(project, "2026-03-05")
     sweep(project, "2026-03-06", added=FACTS[1:], merged=[REPEAT])
     assert [summary for _, summary in log(cli)] == [
-        "Dreaming of 2026-03-06: 1 added, 1 merged, 0 superseded",
+        "Dreaming of 2026-03-06: 1 merged, 1 added",
         "Dreaming of 2026-03-05: nothing promoted",
-        "Dreaming of 2026-03-04: 1 added, 0 merged, 0 superseded",
+        "Dreaming of 2026-03-04: 1 added",
     ]
     diary = (project / "DREAMS.md").read_text()
     cli.json("undo", 1)
@@ -126,7 +126,7 @@ def test_what_it_drops_to_make_room_can_be_put_back_with_its_marker(cli, project
     pad = claw.workspace(project, f"# Memory\n\n- The pump is blue.\n{old}") / "MEMORY.md"
     cli.json("log")
     write(pad, "# Memory\n\n- The pump is blue.\n" + appended("2026-03-04", REPEAT))
-    told = "Dreaming of 2026-03-04: 1 added, 0 merged, 0 superseded, 2 older entries dropped"
+    told = "Dreaming of 2026-03-04: 2 dropped, 1 added"
     assert log(cli) == [("dreaming", told)]
     (rewrite,) = cli.proposals("trim")
     assert {(s["text"], s["fate"]) for s in rewrite["statements"]} == {

@@ -11,9 +11,9 @@ from .curate.state import MemoryState
 from .lookout import Lookout
 from .model.bursts import GAP_SECONDS, continues
 from .model.change import Change
-from .model.episodes import Episode
+from .model.episodes import Episode, Sight
 from .model.operation import Author, Operation
-from .runs import PHASE_SECONDS, Runs
+from .runs import PHASE_SECONDS, Runs, loaded_in
 from .sampler import Sampler
 from .store.outside import RESUME_SECONDS, Difference, Outside
 from .store.store import Store
@@ -50,11 +50,14 @@ class Recorder:
         """A watcher keeps an operation open for the rest of its burst. Anyone else ends it."""
         state, found = self._settled(agent)
         change, history = Change(tuple(found.edits)), self._store.history
-        episodes = state.memory.episodes(change, state.snapshot.modified) if change.edits else ()
+        is_live = is_watching and agent in self._recorded
+        sight = Sight(state.snapshot.files, state.snapshot.modified, is_live)
+        episodes = state.memory.episodes(change, sight) if change.edits else ()
         with self._store.database.sql:
             for episode, after in zip(episodes, _after_each(state, episodes), strict=False):
-                if episode.summary:
-                    self._enter_routine(episode, after)
+                run, whole = self._runs.joined(episode, after, is_watching=is_watching)
+                if whole.summary:
+                    self._enter_routine(episode.change, after, run, whole)
                 else:
                     self._enter_edit(episode.change, after, is_watching)
             self._outside.accept(state.snapshot, found)
@@ -101,15 +104,17 @@ class Recorder:
             burst = None
         self._enter(change, state, burst)
 
-    def _enter_routine(self, episode: Episode, state: MemoryState) -> None:
+    def _enter_routine(
+        self, change: Change, state: MemoryState, run: Operation | None, whole: Episode
+    ) -> None:
         """It is looked at at once, as nobody can tell whether another phase will follow."""
-        history, change = self._store.history, episode.change
-        run, whole = self._runs.joined(episode, state)
+        history = self._store.history
         if (burst := history.open_burst(state.agent.key)) and burst != run:
             self._end(burst, state.after(change.reversed()))
         operation = self._enter(change, state, run, whole.summary)
-        loaded = {document.path for _, document in state.snapshot.documents()}
-        if run is None or not is_routine(run, state) or not loaded.isdisjoint(change.paths):
+        if not loaded_in(whole.change, state):
+            history.keep_open(operation.id, time.time() + PHASE_SECONDS)
+        if run is None or not is_routine(run, state) or loaded_in(change, state):
             self.lookout.examine(state, operation)
 
     def _enter(
@@ -128,7 +133,7 @@ class Recorder:
             self.sampler.reopen(agent, number)
         else:
             number = history.add(description, change.edits)
-        history.keep_open(number, time.time() + (PHASE_SECONDS if routine else GAP_SECONDS))
+        history.keep_open(number, time.time() + GAP_SECONDS)
         arrived = [note for note in state.snapshot.notes if note not in before.snapshot.notes]
         since = None if routine else self._runs.latest_id(state)
         self._store.ledger.add_arrivals(agent, number, arrived, since)

@@ -7,7 +7,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..curate.routines import may_grow
 from ..model.errors import SevenfoldError
+from ..model.operation import Operation
 from ..model.visible import counted
 from ..workspace import Workspace
 from .operations import alert_json, alert_line, operation_json, operation_line
@@ -50,14 +52,18 @@ def _gathered(reports: "queue.SimpleQueue[set[Path] | None]") -> set[Path] | Non
     return suspects
 
 
+def _version(operation: Operation) -> tuple[int, str]:
+    return operation.id, operation.description.summary
+
+
 class _Journal:
-    """Says each thing once."""
+    """Says each thing once, and a run of a routine again if a late phase changes its summary."""
 
     def __init__(self, workspace: Workspace, options: Namespace) -> None:
         self._workspace, self._options = workspace, options
         latest = workspace.timeline.operations(workspace.keys(options.agent), 1)
         self._told_up_to = latest[0].id if latest else 0
-        self._told: set[int] = set()
+        self._told: set[tuple[int, str]] = set()
         self._alerts: set[int] = set()
         self._revision: object = None
         self._trouble = ""
@@ -81,13 +87,17 @@ class _Journal:
         self._revision, agents = revision, workspace.keys(self._options.agent)
         operations = workspace.timeline.operations(agents, after=self._told_up_to)[::-1]
         for each in operations:
-            if each.open_until is None and each.id not in self._told:
-                self._told.add(each.id)
+            if each.open_until is None and _version(each) not in self._told:
+                self._told.add(_version(each))
                 self._say(
                     "operation", operation_json(workspace, each), operation_line(workspace, each)
                 )
-        if operations and all(each.id in self._told for each in operations):
-            self._told_up_to, self._told = operations[-1].id, set()
+        states = workspace.states()
+        for each in operations:
+            if _version(each) not in self._told or may_grow(each, states):
+                break
+            self._told_up_to = each.id
+        self._told = {version for version in self._told if version[0] > self._told_up_to}
         for alert in reversed(workspace.timeline.alerts(agents)):
             if alert.id not in self._alerts:
                 self._alerts.add(alert.id)

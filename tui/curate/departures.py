@@ -62,7 +62,8 @@ class Departure:
         before, after = Counter(old), Counter(new)
         leavers = [place for place in before - after if _is_curated(place, state)]
         moved = [s for s in displaced(old, new) if s.origin and _is_curated(s.origin, state)]
-        return cls(leavers, list(after - before), frozenset(were - are), files, moved)
+        arrivals = [place for place in after - before if _is_a_home(place, state)]
+        return cls(leavers, arrivals, frozenset(were - are), files, moved)
 
     @cached_property
     def exact(self) -> list[Statement]:
@@ -142,7 +143,8 @@ class Present:
 
     @cached_property
     def homes(self) -> Mapping[str, Place]:
-        return homes_in(places_in(self._state.snapshot))
+        places = places_in(self._state.snapshot)
+        return homes_in(place for place in places if _is_a_home(place, self._state))
 
     @cached_property
     def _headings(self) -> Headings:
@@ -231,6 +233,11 @@ def _is_curated(place: Place, state: MemoryState) -> bool:
         return not place.entry.fixed and place.entry.role is not Role.SKILL
     document = state.snapshot.document_of(place.block)
     return document is None or document.curated
+
+
+def _is_a_home(place: Place, state: MemoryState) -> bool:
+    """A routine's own files, such as its diary, may quote what it dropped. That keeps nothing."""
+    return not (state.memory.routine and place.entry and place.entry.fixed)
 
 
 def _is_passing(statement: Statement) -> bool:

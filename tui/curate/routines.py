@@ -1,12 +1,23 @@
-"""The receipt of a run of a runtime's own routine, which the history shows for good."""
+"""Runs of a runtime's own routine among the operations, and the receipt that each keeps."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Sequence
 
 from ..model.change import Change, Edit
 from ..model.operation import Author, Operation
 from ..model.receipt import Receipt
 from .departures import Departure
 from .state import MemoryState
+
+#: What is written this long after a run was first recorded is another run.
+RUN_SECONDS = 3600
+
+
+def may_grow(operation: Operation, states: Iterable[MemoryState]) -> bool:
+    """Whether a phase of its agent's routine could still join it."""
+    agent = operation.description.agent
+    has_routine = any(state.memory.routine for state in states if state.agent.key == agent)
+    return has_routine and time.time() < operation.time + RUN_SECONDS
 
 
 def is_routine(operation: Operation, state: MemoryState) -> bool:

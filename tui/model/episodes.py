@@ -1,9 +1,10 @@
 """The parts of an outside change that a runtime can tell apart, each of which is one operation."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 
 from .change import Change, Edit
 from .diff import Hunk, hunks, split_lines
@@ -16,6 +17,21 @@ class Episode:
     change: Change
     summary: str = ""
     """What a run of the runtime's routine did, in words. "" for any other edits."""
+    run: str = ""
+    """Which run, such as a night's date, if it says. Two that differ are never joined."""
+    is_suspect: bool = False
+    """Nothing shows it to be the routine's, but it looks so. A run close in time may claim it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sight:
+    """What was known when an outside change was found."""
+
+    files: Mapping[Path, bytes]
+    written: Mapping[Path, float]
+    """When each file was last written."""
+    is_live: bool = False
+    """It was seen as it happened, so each of its edits is a single write."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 FOLDER, REPORTS, STATE = "memory", "dreaming", ".dreams"
 DIARY_NAMES = ("DREAMS.md", "dreams.md")
 COMMON_NAME = "AGENTS.md"
+PHASE_MARK = b"<!-- openclaw:dreaming:"
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:-.+)?\.md", re.IGNORECASE)
 _PHASE = re.compile(
     r"(?:^## (?:Light|REM) Sleep\s*)?<!-- openclaw:dreaming:(light|rem):start -->"

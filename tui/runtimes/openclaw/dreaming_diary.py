@@ -1,7 +1,7 @@
 """What an edit of DREAMS.md says of the nights that made it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -15,7 +15,9 @@ _CONSOLIDATED_AT = re.compile(r"### (\d{4}-\d\d-\d\dT[\d:.]+Z)\s*$")
 _COUNT = re.compile(r"- (Added|Merged|Superseded): (\d{1,6})\s*$")
 _PROMOTED = re.compile(r"- Promoted (\d{1,6}) candidate")
 _DEEP = ("## Deep Sleep", "<!-- openclaw:dreaming:deep:start -->")
-_OWN_FORM = ("<!-- openclaw:dreaming:", "## Memory Consolidation History")
+_FRAME = ("# Dream Diary", "<!-- openclaw:dreaming:diary:", "## Memory Consolidation History")
+_BACKFILL = "<!-- openclaw:dreaming:backfill-entry"
+_HEADED = re.compile(r"(?:#|\*\S|<!--|[-*]? ?\[?(?=\d)).{0,60}?(\d{4}-\d\d-\d\d)")
 
 
 @dataclass
@@ -31,51 +33,72 @@ class Diary:
     promoted: int = 0
     names_losses: bool = False
     """Whether it quotes entries that a consolidation took out."""
-    is_written: bool = False
-    """False for an edit that only takes text out, as a person's would."""
     is_foreign: bool = False
-    """It is in no form that we know, so it can't say what dreaming did."""
+    """It has gained an entry in no form that we know, which can't say what dreaming did."""
+    named_day: str = ""
+    """The last date that heads such an entry."""
+    is_written: bool = False
+    """False for a correction or a cut, as a person's would be, and for a backfill."""
 
     @classmethod
     def of(cls, edit: Edit | None) -> "Diary":
         diary = cls(edit)
-        if edit is None:
-            return diary
-        diary.difference = difference = Difference.of(edit)
-        diary.is_foreign = not any(line.startswith(_OWN_FORM) for line in difference.new)
-        added, day = set(difference.added), ""
-        found: re.Match[str] | None = None
-        counts = dict.fromkeys(("Added", "Merged", "Superseded"), 0)
-        for number, line in enumerate(difference.new):
-            day = "" if line in _DEEP else _day_of(line) or day
-            if number not in added or not line.strip():
-                continue
-            diary.dates[number] = day
-            if _DREAMT_AT.match(line) and day:
-                diary.nights.add(day)
-            elif found := _COUNT.match(line):
-                counts[found[1]] += int(found[2])
-            elif found := _PROMOTED.match(line):
-                diary.promoted = int(found[1])
-            diary.names_losses |= line.startswith("- `- ")
-            diary.is_written |= diary.is_foreign or bool(found or _day_of(line)) or line in _DEEP
-        if any(counts.values()):
-            diary.counts = counts["Added"], counts["Merged"], counts["Superseded"]
-        diary.is_written |= any(n in diary.dates for n in _deep_block(difference))
+        if edit is not None:
+            diary.difference = difference = Difference.of(edit)
+            added = [n for n in difference.added if difference.new[n].strip()]
+            if added and not any(difference.new[n].startswith(_BACKFILL) for n in added):
+                diary._read_known(difference, set(added))
+                if not diary.is_written:
+                    diary._read_foreign(difference, added)
         return diary
+
+    @property
+    def days(self) -> set[str]:
+        return set(filter(None, self.dates.values()))
 
     def in_turns(self, turn: Callable[[str], int]) -> dict[int, Edit]:
         """The frame around the entries comes with the first night."""
         assert self.edit and self.difference
         turns = {number: turn(day) for number, day in self.dates.items()}
         first, new = min(turns.values()), self.difference.new
-        frame = ("# Dream Diary", "<!-- openclaw:dreaming:diary:", _OWN_FORM[1])
         for number in reversed(turns):
-            if new[number].startswith(frame):
+            if new[number].startswith(_FRAME):
                 turns[number] = first
             elif new[number] == "---":  # It opens the entry below it.
                 turns[number] = turns.get(number + 2, turns[number])
         return self.difference.in_turns(lambda _: turn(""), turns.__getitem__)
+
+    def _read_known(self, difference: Difference, added: set[int]) -> None:
+        day, counts = "", dict.fromkeys(("Added", "Merged", "Superseded"), 0)
+        for number, line in enumerate(difference.new):
+            day = "" if line in _DEEP else _day_of(line) or day
+            if number not in added:
+                continue
+            self.dates[number] = day
+            if _DREAMT_AT.match(line) and day:
+                self.nights.add(day)
+            elif found := _COUNT.match(line):
+                counts[found[1]] += int(found[2])
+            elif found := _PROMOTED.match(line):
+                self.promoted = int(found[1])
+            self.names_losses |= line.startswith("- `- ")
+            self.is_written |= bool(_day_of(line))
+        if any(counts.values()):
+            self.counts = counts["Added"], counts["Merged"], counts["Superseded"]
+        self.is_written |= not added.isdisjoint(_deep_block(difference))
+
+    def _read_foreign(self, difference: Difference, added: list[int]) -> None:
+        """An entry is added at the end, or under a date of its own."""
+        removed = [difference.old[n] for n in difference.removed if difference.old[n].strip()]
+        days = set(_days_in(difference.new[n] for n in added)) - set(_days_in(removed))
+        rest = (line for line in difference.new[added[-1] + 1 :] if line.strip())
+        is_appended = next(rest, "<!--").startswith("<!--") and len(added) > len(removed)
+        self.is_written = self.is_foreign = bool(days) or is_appended
+        self.named_day, self.dates = max(days, default=""), dict.fromkeys(added, "")
+
+
+def _days_in(lines: Iterable[str]) -> Iterator[str]:
+    return (found[1] for found in map(_HEADED.match, lines) if found)
 
 
 def _day_of(line: str) -> str:

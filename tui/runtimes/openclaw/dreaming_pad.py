@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 
 from ...model.blocks import normalise
@@ -15,7 +16,11 @@ from .dreaming_diary import Diary
 _GROUP = re.compile(r"### (?:Global|Project: .+)\s*$")
 _HEADING = re.compile(r" {0,3}#{1,6}(?:\s|$)")
 _TITLE = "# Long-Term Memory"
-ADDED, MERGED, SUPERSEDED, DROPPED = range(4)
+_SOURCED = re.compile(r" Source: \S+#L\d+-L\d+| \[score=\d")
+_COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*-->")
+_DREAMT = re.compile(r"<!--\s*(?:openclaw[:-])?dream(?:ing|ed|t|s)?(?:\s*[:=]|\s+\d)", re.I)
+#: In the order in which they are told: a narrow screen must still show the loss.
+_DEEDS = DROPPED, SUPERSEDED, MERGED, ADDED = "dropped", "superseded", "merged", "added"
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Promotions:
         self.edit = edit
         self._came: dict[int, str] = {}
         self._went: dict[int, str] = {}
-        self._deeds: Counter[tuple[str, int]] = Counter()
+        self._deeds: Counter[tuple[str, str]] = Counter()
         self._difference = difference = Difference.of(edit, _keys) if edit else None
         self._old = list(_entries(difference.old)) if difference else []
         self._added = set(difference.added if difference else ())
@@ -53,8 +58,29 @@ class Promotions:
     def nights(self) -> set[str]:
         return set(self._came.values())
 
-    def settle(self, diary: Diary, *, is_rewritten_with_it: bool) -> None:
-        """Take in what the diary says. Another version may write the pad in another way."""
+    @property
+    def names_dreaming(self) -> bool:
+        """Whether it has gained a comment such as `<!-- dreamt: 2026-03-04 -->`."""
+        return any(map(_DREAMT.match, self._new_comments))
+
+    @property
+    def is_rewrite(self) -> bool:
+        """It annotates, or takes several entries out: more than the agent's everyday note."""
+        return bool(self._new_comments) or len(self._unexplained) > 1
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it marks an entry in a way that the known sweep never does."""
+        lines = self._difference.new if self._difference else []
+        return self.names_dreaming or not all(
+            entry.heading >= 0 and _SOURCED.search(lines[entry.lines[-1]]) for entry in self._new
+        )
+
+    def has_lost(self, line: str) -> bool:
+        return _said(line) in self._lost_texts
+
+    def settle(self, diary: Diary, *, is_with_diary: bool, is_unknown: bool, is_live: bool) -> None:
+        """Decide on the lines that bear no mark. `is_unknown` is said of the night's form."""
         if self._difference is None:
             return
         if diary.is_written:
@@ -62,12 +88,13 @@ class Promotions:
                 if entry.lines[-1] not in self._came:
                     self._promote(entry, "")
         self._find_compacted()
-        replaced = sum(diary.counts[MERGED:]) if diary.counts else 0
+        replaced = sum(diary.counts[1:]) if diary.counts else 0
         found = sum(n for (_, deed), n in self._deeds.items() if deed in (MERGED, SUPERSEDED))
-        is_claimed = diary.is_written and (diary.is_foreign or diary.counts or diary.promoted)
-        if is_rewritten_with_it and is_claimed and (diary.is_foreign or not self._came):
+        is_unmarked = bool(diary.counts or diary.promoted) and not self._came
+        is_one_write = is_live and bool(self._came and self._unexplained)
+        if self.names_dreaming or is_one_write or (is_with_diary and (is_unknown or is_unmarked)):
             self._claim_the_rest()
-        elif is_rewritten_with_it and replaced > found and not diary.names_losses:
+        elif is_with_diary and replaced > found and not diary.names_losses:
             self._went = dict.fromkeys(self._difference.removed, "") | self._went
 
     def in_turns(self, turn: Callable[[str | None], int]) -> dict[int, Edit]:
@@ -80,10 +107,29 @@ class Promotions:
         went = self._went
         return self._difference.in_turns(lambda n: turn(went.get(n)), lambda n: turn(came.get(n)))
 
-    def tally(self, turn: Callable[[str], int], number: int) -> list[int]:
-        """How many entries the night of that turn added, merged, superseded and dropped."""
-        own = [(deed, n) for (night, deed), n in self._deeds.items() if turn(night) == number]
-        return [sum(n for deed, n in own if deed == each) for each in range(DROPPED + 1)]
+    def told(self, turn: Callable[[str], int], number: int, counts: Sequence[int] | None) -> str:
+        """What the night of that turn did. `counts` are its diary's, which knows best."""
+        deeds: Counter[str] = Counter()
+        for (night, deed), count in self._deeds.items():
+            deeds[deed] += count * (turn(night) == number)
+        if counts:
+            deeds[ADDED], deeds[MERGED], deeds[SUPERSEDED] = counts
+        return ", ".join(f"{deeds[deed]:,} {deed}" for deed in _DEEDS if deeds[deed])
+
+    @cached_property
+    def _new_comments(self) -> set[str]:
+        if self._difference is None:
+            return set()
+        old, new = ("\n".join(side) for side in (self._difference.old, self._difference.new))
+        return set(_COMMENT.findall(new)) - set(_COMMENT.findall(old))
+
+    @cached_property
+    def _lost_texts(self) -> set[str]:
+        return {entry.said for entry in self._lost}
+
+    @property
+    def _unexplained(self) -> list[_Entry]:
+        return [entry for entry in self._lost if entry.lines[-1] not in self._went]
 
     def _promote(self, entry: _Entry, night: str) -> None:
         assert self._difference
@@ -114,7 +160,7 @@ class Promotions:
         assert self._difference
         entries = _entries(self._difference.new)
         new = {e.said for e in entries if e.lines[-1] in self._added - self._came.keys()}
-        old = {entry.said for entry in self._lost if entry.lines[-1] not in self._went}
+        old = {entry.said for entry in self._unexplained}
         self._deeds["", ADDED] += len(new - old)
         self._deeds["", DROPPED] += len(old - new)
         self._came = dict.fromkeys(self._added, "") | self._came
@@ -133,9 +179,12 @@ def _entries(lines: Sequence[str]) -> Iterator[_Entry]:
             if _HEADING.match(line):
                 heading = number if SECTION.match(line) else heading if _GROUP.match(line) else -1
             elif line.strip() and not line.startswith("<!--"):
-                said = normalise(line).lower()
-                yield _Entry(range(first, number + 1), said, key, lineage, heading)
+                yield _Entry(range(first, number + 1), _said(line), key, lineage, heading)
             first, key, lineage = number + 1, "", ""
+
+
+def _said(line: str) -> str:
+    return normalise(line).lower()
 
 
 def _keys(lines: list[str]) -> list[object]:

@@ -2,13 +2,13 @@
 
 import hashlib
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
 from ...model.change import Change
-from ...model.episodes import Episode
+from ...model.episodes import Episode, Sight
 from ...model.links import pointer, short_pointer
 from ...model.paths import real_path, relative, slug
 from ...model.snapshot import Entry, NewEntry, Role
@@ -92,8 +92,8 @@ class Filing(TopicMemory):
     def link_to(self, path: Path, source: Path) -> str:
         return relative(path, source.parent)
 
-    def episodes(self, change: Change, written: Mapping[Path, float]) -> Sequence[Episode]:
-        return dreaming.episodes(change, self.home.workspace, self.home.pad, written)
+    def episodes(self, change: Change, sight: Sight) -> Sequence[Episode]:
+        return dreaming.episodes(change, self.home.workspace, self.home.pad, sight)
 
     def refusal(self, path: Path) -> str:
         """We only look at its lock: one that a crash of ours left would stop all dreaming."""
