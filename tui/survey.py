@@ -40,7 +40,7 @@ class Survey:
             memory.agent.key: self._state(memory, budgets, tokenizer, suspects)
             for memory, budgets in self.sites.memories(suspects)
         }
-        if states != self.states:
+        if self._has_read or states != self.states:
             self.states = self._in_company(states)
         has_read, self._has_read = self._has_read, False
         return has_read

@@ -59,11 +59,12 @@ class Timeline:
             gists = opened.recorder.lookout.rewrites.gists()
         return [replace(op, warnings=tuple(gists.get(op.id, ()))) for op in found]
 
-    def latest_decision(self, agents: Sequence[str], partners: Sequence[str] = ()) -> int:
-        """That of the first agent that has one. `partners` count as one with the very first."""
+    def latest_decision(self, agents: Sequence[str]) -> int:
+        """That of the first agent that has one, or whose files one of its partners changed."""
         with self._archive.session() as opened:
-            for group in ([agents[0], *partners], *([agent] for agent in agents[1:])):
-                if number := opened.store.history.latest_decision(group, self._survey.states):
+            for agent in agents:
+                partners = self._survey.states[agent].company.partners()
+                if number := opened.store.history.latest_decision(agent, partners):
                     return number
         raise RefusedError("There is nothing of Sevenfold's to undo.")
 

@@ -14,6 +14,7 @@ from .curate.rewrites import RewriteIdea
 from .curate.sequence import in_sequence
 from .curate.state import MemoryState
 from .curate.submitted import SubmittedIdea
+from .curate.turns import as_reviewer
 from .curate.twins import Twins, all_subjects, subjects_with_twins, twins_in
 from .model.blocks import Block
 from .model.decisions import PINS, pin_of
@@ -90,14 +91,10 @@ class Workspace(Overview):
             opened.inbox.approving(current, comment)
             return opened.applier.approve(steps)
 
-    def approve_lossless(
-        self, agent: str, queue: Queue, *, with_partners: bool = False
-    ) -> Operation | None:
-        with self._archive.writing(agent) as (opened, state):
-            for partner in state.company.partners():
-                self._survey.reread(partner)
+    def approve_lossless(self, agent: str, queue: Queue) -> Operation | None:
+        with self._archive.writing(agent) as (opened, _):
             curator = self.curator(agent)
-            if steps := curator.lossless(queue, with_partners=with_partners):
+            if steps := curator.lossless(queue):
                 return opened.applier.approve(steps)
             own = (p for p in curator.queue(queue) if not isinstance(p.idea, SubmittedIdea))
             if blocked := next((p.blocked for p in own if p.blocked), ""):
@@ -148,7 +145,7 @@ class Workspace(Overview):
             ledger = opened.store.ledger
             ledger.clear_rejections(agent, queue)
             if rejected := ledger.rejected():
-                subjects = all_subjects(state.snapshot, queue, _twins(opened, state))
+                subjects = all_subjects(as_reviewer(state).snapshot, queue, _twins(opened, state))
                 ledger.take_back(rejected.intersection(subjects))
             opened.store.submissions.reopen(agent, queue)
 
@@ -168,16 +165,10 @@ class Workspace(Overview):
         return self.apply_unseen(self.to_undo(number, name), self.timeline.undoing)
 
     def to_undo(self, number: int | None = None, name: str | None = None) -> Happening:
-        """By default our latest operation that still stands, the main agent's first.
-
-        Those that share a file with the main one count as one with it.
-        """
+        """By default our latest operation that still stands, the main agent's first."""
         self.record()
         agents = self.keys(name)
-        if number is None:
-            partners = [] if name else self.states()[0].company.partners()
-            number = self.timeline.latest_decision(agents, partners)
-        return self.timeline.happening([number], agents)
+        return self.timeline.happening([number or self.timeline.latest_decision(agents)], agents)
 
     def apply_unseen(
         self,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..curate.curator import Curator
 from ..curate.pins import covered
+from ..curate.turns import as_reviewer
 from ..model.blocks import Block, Kind
 from ..model.snapshot import Entry
 from ..model.visible import counted
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 async def toggle_pin(app: "SevenfoldApp", subject: object) -> None:
     block = subject.block if isinstance(subject, Entry) else subject
-    blocks = covered(app.state.snapshot, block) if isinstance(block, Block) else []
+    blocks = covered(as_reviewer(app.state).snapshot, block) if isinstance(block, Block) else []
     if not blocks:
         app.say("Select a note or a section of the pad or the identity, or a codex entry.")
         return

@@ -41,9 +41,7 @@ def run(options: Namespace) -> int:
     if options.all:
         comment_for(options, [])
         agent = workspace.states(options.agent)[0].agent
-        operation = workspace.approve_lossless(
-            agent.key, Queue(options.queue), with_partners=not options.agent
-        )
+        operation = workspace.approve_lossless(agent.key, Queue(options.queue))
     else:
         proposals = by_id(workspace, options, options.ids)
         check_one_operation(proposals, "proposals", "Approve")
@@ -54,8 +52,8 @@ def run(options: Namespace) -> int:
         warn_of_shortfalls([curator] if queue is Queue.TRIM else [])
         if left := next((proposal for proposal in curator.queue(queue) if proposal.outside), None):
             warn(f"{left.id} is left: it writes {left.outside[0]}, outside the memory.")
-        for other in [] if options.agent else workspace.curators()[1:]:
-            _tell_of_the_rest(other, curator, queue)
+        for other in [] if options.agent else curator.state.company.partners():
+            _tell_of_the_rest(workspace.curator(other), curator, queue)
     return 0
 
 

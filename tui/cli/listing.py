@@ -96,9 +96,6 @@ def by_id(
 ) -> list[Proposal]:
     """With `stale_too`, a submitted one is found by an id that it had before its file changed."""
     curators = workspace.curators(options.agent)
-    if options.agent:  # An id of a shared file holds with any agent that loads it.
-        company = curators[0].state.company
-        curators += (workspace.curator(other.key) for other in company.others(*company.files))
     submitted = [proposal for curator in curators for proposal in curator.submitted]
     found = {old: each for each in submitted for old in _former_ids(each) if stale_too}
     found |= {proposal.id: proposal for proposal in submitted}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..curate import pins
 from ..curate.curator import Curator
+from ..curate.turns import as_reviewer
 from ..model.blocks import Block, Kind, normalise
 from ..model.errors import UsageError
 from ..model.snapshot import Entry
@@ -30,7 +31,7 @@ def run(options: Namespace) -> int:
         raise UsageError("Say what to unpin.", "`sevenfold pin` lists what is pinned.")
     workspace = open_workspace(options)
     curator = workspace.curator(workspace.keys(options.agent)[0])
-    agent, snapshot = curator.state.agent, curator.state.snapshot
+    agent, snapshot = curator.state.agent, as_reviewer(curator.state).snapshot
     found = (
         block for place in options.places for block in blocks_at(curator, place, options.folder)
     )
@@ -53,7 +54,8 @@ def run(options: Namespace) -> int:
 
 
 def blocks_at(curator: Curator, place: str, folder: Path) -> list[Block]:
-    state, subject = locate([curator], place, folder, phrases=True)
+    reviewer = Curator(as_reviewer(curator.state), curator.decisions)
+    state, subject = locate([reviewer], place, folder, phrases=True)
     found = pins.covered(state.snapshot, subject.block if isinstance(subject, Entry) else subject)
     if not found:
         raise UsageError(f"There is nothing at {place} that could be proposed, or pinned.")

@@ -1,7 +1,6 @@
 """Decline proposals. Each stays away until its text changes."""
 
 from argparse import ArgumentParser, Namespace
-from itertools import product
 
 from ..curate.proposal import Queue
 from ..curate.rewrites import RewriteIdea
@@ -40,10 +39,9 @@ def run(options: Namespace) -> int:
                 f"then `sevenfold reject {proposal.id} --revert`.",
             )
     if options.clear:
-        state = workspace.states(options.agent)[0]
-        agents = [state.agent.key, *([] if options.agent else state.company.partners())]
-        for agent, queue in product(agents, [Queue(options.queue)] if options.queue else Queue):
-            workspace.clear_rejections(agent, queue)
+        agent = workspace.states(options.agent)[0].agent
+        for queue in [Queue(options.queue)] if options.queue else Queue:
+            workspace.clear_rejections(agent.key, queue)
     if options.json:
         # A rejection changes no file, so it is no operation.
         emit_json({"operation": None, "rejected": [proposal.id for proposal in proposals]})

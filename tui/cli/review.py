@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from ..curate.followable import obstacle
 from ..curate.proposal import Idea, Proposal, Queue
 from ..curate.rewrites import RewriteIdea
 from ..curate.submitted import SubmittedIdea
@@ -14,7 +15,7 @@ from ..model.visible import counted, one_line
 from .listing import add_selection, by_id, listed
 from .operations import report_alerts
 from .options import open_workspace
-from .output import emit, emit_json, tokenizer_json, warn_of_shortfalls
+from .output import emit, emit_json, tokenizer_json, warn, warn_of_shortfalls
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -39,6 +40,9 @@ def run(options: Namespace) -> int:
         options.merge or options.verdict or options.ids
     ):
         warn_of_shortfalls(curators)
+    for state in (curator.state for curator in curators):
+        if why := obstacle(state.memory, options.verdict or options.queue):
+            warn(f"{state.agent.name}: {why}")
     alerts = report_alerts(workspace, options)
     by_agent = {curator.state.agent.key: curator for curator in curators}
     batches = [by_agent.get(p.state.agent.key, curators[0]).batch_of(p) for p in proposals]
@@ -136,7 +140,7 @@ def _statements_json(receipt: Receipt) -> list[dict[str, object]]:
 
 def proposal_json(proposal: Proposal, batch: Batch | None = None) -> dict[str, object]:
     idea, receipt = proposal.idea, proposal.receipt
-    is_quote = isinstance(idea, SubmittedIdea)
+    sharers = [agent.name for agent in proposal.shared_with]
     return {
         "id": proposal.id,
         "queue": idea.queue,
@@ -144,8 +148,7 @@ def proposal_json(proposal: Proposal, batch: Batch | None = None) -> dict[str, o
         "title": idea.title,
         "verdict": idea.verdict,
         "batch": batch and str(batch.id),
-        "reason": idea.reason if is_quote else f"{idea.reason} {proposal.sharing}".rstrip(),
-        "shared_with": [agent.name for agent in proposal.shared_with],
+        "reason": idea.reason,
         "effect": proposal.effect,
         "sources": proposal.sources,
         "tokens_saved": receipt.tokens_saved,
@@ -157,6 +160,7 @@ def proposal_json(proposal: Proposal, batch: Batch | None = None) -> dict[str, o
         "waits_for": proposal.waits_for or None,
         "blocked": proposal.blocked or None,
         "cautions": idea.cautions,
+        **({"shared_with": sharers} if sharers else {}),
         **idea.details(),
         "diff": _diff(proposal),
     }

@@ -1,14 +1,13 @@
 """The three queues of one agent at one moment."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from ..model.blocks import Block
 from ..model.change import Change
-from ..model.company import SharedFile
 from ..model.decisions import Batch, Decisions
 from ..model.errors import UsageError
 from ..model.layers import LOADED_WHOLE, Level
@@ -17,9 +16,7 @@ from . import drafted, merge, redo, rewrites, submitted, trim, turns, verdicts
 from .p6 import Classifier
 from .panel import Panel, is_over
 from .proposal import Idea, Proposal, Queue, Verdict, work_out
-from .sequence import Progress
-from .sequence import combined as combined
-from .sequence import in_sequence as in_sequence
+from .sequence import Progress, combined
 from .state import MemoryState
 from .suggestion import Suggestion
 
@@ -35,6 +32,7 @@ class Curator:
         self.state = state
         self.decisions = decisions
         self._key, self._panel = state.agent.key, panel or Panel({})
+        self._listings: dict[Queue, list[Idea]] = {}
         self._own: dict[Queue, list[Proposal]] = {}
         self._queues: dict[Queue, list[Proposal]] = {}
 
@@ -60,9 +58,6 @@ class Curator:
         file = self.state.company.file(path)
         return (self._panel.planner(file) if file else None) or self
 
-    def partners(self) -> list["Curator"]:
-        return [self._panel[key] for key in self.state.company.partners() if key in self._panel]
-
     def after(self, change: Change) -> "Curator":
         return Curator(self.state.after(change), self.decisions, self._panel.after(change))
 
@@ -71,13 +66,17 @@ class Curator:
 
     @cached_property
     def waiting(self) -> int:
-        """The length of its `own` three queues, without working out their diffs."""
-        return sum(1 for queue in Queue for _ in self._listed(queue))
+        """The length of all three queues, without working out their diffs."""
+        theirs = (
+            i for queue in Queue for peer in self._lenders(queue) for i in peer._listed(queue)
+        )
+        return sum(map(self._bears, theirs)) + sum(len(self._listed(queue)) for queue in Queue)
 
     @property
     def inputs(self) -> tuple[object, ...]:
         """What the queues depend on. A status file that changes every second is not among it."""
-        return self.own_inputs, self.state.company, [*map(self._panel.inputs, self._shared)]
+        company = self.state.company
+        return self.own_inputs, company, [*map(self._panel.inputs, company.reviewed)]
 
     @cached_property
     def own_inputs(self) -> tuple[object, ...]:
@@ -89,15 +88,18 @@ class Curator:
     @property
     def shortfall(self) -> str:
         """Why the trim queue is empty although a limit is broken, or ""."""
-        theirs = (i for peer in self._lenders(Queue.TRIM) for i in peer._ideas(Queue.TRIM))
-        ideas = chain(self._ideas(Queue.TRIM), filter(self._bears, theirs))
-        return "" if next(ideas, None) else trim.shortfall(self.state)
+        return "" if next(self._in_bulk(Queue.TRIM), None) else trim.shortfall(self.state)
 
     @property
     def submitted(self) -> list[Proposal]:
         """Those of all queues that an agent or a model put there, without working out the rest."""
-        found = (submitted.ideas(queue, self.state, self.decisions) for queue in Queue)
-        return [work_out(idea, self.state) for ideas in found for idea in ideas]
+        return [
+            work_out(idea, each.state)
+            for queue in Queue
+            for each in (*self._with_cases, self)
+            for idea in submitted.ideas(queue, each.state, each.decisions)
+            if each is self or self._bears(idea)
+        ]
 
     def batch_of(self, proposal: Proposal) -> Batch | None:
         is_note = proposal.idea.queue is Queue.P6
@@ -106,8 +108,9 @@ class Curator:
 
     def earlier_trims(self) -> Iterator[Proposal]:
         """Trims that an earlier listing may have shown, and that would still do the same."""
-        ideas = trim.alternatives(self._left_to_plan, self.decisions)
-        return (work_out(idea, self.state) for idea in ideas)
+        for each in (self, *self._lenders(Queue.TRIM)):
+            ideas = trim.alternatives(each._left_to_plan, each.decisions)
+            yield from (work_out(i, each.state) for i in ideas if each is self or self._bears(i))
 
     def classify(self, note: Block) -> Proposal:
         """The suggested verdict for any note, waiting or not."""
@@ -147,14 +150,11 @@ class Curator:
             raise UsageError(f"{problem} is called {name!r}.", "Give its id, title or file name.")
         return found[0]
 
-    def lossless(self, queue: Queue, *, with_partners: bool = False) -> list[Proposal]:
-        """The queue's lossless proposals, each worked out after the last, until none is left.
-
-        `with_partners` adds what other agents propose in a layer that they share with this one.
-        """
+    def lossless(self, queue: Queue) -> list[Proposal]:
+        """The queue's lossless proposals, each worked out after the last, until none is left."""
         progress, curator, taken = Progress(), self, set()
         while True:
-            ideas = [*curator._in_bulk(queue, with_partners)]
+            ideas = [*curator._in_bulk(queue)]
             done = len(progress.steps)
             for key, idea in (pair for pair in ideas if pair[1].subjects not in taken):
                 state = progress.state_of(self._peer(key).state)
@@ -200,64 +200,56 @@ class Curator:
     @cached_property
     def _left_to_plan(self) -> MemoryState:
         """The memory after the plans of the agents before it, less the files that those take."""
-        spared, earlier = set(), {}
-        for file in self._shared:
+        taken, earlier = set(), {}
+        for file in self.state.company.reviewed:
             own = file.holders[self._key]
-            if own.level not in LOADED_WHOLE or not own.curates:
-                continue
-            if self._key not in file.proposers:
-                spared.add(own.path)
-            elif planner := self._panel.planner(file, before=self._key):
-                spared.add(own.path)
+            may_plan = own.level in LOADED_WHOLE and self._key in file.proposers
+            if may_plan and (planner := self._panel.planner(file, before=self._key)):
+                taken.add(own.path)
                 earlier[planner] = planner.outcome
         edits = tuple(edit for change in earlier.values() for edit in change.edits)
-        return turns.sparing(self.state.after(Change(edits)), spared)
+        return turns.as_proposer(turns.sparing(self.state.after(Change(edits)), taken))
 
     @cached_property
-    def _shared(self) -> list[SharedFile]:
-        """The shared files whose proposals it shows: one that it only loads, if that costs it."""
-        company = self.state.company
-        if not company.files or not is_over(self.state):
-            return company.curated
-        holders = ((file, file.holders[self._key]) for file in company.files.values())
-        return [file for file, own in holders if own.curates or own.level in LOADED_WHOLE]
+    def _with_cases(self) -> list["Curator"]:
+        """The others that have a rewrite, a submission or an overwritten change waiting."""
+        files = self.state.company.reviewed
+        return self._peers(key for file in files for key in self._panel.having_cases(file))
 
     def _peer(self, key: str) -> "Curator":
         return self._panel[key] if key != self._key and key in self._panel else self
 
+    def _peers(self, keys: Iterable[str]) -> list["Curator"]:
+        return [peer for peer in map(self._peer, dict.fromkeys(keys)) if peer is not self]
+
     def _lenders(self, queue: Queue) -> list["Curator"]:
-        keys: dict[str, None] = {}
-        for file in self._shared:
-            keys |= dict.fromkeys(self._panel.having_cases(file))
-            if queue is not Queue.TRIM:
-                keys |= {file.steward: None} if file.holders[self._key].curates else {}
-            elif planner := self._panel.planner(file):
-                keys[planner._key] = None
-        return [self._panel[key] for key in keys if key != self._key and key in self._panel]
+        """The others that may propose something for its files."""
+        files = self.state.company.reviewed
+        if queue is Queue.TRIM:
+            keys = [planner._key for planner in map(self._panel.planner, files) if planner]
+        else:
+            keys = [file.steward for file in files]
+        return self._peers([*(peer._key for peer in self._with_cases), *keys])
 
     def _bears(self, idea: Idea) -> bool:
         """Whether another agent's idea is about this one's files alone."""
         return bool(idea.paths) and all(map(self.state.company.file, idea.paths))
 
-    def _in_bulk(self, queue: Queue, with_partners: bool) -> Iterator[tuple[str, Idea]]:
+    def _in_bulk(self, queue: Queue) -> Iterator[tuple[str, Idea]]:
         for peer in self._lenders(queue):
             yield from ((peer._key, idea) for idea in filter(self._bears, peer._ideas(queue)))
         yield from ((self._key, idea) for idea in self._ideas(queue))
-        for peer in self.partners() if with_partners else ():
-            files = (f for f in self.state.company.curated if peer._key in f.holders)
-            levels = {file.holders[peer._key].level for file in files}
-            for idea in peer._ideas(queue):
-                if idea.paths and levels.issuperset(map(peer.state.snapshot.level_of, idea.paths)):
-                    yield peer._key, idea
 
     @cached_property
     def _redone(self) -> list[Idea]:
         return [idea for queue in Queue for idea in redo.ideas(queue, self.state, self.decisions)]
 
-    def _listed(self, queue: Queue) -> Iterator[Idea]:
+    def _listed(self, queue: Queue) -> list[Idea]:
         """Someone waits for the answer to a submitted one. None is ever approved in bulk."""
-        yield from submitted.ideas(queue, self.state, self.decisions)
-        yield from islice(self._ideas(queue), LONGEST[queue])
+        if queue not in self._listings:
+            first = submitted.ideas(queue, self.state, self.decisions)
+            self._listings[queue] = [*first, *islice(self._ideas(queue), LONGEST[queue])]
+        return self._listings[queue]
 
     def _ideas(self, queue: Queue) -> Iterator[Idea]:
         """What was approved and then overwritten comes first, and is not proposed twice."""

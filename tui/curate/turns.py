@@ -18,7 +18,7 @@ from .trim_step import forecast
 def without_others_notes(state: MemoryState, decisions: Decisions) -> Decisions:
     """A new note in a shared file waits with its steward, and is not even weighed here."""
     company = state.company
-    notes = state.snapshot.notes.values() if company.curated else ()
+    notes = state.snapshot.notes.values() if company.reviewed else ()
     theirs = [n for n in notes if decisions.is_new(n.id) and not company.speaks_for(n.path)]
     if not theirs:
         return decisions
@@ -52,13 +52,30 @@ def outcome(state: MemoryState, plan: Sequence[Idea]) -> Change:
 
 def sparing(state: MemoryState, paths: Collection[Path]) -> MemoryState:
     """The memory, with these files counted in its meters and left out of its plan."""
+    return _curating(state, paths, curated=False)
+
+
+def as_proposer(state: MemoryState) -> MemoryState:
+    """Sparing the files that only the runtime that writes them knows how to change."""
+    company = state.company
+    return sparing(state, [path for path in company.files if not company.may_propose(path)])
+
+
+def as_reviewer(state: MemoryState) -> MemoryState:
+    """With the notes of the files that it only quotes, and yet is shown proposals for."""
+    own = (file.holders[state.agent.key] for file in state.company.reviewed)
+    return _curating(state, [each.path for each in own if not each.curates], curated=True)
+
+
+def _curating(state: MemoryState, paths: Collection[Path], *, curated: bool) -> MemoryState:
     if not paths:
         return state
     layers = tuple(
         replace(
             layer,
             documents=tuple(
-                replace(doc, curated=False) if doc.path in paths else doc for doc in layer.documents
+                replace(doc, curated=curated) if doc.path in paths else doc
+                for doc in layer.documents
             ),
         )
         for layer in state.snapshot.layers

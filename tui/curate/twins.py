@@ -55,11 +55,14 @@ def between(own: Document, other: Document) -> dict[str, list[Block]]:
 
 
 def twins_in(snapshot: Snapshot, other_names: Callable[[Path], Iterable[Path]]) -> Twins:
+    """Both ways, since a block may come from another agent's proposal."""
     found: dict[str, list[Block]] = defaultdict(list)
     for _, document in snapshot.documents():
         for name in other_names(document.path):
-            for key, blocks in between(document, renamed(document, name)).items():
-                found[key] += blocks
+            for own, twin in zip(document.blocks, renamed(document, name).blocks, strict=True):
+                if own.is_note:
+                    found[own.id].append(twin)
+                    found[twin.id].append(own)
     return dict(found)
 
 
@@ -96,7 +99,8 @@ def all_subjects(snapshot: Snapshot, queue: Queue, twins: Twins) -> Iterator[str
     for note in snapshot.notes.values():
         for subject in _SUBJECTS.get(queue, ()):
             yield from map(subject, (note, *twins.get(note.id, ())))
-    for _, document in snapshot.documents() if queue is Queue.TRIM else ():
+    documents = (doc for _, doc in snapshot.documents() if doc.curated and queue is Queue.TRIM)
+    for document in documents:
         names = {twin.path for block in document.blocks for twin in twins.get(block.id, ())}
         for each in (document, *(renamed(document, name) for name in names)):
             yield from (section.subject for section in sections_of(each, Decisions(), Filed(())))

@@ -22,6 +22,8 @@ class Holder:
     curates: bool
     is_native: bool
     """Its runtime writes the file, in a way that only its own moves are sure to keep."""
+    is_cut: bool = False
+    """Its runtime drops some of the file."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,22 @@ class SharedFile:
     def steward(self) -> str:
         """The agent that records its edits and classifies its notes. "" if none curates it."""
         return self.proposers[0] if self.proposers else ""
+
+    @cached_property
+    def reviewers(self) -> list[str]:
+        """The agents whose queues show its proposals.
+
+        One that only quotes it is among them if the file is part of its identity, and would else
+        be curated out of its sight, by another runtime.
+        """
+        if not self.steward:
+            return []
+        runtime = self.holders[self.steward].agent.runtime
+        return [
+            key
+            for key, each in self.holders.items()
+            if each.curates or (each.level is Level.IDENTITY and each.agent.runtime != runtime)
+        ]
 
     @cached_property
     def names(self) -> frozenset[Path]:
@@ -75,8 +93,10 @@ class Company:
         return [*{x.agent.key: x.agent for x in holders if x.agent.key != self.agent}.values()]
 
     def also_loaded(self, *paths: Path) -> str:
-        """The names of the `others`, as a list in words. "" if there are none."""
-        names = [agent.name for agent in self.others(*paths)]
+        """The `others` in words, those first that get only a part. "" if there are none."""
+        cut = {x.agent.key for file in self._of(paths) for x in file.holders.values() if x.is_cut}
+        others = sorted(self.others(*paths), key=lambda agent: agent.key not in cut)
+        names = [agent.name + " (cut off at its limit)" * (agent.key in cut) for agent in others]
         if len(names) > _NAMED + 1:
             names = [*names[:_NAMED], f"{len(names) - _NAMED:,} others"]
         return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
@@ -92,18 +112,21 @@ class Company:
         found = dict.fromkeys(file.steward for file in self.files.values())
         return [key for key in found if key not in ("", self.agent)]
 
+    def may_propose(self, path: Path) -> bool:
+        return path not in self.files or self.agent in self.files[path].proposers
+
     def speaks_for(self, path: Path) -> bool:
         return path not in self.files or self.files[path].steward == self.agent
 
     @cached_property
-    def curated(self) -> list[SharedFile]:
-        """The pads, identities and entries that it could propose on, were it alone."""
-        return [file for file in self.files.values() if file.holders[self.agent].curates]
+    def reviewed(self) -> list[SharedFile]:
+        """Those whose proposals its queues show, whoever makes them."""
+        return [file for file in self.files.values() if self.agent in file.reviewers]
 
     def partners(self) -> list[str]:
-        """The others that curate a file with it."""
-        holders = (each for file in self.curated for each in file.holders.items())
-        return [*{key: None for key, each in holders if each.curates and key != self.agent}]
+        """The others that review a file with it."""
+        found = dict.fromkeys(key for file in self.reviewed for key in file.reviewers)
+        return [key for key in found if key != self.agent]
 
     def _of(self, paths: Iterable[Path]) -> list[SharedFile]:
         return list(filter(None, map(self.file, dict.fromkeys(paths))))

@@ -97,22 +97,15 @@ class History:
         sharers = {os.fsdecode(key) for (key,) in self._sql.execute(query, (operation,))}
         return next((agent for agent in agents if agent in sharers), None)
 
-    def latest_decision(self, agents: Collection[str], in_view: Collection[str]) -> int | None:
-        """One of `agents`, or one in a file that they share.
-
-        That of an agent that is not `in_view` counts only if it changed no file but theirs.
-        """
-        keys = [os.fsencode(agent) for agent in agents]
-        condition = _OF_AGENTS.format(marks=", ".join("?" * len(keys)))
-        query = f"{_SELECT} WHERE author = ? AND unfinished IS NULL AND {condition}"
-        rows = self._sql.execute(f"{query} ORDER BY id DESC", (Author.SEVENFOLD, *keys, *keys))
+    def latest_decision(self, agent: str, partners: Collection[str] = ()) -> int | None:
+        """Its own, or one that any of `partners` made in a file of its."""
+        query = f"{_SELECT} WHERE author = ? AND unfinished IS NULL AND {_OF_AGENTS}"
+        query = f"{query.format(marks='?')} ORDER BY id DESC"
+        rows = self._sql.execute(query, (Author.SEVENFOLD, *[os.fsencode(agent)] * 2))
+        makers = {agent, *partners}
         with contextlib.closing(rows):
-            for op in map(self._operation, rows):
-                if op.is_standing_decision and (
-                    op.description.agent in in_view or self._is_all_of(op.id, keys)
-                ):
-                    return op.id
-        return None
+            standing = (op for op in map(self._operation, rows) if op.is_standing_decision)
+            return next((op.id for op in standing if op.description.agent in makers), None)
 
     def touching(
         self, path: Path, author: Author | None = None, before: int = 0, most: int = -1
@@ -180,11 +173,6 @@ class History:
         query = f"SELECT ?1, before, after, mode FROM edits WHERE operation = ?2 AND {_SAME_FILE}"
         rows = self._sql.execute(f"{query} ORDER BY position", (os.fsencode(path), operation))
         return rows.fetchall()
-
-    def _is_all_of(self, operation: int, keys: Sequence[bytes]) -> bool:
-        query = f"SELECT edits.path, held.agent FROM edits {HOLDERS} WHERE operation = ?"
-        held = {path for path, agent in self._sql.execute(query, (operation,)) if agent in keys}
-        return all(row[0] in held for row in self._rows(operation) if row[1])
 
     def _edit(self, path: bytes, before: str | None, after: str | None, mode: int | None) -> Edit:
         return Edit(Path(os.fsdecode(path)), self._blobs.get(before), self._blobs.get(after), mode)

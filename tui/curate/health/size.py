@@ -11,7 +11,7 @@ from ...model.lines import line_count
 from ...model.receipt import Fate
 from ...model.snapshot import Document
 from ...model.visible import counted
-from .. import merge, tidying, trim
+from .. import merge, tidying, trim, turns
 from ..proposal import Idea
 from ..state import MemoryState
 from ..ways import in_turn
@@ -30,7 +30,7 @@ def limits(state: MemoryState, decisions: Decisions) -> Iterator[Finding]:
     for failure in oversize(state):
         if failure.level is not None:
             by_level.setdefault(failure.level, []).append(failure)
-    plan = cache(lambda: trim.plan(state, decisions))
+    plan = cache(lambda: trim.plan(turns.as_proposer(state), decisions))
     for level, own in by_level.items():
         first, snapshot = own[0], state.snapshot
         if level in LOADED_WHOLE:

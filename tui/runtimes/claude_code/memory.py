@@ -15,7 +15,7 @@ from ..assembly import Assembly
 from ..base import Rank, Shelf
 from ..disk import Disk
 from ..draft import Draft
-from ..notes import note_entries
+from ..notes import Notes, note_entries
 from ..reading import Reading
 from ..topic_folder import PAD_NAME, SHELVES, TopicFolder, codex_layer
 from ..topic_memory import TopicMemory
@@ -110,13 +110,13 @@ class ClaudeCodeMemory(TopicMemory):
         path = self.write_topic(draft, self._notes_beside(source), new, self._real(source))
         where = shown(path, self.agent.project)
         draft.destination = f"{where}, which has the same readers as {source.name}"
-        return short_pointer(new.title, self._link(path, source), new.summary)
+        return short_pointer(new.title, self._link(path, source), new.summary) + self._aside(source)
 
     def shelf(self, role: Role, source: Path) -> Shelf:
         if self.shares_readers_with_codex(source):
             return super().shelf(role, source)
         path = self._notes_beside(source) / SHELVES[role]
-        return Shelf(path, source, self._link(path, source))
+        return Shelf(path, source, self._link(path, source), aside=self._aside(source))
 
     def add_skill(self, draft: Draft, skill: NewEntry, source: Path) -> Path:
         home = self.home
@@ -222,6 +222,9 @@ class ClaudeCodeMemory(TopicMemory):
         """The user's own instructions are read from every project, so they link in full."""
         in_project = source.is_relative_to(self.agent.project)
         return relative(path, self._real(source).parent) if in_project else path.as_posix()
+
+    def _aside(self, source: Path) -> str:
+        return Notes.beside(source, self.agent.project).aside if source in self.shared else ""
 
     def _real(self, source: Path) -> Path:
         """A CLAUDE.md is often a link to the project's AGENTS.md, whose readers follow it too."""
