@@ -157,7 +157,8 @@ def test_a_trim_saves_what_it_says_keeps_every_line_and_is_undone(agent):
     assert tokens - agent.tokens() == done["tokens_saved"] > 0
     assert RULE[2:] in agent.sent()
     stored = b"".join(data for data, _ in agent.disk().values() if data).decode()
-    assert [line for line in PAD.splitlines() if line not in stored] == []
+    # A section's heading may become the title of the file that it goes to.
+    assert [line for line in PAD.replace("## ", "# ").splitlines() if line not in stored] == []
     assert [each["author"] for each in agent.json("log")["operations"]] == ["sevenfold"]
     agent.json("undo")
     assert agent.disk() == before

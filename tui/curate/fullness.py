@@ -1,4 +1,7 @@
-"""Whether a change takes a file over a limit that its runtime does not let it pass."""
+"""Files that a runtime keeps under a cap: when one is full, and what must not be done to one."""
+
+from collections import Counter
+from pathlib import Path
 
 from ..model.change import Change
 from ..model.diff import filled_lines
@@ -6,13 +9,17 @@ from ..model.layers import LOADED_WHOLE
 from ..model.limits import Limit, Pressure
 from .state import MemoryState
 
+#: The agent's own writes never break such a cap. From here on, a note or two would not fit.
+_FULL = 0.9
+
+
+def full_caps(state: MemoryState) -> list[Limit]:
+    return [limit for limit in _caps(state) if limit.fill >= _FULL]
+
 
 def overfilled(state: MemoryState, change: Change) -> str:
     """In a sentence, or "" if it fits. A file that is over already may stay as it is, or shrink."""
-    grown = [
-        edit.path for edit in change.edits if filled_lines(edit.after) - filled_lines(edit.before)
-    ]
-    if not (state.memory.when_overfull and grown):
+    if not (grown := _grown(state, change)):
         return ""
     before = {(limit.name, limit.paths): limit.used for limit in _caps(state)}
     for limit in _caps(state.after(change)):
@@ -23,5 +30,27 @@ def overfilled(state: MemoryState, change: Change) -> str:
     return ""
 
 
+def spoiled(state: MemoryState, change: Change) -> str:
+    """A fault that it would give such a file, or "". The agent's own tool would refuse it too."""
+    if not (grown := _grown(state, change)):
+        return ""
+    # A message names a line, which may shift. Its remedy stays the same.
+    known = Counter((problem.path, problem.remedy) for problem in state.snapshot.problems)
+    for problem in state.after(change).snapshot.problems:
+        known[problem.path, problem.remedy] -= 1
+        if problem.path in grown and problem.remedy and known[problem.path, problem.remedy] < 0:
+            return f"In {problem.path.name} afterwards, {problem.cause or problem.message}."
+    return ""
+
+
+def _grown(state: MemoryState, change: Change) -> list[Path]:
+    """The capped files that get a line that they did not have."""
+    capped = {path for limit in _caps(state) for path in limit.paths}
+    edits = (edit for edit in change.edits if edit.path in capped)
+    return [edit.path for edit in edits if filled_lines(edit.after) - filled_lines(edit.before)]
+
+
 def _caps(state: MemoryState) -> list[Limit]:
-    return [limit for level in LOADED_WHOLE for limit in state.snapshot[level].limits]
+    """Those that the agent is shown. Past the runtime's other limits, text is cut."""
+    limits = (limit for level in LOADED_WHOLE for limit in state.snapshot[level].limits)
+    return [limit for limit in limits if limit.leads and state.memory.when_overfull]

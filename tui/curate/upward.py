@@ -165,7 +165,7 @@ def _skill(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
         f"{when} {gist}" if when else f"Use when a task touches on this: {gist or subject}"
     )
     if len(description) > (room := state.memory.longest_skill_summary):
-        description = excerpt(f"{subject}: {gist}" if when else normalise(parcel.text), room)
+        description = excerpt(when or normalise(parcel.text), room)
         if not when and (label := _LABEL.match(gist)):
             words = _skill_name(label[1], 40) or words
     card = NewEntry("-".join(words.split("-")[:_NAME_WORDS]), description.strip(), "")
