@@ -99,8 +99,11 @@ def test_a_file_that_is_not_utf8_can_take_the_other_down(cli, project, version, 
     assert "bad encoding" in cli.problems()["MEMORY.md"]
 
 
-def test_a_byte_order_mark_blocks_the_first_entry_until_a_later_version(cli, project):
+def test_a_byte_order_mark_blocks_the_first_entry_only_in_a_version_known_to(cli, project):
     home(project, "\ufeffa\n§\nb")
+    assert (cli.show(1), cli("check").status) == ("a\n§\nb", 0)
+    assert "0.19.0 blocks the first entry" in cli.problems()["MEMORY.md"]
+    write(project / ".update_check", '{"ver": "0.19.0"}')
     assert cli.show(1).startswith("[BLOCKED: MEMORY.md entry")
     assert "byte-order mark" in cli.problems()["MEMORY.md"]
     write(project / ".update_check", '{"ver": "0.20.1"}')

@@ -12,6 +12,7 @@ from ..assembly import document
 from ..files import File
 from .entries import ENTRIES
 from .frozen import PAD_TITLE, PROFILE_TITLE, RULE, findings_in
+from .install import CHECKED_VERSION
 from .scene import Loaded, Scene, text_of
 from .settings import is_number
 
@@ -20,7 +21,12 @@ _MARKER = (
     "[BLOCKED: {} entry contained threat pattern(s): {}. Removed from system prompt; "
     "use memory(action=remove) to delete the original.]"
 )
-_STUCK = "so Hermes's drift guard lets it replace or remove nothing in this file"
+_STUCK = "so Hermes's drift guard refuses its edits to this file"
+_MARK_FINDING = "invisible_unicode_U+FEFF"
+_MARK_IN_DOUBT = (
+    f"it starts with a byte-order mark, for which Hermes {CHECKED_VERSION} blocks the first entry. "
+    "The meter follows later versions, which skip it. Save the file without one."
+)
 _BLOCKED_SHOWN = 20
 
 
@@ -68,7 +74,8 @@ def _read(scene: Scene, store: _Store, file: File | None, failure: str) -> Loade
     name, cap = store.path.name, scene.settings.get("memory", store.setting)
     cap = cap if is_number(cap) else store.default
     text = (text_of(file) or "") if file else ""
-    text = text.removeprefix(BOM) if scene.install.is_later else text
+    is_marked = text.startswith(BOM)
+    text = text.removeprefix(BOM) if _skips_mark(scene, store) else text
     written = _entries(text)
     entries = list(dict.fromkeys(written))
     used = len(DELIMITER.join(entries))
@@ -82,6 +89,8 @@ def _read(scene: Scene, store: _Store, file: File | None, failure: str) -> Loade
         return _unloaded(kept, name, failure)
     for problem in _drift(scene, store, text, cap):
         scene.reading.note(problem)
+    if is_marked and not text.startswith(BOM) and not scene.install.version:
+        scene.reading.report(store.path, _MARK_IN_DOUBT)
     blocked = _blocked(scene, store, entries)
     for entry, findings in [*blocked.items()][:_BLOCKED_SHOWN]:
         _report(scene, store.path, _line_of(entry, text), findings)
@@ -96,6 +105,13 @@ def _read(scene: Scene, store: _Store, file: File | None, failure: str) -> Loade
     )
     sent = f"{RULE}\n{store.title} [{_usage(len(body), cap)}]\n{RULE}\n{body}" if body else ""
     return replace(kept, text=body, sent=sent, remarks=tuple(filter(None, remarks)))
+
+
+def _skips_mark(scene: Scene, store: _Store) -> bool:
+    """Of an unknown version that is assumed, unless its latest prompt shows otherwise."""
+    if scene.install.version:
+        return scene.install.is_later
+    return _MARK_FINDING not in scene.frozen.block(store.title)
 
 
 def _entries(text: str) -> list[str]:
@@ -132,7 +148,7 @@ def _blocked(scene: Scene, store: _Store, entries: list[str]) -> dict[str, tuple
 
 def _report(scene: Scene, path: Path, line: int, findings: tuple[str, ...]) -> None:
     cause, remedy = ", ".join(findings), "Reword it, or remove it."
-    if line == 1 and findings == ("invisible_unicode_U+FEFF",):
+    if line == 1 and findings == (_MARK_FINDING,):
         cause, remedy = "a byte-order mark", "Save the file as UTF-8 without a byte-order mark."
     elif all(name.startswith("invisible") for name in findings):
         remedy = "Remove that character. An emoji that joins several has one inside it."
