@@ -78,12 +78,9 @@ def _layer_json(state: MemoryState, meter: Meter) -> dict[str, object]:
 
 
 def _limit(limit: Limit) -> dict[str, object]:
-    return {
-        "name": limit.name,
-        "used": limit.used,
-        "limit": limit.cap,
-        "unit": limit.unit.value,
-    } | ({"paths": sorted(map(str, limit.paths))} if limit.paths else {})
+    found = {"name": limit.name, "used": limit.used, "limit": limit.cap, "unit": limit.unit.value}
+    on_files = {"paths": sorted(map(str, limit.paths)), "percent": round(limit.fill * 100)}
+    return found | on_files if limit.paths else found
 
 
 def _cut(path: Path, cut: Cut) -> dict[str, object]:

@@ -51,6 +51,8 @@ class Document:
     """Blocks that must stay where they are, because something else is reached through them."""
     attached: Mapping[int, str] = field(default_factory=dict, compare=False)
     """As `Form.attached`."""
+    caution: str = ""
+    """What any edit to it sets in train. A proposal that has one is never approved in bulk."""
 
     @property
     def loss(self) -> str:
@@ -97,6 +99,8 @@ class Entry:
     """A topic file to which nothing in the index leads."""
     is_cut: bool = False
     """The runtime lists only the start of its summary. `remark` says how much."""
+    applies_to: str = ""
+    """Where it holds, if not everywhere. Entries that differ in this are not offered as a merge."""
 
     @cached_property
     def block(self) -> Block:

@@ -1,7 +1,7 @@
 """What a runtime must provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import IntEnum
@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..model.change import Change
-from ..model.episodes import Episode
+from ..model.episodes import Episode, Sight
 from ..model.errors import RefusedError
 from ..model.paths import relative
 from ..model.snapshot import Agent, Entry, NewEntry, Role, Snapshot
@@ -77,6 +77,8 @@ class Memory(ABC):
     """The agents that its pads would be, had it not claimed them. Their history is its own."""
     former_names: frozenset[str] = frozenset()
     """What those would be called here. `--agent` takes these too."""
+    succeeds_plain = True
+    """False if a plain folder's pad is its own only on loan, so that the history stays behind."""
     hears_of_edits = "It gets an edit when it next loads its memory."
     """What to tell someone who wants to send word to an agent that has no inbox."""
     lacks_skills = ""
@@ -167,12 +169,12 @@ class Memory(ABC):
         """
         return ()
 
-    def episodes(self, change: Change, written: Mapping[Path, float]) -> Sequence[Episode]:
+    def episodes(self, change: Change, sight: Sight) -> Sequence[Episode]:
         """An outside change, in the parts that are one operation each, oldest first.
 
         Each follows on from the last, and together they are `change`. One with a summary is the
-        work of `routine`. It joins the last such operation if the two, put together, come back
-        from here as one. `written` says when each file was last written.
+        work of `routine`. It joins a recent operation if the two, put together, come back from
+        here as one run.
         """
         return [Episode(change)]
 
@@ -219,5 +221,7 @@ class Runtime:
     """The agent that would start here with no files, for `init`."""
     locks: Callable[[Path], Sequence[Path]] = lambda _: ()
     """As `Memory.locks`, for a file of an agent that is not open, such as one that is imported."""
+    refusal: Callable[[Path], str] = lambda _: ""
+    """As `Memory.refusal`, for such a file."""
     key_files: str = ""
     """A pattern for the ends of the paths of its files that hold keys, from after a slash."""
