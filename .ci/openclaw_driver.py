@@ -2,7 +2,7 @@
 
 The job holds `node`, `package` and `steps`. A step has one of:
   `args`    the words after `openclaw`, with `replies` for the mock: texts, or [tool, arguments];
-  `script`  a module for Node, which gets `input` as JSON on stdin and has `real(name)` in scope;
+  `script`  a module for Node, which gets `input` as JSON on stdin and has `real()` in scope;
   `write`   texts by path.
 Any step may have `env`. The answer has, for each step, `status`, `out`, `err` and `requests`.
 """
@@ -21,10 +21,10 @@ USAGE = {"prompt_tokens": 12_000, "completion_tokens": 34, "total_tokens": 12_03
 PRELUDE = """
 import fs from "node:fs";
 const input = JSON.parse(fs.readFileSync(0, "utf8"));
-async function real(name, prefix = "") {
+async function real(name, prefixes) {
   const dist = process.env.PACKAGE + "/dist/";
   for (const file of fs.readdirSync(dist)) {
-    if (!file.startsWith(prefix) || !/\\.m?js$/.test(file)) continue;
+    if (![prefixes].flat().some((p) => file.startsWith(p)) || !/\\.m?js$/.test(file)) continue;
     const exported = new RegExp(`^export \\\\{.*\\\\b${name} as (\\\\w+)`, "m");
     const found = exported.exec(fs.readFileSync(dist + file, "utf8"));
     if (found) return (await import(dist + file))[found[1]];
@@ -79,6 +79,7 @@ def run(step, job, server):
         "TMPDIR": os.path.abspath("tmp"),
         "TZ": "UTC",
         "OPENCLAW_NO_RESPAWN": "1",
+        "NODE_OPTIONS": "--max-semi-space-size=128",  # A fifth less time in a run this short.
         "NODE_DISABLE_COMPILE_CACHE": "1",
         **step.get("env", {}),
     }

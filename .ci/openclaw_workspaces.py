@@ -6,13 +6,56 @@ NAMES = "AGENTS SOUL TOOLS IDENTITY USER HEARTBEAT MEMORY".split()
 WORDS = "pear pump 🍐 👩‍🌾 果园 naïve \t \xa0 \u2028 \x1c \x85 <b> _pr contest".split(" ")
 SIGNS = "must,never,test,PR,owner,AGENTS.md,Secret,🔴,禁止,必須,commits,do  not".split(",")
 STARTS = ["", "", "- ", "- ", "  * ", "12. ", "## ", "####### ", "```", "> ", "-", "#"]
-COMMENTS = [" <!-- project: a/b -->", " <!-- importance: 7 -->", "\n<!-- openclaw-memory-x:1 -->"]
+PROJECT = "example.org/a/b"
+TAGS = ["a/b", PROJECT, "Example.ORG/a/b", f"{PROJECT}; a/b", f"{PROJECT};", ""]
+COMMENTS = [" <!-- importance: 7 -->", "\n<!-- openclaw-memory-x:1 -->", " <!--PROJECT :"]
+COMMENTS += [f" <!-- project: {tag} -->" for tag in TAGS]
+#: Each is an environment, a settings file below the home folder, and its text.
+INSTALLATIONS = [
+    ({}, ".openclaw/openclaw.json", "{}"),
+    ({}, ".clawdbot/clawdbot.json", "{agents: {defaults: {workspace: '~/clawd'}}}"),
+    (
+        {},
+        ".openclaw/openclaw.json",
+        """// Two agents
+        {agents: {defaults: {bootstrapMaxChars: 0x400, bootstrapTotalMaxChars: 5e3,}, list: [
+          {id: 'scout', bootstrapMaxChars: 700}, {id: "lead", default: true}]}}""",
+    ),
+    (
+        {"DESK": "desk"},
+        ".openclaw/openclaw.json",
+        """{agents: {defaults: {workspace: '~/all'}, list: [{id: 'main', default: true},
+          {id: 'b', bootstrapTotalMaxChars: 900}, {id: 'c', workspace: '~/${DESK}'}]}}""",
+    ),
+    (
+        {"OPENCLAW_PROFILE": "work", "OPENCLAW_STATE_DIR": "~/.openclaw-work"},
+        ".openclaw-work/openclaw.json",
+        "{agents: {list: [{id: 'a', default: true}, {id: 'b', bootstrapMaxChars: 9e4}]}}",
+    ),
+    (
+        {"OPENCLAW_CONFIG_PATH": "~/etc/claw.json5", "OPENCLAW_HOME": "~/other"},
+        "other/etc/claw.json5",
+        "{agents: {defaults: {bootstrapMaxChars: 300}}}",
+    ),
+]
+EARLIER_INSTALLATIONS = [
+    ({}, ".openclaw/openclaw.json", "{agents: {list: [{id: 'first'}, {id: 'Main'}]}}")
+]
+CURRENT_INSTALLATIONS = [
+    ({}, ".openclaw/openclaw.json", f"{{agents: {{{agents}}}}}")
+    for agents in (
+        "entries: {solo: {bootstrapMaxChars: 50}}",
+        "entries: {a: {}, b: {default: true, bootstrapTotalMaxChars: 70}}",
+        "ownership: 'explicit', entries: {main: {}, b: {}}",
+        "ownership: 'explicit', defaults: {workspace: '~/all'}, entries: {main: {}, b: {}}",
+    )
+]
 
 
 def line(random):
     count = random.choice([0, 0, 2, 6, 12, 70])
     words = [random.choice(SIGNS if random.random() < 0.04 else WORDS) for _ in range(count)]
-    comment = random.choice(COMMENTS) * (random.random() < 0.05)
+    comment = random.choice(COMMENTS) * (random.random() < 0.08)
     return random.choice(STARTS) * bool(count) + " ".join(words) + comment
 
 

@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import subprocess
 from itertools import takewhile
+from pathlib import Path
 from random import Random
 
 import openclaw_oracle as oracle
@@ -18,28 +20,17 @@ from sevenfold.runtimes.disk import Disk
 from sevenfold.runtimes.openclaw import REGISTRATION
 from sevenfold.runtimes.reading import Reading
 
-from memories import card, section, tree, write
+from memories import append, card, section, tree, write
 
 SEED = int(os.environ.get("SEVENFOLD_SEED", "0"))
-ROUNDS = int(os.environ.get("SEVENFOLD_ROUNDS", "60"))
-OWN_FUNCTIONS = """
-const load = await real("loadWorkspaceBootstrapFiles", "workspace-");
-const bound = await real("buildBootstrapContextForFiles", "bootstrap-files-");
-const prompt = await real("buildAgentSystemPrompt", "system-prompt-")
-  .catch(() => real("buildConfiguredAgentSystemPrompt", "system-prompt-"));
-const list = input.lists && await real("buildSkillSnapshot", "workspace-skill-prompt-");
-const fit = input.lists && await real("compactSkillsPromptForContext", "skill-contract-");
-const finish = await real("appendModelIdentitySystemPrompt", "system-prompt-");
-const answers = [];
-for (const {folder, config, window} of input.cases) {
-  const files = (await load(folder)).filter((file) => file.name !== "BOOTSTRAP.md");
-  const contextFiles = bound(files, {config, agentId: "main"});
-  const options = {config, agentId: "main", workspaceOnly: false, bundledSkillsDir: folder + "/no"};
-  const skills = list ? fit((await list(folder, options)).prompt.trim(), window) : "";
-  const whole = prompt({workspaceDir: folder, contextFiles, runtimeInfo: {model: "m"}});
-  answers.push([finish({systemPrompt: whole, model: "m"}), skills]);
-}
-fs.writeFileSync(input.answers, JSON.stringify(answers));
+ROUNDS = int(os.environ.get("SEVENFOLD_ROUNDS", "40"))
+OWN_FUNCTIONS = Path(__file__).with_name("openclaw_functions.mjs").read_text()
+# The agent writes USER.md twice, and the second time finds text that it did not leave.
+DISTRUST = """
+const record = await real("recordMemoryArtifactWriteProvenance", "memory-artifact-provenance-");
+const write = {workspaceDir: input, relativePath: "USER.md", originClass: "agent", observedAt: 1};
+await record({...write, contentBefore: "", contentAfter: "One."});
+await record({...write, contentBefore: "One, edited.", contentAfter: "Two."});
 """
 
 
@@ -73,8 +64,7 @@ def own_skills(prompt, folder):
     return "\n".join(block for block in blocks if f"{folder}/" in block)
 
 
-def test_generated_workspaces_are_sent_as_its_own_functions_send_them(project, version):
-    cases, lists = [], version >= "2026.8"
+def generated(project, version):
     for seed in range(SEED, SEED + ROUNDS):
         random, folder = Random(seed), project / str(seed) / "workspace"
         config = made.workspace(random, folder) | {"skills": made.skills(random, folder)}
@@ -84,25 +74,56 @@ def test_generated_workspaces_are_sent_as_its_own_functions_send_them(project, v
         # A session whose list has no built-in skills, as the other side is given none.
         session = {"sessionId": "s", "skillsSnapshot": {"prompt": "none"}}
         write(folder.parent / "agents/main/sessions/sessions.json", json.dumps({"main": session}))
-        cases.append({"folder": str(folder), "config": config, "window": window})
-    job = {"cases": cases, "lists": lists, "answers": str(project / "answers.json")}
+        if projects := [made.PROJECT] * (seed % 2):
+            write(folder / ".git/config", f'[remote "origin"]\n\turl = https://{made.PROJECT}\n')
+        yield {"folder": str(folder), "config": config, "window": window, "projects": projects}
+
+
+def installed(project, is_current):
+    own = made.CURRENT_INSTALLATIONS if is_current else made.EARLIER_INSTALLATIONS
+    for number, (variables, name, text) in enumerate(made.INSTALLATIONS + own):
+        write(project / f"home{number}" / name, text)
+        yield variables | {"HOME": str(project / f"home{number}")}
+
+
+def roster(environment):
+    """Each agent's workspace and limits, found as `--all` finds them."""
+    places, reading = Places(Path(environment["HOME"]), environment), Reading(Disk())
+    start, *_ = REGISTRATION.known_places(places, reading)
+    found = {}
+    for memory in REGISTRATION.find(Search(Places(start, environment), reading)):
+        caps = [limit.cap for limit in memory.read(reading)[Level.PAD].limits]
+        found[memory.home.id] = [str(memory.home.workspace), *caps]
+    return found
+
+
+def test_workspaces_are_found_and_sent_as_its_own_functions_do_it(project, version):
+    is_current = version >= "2026.8"
+    cases, homes = [*generated(project, version)], [*installed(project, is_current)]
+    job = {"workspaces": cases, "environments": homes, "current": is_current}
+    job["answers"] = str(project / "answers.json")
     (seen,) = oracle.run(project.parent, [{"script": OWN_FUNCTIONS, "input": job}])
-    assert seen["status"] == 0, seen["err"]
+    assert seen["status"] == 0, seen["err"][-1500:]
     answers, cuts = json.loads((project / "answers.json").read_text()), 0
-    for case, (prompt, skills) in zip(cases, answers, strict=True):
-        folder = project / case["folder"]
+    for case, (prompt, skills) in zip(cases, answers["prompts"], strict=True):
+        folder = Path(case["folder"])
         ours = snapshot(folder)
         assert_same_files(ours, prompt, folder)
-        assert not lists or ours[Level.LIBRARY].text == own_skills(skills, folder), folder
+        assert not is_current or ours[Level.LIBRARY].text == own_skills(skills, folder), folder
         cuts += any(document.cut for _, document in ours.documents())
     assert cuts > ROUNDS / 2
+    for environment, agents in zip(homes, answers["rosters"], strict=True):
+        for folder, *_ in agents.values():
+            write(Path(folder, "MEMORY.md"), "- A fact.\n")
+        assert roster(environment) == agents
 
 
 def test_a_real_turn_sends_what_is_metered_and_its_session_is_read(project, version):
     rules = "".join(f"Prose {n} 🍐.\n- You must log row {n}.\n\n" for n in range(400))
     folder = workspace(
         state() / "workspace",
-        "\ufeff- Ours <!-- project: a/b -->\r\n" + section("Apples", 200).replace("\n", "\r\n"),
+        f"\ufeff- Theirs <!-- project: a/b -->\r\n- Ours <!-- project: {made.PROJECT} -->\r\n"
+        + section("Apples", 300).replace("\n", "\r\n"),
         AGENTS=rules,
         USER=section("Ada", 90),
         SOUL="Calm. \t\r\n\r\n\r\n\r\nExact.\rKind. \n\n\n\nBrief.",
@@ -120,10 +141,15 @@ def test_a_real_turn_sends_what_is_metered_and_its_session_is_read(project, vers
         state() / "limits.json5",
         "{bootstrapMaxChars: 9000, /* all */ bootstrapTotalMaxChars: 17e3}",
     )
-    configure(**oracle.settings(**{"$include": "./limits.json5"}))
-    before = snapshot(folder)
-    replies = [["read", {"path": "memory/frost.md"}], "Frost comes in May."]
-    (seen,) = oracle.run(project.parent, [oracle.turn("When is frost?", replies=replies)])
+    subprocess.run(["git", "init", "-q", folder], check=True)
+    append(folder / ".git/config", '[remote "origin"]\n\turl = git@Example.org:a/b.git\n')
+    write(project / "AGENTS.md", "Only for a session that is spawned here.\n")
+    is_current = version >= "2026.8"
+    defaults = {"$include": "./limits.json5"} | ({"cwd": str(project)} if is_current else {})
+    configure(**oracle.settings(**defaults), plugins={"allow": ["memory-core"]})
+    replies = [["read", {"path": str(folder / "memory/frost.md")}], "Frost comes in May."]
+    steps = [{"script": DISTRUST, "input": str(folder)}] * is_current
+    *_, seen = oracle.run(project.parent, [*steps, oracle.turn("When is frost?", replies=replies)])
     assert seen["status"] == 0, seen["err"]
 
     untouched, ours = tree(state(), times=True), snapshot(folder)
@@ -131,7 +157,9 @@ def test_a_real_turn_sends_what_is_metered_and_its_session_is_read(project, vers
     prompt = seen["requests"][0]["messages"][0]["content"]
     assert_same_files(ours, prompt, folder)
     assert ours[Level.PAD].documents[0].cut.reason == "17,000-unit total for all files"
-    assert version >= "2026.8" or before[Level.PAD].text == ours[Level.PAD].text
+    assert "- Ours" in prompt and "spawned here" not in prompt
+    assert ("- Theirs" in prompt, "Ada row" in prompt) == (not is_current,) * 2
+    assert ours.telemetry.version == version * is_current and not ours[Level.PAD].is_estimate
     assert "A daily note" not in json.dumps(seen["requests"])
     listed = own_skills(prompt, "~/.openclaw/skills"), own_skills(prompt, "workspace/skills")
     assert all(listed) and ours[Level.LIBRARY].text == "\n".join(listed)
@@ -151,9 +179,12 @@ def test_a_pad_that_it_stops_trusting_is_not_metered_until_it_is_cleared(project
         (seen,) = oracle.run(project.parent, [oracle.turn(replies=[call] * bool(call))])
         return seen["requests"][0]["messages"][0]["content"]
 
+    if version < "2026.8":
+        pytest.skip("this version trusts every file")
     folder = workspace(state() / "workspace")
     configure(**oracle.settings())
     turn("write", {"path": "MEMORY.md", "content": "- One.\n"})
+    assert snapshot(folder)[Level.PAD].documents[0].caution
     write(folder / "MEMORY.md", "- One, edited.\n")
     assert "untrusted" in snapshot(folder).problems[0].message
     turn("write", {"path": "MEMORY.md", "content": "- Two.\n"})

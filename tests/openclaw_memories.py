@@ -1,6 +1,8 @@
 """OpenClaw workspaces, written to real folders."""
 
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from memories import ENTRIES, PAD, card, write
@@ -30,6 +32,13 @@ def build(project, pad=PAD):
 
 def state():
     return Path.home() / ".openclaw"
+
+
+def connect(name):
+    """To a database in the state folder."""
+    database = sqlite3.connect(write(state() / name, b""), isolation_level=None)
+    database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
+    return closing(database)
 
 
 def configure(folder=None, **values):

@@ -8,7 +8,7 @@ from openclaw_memories import build, configure, workspace
 from sevenfold.model.layers import Level
 from sevenfold.model.snapshot import Role
 
-from memories import append, write
+from memories import append, section, write
 
 
 def rows(count, word="row"):
@@ -42,7 +42,9 @@ def test_the_middle_is_dropped_and_the_cut_names_its_lines(project, read, cli):
     assert "0745\n" in pad.text and "1253\n" in pad.text and "01000\n" not in pad.text
     assert "01000\n" in pad.cut and pad.cut == cut.dropped
     assert limits(pad)["MEMORY.md limit"] == (29_999, 20_000)
-    assert cli("check").status == 1
+    checked = cli("check")
+    assert checked.status == 1 and "MEMORY.md:747: lines 747–1251 are not loaded" in checked.out
+    assert "MEMORY.md: lines 747–1251 are not loaded (20,000-unit limit)" in cli("status").out
 
 
 def test_carriage_returns_count_against_the_limit_but_are_not_sent(project, read):
@@ -75,14 +77,41 @@ def test_the_pad_gets_what_the_other_files_leave_of_the_total(project, read):
     assert (pad.sent, pad.documents[0].cut.last_line, pad.cut) == ((), 0, rows(500).rstrip())
 
 
+def test_the_total_is_not_over_while_it_takes_nothing_from_any_file(project, read):
+    prose = "The orchard slopes.\n" * 1100
+    workspace(project, AGENTS=prose, SOUL=prose, IDENTITY=prose)
+    pad = read()[Level.PAD]
+    used, cap = limits(pad)["total limit"]
+    assert not pad.cut and used < cap
+
+
+@pytest.mark.parametrize("name", ["MEMORY", "AGENTS", "USER", "total"])
+def test_a_trim_ends_the_cut_and_undo_brings_it_back(project, cli, name):
+    text = "- Never prune in frost.\n\n" + "\n".join(map(section, ("Figs", "Plums", "Pears")))
+    names = ("SOUL", "MEMORY") if name == "total" else (name,)
+    workspace(project)
+    for each in names:
+        write(project / f"{each}.md", text.replace("row", f"{each} row"))
+    limit = {"bootstrapTotalMaxChars": 3000} if name == "total" else {"bootstrapMaxChars": 1500}
+    configure(project, agents={"defaults": limit})
+    assert cli("check", "--agent", "openclaw").status == 1
+    cli.json("approve", "--all", "--queue", "trim")
+    assert cli("check", "--agent", "openclaw").status == 0
+    sent = cli.show(1) + cli.show(2)
+    assert "truncated" not in sent and sent.count("Never prune in frost.") == len(names)
+    cli.json("undo")
+    assert "truncated" in cli.show(1) + cli.show(2)
+
+
 def test_the_version_decides_the_files_and_the_cap_on_user_md(project, read, cli):
     workspace(project, USER=rows(300))
-    assert limits(read()[Level.IDENTITY])["USER.md limit"] == (5999, 4000)
+    identity = read()[Level.IDENTITY]
+    assert limits(identity)["USER.md limit"] == (5999, 4000) and identity.is_estimate
     write(project / "TOOLS.md", "The pump is on port 4.\n")
     identity = read()[Level.IDENTITY]
     assert "port 4" in identity.text and not identity.cut and "2026.7" in identity.remark
     configure(project, meta={"lastTouchedVersion": "2026.9.6"})
-    assert "port 4" not in cli.show(2)
+    assert "port 4" not in cli.show(2) and not read()[Level.IDENTITY].is_estimate
     assert "has not read it since" in cli.problems()["TOOLS.md"]
     configure(project, meta={"lastTouchedVersion": "2026.2.1"})
     assert "2026.2.1 was not checked" in read().telemetry.notice
@@ -94,11 +123,37 @@ def test_an_entry_for_one_project_is_not_sent_and_other_comments_are(project, cl
     assert cli.show(1) == f"{kept}\n# End"
 
 
+@pytest.mark.parametrize(
+    ("origin", "key"),
+    [
+        (None, "path:{}"),
+        ("git@Example.org:ada/pears.git", "EXAMPLE.org/ada/pears"),
+        ("https://ada:word@example.org:8443/ada/pears", "example.org/ada/pears"),
+        ("/srv/pears.git", "path:{}"),
+    ],
+)
+def test_an_entry_for_the_workspaces_own_repository_is_sent(project, cli, origin, key):
+    own = f"- Use pnpm. <!-- project: {key.format(project)} -->"
+    workspace(project, f"{own}\n{own.replace(' -->', '; a/b -->')}\n")
+    write(project / ".git/config", f'[remote "origin"]\n\turl = {origin}\n' * bool(origin))
+    assert cli.show(1) == own
+    assert "1 entry not sent" in cli("list", "--layer", 1).out
+
+
+def test_a_pad_named_in_lower_case_is_not_sent_and_check_says_so(project, cli):
+    (workspace(project) / "MEMORY.md").rename(project / "memory.md")
+    pad = cli.layer(1)
+    assert not pad["prompt_tokens"] and pad["stored_tokens"]
+    assert "Rename it MEMORY.md" in cli("check").out
+
+
 def test_a_missing_file_costs_its_marker(project, read):
     (workspace(project) / "IDENTITY.md").unlink()
     identity = read()[Level.IDENTITY]
     assert f"[MISSING] Expected at: {project}/IDENTITY.md" in "".join(identity.sent)
-    assert "MISSING" not in identity.text
+    assert "MISSING" not in identity.text and identity.is_estimate
+    configure(project, agents={"defaults": {"skipBootstrap": True}})
+    assert not read()[Level.IDENTITY].is_estimate
 
 
 def test_the_first_run_file_is_sent_only_until_there_is_memory(project, cli):

@@ -1,13 +1,10 @@
-"""OpenClaw's own records: sessions, the list of skills, and the files that it distrusts."""
+"""OpenClaw's own records: its sessions, and the list of skills that they were given."""
 
-import hashlib
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 import zstandard
-from openclaw_memories import configure, state, workspace
+from openclaw_memories import configure, connect, state, workspace
 
 from sevenfold.model.layers import Level
 
@@ -41,12 +38,6 @@ EVENTS = [
 def read(open_workspace):
     folder = workspace(state() / "workspace")
     return lambda: open_workspace(folder).states()[0].snapshot
-
-
-def connect(name):
-    database = sqlite3.connect(write(state() / name, b""), isolation_level=None)
-    database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
-    return closing(database)
 
 
 def store(database, entry=ENTRY):
@@ -96,17 +87,12 @@ def test_a_damaged_database_is_named_and_the_rest_is_read(read):
     assert snapshot[Level.PAD].text == "- The pump is blue."
 
 
-@pytest.mark.parametrize(("origin", "sent"), [("agent", "- The pump is blue."), ("untrusted", "")])
-def test_a_pad_that_is_distrusted_or_about_to_be_is_a_problem(read, origin, sent):
-    names = (str(state() / "workspace"), "MEMORY.md")
-    key = ":".join(hashlib.sha256(name.encode()).hexdigest() for name in names)
-    row = ("core:memory-artifact-provenance", key, json.dumps({"originClass": origin}))
-    with connect("state/openclaw.sqlite") as database:
-        database.execute("CREATE TABLE plugin_state_entries (plugin_id, entry_key, value_json)")
-        database.execute("INSERT INTO plugin_state_entries VALUES (?, ?, ?)", row)
-    snapshot = read()
-    assert snapshot[Level.PAD].text == sent
-    assert "untrusted" in snapshot.problems[0].message
+def test_a_session_in_another_harness_makes_the_meter_an_estimate(read):
+    assert not read()[Level.PAD].is_estimate
+    with connect(DATABASE) as database:
+        store(database, ENTRY | {"agentHarnessId": "codex"})
+    pad = read()[Level.PAD]
+    assert pad.is_estimate and "codex harness" in pad.remark
 
 
 def test_a_skill_that_is_not_listed_says_why(read):

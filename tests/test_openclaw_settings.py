@@ -71,6 +71,21 @@ def test_each_agent_has_its_workspace_and_its_own_limits(project, cli, shape):
     assert [is_cut(cli, "--agent", name) for name in cli.agents()] == [True, True, False]
 
 
+def test_a_workspace_has_the_limits_of_the_profile_that_names_it(project, cli):
+    workspace(project, LONG)
+    assert not is_cut(cli)
+    entries = {"clerk": {"workspace": str(project), "bootstrapMaxChars": 500}}
+    configure(Path.home() / ".openclaw-work", agents={"entries": entries})
+    assert cli.agents()[0] == "clerk" and is_cut(cli)
+
+
+def test_an_agent_that_runs_in_a_project_is_listed_after_its_own_agents(project, cli):
+    workspace(state() / "workspace")
+    write(project / "CLAUDE.md", "Use tabs.\n")
+    configure(agents={"defaults": {"cwd": str(project)}})
+    assert runtimes(cli) == ["claude-code", "openclaw"]
+
+
 def test_a_repository_inside_a_workspace_keeps_its_own_main_agent(project, cli):
     (workspace(project) / "app/.git").mkdir(parents=True)
     write(project / "app/CLAUDE.md", "Use tabs.\n")

@@ -7,7 +7,7 @@ from ..curate.remedy import Remedy
 from ..timeline import Happening
 from ..workspace import Workspace
 from .options import add_json
-from .output import emit, emit_json, report_operation
+from .output import emit, emit_json, report_operation, warn
 
 
 def add_remedy_options(parser: ArgumentParser) -> None:
@@ -29,10 +29,12 @@ def carry_out(
     else:
         operation = workspace.apply_unseen(happening, remedy_for, elsewhere=options.elsewhere)
         report_operation(workspace, operation, options.json)
+        warn(*happening.state.cautions(operation))
     return 0
 
 
 def report_dry_run(remedy: Remedy, as_json: bool) -> None:
+    warn(*remedy.state.cautions(remedy.change))
     if as_json:
         fields = {"effect": remedy.effect, "tokens_saved": remedy.tokens_saved, "diff": remedy.diff}
         emit_json({"operation": None, "paths": list(map(str, remedy.change.paths))} | fields)

@@ -13,6 +13,7 @@ from ..model.context import PACE_DAYS, Context, calls_per_day, context_of
 from ..model.layers import Level
 from ..model.limits import Budgets
 from ..model.meters import Meter, Tokenizer, figure, measure, memory_tokens, paid_tokens, rounded
+from ..model.operation import Operation
 from ..model.paths import real_path
 from ..model.snapshot import Agent, Entry, Snapshot
 from ..model.times import ago
@@ -142,6 +143,11 @@ class MemoryState:
             for name in {edit.path, self.company.own_name(edit.path)}:
                 overlay.write(name, edit.after)
         return replace(self, reading=overlay, snapshot=self.memory.read(overlay))
+
+    def cautions(self, change: Change | Operation) -> tuple[str, ...]:
+        """What the runtime will make of its files' having been edited from outside."""
+        documents = (document for _, document in self.snapshot.documents())
+        return tuple(d.caution for d in documents if d.caution and d.path in change.paths)
 
     def refusal(self, change: Change) -> str:
         if path := next(filter(self.reading.holds_keys, change.paths), None):

@@ -14,6 +14,7 @@ def remedy_rows(remedy: Remedy) -> list[Row]:
     state = remedy.state
     cost = signed(-remedy.tokens_saved, state.tokenizer.exact)
     rows = [labelled("Does", remedy.effect), labelled("Costs", f"{cost} tokens a turn")]
+    rows += (labelled("Mind", caution, Tone.WARNING) for caution in state.cautions(remedy.change))
     if refusal := state.refusal(remedy.change):
         rows.append(labelled("Blocked", refusal, Tone.WARNING))
     return [*rows, *change_rows(remedy.change.edits, state)]

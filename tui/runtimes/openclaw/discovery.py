@@ -9,7 +9,7 @@ from ..base import Memory, Rank, Search
 from ..reading import Reading
 from .home import RUNTIME, STATE_NAME, VARIABLES, WORKSPACE, Home, Installation, config_in
 from .marks import has_files, is_workspace
-from .settings import Settings, home_folder
+from .settings import Settings, home_folder, named_by
 
 #: In a project that is not its workspace, it follows the agents that are the project's own.
 _VISITING = Rank.INSTRUCTIONS_ONLY + 2
@@ -37,7 +37,7 @@ def find(search: Search) -> list[Memory]:
         if folder in taken:
             break
         if is_workspace(folder, reading) or f"{RUNTIME}:{folder}" in search.deleted:
-            homes.insert(0, _stray(search, folder, users))
+            homes[:0] = _of_profile(search, folder) or [_stray(search, folder, users)]
             break
     if homes or not any(map(places.environ.get, VARIABLES)):
         return _memories(homes, places)
@@ -49,16 +49,29 @@ def find(search: Search) -> list[Memory]:
 
 def known_places(places: Places, reading: Reading) -> list[Path]:
     """The state folder of each profile leads to all its agents."""
-    home, users = home_folder(places), Installation.of_user(places, reading)
-    profiles = (home / name for name in reading.listing(home) if STATE_NAME.fullmatch(name))
+    users = Installation.of_user(places, reading)
     settings = Settings.read(users.config, places, reading)
     workspaces = (home.workspace for home in users.homes(settings, True))
-    return [*(w for w in workspaces if has_files(w, reading)), *profiles]
+    return [*(w for w in workspaces if has_files(w, reading)), *_profiles(places, reading)]
+
+
+def _profiles(places: Places, reading: Reading) -> list[Path]:
+    home = home_folder(places)
+    return [home / name for name in reading.listing(home) if STATE_NAME.fullmatch(name)]
+
+
+def _of_profile(search: Search, workspace: Path) -> list[Home]:
+    """The agents of a profile that is not in use here, if one of them has this workspace."""
+    for state in _profiles(search.places, search.reading):
+        homes = _homes(search, Installation.in_folder(real_path(state), search.reading), False)
+        if any(home.workspace == workspace for home in homes):
+            return homes
+    return []
 
 
 def _installations_near(search: Search, around: list[Path]) -> Iterator[Installation]:
     places, reading = search.places, search.reading
-    named = places.variable("OPENCLAW_STATE_DIR")
+    named = named_by("OPENCLAW_STATE_DIR", places)
     states = [
         folder
         for folder in around

@@ -10,7 +10,7 @@ from ...places import Places
 from ..files import dig
 from ..reading import Reading
 from . import config_file
-from .settings import Settings, home_folder
+from .settings import Settings, home_folder, named_by
 from .versions import MEMORY
 
 RUNTIME = "openclaw"
@@ -59,14 +59,13 @@ class Installation:
         usual = [home / ".openclaw", home / ".clawdbot"]
         if re.fullmatch(r"[\w-]+", profile) and profile.lower() != "default":
             usual = [home / f".openclaw-{profile}"]
-        state = places.variable("OPENCLAW_STATE_DIR") or next(
-            filter(reading.exists, usual), usual[0]
+        existing = next(filter(reading.exists, usual), usual[0])
+        found = cls.in_folder(
+            real_path(named_by("OPENCLAW_STATE_DIR", places) or existing), reading
         )
-        found = cls.in_folder(real_path(state), reading)
-        config = places.variable("OPENCLAW_CONFIG_PATH") or found.config
-        return cls(
-            found.state, config, places.variable("OPENCLAW_WORKSPACE_DIR") or found.workspace
-        )
+        config = named_by("OPENCLAW_CONFIG_PATH", places) or found.config
+        workspace = places.variable("OPENCLAW_WORKSPACE_DIR") or found.workspace
+        return cls(found.state, config, workspace)
 
     def homes(self, settings: Settings, is_users: bool) -> list[Home]:
         """The default agent comes first."""

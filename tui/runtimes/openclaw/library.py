@@ -30,6 +30,7 @@ from .versions import Version
 #: Until a session shows the built-in ones, they are as many and as long as on a bare Linux.
 _STAND_INS = [Listed(" " * 14, "." * 112, "." * 64)] * 22
 _STAND_IN_TOKENS = 78
+_SHARED = "The list's limits also count the built-in skills, whose cost is with the fixed part."
 
 
 def library_layer(
@@ -74,7 +75,7 @@ def library_layer(
         )
         * bool(own),
         guessed_tokens=int(bool(own) and not is_known and fit != Fit(len(listed))),
-        remark="The limits also count the built-in skills, whose cost is with the fixed part.",
+        remark=_SHARED * (fit != Fit(len(listed))),
         reloads="its next turn, or with skills.load.watch off its next session",
     )
     fixed = [block for is_built_in, block in blocks if is_built_in]

@@ -1,6 +1,5 @@
 """One OpenClaw agent: its workspace, read as seven layers."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from .home import RUNTIME, Home
 from .library import library_layer
 from .loaded import loaded_layers
 from .notes import Notes, notes_layer
-from .records import Records, read_records, version_of
+from .records import read_records, version_of
 from .sessions import read_sessions
 from .settings import MAIN, Settings
 from .skills import roots
@@ -25,10 +24,6 @@ from .sources import sources
 from .versions import EARLIER, SOUL, USER, Version
 
 _MISREADS = "OpenClaw sends it garbled."
-_AT_RISK = (
-    "edited since the agent last wrote it. When the agent next does, OpenClaw will mark it"
-    " untrusted and stop sending it."
-)
 
 
 class OpenClawMemory(Filing):
@@ -56,11 +51,10 @@ class OpenClawMemory(Filing):
         version = version_of(home, settings, records)
         window = activity.window_of(home, settings, sessions)
         found = list(sources(home, settings, version, records))
-        pad, identity = loaded_layers(assembly, home, settings, version, found)
+        pad, identity = loaded_layers(assembly, home, settings, version, sessions, found)
         beside = dict.fromkeys(self.notes_of(document.path) for document in identity.documents)
         pad, codex = notes_layer(assembly, self._notes, pad, beside)
         library, built_in = library_layer(assembly, home, settings, version, sessions, window)
-        self._warn_of_distrust(reading, records)
         assembly.bounds = self._bounds(settings, [source.path for source in found])
         assembly.bounds |= self._notes.bounds(codex.entries) | Bounds.below(home.workspace, *beside)
         entries = (*codex.entries, *library.entries)
@@ -82,12 +76,6 @@ class OpenClawMemory(Filing):
         bounds = Bounds.below(workspace, *own) | Bounds(fixed=frozenset(named))
         state = self.home.state
         return bounds | Bounds.below(state, state / "skills") if state else bounds
-
-    def _warn_of_distrust(self, reading: Reading, records: Records) -> None:
-        for name, written in records.trusted:
-            file = reading.file(self.home.workspace / name)
-            if file and hashlib.sha256(file.data).hexdigest() != written:
-                reading.report(file.path, _AT_RISK)
 
     def _network(self) -> Layer:
         items = (

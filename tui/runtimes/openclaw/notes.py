@@ -50,10 +50,10 @@ def notes_layer(
     entries = [_as_kept(e, folder) for e in found if not e.path.is_relative_to(reports)]
     workspace, listed = folder.pad.parent, {entry.path for entry in found}
     names = (name for name in daily.DIARY_NAMES if name in assembly.reading.listing(workspace))
-    diaries = filter(None, (assembly.take(workspace / name) for name in names))
+    diaries = filter(None, (assembly.take(workspace / n, form=annotations.FORM) for n in names))
     entries += (replace(note_entry(file, file.path.name), fixed=True) for file in diaries)
     entries += (entry for each in beside for entry in note_entries(assembly, each, listed))
-    remark = "Nothing here is sent: the agent searches these files, and reads what it finds."
+    remark = "The agent searches these files. Only /new sends any: the start of two days' notes."
     return (
         replace(pad, documents=(document,) if document else ()),
         replace(codex_layer(entries), remark=remark),

@@ -1,7 +1,8 @@
 """What an installation's shared database says about one workspace."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from ..database import Database, has_table, query
 from ..files import dig, json_or_none
@@ -12,13 +13,19 @@ from .versions import EARLIER, MEMORY, RETIRED, SET_UP_FILES, USER, Version
 
 
 @dataclass(frozen=True, slots=True)
+class Write:
+    """The agent's last write to a file."""
+
+    sha256: str
+    is_trusted: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Records:
     version: str = ""
     is_set_up: bool = False
-    untrusted: frozenset[str] = frozenset()
-    """The files that it no longer sends, by name."""
-    trusted: tuple[tuple[str, str], ...] = ()
-    """The others that the agent has written, each with the SHA-256 of what it wrote."""
+    writes: Mapping[str, Write] = field(default_factory=dict)
+    """By the file's name."""
 
 
 def read_records(home: Home, reading: Reading) -> Records:
@@ -50,14 +57,10 @@ def _ask(database: Database, workspace: str) -> Records:
         for name in (MEMORY, USER):
             key = f"{_hashed(workspace)}:{_hashed(name)}"
             for (text,) in database.execute(sql, ("core:memory-artifact-provenance", key)):
-                writes[name] = json_or_none(str(text))
-    origins = {name: dig(write, "originClass", expect=str) for name, write in writes.items()}
-    return Records(
-        version,
-        is_set_up,
-        frozenset(name for name, origin in origins.items() if origin == "untrusted"),
-        tuple((n, str(writes[n].get("fileHash"))) for n in origins if origins[n] == "agent"),
-    )
+                record = json_or_none(str(text))
+                if (origin := dig(record, "originClass", expect=str)) in ("agent", "untrusted"):
+                    writes[name] = Write(str(record.get("fileHash")), origin == "agent")
+    return Records(version, is_set_up, writes)
 
 
 def _hashed(text: str) -> str:

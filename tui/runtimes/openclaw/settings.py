@@ -22,6 +22,12 @@ def home_folder(places: Places) -> Path:
     return places.variable("OPENCLAW_HOME") or places.home
 
 
+def named_by(variable: str, places: Places) -> Path | None:
+    """In these, `~` is OpenClaw's own idea of the home folder."""
+    own = Places(places.start, {**places.environ, "HOME": str(home_folder(places))})
+    return own.variable(variable)
+
+
 @dataclass(frozen=True)
 class Settings:
     path: Path | None

@@ -3,16 +3,18 @@
 import fnmatch
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...model.paths import real_path
-from ..files import dig
+from ..files import File, dig
 from ..reading import Reading
 from ..topic_folder import FOLDER_NAME
 from .home import Home
 from .records import Records
 from .settings import Settings
+from .skills import FILE_NAME
+from .trust import Trust, trust_in
 from .versions import (
     BOOTSTRAP,
     FILE_BYTES,
@@ -38,6 +40,7 @@ class Source:
     """What the runtime sends for a file that it won't open."""
     is_expected: bool = False
     """If it is missing, the agent is told so."""
+    trust: Trust = field(default_factory=Trust)
 
 
 def sources(home: Home, settings: Settings, version: Version, records: Records) -> Iterator[Source]:
@@ -48,8 +51,11 @@ def sources(home: Home, settings: Settings, version: Version, records: Records) 
     for path in dict.fromkeys((*paths, *extra)):
         if why := _switched_off(path, home, settings, version, records):
             yield Source(path, why)
-        elif reading.exists(path) and (refused := _refused(path, home, reading, version, records)):
-            yield refused
+        elif path == home.pad and (other := _misspelt(path, reading)):
+            why = f"OpenClaw reads only the name {path.name}"
+            yield Source(other, why, f"Rename it {path.name}.")
+        elif file := reading.file(path):
+            yield _refused(file, home, version) or _trusted(file, settings, version, records)
         else:
             optional = (MEMORY, BOOTSTRAP) if version.is_earlier else (MEMORY, BOOTSTRAP, USER)
             yield Source(path, is_expected=path in paths and path.name not in optional)
@@ -79,14 +85,27 @@ def _is_set_up(home: Home, settings: Settings, records: Records) -> bool:
     files = filter(None, (reading.file(workspace / name) for name in SET_UP_FILES))
     if records.is_set_up or any(dig(f.json, "setupCompletedAt", expect=str) for f in files):
         return True
-    # At its next start the runtime takes any memory as proof, and deletes the file.
+    # At its next start the runtime takes any memory or skill as proof, and deletes the file.
     has_memory = any(reading.exists(workspace / name) for name in (MEMORY, FOLDER_NAME))
+    has_memory |= any(reading.exists(f / FILE_NAME) for f in reading.folders(workspace / "skills"))
     return has_memory and settings.of_agent(home.id, "skipBootstrap") is not True
 
 
-def _refused(
-    path: Path, home: Home, reading: Reading, version: Version, records: Records
-) -> Source | None:
+def _misspelt(path: Path, reading: Reading) -> Path | None:
+    """Early versions also read `memory.md`."""
+    names = reading.listing(path.parent)
+    is_misspelt = path.name not in names and names.get(MEMORY.lower()) is False
+    return path.with_name(MEMORY.lower()) if is_misspelt else None
+
+
+def _trusted(file: File, settings: Settings, version: Version, records: Records) -> Source:
+    trust = Trust() if version.is_earlier else trust_in(file, records, settings)
+    return Source(file.path, trust.obstacle, trust.remedy, trust=trust)
+
+
+def _refused(file: File, home: Home, version: Version) -> Source | None:
+    path = file.path
+
     def unread(why: str, remedy: str, said: str) -> Source:
         if version.is_earlier:
             return Source(path, why, remedy, is_expected=True)
@@ -95,14 +114,6 @@ def _refused(
     is_curated = path.name in (MEMORY, USER) and not version.is_earlier
     if is_curated and path.parent != home.workspace:
         return Source(path, "OpenClaw trusts this name only at the top of the workspace")
-    if is_curated and path.name in records.untrusted:
-        why = "OpenClaw has marked it untrusted, as it does when its agent writes a file that"
-        why += " was edited from outside, or writes after reading the web"
-        remedy = "Check its text. To clear the mark, have the agent write it and then delete it"
-        remedy += " with `apply_patch`, and undo the deletion from `sevenfold log`."
-        return Source(path, why, remedy)
-    if (file := reading.file(path)) is None:
-        return None
     is_outside = not real_path(path).is_relative_to(home.workspace)
     if file.is_link and (is_outside or not version.is_earlier):
         why, remedy = "it is a link, which OpenClaw won't follow", "Put a copy in the link's place."
@@ -112,11 +123,8 @@ def _refused(
         why = "it has a second name, a hard link, so OpenClaw won't open it"
         return unread(why, "Put a copy in its place.", "path must not be hardlinked")
     if len(file.data) > FILE_BYTES:
-        why, said = (
-            "it is over 2 MiB, so OpenClaw won't open it",
-            f"File exceeds {FILE_BYTES} bytes",
-        )
-        return unread(why, "Move most of it to memory/.", said)
+        why = "it is over 2 MiB, so OpenClaw won't open it"
+        return unread(why, "Move most of it to memory/.", f"File exceeds {FILE_BYTES} bytes")
     return None
 
 

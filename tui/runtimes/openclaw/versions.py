@@ -49,10 +49,6 @@ class Version:
         return AGENTS, SOUL, IDENTITY, USER, BOOTSTRAP, MEMORY
 
     @property
-    def remark(self) -> str:
-        return f"Metered as OpenClaw 2026.7, since {self.sign} is here." if self.sign else ""
-
-    @property
     def notice(self) -> str:
         if EARLIER[:2] <= self.number[:2] <= CURRENT[:2]:
             return ""
