@@ -158,7 +158,7 @@ class Applier:
             for path in map(state.company.own_name, change.paths):
                 if path in state.snapshot.files and (refusal := state.memory.refusal(path)):
                     return refusal
-        return ""
+        return self._survey.refusal_for(change.paths)
 
     def _merge(self, agents: Sequence[str], path: Path, *versions: bytes) -> Merged:
         """As the agent would that knows the file's form."""

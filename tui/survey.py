@@ -17,7 +17,7 @@ from .places import Places
 from .runtimes.base import Memory, Search
 from .runtimes.disk import Disk
 from .runtimes.reading import Reading
-from .runtimes.registry import discover, locks_for
+from .runtimes.registry import discover, locks_for, refusal_for
 from .sites import Sites
 
 
@@ -75,6 +75,9 @@ class Survey:
 
     def locks_for(self, paths: list[Path]) -> list[Path]:
         return locks_for(paths, [state.memory for state in self.states.values()])
+
+    def refusal_for(self, paths: list[Path]) -> str:
+        return refusal_for(paths)
 
     def watched_folders(self) -> set[Path]:
         readings = [*(state.reading for state in self.states.values()), *self.sites.readings()]

@@ -46,10 +46,15 @@ def run(options: Namespace) -> int:
         proposals = by_id(workspace, options, options.ids)
         check_one_operation(proposals, "proposals", "Approve")
         operation = workspace.approve(proposals, comment_for(options, proposals))
+        warn(
+            *dict.fromkeys(said for each in proposals for said in each.state.cautions(each.change))
+        )
     report_operation(workspace, operation, options.json, reload=options.reload, wait=options.wait)
     if options.all:
         curator, queue = workspace.curator(agent.key), Queue(options.queue)
         warn_of_shortfalls([curator] if queue is Queue.TRIM else [])
+        held = (said for each in curator.queue(queue) for said in each.state.cautions(each.change))
+        warn(*(f"{said} Approve such a proposal by its id." for said in dict.fromkeys(held)))
         if left := next((proposal for proposal in curator.queue(queue) if proposal.outside), None):
             warn(f"{left.id} is left: it writes {left.outside[0]}, outside the memory.")
         for other in [] if options.agent else curator.state.company.partners():

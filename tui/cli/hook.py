@@ -53,7 +53,8 @@ def _fit(options: Namespace) -> int:
 
     places, install = Places.at(options.folder), options.action == "install"
     options.yes = True  # The command is the request, and it changes no memory file.
-    outcome = offer(hook_step(places, install=install, user=options.user), options)
+    step = hook_step(places, install=install, user=options.user, agent=options.agent)
+    outcome = offer(step, options)
     if options.json:
         emit_json(outcome.json)
     return 0

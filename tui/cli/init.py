@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
+from ..fitter.bystanders import Bystanders
 from ..fitter.seeding import Seeding
 from ..fitter.setup import Setup, setups
 from ..fitter.step import Step
@@ -54,6 +55,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     options.load |= options.skill
     seeding = Seeding(Places.at(options.folder), options.language, options.tokenizer)
+    bystanders = Bystanders(seeding.places)
+    bystanders.check_init(seeding, options.agent)
     setup, *others = setups(seeding, options.agent)
     plans = {"load": setup.load, "skill": setup.skill, "deny": setup.deny}
     # What was asked for is worked out first, so that a refusal leaves nothing written.
@@ -78,8 +81,11 @@ def run(options: Namespace) -> int:
                 "steps": [outcome.json for outcome in outcomes],
             }
         )
-    elif others:
+        return 0
+    if others:
         emit(f"\nTo set up another agent, add --agent: {', '.join(s.agent.name for s in others)}.")
+    if bystanders.init_remark:
+        emit(f"\n{bystanders.init_remark}")
     return 0
 
 

@@ -101,9 +101,6 @@ def by_id(
     found |= {proposal.id: proposal for proposal in submitted}
     if not found.keys() >= set(ids):
         found |= {proposal.id: proposal for proposal in listed(curators, options)}
-    if not found.keys() >= set(ids):
-        for each in [*found.values()]:
-            found |= {each.id_under(former.agent.key): each for former in each.state.memory.former}
     if options.put_back and len(set(ids)) > 1:
         raise UsageError("--put-back takes one proposal, since each numbers its own losses.")
     if (options.put_back or options.revert) and not found.keys() >= set(ids):

@@ -160,7 +160,7 @@ class Curator:
                 state = progress.state_of(self._peer(key).state)
                 step = work_out(idea, state)
                 # No diff is shown in bulk, so nothing may be written outside the memory.
-                if step.blocked or step.outside or idea.cautions:
+                if step.blocked or step.outside or step.idea.cautions:
                     continue
                 after = state.after(step.change)
                 if step.receipt_given(after).lossless:

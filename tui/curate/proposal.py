@@ -16,7 +16,7 @@ from ..model.receipt import Fate, Receipt
 from ..model.snapshot import Agent, NewEntry
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
-from .fullness import overfilled
+from .fullness import overfilled, spoiled
 from .receipts import receipt_for
 from .state import OUTSIDE, MemoryState
 
@@ -133,11 +133,6 @@ class Proposal:
         verb = "are" if len(paths) > 1 else "is"
         return f"{what} {verb} also loaded by {company.also_loaded(*paths)}."
 
-    def id_under(self, key: str) -> str:
-        """The id that it had while its pad was another agent's."""
-        snapshot = replace(self.state.snapshot, agent=replace(self.state.agent, key=key))
-        return replace(self, state=replace(self.state, snapshot=snapshot)).id
-
     @property
     def needs_a_look(self) -> bool:
         return bool(self.blocked or self.idea.cautions) or not self.receipt.lossless
@@ -183,6 +178,8 @@ def work_out(idea: Idea, state: MemoryState) -> Proposal:
     except RefusedError as error:
         return Proposal(idea, state, Change(), "", blocked=error.message)
     change = draft.change()
+    if cautions := state.cautions(change):
+        idea = replace(idea, cautions=tuple(dict.fromkeys((*idea.cautions, *cautions))))
     effect = idea.effect.replace("{destination}", draft.destination)
     if outside := _outside(state, change):
         effect += f" It writes {OUTSIDE}, to {', '.join(map(str, outside))}."
@@ -191,6 +188,8 @@ def work_out(idea: Idea, state: MemoryState) -> Proposal:
         effect += f" {full}"
     elif full:
         blocked = blocked or f"{full} Make room first."
+    if not (blocked or draft.restores):
+        blocked = spoiled(state, change)
     return Proposal(idea, state, change, effect, blocked, tuple(draft.relinks))
 
 

@@ -81,8 +81,11 @@ class SubmittedIdea(Idea):
             return self.submission.id
         now = state.snapshot.files.get(self.submission.path)
         gone = sorted((filled_lines(self.submission.base) - filled_lines(now)).items())
-        edits = ((state.target(edit.path), *_placed_hunks(edit)) for edit in change.edits)
-        return digest(state.agent.key, gone, *edits)[:10]
+        edits = [(state.target(edit.path), *_placed_hunks(edit)) for edit in change.edits]
+        # One that was made before its pad changed hands keeps the id that its author was given.
+        keys = (state.agent.key, *(former.agent.key for former in state.memory.former))
+        ids = [digest(key, gone, *edits)[:10] for key in keys]
+        return next((each for each in ids if each in self.submission.ids), ids[0])
 
     def details(self) -> dict[str, object]:
         submission = self.submission

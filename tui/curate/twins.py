@@ -3,14 +3,13 @@
 A block's id is made from its file's name, so what is decided is entered under each id.
 """
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, starmap
+from itertools import chain, combinations, starmap
 from pathlib import Path
 
-from ..model.blocks import Block, digest, identified, parse
+from ..model.blocks import Block, digest, identified
 from ..model.decisions import PINS, Decisions, pin_of
 from ..model.layers import Level
 from ..model.snapshot import Document, Snapshot
@@ -38,20 +37,22 @@ def renamed(document: Document, name: Path) -> Document:
     return replace(document, path=name, blocks=blocks, anchored=anchored)
 
 
-def as_markdown(document: Document) -> Document:
-    """As an agent that knows nothing of its form reads it."""
-    return replace(document, blocks=parse(document.text, document.path))
+def forebears(snapshot: Snapshot, former: Snapshot) -> dict[Block, list[Block]]:
+    """For each note in a file that `former` reads too, those of its notes with the same lines."""
+    holding: dict[tuple[Path, str], list[Block]] = defaultdict(list)
+    for note in former.notes.values():
+        for line in _lines(note):
+            holding[line].append(note)
 
+    def of(note: Block) -> list[Block]:
+        if note.id in former.notes:
+            return [note]
+        found = [holding[line] for line in _lines(note) if line in holding]
+        # A line that many blocks have does not tell which of them this one was.
+        sure = [blocks for blocks in found if len(blocks) == 1]
+        return list(dict.fromkeys(chain.from_iterable(sure or found)))
 
-def between(own: Document, other: Document) -> dict[str, list[Block]]:
-    """For each note of `own`, those of `other` that lie on the same text."""
-    notes = [block for block in other.blocks if block.is_note]
-    starts, ends = [note.start for note in notes], [note.end for note in notes]
-    return {
-        block.id: notes[bisect_right(ends, block.start) : bisect_left(starts, block.end)]
-        for block in own.blocks
-        if block.is_note
-    }
+    return {note: of(note) for note in snapshot.notes.values() if note.path in former.files}
 
 
 def twins_in(snapshot: Snapshot, other_names: Callable[[Path], Iterable[Path]]) -> Twins:
@@ -77,18 +78,25 @@ def subjects_with_twins(idea: Idea, twins: Twins) -> list[str]:
     return found
 
 
+def block_by_block(rejected: frozenset[str], documents: Iterable[Document]) -> frozenset[str]:
+    """The rejections, with one more for each block of a section that was rejected whole."""
+    every = (s for doc in documents if rejected for s in sections_of(doc, Decisions(), Filed(())))
+    notes = (note for section in every if section.subject in rejected for note in section.notes)
+    return rejected.union(subject_of(note.block) for note in notes)
+
+
 def inherited(
-    own: Document, other: Document, rejected: frozenset[str]
+    note: Block, old: Sequence[Block], waiting: Collection[str], rejected: frozenset[str]
 ) -> Iterator[tuple[str, str]]:
-    """The queues and subjects that reject in `own` what is rejected in `other`."""
-    sections = (s for s in sections_of(other, Decisions(), Filed(())) if s.subject in rejected)
-    rejected |= {subject_of(note.block) for section in sections for note in section.notes}
-    twins = between(own, other)
-    for block in own.blocks:
-        for queue, subjects in _SUBJECTS.items():
-            for subject in subjects:
-                if not rejected.isdisjoint(map(subject, twins.get(block.id, ()))):
-                    yield queue, subject(block)
+    """The queues and subjects that reject in a note what was rejected in its forebears.
+
+    It stays in the P6 queue if one of those is `waiting` there, and was not rejected.
+    """
+    is_asked = any(b.id in waiting and Classifier.subject(b) not in rejected for b in old)
+    for queue, subjects in _SUBJECTS.items():
+        for subject in () if is_asked and queue is Queue.P6 else subjects:
+            if not rejected.isdisjoint(map(subject, old)):
+                yield queue, subject(note)
 
 
 def all_subjects(snapshot: Snapshot, queue: Queue, twins: Twins) -> Iterator[str]:
@@ -104,3 +112,7 @@ def all_subjects(snapshot: Snapshot, queue: Queue, twins: Twins) -> Iterator[str
         names = {twin.path for block in document.blocks for twin in twins.get(block.id, ())}
         for each in (document, *(renamed(document, name) for name in names)):
             yield from (section.subject for section in sections_of(each, Decisions(), Filed(())))
+
+
+def _lines(note: Block) -> set[tuple[Path, str]]:
+    return {(note.path, line.strip()) for line in note.text.splitlines() if line.strip()}

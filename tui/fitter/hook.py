@@ -13,14 +13,18 @@ from ..runtimes.claude_code import hook_entries
 from ..runtimes.disk import Disk
 from ..runtimes.reading import Reading
 from ..store import hollows, unrecorded
+from .bystanders import Bystanders
 from .step import Step, settings_step
 
 _EMPTY_FOLDER = "folder"
 
 
-def hook_step(places: Places, *, install: bool, user: bool = False) -> Step:
+def hook_step(
+    places: Places, *, install: bool, user: bool = False, agent: str | None = None
+) -> Step:
     """Install or remove Claude Code's hook, in the project's local settings or the user's."""
     path, state = hook_entries.settings_path(places, user=user), places.state
+    unheard = Bystanders(places).hook_remarks(agent) if install and (agent or not user) else []
     noted = hollows.recall(state, path)
     if install:
         change = hook_entries.install(path, own_program())
@@ -36,7 +40,7 @@ def hook_step(places: Places, *, install: bool, user: bool = False) -> Step:
         hollows.keep(state, path, left)
 
     step = settings_step("hook", change, places.start, write)
-    return replace(step, remarks=(*step.remarks, *_other_hook(places, user=not user)))
+    return replace(step, remarks=(*step.remarks, *_other_hook(places, user=not user), *unheard))
 
 
 def _other_hook(places: Places, *, user: bool) -> list[str]:

@@ -92,7 +92,7 @@ class Audience:
 
     def _may_hear(self, memory: Memory) -> bool:
         if self._name:
-            return memory.agent.name == self._name
+            return self._name in (memory.agent.name, *memory.former_names)
         return memory.agent.runtime in (RUNTIME, plain.RUNTIME) and memory.rank != Rank.SUBAGENT
 
     @cached_property

@@ -39,7 +39,7 @@ def note_heirs(claimed: Mapping[Path, Memory], found: Sequence[Memory]) -> None:
     here = {memory.pads[0] for memory in found if isinstance(memory, PlainFolder)}
     for pad, heir in claimed.items():
         is_own = pad in here or (pad == heir.pads[0] and not heir.shares_pad)
-        if pad.name == PAD_NAME and is_own and not isinstance(heir, PlainFolder):
+        if pad.name == PAD_NAME and is_own and heir.succeeds_plain:
             former = PlainFolder(pad)
             heir.former += (former,)
             heir.former_names |= {former.agent.name} if pad in here else set()
@@ -47,6 +47,7 @@ def note_heirs(claimed: Mapping[Path, Memory], found: Sequence[Memory]) -> None:
 
 class PlainFolder(TopicMemory):
     rank = Rank.PLAIN
+    succeeds_plain = False
     hears_of_edits = "If Claude Code reads it, there is `sevenfold hook install`."
     lacks_skills = "A plain folder has no skills: no runtime would list one."
 

@@ -1,7 +1,7 @@
 """The known runtimes, and discovery across them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -34,6 +34,12 @@ def locks_for(paths: Sequence[Path], memories: Sequence[Memory]) -> list[Path]:
     """The lock files to hold while `paths` are written."""
     askers = [*(memory.locks for memory in memories), *(runtime.locks for runtime in RUNTIMES)]
     return sorted({lock for ask in askers for path in paths for lock in ask(path)})
+
+
+def refusal_for(paths: Iterable[Path]) -> str:
+    """Why a runtime must be left one of these files, whether or not an agent of its is open."""
+    refusals = (runtime.refusal(path) for path in paths for runtime in RUNTIMES)
+    return next(filter(None, refusals), "")
 
 
 def newcomers(search: Search) -> list[Memory]:

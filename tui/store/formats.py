@@ -133,7 +133,6 @@ CREATE INDEX submissions_by_base ON submissions (base);
 CREATE INDEX submissions_by_new ON submissions (new);
 """
 _FORMAT_6 = """
-CREATE TABLE heirs (former BLOB PRIMARY KEY, agent BLOB NOT NULL);
 CREATE INDEX files_by_target ON files (target);
 CREATE INDEX agent_files_by_path ON agent_files (path);
 CREATE INDEX rejections_by_subject ON rejections (subject);

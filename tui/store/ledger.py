@@ -100,18 +100,22 @@ class Ledger:
             WHERE NOT EXISTS (SELECT 1 FROM arrivals WHERE block = ?1)"""
         self._sql.executemany(query, ((note, BASELINE) for note in notes))
 
-    def inherit(self, note: str, forebears: Collection[str]) -> None:
-        """A note that has had other ids waits if any of those does. Else it stands as they do."""
+    def inherit(self, note: str, forebears: Collection[str]) -> set[str]:
+        """A note that has had other ids waits if any of those does, and returns them.
+
+        Else it stands as they do.
+        """
         standings = self._standings(forebears)
-        waiting = [each for each in forebears if each not in standings]
-        if not waiting:
-            self.reinstate({note: SETTLED if SETTLED in standings.values() else BASELINE})
+        if not (waiting := set(forebears) - standings.keys()):
+            standing = SETTLED if SETTLED in standings.values() else BASELINE
+            self._sql.execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", (note, standing))
         for old in waiting or forebears:
             for query in (
                 "arrivals SELECT ?, operation, batch, time FROM arrivals",
                 "arrival_days SELECT ?, day, operation FROM arrival_days",
             ):
                 self._sql.execute(f"INSERT OR IGNORE INTO {query} WHERE block = ?", (note, old))
+        return waiting
 
     def reinstate(self, standings: Standings) -> None:
         rows = (row for row in standings.items() if row[1] is not None)

@@ -12,7 +12,6 @@ from .ledger import Ledger
 from .retention import prune
 from .sightings import Sightings
 from .submissions import Submissions
-from .succession import Succession
 from .writer import Writer
 
 
@@ -24,7 +23,6 @@ class Store:
         self.ledger = Ledger(self.database)
         self.alerts = Alerts(self.database)
         self.submissions = Submissions(self.database)
-        self.succession = Succession(self.database)
         self.writer = Writer(self.database)
         self._retention = retention
 

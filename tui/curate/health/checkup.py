@@ -16,8 +16,9 @@ from .scene import Scene
 #: For each axiom. The rest come up as these are decided.
 LONGEST = 50
 LONGEST_WORDS = 1000
+_ONLY_SIZE = "This memory does not follow the D-ND protocol, so only its size is checked."
 WITHOUT_PROTOCOL = (
-    "This memory does not follow the D-ND protocol, so only its size is checked. `sevenfold init` "
+    f"{_ONLY_SIZE} `sevenfold init` "
     "starts one that does, with invariants, an index, the current state and gaps. That one is "
     "also checked for one-sided decisions, grouping by date, a dead or wordy index, and diaries."
 )
@@ -38,8 +39,11 @@ class Checkup:
     @property
     def without_protocol(self) -> str:
         """What to say of a memory that does not follow it."""
-        why = self.state.memory.lacks(Role.TOPIC)
-        return f"{why} So only the size of this memory is checked." if why else WITHOUT_PROTOCOL
+        if why := self.state.memory.lacks(Role.TOPIC):
+            return f"{why} So only the size of this memory is checked."
+        memory = self.state.memory
+        is_init_futile = memory.succeeds_plain and not memory.fitting(self.state.reading)
+        return _ONLY_SIZE if is_init_futile else WITHOUT_PROTOCOL
 
     @property
     def axioms(self) -> list[Axiom]:

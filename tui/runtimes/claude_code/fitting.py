@@ -13,7 +13,7 @@ from ..files import dig
 from ..fitting import Fitting, SettingsEdit, UnavailableError
 from ..reading import Overlay, Reading
 from .home import PROJECT_FOLDER, Home
-from .instructions import RULES_FOLDER, SHARED_NAME, find_instructions
+from .instructions import AGENTS_NAME, RULES_FOLDER, SHARED_NAME, find_instructions
 from .settings_file import SettingsFile, local_settings
 from .skills import write_skill
 
@@ -70,8 +70,10 @@ class ClaudeCodeFitting(Fitting):
         return file.edited(f"Claude Code {verb} the agent {names}.", _LIMITS)
 
     def _with_import(self, draft: Draft, path: Path, pad: Path) -> str | None:
-        """None for a file that we can't edit, or that other projects may share."""
+        """None for a file that we can't edit, or that other projects or runtimes may share."""
         real = real_path(path)
+        if real in (real_path(each.with_name(AGENTS_NAME)) for each in (path, real)):
+            return None  # Its other readers follow no import.
         if not real.is_relative_to(self._home.places.project) or draft.reading.holds_keys(path):
             return None
         try:

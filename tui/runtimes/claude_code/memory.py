@@ -49,6 +49,7 @@ NOTES_FOLDER = "claude-notes"
 
 class ClaudeCodeMemory(TopicMemory):
     uses_front_matter = True
+    succeeds_plain = False
     hears_of_edits = "For Claude Code, there is `sevenfold hook install`."
 
     def __init__(self, home: Home, has_auto_memory: bool, imported_pads: Sequence[Path]) -> None:
@@ -224,7 +225,10 @@ class ClaudeCodeMemory(TopicMemory):
         return relative(path, self._real(source).parent) if in_project else path.as_posix()
 
     def _aside(self, source: Path) -> str:
-        return Notes.beside(source, self.agent.project).aside if source in self.shared else ""
+        """Another runtime may be sent a subfolder's instructions without being told whose."""
+        project = self.agent.project
+        is_needed = source in self.shared and self._real(source).parent != project
+        return Notes.beside(source, project).aside if is_needed else ""
 
     def _real(self, source: Path) -> Path:
         """A CLAUDE.md is often a link to the project's AGENTS.md, whose readers follow it too."""

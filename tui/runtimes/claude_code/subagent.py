@@ -28,6 +28,7 @@ _RELOADS = "its next run"
 class SubagentMemory(TopicMemory):
     rank = Rank.SUBAGENT
     uses_front_matter = True
+    succeeds_plain = False
     lacks_skills = "A subagent has no skills of its own: it is sent the main agent's."
 
     def __init__(self, home: Home, folder: Path) -> None:
