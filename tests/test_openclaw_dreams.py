@@ -19,7 +19,7 @@ PAD = f"# Memory\n\n- The pump is blue.\n- {REPEAT}\n- Mara owns the van.\n\n" +
     "2026-03-01", entry(OLD, lineage="press")
 )
 NIGHT = {"added": FACTS, "merged": [REPEAT], "superseded": [("press", OLD, NEW)]}
-TOLD = "Dreaming of 2026-03-04: 1 superseded, 1 merged, 2 added"
+TOLD = "1 superseded, 1 merged, 2 added (dreaming of 2026-03-04)"
 
 
 @pytest.fixture
@@ -93,9 +93,9 @@ def test_several_nights_while_closed_are_an_operation_each(cli, project, pad):
     sweep(project, "2026-03-05")
     sweep(project, "2026-03-06", added=FACTS[1:], merged=[REPEAT])
     assert [summary for _, summary in log(cli)] == [
-        "Dreaming of 2026-03-06: 1 merged, 1 added",
-        "Dreaming of 2026-03-05: nothing promoted",
-        "Dreaming of 2026-03-04: 1 added",
+        "1 merged, 1 added (dreaming of 2026-03-06)",
+        "nothing promoted (dreaming of 2026-03-05)",
+        "1 added (dreaming of 2026-03-04)",
     ]
     diary = (project / "DREAMS.md").read_text()
     cli.json("undo", 1)
@@ -107,7 +107,7 @@ def test_a_night_that_promotes_nothing_claims_no_edit_of_the_pad(cli, project, p
     write(pad, PAD.replace("blue", "red"))
     sweep(project, "2026-03-04")
     assert log(cli) == [
-        ("dreaming", "Dreaming of 2026-03-04: nothing promoted"),
+        ("dreaming", "nothing promoted (dreaming of 2026-03-04)"),
         ("pad", "The pump is red."),
     ]
 
@@ -126,7 +126,7 @@ def test_what_it_drops_to_make_room_can_be_put_back_with_its_marker(cli, project
     pad = claw.workspace(project, f"# Memory\n\n- The pump is blue.\n{old}") / "MEMORY.md"
     cli.json("log")
     write(pad, "# Memory\n\n- The pump is blue.\n" + appended("2026-03-04", REPEAT))
-    told = "Dreaming of 2026-03-04: 2 dropped, 1 added"
+    told = "2 dropped, 1 added (dreaming of 2026-03-04)"
     assert log(cli) == [("dreaming", told)]
     (rewrite,) = cli.proposals("trim")
     assert {(s["text"], s["fate"]) for s in rewrite["statements"]} == {
@@ -177,3 +177,14 @@ def test_the_pad_is_left_alone_while_dreaming_holds_its_lock(cli):
     assert result.status == 3 and "Dreaming is writing" in result.err
     lock.unlink()
     cli.json("undo", 1, "-C", pad.parent)
+
+
+def test_restoring_a_night_leaves_the_reports_that_it_renewed(cli, project, pad):
+    sweep(project, "2026-03-03", added=["Hens lay less in winter."])
+    cli.json("log")
+    sweep(project, "2026-03-04", **NIGHT)
+    (night,) = cli.json("log", latest(cli))["operations"]
+    assert night["diff"].startswith("--- MEMORY.md")
+    cli.json("restore", night["id"])
+    assert cli.json("log")["operations"][0]["paths"] == [str(pad)]
+    assert entry(OLD, lineage="press") in pad.read_text() and NEW in pad.read_text()

@@ -49,7 +49,7 @@ def writes(pad, rewrite="commented", diary="dated"):
 
 def assert_one_night(cli, pad):
     (night,) = cli.json("log", "-p")["operations"]
-    assert night["action"] == "dreaming" and night["summary"].endswith(": 2 dropped, 1 added")
+    assert night["action"] == "dreaming" and night["summary"].startswith("2 dropped, 1 added (")
     assert {s["text"]: s["fate"] for s in night["statements"]} == {RULE: "dropped", FACT: "dropped"}
     (rewrite,) = cli.proposals("trim")
     assert rewrite["title"] == "Dreaming rewrote MEMORY.md"

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..curate.routines import receipt_of
+from ..curate.routines import in_reading_order, receipt_of
 from ..model.diff import unified
 from ..model.receipt import Receipt, fate_tally
 from ..model.visible import excerpt
@@ -49,7 +49,8 @@ def run(options: Namespace) -> int:
 
 
 def _diff(happening: Happening) -> str:
-    return "".join(unified(edit, happening.state.label(edit.path)) for edit in happening.edits)
+    edits = in_reading_order(happening.operations, happening.edits, happening.state)
+    return "".join(unified(edit, happening.state.label(edit.path)) for edit in edits)
 
 
 def _receipt(happening: Happening) -> Receipt | None:

@@ -25,6 +25,15 @@ def is_routine(operation: Operation, state: MemoryState) -> bool:
     return told.author is Author.OUTSIDE and told.action == state.memory.routine
 
 
+def in_reading_order(
+    operations: Sequence[Operation], edits: Sequence[Edit], state: MemoryState
+) -> list[Edit]:
+    """What a run did to the loaded files comes before its reports, which may be long."""
+    loaded = {document.path for _, document in state.snapshot.documents()}
+    is_run = is_routine(operations[0], state)
+    return sorted(edits, key=lambda edit: is_run and edit.path not in loaded)
+
+
 def receipt_of(
     operations: Sequence[Operation], edits: Sequence[Edit], state: MemoryState
 ) -> Receipt | None:

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ...curate.origins import Origin
-from ...curate.routines import receipt_of
+from ...curate.routines import in_reading_order, receipt_of
 from ...model.alert import Alert, AlertKind
 from ...model.change import Edit
 from ...model.diff import diff_lines
@@ -61,7 +61,8 @@ def account_of(happening: Happening, alert: Alert | None) -> Account:
     receipt = receipt_of(happening.operations, happening.edits, happening.state)
     if receipt and receipt.statements:
         account.rows += brief_rows(receipt, is_done=True)
-    rows = (row for edit in happening.edits for row in _file_rows(account, happening, edit))
+    edits = in_reading_order(happening.operations, happening.edits, happening.state)
+    rows = (row for edit in edits for row in _file_rows(account, happening, edit))
     account.rows += islice(rows, _MOST_ROWS)
     if next(rows, None):
         account.rows.append(Row("`sevenfold log` with its number prints the rest.", Tone.WARNING))

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ...model.annotations import may_be_annotated, split_annotations
+from ...model.annotations import may_be_annotated
 from ...model.blocks import Block, Kind, normalise, section_of
 from ...model.change import Change, Edit
 from ...model.encodings import is_utf8_text, readable
@@ -19,7 +19,7 @@ from ...model.forms import MARKDOWN, Form, Lineage
 from ...model.removals import Removal
 from ...model.splice import replace_blocks
 from .annotations_text import SECTION, Item, above, read
-from .daily import COMMON_NAME
+from .daily import COMMON_NAME, PHASE_MARK, is_report, phase_lines
 
 #: Shorter text may be part of another entry by chance.
 _TELLING = 12
@@ -33,7 +33,7 @@ class Annotated(Form):
 
     def removals(self, edit: Edit) -> list[Removal]:
         """An entry's comments are not listed apart from it, and come back with it."""
-        found = super().removals(edit)
+        found = _without_renewed(edit, super().removals(edit))
         items = read(readable(edit.before or b""))[1] if found else ()
         leads = {item.block.line: item.lead for item in items if item.lead}
         folded: set[int] = set()
@@ -85,6 +85,8 @@ class _Descent:
             self._pair(read(old)[1], read(new)[1])
         past = [item for text in earlier for item in read(text)[1]]
         self._known = {text for item in (*olds, *past) for text in item.comments}
+        self._trails = {comment.text for item in olds for comment in item.trail}
+        self._known |= set() if self._is_exact else self._trails
         self._tails = {" ".join(item.tail) for item in self._gone if item.tail}
         self._trace_copies([*past, *olds, *self._gone])
         if not self._is_exact:
@@ -99,6 +101,8 @@ class _Descent:
         edits = {b: "" for b in blocks if b.text in self._known - loose and b not in attached}
         for item in reversed(items):
             self._mend(item, edits)
+        if self._trails and not self._is_exact:
+            self._bring_trails(blocks, items, edits)
         text = replace_blocks(new, edits) if edits else new
         return text if self._is_exact else _without_empty_sections(old, text)
 
@@ -132,7 +136,7 @@ class _Descent:
                 holders[said].append(new)
         is_scoped = any(_PROJECT.search(item.text) for item in (*self._gone, *self._kept))
         for old in (*self._gone, *past):
-            if not (old.lead or old.tail or (is_scoped and old not in past)):
+            if not (old.lead or old.tail or old.trail or (is_scoped and old not in past)):
                 continue
             heirs = [new for said in old.said for new in holders[said]]
             if not heirs and old not in past:
@@ -180,11 +184,23 @@ class _Descent:
             edits[block], staying = above(wanted) + edits.get(block, block.text), {}
         edits |= {comment: "" for comment in item.lead if comment not in staying.values()}
 
+    def _bring_trails(
+        self, blocks: Sequence[Block], items: Sequence[Item], edits: dict[Block, str]
+    ) -> None:
+        """One that must follow its entry is indented, or the next entry would seem to own it."""
+        staying = {comment for item in items for comment in item.lead}
+        for item in items:
+            wanted = {c.text: None for old in self._forebears[item] for c in old.trail}
+            there = {comment.text: comment for comment in item.trail if comment.text in wanted}
+            staying.update(there.values())
+            if missing := "".join(f"\n  {text}" for text in wanted if text not in there):
+                edits[item.block] = edits.get(item.block, item.block.text) + missing
+        edits |= {b: "" for b in blocks if b.text in self._trails and b not in staying}
+
     def _with_tail(self, item: Item, forebears: Sequence[Item]) -> str:
         if [old.text for old in forebears] in ([], [item.text]):
             return item.text
-        head, end, line = item.text.rpartition("\n")
-        said = split_annotations(line)[0]
+        said = item.bare
         for tail in self._tails:  # What was added after an entry's annotations goes before them.
             said = said.replace(f" {tail}", "")
         pieces = list(dict.fromkeys([*item.tail, *(x for old in forebears for x in old.tail)]))
@@ -195,7 +211,18 @@ class _Descent:
             return item.text
         # OpenClaw reads the comments of a line only if it ends in one.
         pieces.sort(key=lambda piece: piece.startswith("<!--"))
-        return head + end + " ".join([said, *pieces])
+        return " ".join([said, *pieces])
+
+
+def _without_renewed(edit: Edit, removals: list[Removal]) -> list[Removal]:
+    """A phase writes its report anew on each run. The last run's lines have no place in it."""
+    if edit.after and is_report(edit.path):
+        return []
+    if PHASE_MARK not in (edit.after or b""):
+        return removals
+    old, new = (readable(side or b"") for side in (edit.before, edit.after))
+    renewed = phase_lines(old) if phase_lines(new) else set()
+    return [removal for removal in removals if removal.line - 1 not in renewed]
 
 
 def _said(text: str) -> list[tuple[str, tuple[str, ...]]]:

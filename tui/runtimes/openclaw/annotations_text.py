@@ -30,18 +30,33 @@ class Item:
     text: str
     lead: tuple[Block, ...]
     """The comments above it."""
+    trail: tuple[Block, ...] = ()
+    """Those directly below it that are above no other."""
 
     @cached_property
     def said(self) -> tuple[str, ...]:
-        return tuple(statements(self.text.lstrip()))
+        return tuple(statements(self.bare.lstrip()))
 
     @cached_property
     def plain(self) -> str:
-        return normalise(self.text)
+        return normalise(self.bare)
+
+    @property
+    def tail(self) -> tuple[str, ...]:
+        return self._split[1]
+
+    @property
+    def bare(self) -> str:
+        """Without its tail."""
+        return self._split[0]
 
     @cached_property
-    def tail(self) -> tuple[str, ...]:
-        return split_annotations(self.text.rpartition("\n")[2])[1] if self.is_prose else ()
+    def _split(self) -> tuple[str, tuple[str, ...]]:
+        if not self.is_prose:
+            return self.text, ()
+        head, end, line = self.text.rpartition("\n")
+        said, tail = split_annotations(line, any_comment=True)
+        return head + end + said, tail
 
     @property
     def comments(self) -> tuple[str, ...]:
@@ -63,7 +78,7 @@ def read(text: str) -> tuple[tuple[Block, ...], tuple[Item, ...]]:
         item
         for number, block in enumerate(blocks)
         if block.is_note
-        for item in _items(block, _lead(blocks, number))
+        for item in _items(block, _lead(blocks, number), _trail(blocks, number))
     )
     return blocks, tuple(items)
 
@@ -84,11 +99,23 @@ def _lead(blocks: Sequence[Block], number: int) -> tuple[Block, ...]:
     return tuple(blocks[first:number])
 
 
-def _items(block: Block, lead: tuple[Block, ...]) -> Iterator[Item]:
+def _trail(blocks: Sequence[Block], number: int) -> tuple[Block, ...]:
+    stop = number + 1
+    while stop < len(blocks) and (comment := blocks[stop]).kind is Kind.COMMENT:
+        is_apart = comment.line > blocks[stop - 1].last_line + 1
+        if is_apart or any(each.search(comment.text) for each in (_FENCE, PROMOTION, LINEAGE)):
+            break
+        stop += 1
+    below = next((n for n in range(stop, len(blocks)) if blocks[n].kind is not Kind.COMMENT), 0)
+    taken = _lead(blocks, below) if below and blocks[below].is_note else ()
+    return tuple(comment for comment in blocks[number + 1 : stop] if comment not in taken)
+
+
+def _items(block: Block, lead: tuple[Block, ...], trail: tuple[Block, ...]) -> Iterator[Item]:
     lines, starts = block.text.split("\n"), [0]
     if block.kind in (Kind.BULLET, Kind.PARAGRAPH):
         pairs = enumerate(pairwise(lines), 1)
         starts += (n for n, (a, b) in pairs if BULLET.match(b) or split_annotations(a)[1])
     for start, stop in pairwise([*starts, len(lines)]):
         if text := "\n".join(lines[start:stop]).rstrip("\n"):
-            yield Item(block, start, text, () if start else lead)
+            yield Item(block, start, text, *(((), ()) if start else (lead, trail)))

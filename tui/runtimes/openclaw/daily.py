@@ -9,7 +9,7 @@ COMMON_NAME = "AGENTS.md"
 PHASE_MARK = b"<!-- openclaw:dreaming:"
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:-.+)?\.md", re.IGNORECASE)
 _PHASE = re.compile(
-    r"(?:^## (?:Light|REM) Sleep\s*)?<!-- openclaw:dreaming:(light|rem):start -->"
+    r"(?:^## (?:Light|REM|Deep) Sleep\s*)?<!-- openclaw:dreaming:(light|rem|deep):start -->"
     r"(?:(?!<!-- openclaw:dreaming:).)*+<!-- openclaw:dreaming:\1:end -->",
     re.DOTALL | re.MULTILINE,
 )
@@ -22,7 +22,12 @@ def day_named(path: Path) -> str:
 
 def is_daily(path: Path) -> bool:
     """Of a file below `memory/`."""
-    return bool(day_named(path)) and path.parent.parent.parts[-2:] != (FOLDER, REPORTS)
+    return bool(day_named(path)) and not is_report(path)
+
+
+def is_report(path: Path) -> bool:
+    """Of one phase of one night."""
+    return path.parent.parent.parts[-2:] == (FOLDER, REPORTS)
 
 
 def is_dreamt(path: Path, workspace: Path) -> bool:

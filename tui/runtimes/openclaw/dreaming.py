@@ -70,7 +70,7 @@ def episodes(change: Change, workspace: Path, pad: Path, sight: Sight) -> Sequen
         own = Change(tuple(turns[number]))
         deeds = promotions.told(turn, number, diary.counts if len(nights) == 1 else None)
         summary = (deeds or f"rewrote {pad.name}") if pad in own.paths else "nothing promoted"
-        found.append(Episode(own, f"Dreaming{f' of {night}' * bool(night)}: {summary}", night))
+        found.append(Episode(own, f"{summary} (dreaming{f' of {night}' * bool(night)})", night))
     return [episode for episode in found if episode.change.edits]
 
 
