@@ -108,7 +108,7 @@ CASES = {
         "p/AGENTS.md": "\ufeffRoot\r\n",
         "p/a/AGENTS.md": b"caf\xe9 \xe4\xb8x" + "Hi".encode("utf-16"),
         SUMMARY: "\ufeffv1\r\nNote\r\n",
-        CONFIG: "\ufeff" + ON.replace("memories", "memory_tool"),
+        CONFIG: "\ufeff" + "[features]\nmemories = false\nmemory_tool = true\n",
     },
     "links": {
         "z.md": "v1\nLinked.",

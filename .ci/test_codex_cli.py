@@ -13,7 +13,7 @@ from codex_cli_cases import CASES
 from sevenfold.model.layers import Level
 from sevenfold.places import Places
 from sevenfold.runtimes.base import Search
-from sevenfold.runtimes.codex_cli import limits
+from sevenfold.runtimes.codex_cli import REGISTRATION, limits
 from sevenfold.runtimes.codex_cli.discovery import find
 from sevenfold.runtimes.disk import Disk
 from sevenfold.runtimes.reading import Reading
@@ -139,7 +139,7 @@ def test_a_real_rollout_gives_the_turns_the_counts_and_the_fixed_cost(project, c
     assert counted + sum(part.guessed_tokens for part in fixed) == pytest.approx(real, rel=0.03)
 
 
-def test_consolidation_is_given_our_edits_and_undoes_only_what_we_refuse(project, cli):
+def test_consolidation_holds_the_lock_and_undoes_only_what_we_refuse(project, cli):
     home = project.parent / "home"
     summary = codex_cli_memories.build(project)
     memories.budget(project, 300)
@@ -155,5 +155,5 @@ def test_consolidation_is_given_our_edits_and_undoes_only_what_we_refuse(project
     memory = find(Search(Places.at(project), Reading(Disk())))[0]
     theirs = [p for p in folder.rglob("*") if p.is_file() and p not in before]
     assert theirs and all(map(memory.refusal, [*changed, *theirs]))
-    assert result["locked"] == [str(lock) for lock in memory.locks(summary)] != []
+    assert result["locked"] == [str(lock) for lock in REGISTRATION.locks(summary)] != []
     assert [op["author"] for op in cli.json("log")["operations"]] == ["sevenfold"]

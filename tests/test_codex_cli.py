@@ -51,6 +51,28 @@ def test_the_root_cuts_nothing_and_tells_of_the_folder_that_does(cli, nested):
     assert "started in api/ loses 3,072 of its 5,120 bytes" in cli.problems()["AGENTS.md"]
 
 
+def test_from_the_root_check_fails_only_if_a_file_with_a_share_is_named(cli, nested, project):
+    write(project / "sevenfold.toml", "[budgets]\nidentity = 50000\n")
+    assert cli("check").status == 0
+    for named in ("api/AGENTS.md", "AGENTS.md", "."):
+        checked = cli("check", named)
+        assert checked.status == 1 and checked.out.startswith("api/AGENTS.md:33: a session")
+
+
+def test_a_root_file_that_is_cut_is_one_remark_for_all_the_other_folders(cli, project):
+    repository(project, {"AGENTS.md": "Root.", "a/AGENTS.md": "A.", "b/AGENTS.md": "B."})
+    codex.configure("project_doc_max_bytes = 4")
+    assert "no room for the instructions in 2 other folders" in layers(cli)[2]["remark"]
+    assert cli.problems() == {}
+
+
+def test_with_no_repository_the_file_above_is_said_not_to_load(cli, project):
+    write(project / "AGENTS.md", "Root.")
+    write(project / "api/AGENTS.md", "Below.")
+    assert cli.show(2, "-C", "api", *AGENT) == "Below."
+    assert layers(cli, "-C", "api")[2]["remark"].startswith("../AGENTS.md is not loaded: no .git")
+
+
 def test_a_tracked_file_is_found_at_any_depth_but_not_in_another_repository(cli, project):
     deep = "a/b/c/d/e/AGENTS.md"
     for name in ("AGENTS.md", deep, "other/AGENTS.md"):
@@ -135,6 +157,13 @@ def test_an_older_version_has_twice_the_room_and_is_an_estimate(cli, project, sn
     assert "0.131.0 may load memory differently" in snapshot().telemetry.notice
 
 
+def test_descriptions_were_listed_long_after_the_summary_lost_its_room(cli, project):
+    codex.build(project, sized(12_032))
+    write(project / ".agents/skills/prune/SKILL.md", card("prune", "How to prune."))
+    session(project.parent, version="0.172.0")
+    assert layers(cli)[1]["cut_tokens"] and "How to prune." in cli.show(4)
+
+
 def test_with_the_feature_off_the_summary_is_stored_and_not_sent(cli, project):
     codex.build(project)
     codex.configure(codex.trusting(project))
@@ -178,6 +207,14 @@ def test_skills_are_listed_by_name_and_those_of_the_memories_not_at_all(cli, pro
     assert "it has no front matter" in cli.problems()["SKILL.md"]
     titles = [entry.title for entry in snapshot()[3].entries]
     assert titles == ["pump-limits", "pump-restart", "frost-dates", "skills/graft"]
+
+
+def test_a_persons_own_files_among_the_memories_are_notes(project, snapshot):
+    folder = codex.build(project).parent
+    for name in ("LEARNINGS.md", "domains/fruit/pears.md", "extensions/other/prompt.md"):
+        write(folder / name, "- Pears keep.\n")
+    titles = [entry.title for entry in snapshot()[3].entries if not entry.curated]
+    assert titles == ["LEARNINGS.md", "domains/fruit/pears.md"]
 
 
 def test_custom_agents_are_the_network(cli, project):

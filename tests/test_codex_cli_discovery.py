@@ -22,7 +22,7 @@ def test_an_agents_file_is_enough_and_the_main_agent_stays_the_same(cli, project
 
 def test_being_installed_is_not_enough_but_a_session_is(cli, project):
     codex.build(project.parent / "other")
-    assert runtimes(cli) == []
+    assert runtimes(cli) == [] and "sevenfold --all" in cli("status").err
     session(project)
     assert runtimes(cli) == ["codex-cli"]
 
@@ -54,6 +54,26 @@ def test_a_copy_is_known_by_its_marks(cli, project, place):
 def test_a_dnd_folder_with_a_file_of_that_name_stays_plain(cli, project):
     write(plain(project).with_name("memory_summary.md"), "# Summary\n")
     assert runtimes(cli, "-C", "memory") == ["plain"]
+
+
+def test_a_memories_folder_nearby_neither_displaces_a_memory_nor_hides_a_chain(cli, project):
+    codex.memories_folder(project / "memories")
+    plain(project)
+    assert runtimes(cli) == ["plain", "codex-cli"]
+    write(project / "work/AGENTS.md", "At work.")
+    assert runtimes(cli, "-C", "work") == ["claude-code", "codex-cli"]
+    assert cli.show(2, "-C", "work", "--agent", "codex-cli") == "At work."
+
+
+def test_a_home_is_known_by_its_name_before_it_has_a_summary(cli, project):
+    write(project / ".codex/memories/MEMORY.md", codex.task_group("bees", "Hives.", "They swarm."))
+    assert runtimes(cli, "-C", ".codex/memories") == ["codex-cli"]
+
+
+def test_all_finds_the_home_when_its_projects_are_gone(cli, project):
+    write(codex.home() / "AGENTS.md", "Mine.")
+    codex.configure(codex.trusting(project / "gone"))
+    assert "codex-cli" in cli.agents("--all")
 
 
 def test_a_worktree_inside_its_home_is_a_project(cli, project):

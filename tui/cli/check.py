@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..curate.health.failures import Failure, Fault, failures, without
+from ..curate.health.failures import Failure, Fault, cuts_elsewhere, failures, without
 from ..curate.state import MemoryState
 from ..model.errors import NoMemoryError, UsageError
 from ..model.paths import real_path, shown
@@ -119,7 +119,7 @@ def _gathered(states: list[MemoryState], named: Sequence[Path], root: Path | Non
             files = state.snapshot.files
             private = _private({*files, *(each.path for each in state.snapshot.problems)}, root)
             state = without(state, [path for path in private if path in files])
-        for failure in failures(state):
+        for failure in (*failures(state), *(cuts_elsewhere(state) if named else ())):
             is_private = failure.path in private or (root and not failure.path.is_relative_to(root))
             if is_private or (named and not _concerns(state, failure, wanted)):
                 continue

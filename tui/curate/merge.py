@@ -133,5 +133,8 @@ def _groups(
     def why(members: tuple[Entry, ...]) -> str:
         return reasons.why(members, len(merger_of(members).repeats))
 
-    groups = _grouping(entries).groups(pressure, lambda *pair: subject_of(*pair) in rejected)
+    def stay_apart(*pair: Entry) -> bool:
+        return len({entry.applies_to for entry in pair} - {""}) > 1 or subject_of(*pair) in rejected
+
+    groups = _grouping(entries).groups(pressure, stay_apart)
     return [(members, cache(partial(why, members))) for members in map(tuple, groups)]

@@ -11,6 +11,8 @@ class ProblemKind(StrEnum):
     SECRET = "secret"
     UNLOADABLE = "unloadable"
     """The agent is meant to have it, and does not get it as it was written."""
+    CUT_ELSEWHERE = "cut elsewhere"
+    """A session that starts in its folder loses some of it. `check` fails if it is named."""
     SKIPPED = "skipped"
     """We can't read it, or not all of it. It may be memory, or only a transcript."""
 

@@ -29,6 +29,8 @@ class Notes:
     loaded_as: Path
     project: Path | None
     """None for a file that is read from every project, and so links in full."""
+    is_placed: bool = False
+    """Every reader is told which folder it is in."""
 
     @classmethod
     def beside(cls, path: Path, project: Path | None) -> "Notes":
@@ -38,34 +40,43 @@ class Notes:
         return cls(real if real.is_relative_to(project) else path, path, project)
 
     @property
+    def folders(self) -> tuple[Path, Path]:
+        """Each reader of the file may have left notes, so both are listed."""
+        return self.source.with_name(FOLDER_NAME), self.source.with_name(OLDER_FOLDER_NAME)
+
+    @property
     def folder(self) -> Path:
-        older, usual = (self.source.with_name(name) for name in (OLDER_FOLDER_NAME, FOLDER_NAME))
-        is_older = self._is_claudes or (os.path.isdir(older) and not os.path.isdir(usual))
-        return older if is_older else usual
+        return self._folder(None)
 
     def link(self, path: Path) -> str:
         return relative(path, self.source.parent) if self.project else path.as_posix()
 
     def add(self, draft: Draft, new: NewEntry) -> str:
         """Returns the pointer to leave."""
-        content = new.content + draft.link_note(new.content, self.source, self.folder)
-        path = new_topic_path(draft, self.folder, new.title)
+        folder = self._folder(draft)
+        content = new.content + draft.link_note(new.content, self.source, folder)
+        path = new_topic_path(draft, folder, new.title)
         draft.write(path, titled(replace(new, content=content)))
         where = shown(path, *filter(None, [self.project]))
         draft.destination = f"{where}, which has the same readers as {self.loaded_as.name}"
         return short_pointer(new.title, self.link(path), new.summary) + self.aside
 
-    def shelf(self, role: Role) -> Shelf:
-        path = self.folder / SHELVES[role]
+    def shelf(self, role: Role, draft: Draft | None = None) -> Shelf:
+        path = self._folder(draft) / SHELVES[role]
         return Shelf(path, self.loaded_as, self.link(path), aside=self.aside)
 
     @property
     def aside(self) -> str:
         """Some readers are sent the text without its file's path, and may work in any folder."""
-        if self.project is None or self._is_claudes:
+        if self.project is None or self.is_placed or self._is_claudes:
             return ""
         folder = relative(self.source.parent, self.project)
         return " (from the repo root)" if folder == "." else f" (from the repo's `{folder}/`)"
+
+    def _folder(self, draft: Draft | None) -> Path:
+        """A draft also knows of a folder that an earlier step of its operation makes."""
+        (usual, older), exists = self.folders, draft.reading.exists if draft else os.path.lexists
+        return older if self._is_claudes or (exists(older) and not exists(usual)) else usual
 
     @property
     def _is_claudes(self) -> bool:

@@ -42,6 +42,14 @@ def failures(state: MemoryState) -> list[Failure]:
     return [*_of_problems(state), *oversize(state)]
 
 
+def cuts_elsewhere(state: MemoryState) -> Iterator[Failure]:
+    """No fault of the memory as it loads here, but one of each file that has a share in it."""
+    for each in state.snapshot.problems:
+        if each.kind is ProblemKind.CUT_ELSEWHERE:
+            level = state.snapshot.level_of(each.path)
+            yield Failure(Fault.CUT, each.path, each.line, each.cause, each.remedy, level)
+
+
 def oversize(state: MemoryState) -> Iterator[Failure]:
     """A full conversation is no fault of the memory's."""
     cut_files = [document.path for _, document in state.snapshot.documents() if document.cut]

@@ -7,29 +7,27 @@ from pathlib import Path
 from ...model.paths import is_path, real_path
 from ...places import Places
 from ..base import Memory, Rank, Search
-from ..opening import start_of
 from ..reading import Reading
 from . import rollouts
 from .home import (
     AGENTS_NAME,
     FOLDER_NAME,
-    HANDBOOK_NAME,
     HOME_VARIABLE,
     MEMORY_FOLDERS,
     OVERRIDE_NAME,
-    RAW_NAME,
-    RECAPS_FOLDER,
     SUMMARY_NAME,
     Home,
     agent_key,
     home_folder,
+    is_memories,
     open_home,
     open_memories,
 )
 from .settings import CONFIG_NAME
 
-#: In a folder of its own it comes before any agent that merely sees an AGENTS.md there.
-_AT_HOME = Rank.AUTO_MEMORY - 1
+#: In a folder of its own it comes before an agent that merely sees the AGENTS.md there.
+_AT_HOME = Rank.INSTRUCTIONS_ONLY - 1
+_PARTS = (*MEMORY_FOLDERS.values(), "skills", "agents", "sessions")
 _SIGNS_OF_USE = (CONFIG_NAME, "skills", "agents")
 
 
@@ -49,11 +47,14 @@ def find(search: Search) -> list[Memory]:
         search, held := open_home(places, reading, real_path(inner))
     ):
         found.append(_memory(held))
-    is_named = not found and places.variable(HOME_VARIABLE)
-    if is_named and _has_files(search, named := open_home(places, reading, folder)):
-        found.append(_memory(named))
-        found[0].is_last_resort = True
-    return found
+    if found or not _has_files(search, alone := open_home(places, reading, folder)):
+        return found
+    if not places.variable(HOME_VARIABLE):
+        search.looked[-1] += " (it has memory of its own: see `sevenfold --all`)"
+        return []
+    memory = _memory(alone)
+    memory.is_last_resort = True
+    return [memory]
 
 
 def known_places(places: Places, reading: Reading) -> list[Path]:
@@ -66,10 +67,11 @@ def known_places(places: Places, reading: Reading) -> list[Path]:
         Path(name) for name in home.settings.projects if is_path(name) and os.path.isabs(name)
     ]
     starts += rollouts.start_folders(reading, folder)
-    starts = sorted(dict.fromkeys(starts), key=lambda start: len(start.parts))
+    starts = [s for s in dict.fromkeys(starts) if s.parent != folder and os.path.isdir(s)]
+    starts.sort(key=lambda start: len(start.parts))
     # Last, so that the memories have an agent of their own only if no project stands for them.
     own = home.memories if reading.exists(home.memories) else None if starts else folder
-    return [*(start for start in starts if start.parent != folder), *filter(None, [own])]
+    return [*starts, *filter(None, [own])]
 
 
 def _memory(home: Home, rank: int = Rank.SECOND_READER) -> Memory:
@@ -83,12 +85,18 @@ def _own_folder(search: Search, usual: Path) -> Home | None:
     places, reading = search.places, search.reading
     linked = {real_path(usual / name) for name in MEMORY_FOLDERS.values()}
     for folder in (places.start, *places.start.parents):
-        if folder == usual or folder in linked:
+        below = places.start.relative_to(folder).parts
+        is_in_part = not below or below[0] in _PARTS
+        is_inside = is_in_part or not _has_instructions(reading, places.start)
+        if folder in linked or (folder == usual and is_inside):
             return open_home(places, reading, usual)
         if _is_memories(search, folder):
             return open_memories(places, reading, folder)
-        is_marked = folder.name == FOLDER_NAME and _has_instructions(reading, folder)
-        if is_marked or _holds_memories(search, folder):
+        if folder.name == FOLDER_NAME and is_inside:
+            is_home = _has_instructions(reading, folder) or _holds_memories(search, folder)
+        else:  # It has a copy of the memories in it, and may hold anything else besides.
+            is_home = is_in_part and _holds_memories(search, folder)
+        if is_home:
             return open_home(places, reading, folder)
         if reading.exists(folder / ".git"):
             break
@@ -96,16 +104,7 @@ def _own_folder(search: Search, usual: Path) -> Home | None:
 
 
 def _is_memories(search: Search, folder: Path) -> bool:
-    def has(*names: str) -> bool:
-        return any(search.reading.exists(folder / name) for name in names)
-
-    is_named = folder.name in MEMORY_FOLDERS.values()
-    if has(SUMMARY_NAME):
-        is_versioned = (start_of(folder / SUMMARY_NAME, 16) or b"").split()[:1] == [b"v1"]
-        return is_named or is_versioned or has(RAW_NAME, RECAPS_FOLDER)
-    if has(HANDBOOK_NAME) and has(RAW_NAME, RECAPS_FOLDER):
-        return True
-    return agent_key(folder / SUMMARY_NAME) in search.deleted
+    return is_memories(search.reading, folder) or agent_key(folder / SUMMARY_NAME) in search.deleted
 
 
 def _holds_memories(search: Search, folder: Path) -> bool:

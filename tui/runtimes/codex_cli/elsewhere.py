@@ -19,31 +19,35 @@ _NOT_THE_PROJECTS = ("node_modules", "target", "vendor", "__pycache__")
 
 
 @dataclass(frozen=True)
-class Overflow:
-    path: Path
-    lost: int
-    size: int
+class Branch:
+    """A folder with instructions of its own, off the way from the root to the start folder."""
+
+    down: tuple[Path, ...]
+    """From the root to it."""
+    candidates: tuple[Path, ...]
+    """Every file on the way that could load."""
 
 
-def instructed_folders(root: Path, names: Sequence[str]) -> list[Path]:
-    """Those that git tracks, at any depth, and any other near the root. Neither is watched."""
-    found = dict.fromkeys([*islice(_tracked(root, names), _MOST_FOLDERS), *_near(root, names)])
-    return sorted(found)[:_MOST_FOLDERS]
+def branches(home: Home) -> list[Branch]:
+    """Those that git tracks, at any depth, and any other near the root. The list is not watched."""
+    root, names = home.chain[0], home.names
+    folders = {*islice(_tracked(root, names), _MOST_FOLDERS), *_near(root, names)}
+    found = []
+    for folder in sorted(folders.difference(home.chain))[:_MOST_FOLDERS]:
+        down = (folder, *folder.parents)[len(folder.parts) - len(root.parts) :: -1]
+        found.append(Branch(down, tuple(up / name for up in down for name in names)))
+    return found
 
 
-def overflows(reading: Reading, home: Home, folders: Sequence[Path]) -> Iterator[Overflow]:
+def overflows(reading: Reading, home: Home, found: Sequence[Branch]) -> Iterator[chain.Link]:
     """Sizes pick out the few that are worth reading."""
-    budget, root = home.settings.chain_bytes, home.chain[0]
-    for folder in (folder for folder in folders if folder not in home.chain):
-        down = [up for up in (folder, *folder.parents) if up.is_relative_to(root)][::-1]
-        if sum(reading.size(up / name) for up in down for name in home.names) <= budget:
-            continue
-        if any(reading.exists(up / m) for up in down[1:] for m in home.settings.root_markers):
+    budget, markers = home.settings.chain_bytes, home.settings.root_markers
+    for down in (b.down for b in found if sum(map(reading.size, b.candidates)) > budget):
+        if any(reading.exists(up / marker) for up in down[1:] for marker in markers):
             continue  # It is in a project of its own.
         paths = [path for up in down for path in chain.present(reading, up, home.names)[:1]]
-        for link in chain.links(reading, paths, budget):
-            if link.path.parent == folder and link.lost:
-                yield Overflow(link.path, link.lost, link.size)
+        links = chain.links(reading, paths, budget)
+        yield from (link for link in links if link.path.parent == down[-1] and link.lost)
 
 
 def _tracked(root: Path, names: Sequence[str]) -> Iterator[Path]:

@@ -14,6 +14,7 @@ from ..files import File
 from .home import HANDBOOK_NAME
 
 GROUP_PREFIX = "Task Group: "
+ANY_FOLDER = "any"
 TASK = re.compile(r"Task (\d{1,6})\b")
 _FIELD = re.compile(r"^(scope|applies_to): *(.*)\n?", re.MULTILINE)
 
@@ -29,6 +30,12 @@ class Group:
     tasks: str
     """The sections that say which sessions it came from."""
     content: str
+
+    @property
+    def folder(self) -> str:
+        """The one that it applies to, or "" for any."""
+        found = re.match("cwd=([^;]*)", self.applies_to)
+        return "" if not found or found[1] == ANY_FOLDER else found[1].strip()
 
 
 def groups(file: File) -> list[Group]:
@@ -61,6 +68,7 @@ def entries(file: File, summary: Document | None) -> list[Entry]:
             group.content,
             index_text=pointers.get(label_of(group.title), ("", ""))[0],
             supplementary=join_blocks([*filter(None, (applies_line(group), group.tasks))]),
+            applies_to=group.folder,
             fixed=file.is_link or not file.is_utf8,
         )
         for group in file.derive(groups)

@@ -12,12 +12,12 @@ from ...model.links import pointer, short_pointer, split_pointer
 from ...model.snapshot import Entry, NewEntry
 from ...model.splice import as_bullet, join_blocks
 from ..draft import Draft
-from .handbook import GROUP_PREFIX, TASK, Group, groups, label_of
+from .handbook import ANY_FOLDER, GROUP_PREFIX, TASK, Group, groups, label_of
 from .home import HANDBOOK_NAME, SUMMARY_NAME
 
 _KNOWLEDGE = "Reusable knowledge"
 _SECTIONS = ("User preferences", _KNOWLEDGE, "Failures and how to do differently")
-_ANYWHERE = "cwd=any; reuse_rule=general"
+_ANYWHERE = f"cwd={ANY_FOLDER}; reuse_rule=general"
 _NUMBERED = re.compile(r"(?:(?<=\[)|(?<=^## )|^)Task (\d{1,6})(?=[\]:])", re.MULTILINE)
 
 
@@ -49,8 +49,7 @@ def remove(draft: Draft, entry: Entry) -> None:
 def merge(draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
     """The tasks are numbered on, and the notes that cite them follow."""
     members = [_now(draft, entry) for entry in entries]
-    folders = {found[1] for m in members if (found := re.match("cwd=([^;]*)", m.applies_to))}
-    if len(folders - {"any"}) > 1:
+    if len({member.folder for member in members} - {""}) > 1:
         raise RefusedError("These task groups apply to different folders, so they stay apart.")
     lasts = (max(map(int, TASK.findall(member.tasks)), default=0) for member in members)
     shifts = [0, *accumulate(lasts)][:-1]

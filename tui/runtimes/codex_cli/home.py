@@ -4,8 +4,10 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ...model.lines import BOM
 from ...model.paths import is_path, real_path
 from ...places import Places
+from ..opening import start_of
 from ..reading import Reading
 from .settings import CONFIG_NAME, Settings
 
@@ -16,8 +18,10 @@ AGENTS_NAME, OVERRIDE_NAME = "AGENTS.md", "AGENTS.override.md"
 SUMMARY_NAME, HANDBOOK_NAME = "memory_summary.md", "MEMORY.md"
 MEMORY_FOLDERS = {"v1": "memories", "v2": "memories_v2"}
 RAW_NAME, RECAPS_FOLDER = "raw_memories.md", "rollout_summaries"
+BUNDLED_FOLDER = Path("skills", ".system")
 #: The program makes this when it first runs.
 _INSTALLED_MARK = "installation_id"
+_VERSION_WORDS = ([b"v1"], [f"{BOM}v1".encode()])
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,21 @@ def agent_key(root_or_summary: Path) -> str:
 
 def home_folder(places: Places) -> Path:
     return real_path(places.variable(HOME_VARIABLE) or places.home / FOLDER_NAME)
+
+
+def is_memories(reading: Reading, folder: Path) -> bool:
+    """By its own marks. Other runtimes have a `memories/MEMORY.md` too."""
+
+    def has(*names: str) -> bool:
+        return any(reading.exists(folder / name) for name in names)
+
+    is_named = folder.name in MEMORY_FOLDERS.values()
+    if has(SUMMARY_NAME):
+        is_versioned = (start_of(folder / SUMMARY_NAME, 16) or b"").split()[:1] in _VERSION_WORDS
+        return is_named or is_versioned or has(RAW_NAME, RECAPS_FOLDER)
+    if is_named and folder.parent.name == FOLDER_NAME:
+        return has(HANDBOOK_NAME, RAW_NAME, RECAPS_FOLDER)
+    return has(HANDBOOK_NAME) and has(RAW_NAME, RECAPS_FOLDER)
 
 
 def open_home(places: Places, reading: Reading, folder: Path, start: Path | None = None) -> Home:

@@ -1,5 +1,6 @@
 """Layer 2: the person's own AGENTS.md, then the project's chain under its shared budget."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +9,11 @@ from ...model.cut import Cut
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
 from ...model.paths import real_path, relative
+from ...model.problem import Problem, ProblemKind
 from ...model.snapshot import Document, Layer
+from ...model.visible import counted
 from ..assembly import Assembly, document
+from ..reading import Reading
 from ..topic_folder import belongs_to_project
 from . import chain, elsewhere
 from .home import AGENTS_NAME, OVERRIDE_NAME, Home
@@ -20,7 +24,7 @@ _PROJECT_MARK = "\n\n--- project-doc ---\n\n"
 _USER = frozenset(["user"])
 
 
-def identity_layer(assembly: Assembly, home: Home, other_folders: Sequence[Path]) -> Layer:
+def identity_layer(assembly: Assembly, home: Home, branches: Sequence[elsewhere.Branch]) -> Layer:
     reading, budget = assembly.reading, home.settings.chain_bytes
     own = chain.global_file(reading, home)
     found = [each for f in home.chain if (each := chain.present(reading, f, home.names))]
@@ -32,13 +36,18 @@ def identity_layer(assembly: Assembly, home: Home, other_folders: Sequence[Path]
         documents += _chain_document(assembly, home, link, why_not)
         for path in hidden:
             documents += _unloaded(assembly, path, f"not loaded: {link.path.name} takes its place")
-    if home.chain and not why_not:
-        documents += _cut_elsewhere(assembly, home, other_folders)
+    is_root_cut = any(link.lost and link.path.parent == home.root for link in links)
+    if not (why_not or is_root_cut):
+        documents += _cut_elsewhere(assembly, home, branches)
     first = trim(own.text) if own else ""
     project = "\n\n".join(link.sent for link in links if link.kept)
-    counted = [link for link in links if not link.is_blank and not why_not]
-    used, files = sum(link.size for link in counted), frozenset(link.path for link in counted)
+    charged = [link for link in links if not link.is_blank and not why_not]
+    used, files = sum(link.size for link in charged), frozenset(link.path for link in charged)
     remarks = [f"The project's files are not loaded: {why_not}."] if why_not and paths else []
+    if branches and is_root_cut and not why_not:
+        others = counted(len(branches), "other folder")
+        remarks.append(f"The root's file leaves no room for the instructions in {others}.")
+    remarks += _above_the_start(reading, home)
     remarks += (
         f"With `--profile {name}`, the chain's budget is {other.chain_bytes:,} bytes."
         for name, other in profiles(reading, home)
@@ -49,7 +58,7 @@ def identity_layer(assembly: Assembly, home: Home, other_folders: Sequence[Path]
         "\n\n".join(filter(None, (first, project))),
         _wrapped(home, first, project),
         tuple(file.stored_text for d in documents if (file := reading.file(d.path))),
-        "\n\n".join(link.dropped for link in counted if link.lost),
+        "\n\n".join(link.dropped for link in charged if link.lost),
         _each_file_once(documents),
         limits=(Limit("chain limit", used, budget, Unit.BYTES, paths=files),) if files else (),
         remark=" ".join(remarks),
@@ -120,12 +129,35 @@ def _unloaded(assembly: Assembly, path: Path, remark: str) -> Iterator[Document]
         yield replace(document(file), loaded=False, curated=False, readers=readers, remark=remark)
 
 
-def _cut_elsewhere(assembly: Assembly, home: Home, folders: Sequence[Path]) -> Iterator[Document]:
-    for each in elsewhere.overflows(assembly.reading, home, folders):
-        folder = relative(each.path.parent, home.chain[-1])
-        loss = f"a session started in {folder}/ loses {each.lost:,} of its {each.size:,} bytes"
-        assembly.reading.report(each.path, f"{loss}; see `sevenfold status -C {folder}`")
-        yield from _unloaded(assembly, each.path, f"not loaded here; {loss}")
+def _cut_elsewhere(
+    assembly: Assembly, home: Home, branches: Sequence[elsewhere.Branch]
+) -> Iterator[Document]:
+    for link in elsewhere.overflows(assembly.reading, home, branches):
+        folder = relative(link.path.parent, home.chain[-1])
+        loss = f"a session started in {folder}/ loses {link.lost:,} of its {link.size:,} bytes"
+        there = f"-C {shlex.quote(folder)}"
+        assembly.reading.note(
+            Problem(
+                link.path,
+                f"{loss}; see `sevenfold status {there}`",
+                kind=ProblemKind.CUT_ELSEWHERE,
+                line=link.sent.count("\n") + 1,
+                cause=loss,
+                remedy=f"Move text out with `sevenfold review --queue trim {there}`.",
+            )
+        )
+        yield from _unloaded(assembly, link.path, f"not loaded here; {loss}")
+
+
+def _above_the_start(reading: Reading, home: Home) -> list[str]:
+    """Other runtimes go on upward, so a person may well expect this file to load."""
+    if home.is_rooted or home.root is None:
+        return []
+    above = (folder / AGENTS_NAME for folder in home.root.parents if folder != home.folder)
+    if (path := next(filter(reading.exists, above), None)) is None:
+        return []
+    markers = " or ".join(home.settings.root_markers) or "marker"
+    return [f"{relative(path, home.root)} is not loaded: no {markers} marks a project's root."]
 
 
 def _each_file_once(documents: Sequence[Document]) -> tuple[Document, ...]:

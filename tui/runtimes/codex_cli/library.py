@@ -37,7 +37,8 @@ def library_layer(assembly: Assembly, home: Home, sessions: Sessions) -> tuple[L
     is_sent = home.settings.is_on("skills", "include_instructions")
     listed = [skill for skill in skills if is_sent and not skill.hidden]
     used_roots = [root for root in roots(home) if any(skill.root == root for skill in listed)]
-    is_bare = home.settings.is_on("features", "omit_skill_descriptions") and not sessions.is_older
+    is_older = sessions.is_at_most(limits.DESCRIBED_SKILLS_UNTIL)
+    is_bare = home.settings.is_on("features", "omit_skill_descriptions") and not is_older
     rows = {
         skill: _Row(
             skill.name,

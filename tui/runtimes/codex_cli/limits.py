@@ -6,9 +6,9 @@ CHAIN_BYTES = 32_768
 #: Its own limits are in "tokens", but it never counts any: it divides bytes by this.
 BYTES_PER_TOKEN = 4
 SUMMARY_BYTES = 2_500 * BYTES_PER_TOKEN
-#: Before this version the summary had twice the room, and skills were listed with descriptions.
-FIRST_OF_TODAYS = (0, 132)
-OLDER_SUMMARY_BYTES = 5_000 * BYTES_PER_TOKEN
+OLDER_SUMMARY_BYTES, OLDER_SUMMARY_UNTIL = 5_000 * BYTES_PER_TOKEN, (0, 131)
+#: The last version seen to list skills with their descriptions by default.
+DESCRIBED_SKILLS_UNTIL = (0, 172)
 
 #: That of the default model, and of one that it does not know.
 WINDOW = 272_000

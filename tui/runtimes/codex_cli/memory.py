@@ -1,7 +1,7 @@
 """Codex CLI in one project, or in none: the agent whose layers the other modules read."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 
@@ -18,7 +18,15 @@ from ..draft import Draft
 from ..notes import Notes, note_entries, note_entry
 from ..reading import Reading
 from . import elsewhere, handbook, handbook_edits, limits, regenerated, skills
-from .home import AGENTS_NAME, HANDBOOK_NAME, OVERRIDE_NAME, RUNTIME, Home
+from .home import (
+    AGENTS_NAME,
+    HANDBOOK_NAME,
+    MEMORY_FOLDERS,
+    OVERRIDE_NAME,
+    RUNTIME,
+    SUMMARY_NAME,
+    Home,
+)
 from .identity import identity_layer
 from .library import library_layer
 from .network import network_layer
@@ -51,8 +59,8 @@ class CodexCliMemory(Memory):
         for problem in home.settings.problems:
             reading.note(problem)
         sessions = Sessions(reading, home)
-        pad = pad_layer(assembly, home, sessions.is_older)
-        identity = identity_layer(assembly, home, self._other_folders)
+        pad = pad_layer(assembly, home, sessions.is_at_most(limits.OLDER_SUMMARY_UNTIL))
+        identity = identity_layer(assembly, home, self._branches)
         library, listing = library_layer(assembly, home, sessions)
         network = network_layer(assembly, home)
         assembly.bounds = self._bounds(identity)
@@ -97,6 +105,9 @@ class CodexCliMemory(Memory):
     def shelf(self, role: Role, source: Path) -> Shelf:
         return self._notes(source).shelf(role)
 
+    def shelf_for(self, draft: Draft, role: Role, source: Path, day: date | None) -> Shelf:
+        return self._notes(source).shelf(role, draft)
+
     def add_skill(self, draft: Draft, skill: NewEntry, source: Path) -> Path:
         home = self.home
         if home.folder is None:
@@ -117,12 +128,6 @@ class CodexCliMemory(Memory):
     def link_to(self, path: Path, source: Path) -> str:
         return self._notes(source).link(path)
 
-    def locks(self, path: Path) -> Sequence[Path]:
-        """Consolidation holds this from its first look at the folder until it has finished."""
-        lock = self.home.memories.with_suffix(".lock")
-        is_guarded = path.is_relative_to(self.home.memories) and os.path.lexists(lock)
-        return [lock] if is_guarded else []
-
     def refusal(self, path: Path) -> str:
         return regenerated.refusal(self.home, path)
 
@@ -131,44 +136,57 @@ class CodexCliMemory(Memory):
         return self.home.settings.memory_version == "v1"
 
     @cached_property
-    def _other_folders(self) -> list[Path]:
-        home = self.home
-        return elsewhere.instructed_folders(home.chain[0], home.names) if home.is_rooted else []
+    def _branches(self) -> list[elsewhere.Branch]:
+        return elsewhere.branches(self.home) if self.home.is_rooted else []
 
     def _notes(self, source: Path) -> Notes:
         if source.is_relative_to(self.home.memories):
-            return Notes.beside(self.home.summary, None)
+            return Notes(self.home.summary, self.home.summary, self.home.memories, is_placed=True)
         return Notes.beside(source, self.home.root if source.parent in self.home.chain else None)
+
+    def _notes_folders(self, sources: Iterable[Path]) -> list[Path]:
+        notes = (self._notes(source) for source in sources)
+        return list(dict.fromkeys(folder for each in notes for folder in each.folders))
 
     def _codex(self, assembly: Assembly, pad: Layer, identity: Layer) -> Layer:
         file = assembly.take(self.home.handbook) if self._has_handbook else None
         entries = handbook.entries(file, next(iter(pad.documents), None)) if file else []
-        entries += self._on_demand(assembly)
         loaded = {document.path for document in identity.documents}
-        sources = [self.home.summary, *(d.path for d in identity.documents if d.loaded)]
-        for folder in dict.fromkeys(self._notes(source).folder for source in sources):
+        entries += self._on_demand(assembly, loaded)
+        for folder in self._notes_folders(d.path for d in identity.documents if d.loaded):
             is_nested = folder.parent in self.home.chain[1:]
-            entries += note_entries(assembly, folder, loaded, borrowed=is_nested)
+            if not folder.is_relative_to(self.home.memories):
+                entries += note_entries(assembly, folder, loaded, borrowed=is_nested)
         stored = (text for e in entries for text in (e.summary, e.content, e.supplementary))
         remark = f"None of it is sent: the agent searches {HANDBOOK_NAME} when it needs to."
         return Layer(
             Level.CODEX, stored=(*stored,), entries=(*entries,), remark=remark * bool(file)
         )
 
-    def _on_demand(self, assembly: Assembly) -> Iterator[Entry]:
-        """The skills that consolidation writes are in no list, so they are notes like the rest."""
+    def _on_demand(self, assembly: Assembly, loaded: set[Path]) -> Iterator[Entry]:
+        """The rest of the memories folder. Its skills are in no list, so they are notes too."""
         memories, reading = self.home.memories, assembly.reading
         for folder in reading.folders(memories / "skills"):
             if file := assembly.take(folder / skills.SKILL_NAME):
                 yield note_entry(file, f"skills/{folder.name}")
         yield from note_entries(assembly, memories / regenerated.REQUESTS_FOLDER, ())
+        apart = {*regenerated.IN_MEMORIES, SUMMARY_NAME, HANDBOOK_NAME, "skills"}
+        # A copy under another name may be a whole repository, of which only our notes are memory.
+        is_dedicated = memories.name in MEMORY_FOLDERS.values()
+        folders = reading.folders(memories) if is_dedicated else self._notes(memories).folders
+        paths = [p for p in reading.markdown(memories) if is_dedicated and p.name not in apart]
+        for folder in (folder for folder in folders if folder.name not in apart):
+            paths += reading.markdown(folder, deep=True)
+        for path in (path for path in paths if path not in loaded):
+            if file := assembly.take(path):
+                yield note_entry(file, path.relative_to(memories).as_posix())
 
     def _bounds(self, identity: Layer) -> Bounds:
         home = self.home
         named = [folder / name for folder in home.chain for name in home.names]
         named += (home.folder / name for name in (OVERRIDE_NAME, AGENTS_NAME) if home.folder)
         bounds = Bounds.below(home.memories, home.memories) | Bounds(fixed=frozenset(named))
-        for folder in (self._notes(document.path).folder for document in identity.documents):
+        for folder in self._notes_folders(document.path for document in identity.documents):
             bounds |= Bounds.below(folder.parent, folder)
         for root, scope in skills.roots(home).items():
             if scope in (skills.Scope.PROJECT, skills.Scope.USER):

@@ -37,11 +37,10 @@ class Sessions:
             self.visits[:0] = activity.visits
             self._calls.update(activity.calls)
 
-    @property
-    def is_older(self) -> bool:
+    def is_at_most(self, version: tuple[int, int]) -> bool:
         """A build from source calls itself 0.0.0."""
         numbers = tuple(map(int, re.findall(r"\d+", self.version)[:2]))
-        return (0, 0) < numbers < limits.FIRST_OF_TODAYS
+        return (0, 0) < numbers <= version
 
     @property
     def whole_window(self) -> int | None:

@@ -16,8 +16,8 @@ Table = dict[str, Any]
 
 CONFIG_NAME = "config.toml"
 _WONT_START = "Codex CLI will not start, and its defaults are shown"
-#: `memory_tool` is the feature's older name.
-_MEMORY_FEATURES = ("memories", "memory_tool")
+#: `memory_tool` is the feature's older name, and wins where both are set.
+_MEMORY_FEATURES = ("memory_tool", "memories")
 
 
 def _is_count(value: object) -> bool:

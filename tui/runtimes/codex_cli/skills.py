@@ -15,11 +15,10 @@ from ..assembly import Assembly
 from ..files import File, dig
 from ..reading import Reading
 from . import limits
-from .home import FOLDER_NAME, Home
+from .home import BUNDLED_FOLDER, FOLDER_NAME, Home
 
 SKILL_NAME = "SKILL.md"
 SHARED_FOLDER = Path(".agents", "skills")
-BUNDLED_FOLDER = Path("skills", ".system")
 _EXPLICIT_ONLY = re.compile(r"^[^#\n]*allow_implicit_invocation: *false\b", re.MULTILINE)
 
 

@@ -18,6 +18,8 @@ def has_version(text: str) -> bool:
 
 
 class SummaryForm(Form):
+    rules_title = "user preferences"
+
     def parse(self, text: str, path: Path = Path()) -> tuple[Block, ...]:
         """The version line is structure, even where text follows right below it."""
         if (line := _VERSION_LINE.match(text)) is None:
