@@ -32,6 +32,8 @@ class Form:
 
     takes_markup = True
     """Whether we may give a bullet or a heading to what we add, and a place among the sections."""
+    rules_title = ""
+    """The heading under which rules go, in lower case, if the form has one of its own."""
 
     def parse(self, text: str, path: Path = Path()) -> tuple[Block, ...]:
         """Blocks in order, that do not overlap. `identified` gives ids to regrouped ones."""
