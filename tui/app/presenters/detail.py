@@ -62,7 +62,8 @@ def detail_of(
         detail = Detail(level.title, [Row(_why_empty(state, level))])
     if decisions and decisions.rejected:
         _show_pins(detail, subject, decisions)
-    detail.rows += [Row(), Row(f"{level.purpose} {layer.remark}".strip(), Tone.QUIET)]
+    if not layer.is_absent:
+        detail.rows += [Row(), Row(f"{level.purpose} {layer.remark}".strip(), Tone.QUIET)]
     return detail
 
 
