@@ -7,7 +7,9 @@ import codex_cli_memories as codex
 import pytest
 from codex_cli_memories import repository, sized, task_group
 
-from memories import append, budget, section, tree, write
+from sevenfold.runtimes.codex_cli import REGISTRATION
+
+from memories import ENTRIES, PAD, RULE, append, budget, section, tree, write
 
 SECTIONS = ("User Profile", "User preferences", "General Tips", "What's in Memory")
 REGENERATED = (
@@ -44,7 +46,7 @@ def test_the_second_version_has_no_handbook_so_text_goes_to_notes(cli, project):
     summary = write(codex.home() / "memories_v2/memory_summary.md", "v1\n\n" + section("Plums", 40))
     budget(project, 200)
     assert trim(cli)
-    assert f"({summary.parent}/agent-notes/plums.md)" in cli.show(1)
+    assert "(agent-notes/plums.md)" in cli.show(1) and "repo" not in cli.show(1)
     assert not summary.with_name("MEMORY.md").exists()
 
 
@@ -59,12 +61,29 @@ def test_a_merge_numbers_the_tasks_on_and_the_notes_follow(cli, project):
     assert merged.count("applies_to: cwd=/orchard") == 1 and frost.startswith("frost-dates")
 
 
+def test_plain_sections_merge_into_one_that_leaves_the_next_apart(cli, project):
+    handbook = codex.build(project).with_name("MEMORY.md")
+    sections = (f"## {title}\n\n{scope}\n\n- {note}\n" for title, scope, note in ENTRIES)
+    write(handbook, "\n".join(["# Memory\n", *sections]))
+    assert cli.json("approve", "--all", "--queue", "merge")["operation"]
+    assert re.findall("(?m)^#+", handbook.read_text()) == ["#", "##", "##"]
+    assert all(text in handbook.read_text() for _, *texts in ENTRIES for text in texts)
+
+
 def test_groups_for_different_folders_are_not_merged(cli, project):
     handbook = codex.build(project).with_name("MEMORY.md")
     before = handbook.read_text().replace("applies_to: cwd=/orchard", "applies_to: cwd=/mill", 1)
     write(handbook, before)
-    cli("approve", "--all", "--queue", "merge")
-    assert handbook.read_text() == before
+    assert cli.proposals("merge") == []
+
+
+def test_a_rule_goes_among_the_summarys_preferences(cli, project):
+    summary = codex.build(project, "".join(f"## {title}\n\n- Pears.\n\n" for title in SECTIONS))
+    cli.json("log")
+    append(summary, f"{RULE}\n")
+    (proposal,) = (each for each in cli.proposals("p6") if RULE in each["diff"])
+    cli.json("approve", proposal["id"])
+    assert f"## User preferences\n\n- Pears.\n{RULE}\n\n## General" in summary.read_text()
 
 
 def test_a_new_task_group_is_up_for_a_verdict(cli, project):
@@ -86,6 +105,16 @@ def test_a_trim_ends_the_cut_with_pointers_that_work_from_any_folder(cli, projec
     assert re.search(r"\(agent-notes/apples.md\).* \(from the repo root\)\n", shown)
     assert re.search(r"\(agent-notes/pears.md\).* \(from the repo's `api/`\)\n", shown)
     assert (project / "api/agent-notes/pears.md").is_file() and tree(codex.home()) == memories
+
+
+def test_a_file_that_two_agents_trim_gets_one_folder_of_notes(cli, project):
+    write(project / "AGENTS.md", PAD)
+    budget(project, 600)
+    assert trim(cli)
+    assert [path.name for path in project.glob("*-notes")] == ["claude-notes"]
+    write(project / "agent-notes/bees.md", "They swarm.\n")
+    listed = cli("list", "--layer", 3, "--agent", "codex-cli").out
+    assert "claude-notes/" in listed and "agent-notes/bees.md" in listed
 
 
 def test_a_repeat_is_never_taken_from_the_root_for_the_sake_of_a_nested_file(cli, project):
@@ -114,6 +143,22 @@ def test_a_link_is_trimmed_unless_it_leads_to_what_is_regenerated(cli, project, 
     (project / "AGENTS.override.md").symlink_to(target)
     cli("approve", "--all", "--queue", "trim")
     assert (target.read_text() == sized(20_000)) == (name == "raw_memories.md")
+
+
+def test_init_starts_no_memory_in_what_is_regenerated(cli, project):
+    recaps = codex.build(project).with_name("rollout_summaries")
+    before = tree(codex.home())
+    assert cli("init", "-C", recaps).status == 3 and tree(codex.home()) == before
+
+
+def test_with_no_agent_open_its_files_are_known_by_their_marks(project):
+    folder = codex.memories_folder(project / "memories").parent
+    lock = write(project / "memories.lock", "")
+    (project / "link.md").symlink_to(folder / "raw_memories.md")
+    names = ("link.md", "memories/.git/x", "memories/MEMORY.md", "raw_memories.md")
+    paths = [project / name for name in names]
+    assert [bool(REGISTRATION.refusal(path)) for path in paths] == [True, True, False, False]
+    assert [REGISTRATION.locks(path) for path in paths] == [[lock]] * 3 + [[]]
 
 
 def test_a_proposed_summary_keeps_its_version_line(cli, project):

@@ -208,7 +208,8 @@ def add_rule(draft: Draft, path: Path, text: str) -> None:
         return
     blocks = draft.blocks(path)
     headings = [block for block in blocks if block.kind is Kind.HEADING]
-    rules = next((h for h in headings if is_rules_heading(h.headings[-1])), None)
+    own = (h for h in headings if h.headings[-1].lower() == draft.form(path).rules_title != "")
+    rules = next(own, None) or next((h for h in headings if is_rules_heading(h.headings[-1])), None)
     if (outline := draft.outline(path)) and (Part.INVARIANTS in outline.headings or not rules):
         draft.add_under(path, Part.INVARIANTS, text)
         return

@@ -32,6 +32,11 @@ class Group:
     content: str
 
     @property
+    def is_task_group(self) -> bool:
+        """Otherwise it is a section that a person wrote."""
+        return self.blocks[0].text.startswith(f"# {GROUP_PREFIX}")
+
+    @property
     def folder(self) -> str:
         """The one that it applies to, or "" for any."""
         found = re.match("cwd=([^;]*)", self.applies_to)

@@ -31,11 +31,10 @@ def add(draft: Draft, path: Path, new: NewEntry) -> str:
 
 
 def extend(draft: Draft, entry: Entry, text: str) -> str:
-    blocks = _now(draft, entry).blocks
-    known = [block for block in blocks if block.headings[1:2] == (_KNOWLEDGE,)]
-    is_group = blocks[0].text.startswith(f"# {GROUP_PREFIX}")
-    opening = [f"## {_KNOWLEDGE}"] * (is_group and not known)
-    last = (known or blocks)[-1]
+    group = _now(draft, entry)
+    known = [block for block in group.blocks if block.headings[1:2] == (_KNOWLEDGE,)]
+    opening = [f"## {_KNOWLEDGE}"] * (group.is_task_group and not known)
+    last = (known or group.blocks)[-1]
     draft.replace({last: join_blocks([last.text, *opening, _lowered(text)])})
     draft.destination = f"the task group “{entry.title}” in {HANDBOOK_NAME}"
     is_listed = any(_pointers(draft, [entry]))
@@ -58,14 +57,24 @@ def merge(draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
     applies_to = "\napplies_to: ".join(dict.fromkeys(m.applies_to for m in members if m.applies_to))
     sections = _regrouped(merged, shifts)
     title = " ".join(merged.title.split())
-    text = _rendered(title, merged.summary or title, applies_to or _ANYWHERE, [*tasks, *sections])
-    edits = {block: "" for member in members for block in member.blocks}
-    edits[min(edits, key=lambda block: block.start)] = text
+    # A task group in the place of a plain section would swallow the sections that follow it.
+    first = min(members, key=lambda member: (not member.is_task_group, member.blocks[0].start))
+    if first.is_task_group:
+        parts = [*tasks, *(f"## {name}\n\n{text}" for name, text in sections.items())]
+        text = _rendered(title, merged.summary or title, applies_to or _ANYWHERE, parts)
+    else:
+        fields = {"scope": merged.summary * (merged.summary != title), "applies_to": applies_to}
+        head = "\n".join(f"{name}: {value}" for name, value in fields.items() if value)
+        parts = [f"{'#' * (first.blocks[0].depth or 2)} {title}", head, *sections.values()]
+        text = "\n\n".join(filter(None, parts))
+    edits = {block: "" for member in members for block in member.blocks} | {first.blocks[0]: text}
     if lines := list(_pointers(draft, entries)):
         edits |= dict.fromkeys(lines, "")
         edits[lines[0]] = pointer(title, HANDBOOK_NAME, merged.summary)
     draft.replace(edits)
-    draft.destination = f"one task group in {HANDBOOK_NAME}"
+    draft.destination = (
+        f"one {'task group' if first.is_task_group else 'section'} in {HANDBOOK_NAME}"
+    )
 
 
 def _now(draft: Draft, entry: Entry) -> Group:
@@ -107,7 +116,7 @@ def _shifted(text: str, by: int) -> str:
     return _NUMBERED.sub(lambda found: f"Task {int(found[1]) + by}", text)
 
 
-def _regrouped(merged: NewEntry, shifts: Sequence[int]) -> list[str]:
+def _regrouped(merged: NewEntry, shifts: Sequence[int]) -> dict[str, str]:
     """A draft has a section for each member. A group has one for each kind of note."""
     blocks, member = parse(merged.content), -1
     has_all_members = sum(block.depth == 2 for block in blocks) == len(shifts)
@@ -123,4 +132,4 @@ def _regrouped(merged: NewEntry, shifts: Sequence[int]) -> list[str]:
             sections[name].append(_shifted(text, shifts[max(member, 0)]))
         elif block.headings[-1] not in sections and not (has_all_members and block.depth == 2):
             sections[name].append(f"{'#' * max(block.depth, 3)} {block.headings[-1]}")
-    return [f"## {name}\n\n{join_blocks(texts)}" for name, texts in sections.items() if texts]
+    return {name: join_blocks(texts) for name, texts in sections.items() if texts}
