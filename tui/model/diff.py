@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .change import Edit
 from .encodings import decode, is_utf8_text, readable
-from .lines import BOM, with_ends
+from .lines import BOM, usual_end, with_ends
 
 _CONTEXT = 2
 # The exact comparison takes a bit of memory for each pair of lines.
@@ -71,7 +71,10 @@ def diff_lines(edit: Edit) -> Iterator[str]:
     """The body of a unified diff: lines that open with `@`, a space, `-` or `+`."""
     old, new = _text_lines(edit.before), _text_lines(edit.after)
     groups: list[list[Hunk]] = []
-    for hunk in hunks(_compared(edit.before), _compared(edit.after)):
+    sides = edit.before, edit.after
+    # In a file that is kept with no last newline, a line that stops being the last is the same.
+    is_open = all(side and side[-1] not in b"\r\n" for side in sides)
+    for hunk in hunks(*(_compared(side, is_open) for side in sides)):
         if not groups or hunk.start - groups[-1][-1].stop > 2 * _CONTEXT:
             groups.append([])
         groups[-1].append(hunk)
@@ -98,11 +101,11 @@ def _text_lines(data: bytes | None) -> list[str]:
     return [line.rstrip("\r\n") for line in with_ends(readable(data or b"").removeprefix(BOM))]
 
 
-def _compared(data: bytes | None) -> list[tuple[str, str]]:
+def _compared(data: bytes | None, is_open: bool) -> list[tuple[str, str]]:
     """Each line, with its encoding where that matters: a conversion shows what it reads anew."""
     data = data or b""
     text, encoding, is_wide = readable(data), _encoding(data), b"\0" in data
-    lines = with_ends(text) if text != BOM else []
+    lines = with_ends(text + usual_end(text) * is_open) if text != BOM else []
     return [(line, encoding if is_wide or not line.isascii() else "") for line in lines]
 
 
