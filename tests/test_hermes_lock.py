@@ -92,6 +92,15 @@ def test_a_held_lock_refuses_each_kind_of_write(cli, project, name, command):
     assert path.read_text("utf-8") == "a\n§\nb"
 
 
+def test_a_move_needs_both_locks_and_a_refusal_leaves_no_new_one(cli, project):
+    pad, move = home(project, "a\n§\nb", "c"), ("store", "MEMORY.md:3", "--to", "identity", "--yes")
+    with hermes_holding(pad.with_name("USER.md")):
+        before = tree(project, times=True)
+        assert (cli(*move).status, tree(project, times=True)) == (3, before)
+    assert cli(*move).status == 0
+    assert lock_of(pad).is_file()
+
+
 def test_recovery_waits_for_the_lock_too(cli, project, open_workspace):
     pad, workspace = home(project, "a\n§\nb"), open_workspace()
     with patch.object(Attempt, "commit", side_effect=SystemExit), pytest.raises(SystemExit):

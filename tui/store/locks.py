@@ -27,7 +27,9 @@ def holding(locks: Iterable[Path], wait: float | None = None) -> Iterator[None]:
     deadline = time.monotonic() + wait
     with contextlib.ExitStack() as held:
         taken: list[os.stat_result] = []
-        for path in sorted({real_path(lock.parent) / lock.name for lock in locks}):
+        paths = {real_path(lock.parent) / lock.name for lock in locks}
+        # The missing ones last, so that a refusal leaves no new file.
+        for path in sorted(paths, key=lambda path: (not os.path.lexists(path), path)):
             try:
                 while not _take(path, held, taken):
                     if time.monotonic() >= deadline:
