@@ -17,6 +17,8 @@ from .upward_moves import overhead
 
 #: Each step is measured on the whole memory. The rest come up as these are decided.
 _MOST_STEPS, _MOST_TRIED = 30, 40
+#: So a long memory gets fewer steps: their number times its notes is at most this.
+_MOST_NOTES_READ, _LEAST_STEPS = 10_000, 3
 #: For one file. Each is a decision of its own, and a page of them would not be read.
 _MOST_LOSSES = 6
 
@@ -57,11 +59,14 @@ class _Plan:
     def __init__(self, state: MemoryState, decisions: Decisions) -> None:
         self.ideas: list[Idea] = []
         self._state, self._rejected = state, decisions.rejected
+        affordable = _MOST_NOTES_READ // (len(state.snapshot.notes) + 1)
+        self._longest = min(max(affordable, _LEAST_STEPS), _MOST_STEPS)
 
     def take(self, path: Path, ideas: Iterable[Idea], most: int = _MOST_STEPS) -> None:
         """Those that help, until the file has room."""
-        fresh, most = islice(self._fresh(ideas), _MOST_TRIED), len(self.ideas) + most
-        while len(self.ideas) < min(most, _MOST_STEPS) and (limits := _pressing(self._state, path)):
+        fresh = islice(self._fresh(ideas), _MOST_TRIED)
+        length = min(len(self.ideas) + most, self._longest)
+        while len(self.ideas) < length and (limits := _pressing(self._state, path)):
             if (idea := next(fresh, None)) is None:
                 return
             if (step := work_out(idea, self._state)).blocked:
