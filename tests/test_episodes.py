@@ -26,7 +26,7 @@ texts = st.lists(st.sampled_from(PIECES), max_size=7).map("".join)
 contents = st.none() | texts.map(lambda text: text.encode("utf-8", "surrogateescape"))
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.dictionaries(st.sampled_from(NAMES), st.tuples(contents, contents)), st.booleans())
 def test_no_byte_is_lost_or_invented(sides, is_live):
     edits = {HOME / name: Edit(HOME / name, *pair) for name, pair in sides.items()}

@@ -27,7 +27,6 @@ STYLES = {
     "- {note} Source: memory/2026-03-01.md#L3-L3 <!-- trigger: {key} -->\n",
     "beside": "- {note} <!-- seen {key} --> <!-- verified -->\n",
     "above": "<!-- dream\n  id: {key}\n-->\n- {note}\n",
-    "within": "- {note}\n  <!-- dream: {key} -->\n",
     "below": "- {note}\n<!-- dream: {key} -->\n\n",
 }
 

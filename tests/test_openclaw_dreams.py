@@ -1,12 +1,15 @@
 """A night's dreaming is one operation, and the agent's own edits are others."""
 
 import hashlib
+import json
 import queue
+from argparse import Namespace
 
 import openclaw_memories as claw
 import pytest
-from dreamer import appended, consolidated, entry, phases, sweep
+from dreamer import Watcher, appended, consolidated, entry, phases, sweep
 
+from sevenfold.cli.watch import _Journal
 from sevenfold.curate import editing
 from sevenfold.model.errors import RefusedError
 
@@ -101,6 +104,31 @@ def test_several_nights_while_closed_are_an_operation_each(cli, project, pad):
     cli.json("undo", 1)
     assert FACTS[0] not in pad.read_text() and entry(FACTS[1]) in pad.read_text()
     assert (project / "DREAMS.md").read_text() == diary
+
+
+def test_after_a_long_absence_the_oldest_nights_are_one(cli, project, pad, monkeypatch):
+    monkeypatch.setattr("sevenfold.runtimes.openclaw.dreaming._MOST_NIGHTS", 2)
+    for day in "456":
+        sweep(project, f"2026-03-0{day}", added=[f"Row {day} is pears."])
+    assert [summary for _, summary in log(cli)] == [
+        "1 added (dreaming of 2026-03-06)",
+        "2 added (dreaming of 2026-03-04 to 2026-03-05)",
+    ]
+
+
+def test_watch_tells_of_a_night_again_when_a_late_phase_promotes(
+    project, pad, open_workspace, monkeypatch, capsys
+):
+    watcher = Watcher(open_workspace(), monkeypatch)
+    journal = _Journal(watcher.workspace, Namespace(agent=None, json=True))
+    for _ in phases(project, "2026-03-04", **NIGHT):
+        watcher.look(then_wait=120)
+        journal.tell()
+    told = [json.loads(line)["operation"] for line in capsys.readouterr().out.splitlines()]
+    assert [(each["id"], each["summary"]) for each in told] == [
+        ("1", "nothing promoted (dreaming of 2026-03-04)"),
+        ("1", TOLD),
+    ]
 
 
 def test_a_night_that_promotes_nothing_claims_no_edit_of_the_pad(cli, project, pad):

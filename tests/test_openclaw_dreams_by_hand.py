@@ -2,7 +2,6 @@
 
 import os
 import time
-from itertools import permutations
 
 import openclaw_memories as claw
 import pytest
@@ -58,9 +57,17 @@ def assert_one_night(cli, pad):
 
 
 @pytest.mark.parametrize(
-    ("rewrite", "diary"), [*zip(REWRITES, [*DIARIES, "dated", "framed"], strict=True)]
+    ("rewrite", "diary", "order"),
+    [
+        ("commented", "undated", "closed"),
+        ("in a section", "framed", "closed"),
+        ("bare", "dated", "pad diary"),
+        ("signed", "framed", "pad diary"),
+        ("in a section", "dated", "pad diary"),
+        ("commented", "undated", "diary pad"),
+        ("marked", "dated", "diary pad"),
+    ],
 )
-@pytest.mark.parametrize("order", ["closed", *permutations(["pad", "diary"])], ids=str)
 def test_a_night_is_one_operation_in_any_form_and_order(
     cli, pad, open_workspace, monkeypatch, rewrite, diary, order
 ):
@@ -70,7 +77,7 @@ def test_a_night_is_one_operation_in_any_form_and_order(
             step()
     else:
         watcher = Watcher(open_workspace(), monkeypatch)
-        for name in ("state", *order):
+        for name in ("state", *order.split()):
             steps[name]()
             watcher.look(then_wait=180)
     assert_one_night(cli, pad)

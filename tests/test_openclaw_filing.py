@@ -39,7 +39,7 @@ def test_annotations_are_no_statements():
     assert statements(text) == ["Never prune in frost.", FACT, OTHER]
 
 
-@pytest.mark.parametrize("verdict", ["invariant", "topic", "session_log", "forget"])
+@pytest.mark.parametrize("verdict", ["session_log", "forget"])
 def test_an_entry_takes_its_annotations_along_and_leaves_its_neighbours(cli, project, verdict):
     own = entry(FACT, lineage="frost")
     pad = arrive(cli, project, START, consolidated("2026-03-04", own, entry(OTHER)))

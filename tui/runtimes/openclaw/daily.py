@@ -1,6 +1,7 @@
 """Daily notes, which are OpenClaw's session log, and the files that dreaming keeps for itself."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 FOLDER, REPORTS, STATE = "memory", "dreaming", ".dreams"
@@ -13,6 +14,8 @@ _PHASE = re.compile(
     r"(?:(?!<!-- openclaw:dreaming:).)*+<!-- openclaw:dreaming:\1:end -->",
     re.DOTALL | re.MULTILINE,
 )
+#: Every reading asks these of each of a year's notes.
+_remembered = lru_cache(maxsize=10_000)
 
 
 def day_named(path: Path) -> str:
@@ -20,6 +23,7 @@ def day_named(path: Path) -> str:
     return found[1] if (found := _NAME.fullmatch(path.name)) else ""
 
 
+@_remembered
 def is_daily(path: Path) -> bool:
     """Of a file below `memory/`."""
     return bool(day_named(path)) and not is_report(path)
@@ -27,9 +31,10 @@ def is_daily(path: Path) -> bool:
 
 def is_report(path: Path) -> bool:
     """Of one phase of one night."""
-    return path.parent.parent.parts[-2:] == (FOLDER, REPORTS)
+    return path.parts[-4:-2] == (FOLDER, REPORTS)
 
 
+@_remembered
 def is_dreamt(path: Path, workspace: Path) -> bool:
     """Whether nothing but dreaming writes it."""
     own = (workspace / FOLDER / REPORTS, workspace / FOLDER / STATE)

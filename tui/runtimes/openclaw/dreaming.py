@@ -18,6 +18,8 @@ from .dreaming_pad import Promotions
 
 #: A diary claims only what was written this close to it.
 _NEAR_SECONDS = 600
+#: Each costs several readings of the workspace. Older nights go with the first of these.
+_MOST_NIGHTS = 14
 _PHASE_HEADING = re.compile(
     r"#+ (?:dream(?:ing|s)?|(?:light|rem|deep) sleep)\s*(?:[-(:—\d]|$)", re.I
 )
@@ -32,7 +34,7 @@ def episodes(change: Change, workspace: Path, pad: Path, sight: Sight) -> Sequen
     nights = sorted({*promotions.nights, *dated.values(), *diary.nights})
     if not (nights or diary.is_written or promotions.names_dreaming):
         return [Episode(change, is_suspect=promotions.is_rewrite)]
-    nights = nights or [diary.named_day]
+    earliest, nights = min(nights, default=""), nights[-_MOST_NIGHTS:] or [diary.named_day]
 
     def is_near(path: Path) -> bool:
         if diary.edit is None or not diary.is_written:
@@ -70,7 +72,8 @@ def episodes(change: Change, workspace: Path, pad: Path, sight: Sight) -> Sequen
         own = Change(tuple(turns[number]))
         deeds = promotions.told(turn, number, diary.counts if len(nights) == 1 else None)
         summary = (deeds or f"rewrote {pad.name}") if pad in own.paths else "nothing promoted"
-        found.append(Episode(own, f"{summary} (dreaming{f' of {night}' * bool(night)})", night))
+        span = f"{earliest} to {night}" if number == 1 and earliest not in ("", night) else night
+        found.append(Episode(own, f"{summary} (dreaming{f' of {span}' * bool(span)})", night))
     return [episode for episode in found if episode.change.edits]
 
 
