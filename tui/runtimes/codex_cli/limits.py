@@ -19,7 +19,7 @@ SKILL_NAME_LENGTH = 64
 SKILL_DESCRIPTION_LENGTH = 1_024
 SKILL_DEPTH = 6
 #: Past this, the table of the skills' folders is charged to the list's budget.
-FREE_TABLE_BYTES = 144
+FREE_TABLE_BYTES = 142
 #: Those that it installs for itself and lists, with the lengths of their descriptions.
 BUNDLED_SKILLS = {"imagegen": 570, "openai-docs": 624, "skill-creator": 106, "skill-installer": 225}
 
