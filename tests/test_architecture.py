@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -68,7 +69,12 @@ RUNTIME_NAMES = re.compile(
 MAY_NAME = {"claude_code": ("herald/", "fitter/hook.py"), "lingtai": ("demo/",)}
 
 
+@cache
 def imports(name):
+    return list(_imports(name))
+
+
+def _imports(name):
     package = ".".join(["sevenfold", *name.split("/")[:-1]])
     for node in ast.walk(ast.parse(SOURCES[name])):
         if isinstance(node, ast.Import):
