@@ -86,6 +86,14 @@ def test_a_rule_goes_among_the_summarys_preferences(cli, project):
     assert f"## User preferences\n\n- Pears.\n{RULE}\n\n## General" in summary.read_text()
 
 
+def test_a_rule_stored_in_the_identity_starts_the_global_file_and_not_the_projects(cli, project):
+    summary = codex.build(project, f"{RULE}\n")
+    (mine := codex.home() / "AGENTS.md").unlink()
+    (projects,) = repository(project, {"AGENTS.override.md": "- Use tabs.\n"})
+    cli.json("store", "--to", "identity", f"{summary.name}:3", "--yes")
+    assert (mine.read_text(), projects.read_text()) == (f"{RULE}\n", "- Use tabs.\n")
+
+
 def test_a_new_task_group_is_up_for_a_verdict(cli, project):
     handbook = codex.build(project).with_name("MEMORY.md")
     cli.json("log")

@@ -124,6 +124,9 @@ def _identities(state: MemoryState, parcel: Parcel) -> Iterator[Destination]:
         d.readers - {"project"} for d in snapshot[Level.IDENTITY].documents
     )
     is_needed = is_needed or (not readers and first == memory.profile)
+    # A pad that all of a person's projects load needs an identity that they all load.
+    if any("user" in d.readers for d in snapshot[Level.PAD].documents) and readers <= {"user"}:
+        is_needed = is_needed or not any("user" in d.readers for d in files)
     if first and is_needed and first != parcel.path and not state.reading.exists(first):
         paths.insert(0, first)
     for path in paths:
