@@ -48,7 +48,7 @@ def test_a_night_is_one_operation_with_a_receipt_and_one_undo(cli, project, pad,
         assert looks == "never" or len(log(cli)) == 1
     assert log(cli) == [("dreaming", TOLD)]
     notes = cli.proposals("p6")
-    assert len(notes) == 4 and {each["batch"] for each in notes} == {latest(cli)}
+    assert len(notes) == 3 and {each["batch"] for each in notes} == {latest(cli)}
     (rewrite,) = cli.proposals("trim")
     assert [(s["text"], s["becomes"]) for s in rewrite["statements"] if s["number"]] == [(OLD, NEW)]
     assert "dreaming did this" in rewrite["reason"] and not cli.proposals("merge")

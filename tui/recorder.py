@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from .curate.descriptions import describe, describe_outside
-from .curate.routines import is_routine
+from .curate.routines import is_routine, reannotated
 from .curate.state import MemoryState
 from .lookout import Lookout
 from .model.bursts import GAP_SECONDS, continues
@@ -137,6 +137,8 @@ class Recorder:
         arrived = [note for note in state.snapshot.notes if note not in before.snapshot.notes]
         since = None if routine else self._runs.latest_id(state)
         self._store.ledger.add_arrivals(agent, number, arrived, since)
+        for new, old in reannotated(before, state).items() if routine else ():
+            self._store.ledger.inherit(new, [old])
         return history.get(number)
 
     def _end(self, burst: Operation, state: MemoryState) -> None:

@@ -2,7 +2,10 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
+from ..model.annotations import split_annotations
+from ..model.blocks import Block, normalise
 from ..model.change import Change, Edit
 from ..model.operation import Author, Operation
 from ..model.receipt import Receipt
@@ -23,6 +26,18 @@ def may_grow(operation: Operation, states: Iterable[MemoryState]) -> bool:
 def is_routine(operation: Operation, state: MemoryState) -> bool:
     told = operation.description
     return told.author is Author.OUTSIDE and told.action == state.memory.routine
+
+
+def reannotated(before: MemoryState, after: MemoryState) -> dict[str, str]:
+    """By its new id, the old one of each note of which only the annotations have changed."""
+    old, new = before.snapshot.notes, after.snapshot.notes
+    gone = {_wording(note): key for key, note in old.items() if key not in new}
+    came = ((key, _wording(note)) for key, note in new.items() if key not in old)
+    return {key: gone[wording] for key, wording in came if wording in gone}
+
+
+def _wording(note: Block) -> tuple[Path, str]:
+    return note.path, split_annotations(normalise(note.text), any_comment=True)[0]
 
 
 def in_reading_order(
