@@ -6,6 +6,9 @@ import sqlite3
 import zlib
 from pathlib import Path
 
+import pytest
+
+from sevenfold.runtimes import registry
 from sevenfold.store.formats import MIGRATIONS
 
 
@@ -25,6 +28,16 @@ def everything_stored():
         packed = sql.execute("SELECT content FROM blobs UNION ALL SELECT content FROM chunks")
         contents = [zlib.decompress(content) for (content,) in packed if content]
     return b"".join([*contents, *(p.read_bytes() for p in state().rglob("*") if p.is_file())])
+
+
+@contextlib.contextmanager
+def release_of_format_5(cli):
+    """The command as it was with three runtimes. It leaves the state as that release did."""
+    known = [each for each in registry.RUNTIMES if each.name in ("lingtai", "claude-code", "plain")]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(registry, "RUNTIMES", known)
+        yield cli
+    take_back_to_format(5)
 
 
 def take_back_to_format(version):

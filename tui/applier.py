@@ -154,7 +154,8 @@ class Applier:
 
     def _others_refusal(self, agents: Sequence[str], change: Change) -> str:
         """A write is as futile through one agent as through the runtime whose file it is."""
-        for state in map(self._survey.states.__getitem__, agents):
+        states = map(self._survey.states.__getitem__, agents)
+        for state in {(each.agent.runtime, each.agent.home): each for each in states}.values():
             for path in map(state.company.own_name, change.paths):
                 if path in state.snapshot.files and (refusal := state.memory.refusal(path)):
                     return refusal

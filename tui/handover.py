@@ -55,7 +55,7 @@ class Handover:
         agent, sightings = snapshot.agent.key, self._store.sightings
         documents = {document.path: document for _, document in snapshot.documents()}
         for path in snapshot.files.keys() - sightings.files_of(agent).keys():
-            if sightings.last(path) or not (names := sightings.other_names(path)):
+            if not (names := sightings.other_names(path)):
                 continue
             last = sightings.last(names[0])
             is_same = last is not None and last.hash == content_hash(snapshot.files[path])

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..model.company import Company, Holder, SharedFile
 from ..model.layers import Level
 from ..model.paths import real_path
-from ..model.snapshot import Snapshot
+from ..model.snapshot import Role, Snapshot
 from .state import MemoryState
 
 
@@ -23,7 +23,9 @@ class Census:
         """Of the agents that share something."""
         if len(states) < 2:
             return {}
-        self._held = {key: self._holdings(state) for key, state in states.items()}
+        # One that has no topic files could only drop what the others can move, so it comes last.
+        in_turn = sorted(states.values(), key=lambda state: bool(state.memory.lacks(Role.TOPIC)))
+        self._held = {state.agent.key: self._holdings(state) for state in in_turn}
         by_file: dict[Path, dict[str, Holder]] = defaultdict(dict)
         for key, (_, held) in self._held.items():
             for real, holder in held.items():

@@ -10,7 +10,7 @@ from ..model.blocks import Block
 from ..model.change import Change
 from ..model.decisions import Batch, Decisions
 from ..model.errors import UsageError
-from ..model.layers import LOADED_WHOLE, Level
+from ..model.layers import Level
 from ..model.snapshot import Entry, NewEntry
 from . import drafted, merge, redo, rewrites, submitted, trim, turns, verdicts
 from .p6 import Classifier
@@ -62,7 +62,7 @@ class Curator:
         return Curator(self.state.after(change), self.decisions, self._panel.after(change))
 
     def auditing(self) -> "Curator":
-        return Curator(self.state, replace(self.decisions, audits=True), self._panel)
+        return Curator(self.state, replace(self.decisions, audits=True), self._panel.auditing())
 
     @cached_property
     def waiting(self) -> int:
@@ -178,8 +178,6 @@ class Curator:
     @cached_property
     def planned_files(self) -> set[Path]:
         """Those that its trims take from, which no later agent's may."""
-        if not is_over(self.state) and not self.decisions.overwritten:
-            return set()
         redone = (idea for idea in self._redone if idea.queue is Queue.TRIM)
         return {path for idea in (*redone, *self._plan) for path in idea.paths}
 
@@ -200,15 +198,16 @@ class Curator:
     @cached_property
     def _left_to_plan(self) -> MemoryState:
         """The memory after the plans of the agents before it, less the files that those take."""
-        taken, earlier = set(), {}
+        if self._key not in self._panel or not is_over(self.state):
+            return self.state
+        spared, earlier = set(), {}
         for file in self.state.company.reviewed:
-            own = file.holders[self._key]
-            may_plan = own.level in LOADED_WHOLE and self._key in file.proposers
-            if may_plan and (planner := self._panel.planner(file, before=self._key)):
-                taken.add(own.path)
+            if planner := self._panel.planner(file, before=self._key):
                 earlier[planner] = planner.outcome
+            if planner or self._key not in self._panel.candidates(file):
+                spared.add(file.holders[self._key].path)
         edits = tuple(edit for change in earlier.values() for edit in change.edits)
-        return turns.as_proposer(turns.sparing(self.state.after(Change(edits)), taken))
+        return turns.sparing(self.state.after(Change(edits)), spared)
 
     @cached_property
     def _with_cases(self) -> list["Curator"]:

@@ -30,7 +30,7 @@ class Holder:
 class SharedFile:
     real: Path
     holders: Mapping[str, Holder]
-    """By the agent's key, the main one first."""
+    """By the agent's key, in an order that is the same for every file."""
 
     @cached_property
     def proposers(self) -> list[str]:
@@ -108,9 +108,9 @@ class Company:
         return file.runtimes - {file.holders[self.agent].agent.runtime}
 
     def stewards(self) -> list[str]:
-        """The others that speak for one of its files."""
-        found = dict.fromkeys(file.steward for file in self.files.values())
-        return [key for key in found if key not in ("", self.agent)]
+        """The others that speak for a file that it reviews."""
+        found = dict.fromkeys(file.steward for file in self.reviewed)
+        return [key for key in found if key != self.agent]
 
     def may_propose(self, path: Path) -> bool:
         return path not in self.files or self.agent in self.files[path].proposers

@@ -93,7 +93,9 @@ def submitted_rows(proposal: Proposal, idea: SubmittedIdea) -> list[Row]:
 def effect_rows(proposal: Proposal, prefix: str = "") -> list[Row]:
     rows = [labelled("Mind", caution, Tone.WARNING) for caution in proposal.idea.cautions]
     if proposal.sharing:
-        rows.append(labelled("Shared", proposal.sharing))
+        rows.append(
+            labelled("Shared", f"The figures are {proposal.state.agent.name}'s. {proposal.sharing}")
+        )
     if proposal.blocked:
         rows.append(labelled("Blocked", proposal.blocked, Tone.WARNING))
     if proposal.effect:
