@@ -79,6 +79,14 @@ def test_a_workspace_has_the_limits_of_the_profile_that_names_it(project, cli):
     assert cli.agents()[0] == "clerk" and is_cut(cli)
 
 
+def test_all_finds_a_profiles_workspaces_wherever_they_are(project, cli):
+    write(project.parent / "desk/MEMORY.md", "- A fact.\n")
+    write(state() / "workspace-work/MEMORY.md", "- Where versions before 2026.8 put it.\n")
+    roster = [{"id": "lead"}, {"id": "clerk", "workspace": str(project.parent / "desk")}]
+    configure(Path.home() / ".openclaw-work", agents={"list": roster})
+    assert sorted(cli.agents("--all")) == ["clerk", "lead"]
+
+
 def test_an_agent_that_runs_in_a_project_is_listed_after_its_own_agents(project, cli):
     workspace(state() / "workspace")
     write(project / "CLAUDE.md", "Use tabs.\n")

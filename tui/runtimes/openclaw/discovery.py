@@ -98,11 +98,14 @@ def _homes(search: Search, installation: Installation, is_users: bool) -> list[H
     """Settings that came with a clone can't make just any folder a workspace."""
     reading, state = search.reading, installation.state
     settings = Settings.read(installation.config, search.places, reading)
+    is_in_home = state.parent == real_path(home_folder(search.places))
+    is_profile = is_in_home and STATE_NAME.fullmatch(state.name)
     return [
         home
         for home in installation.homes(settings, is_users)
         if search.once_held(home.pad) or has_files(home.workspace, reading)
         if is_users
+        or is_profile
         or home.workspace.is_relative_to(state)
         or home.workspace in search.places.upward
         or is_workspace(home.workspace, reading)

@@ -19,6 +19,7 @@ VARIABLES = tuple(
     f"OPENCLAW_{name}" for name in ("STATE_DIR", "CONFIG_PATH", "HOME", "PROFILE", "WORKSPACE_DIR")
 )
 WORKSPACE = "workspace"
+_PROFILE = ".openclaw-"
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,12 @@ class Installation:
 
     @classmethod
     def in_folder(cls, state: Path, reading: Reading) -> "Installation":
-        return cls(
-            state, config_in(state, reading) or state / config_file.NAMES[0], state / WORKSPACE
-        )
+        workspaces = [state / WORKSPACE]
+        if state.name.startswith(_PROFILE):  # Before 2026.8, a profile's lay in the main folder.
+            profile = state.name.removeprefix(_PROFILE)
+            workspaces.append(state.with_name(".openclaw") / f"{WORKSPACE}-{profile}")
+        config = config_in(state, reading) or state / config_file.NAMES[0]
+        return cls(state, config, next(filter(reading.exists, workspaces), workspaces[0]))
 
     @classmethod
     def of_user(cls, places: Places, reading: Reading) -> "Installation":
@@ -58,7 +62,7 @@ class Installation:
         home, profile = home_folder(places), places.environ.get("OPENCLAW_PROFILE", "").strip()
         usual = [home / ".openclaw", home / ".clawdbot"]
         if re.fullmatch(r"[\w-]+", profile) and profile.lower() != "default":
-            usual = [home / f".openclaw-{profile}"]
+            usual = [home / f"{_PROFILE}{profile}"]
         existing = next(filter(reading.exists, usual), usual[0])
         found = cls.in_folder(
             real_path(named_by("OPENCLAW_STATE_DIR", places) or existing), reading

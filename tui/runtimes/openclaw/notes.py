@@ -8,6 +8,7 @@ from ...model.blocks import Block
 from ...model.snapshot import Entry, Layer, Role
 from .. import pad_links
 from ..assembly import Assembly
+from ..files import File
 from ..notes import note_entries, note_entry
 from ..reading import Reading
 from ..topic_folder import TopicFolder, codex_layer
@@ -22,18 +23,23 @@ class Notes(TopicFolder):
     """All of `memory/`, and the workspace's other files to which the pad links."""
 
     def mentions(self, reading: Reading) -> Mapping[Path, list[Block]]:
-        """An entry that cites a daily note as its source is not the way to that note."""
-        found = {
-            path: [b for b in blocks if not daily.is_daily(path) or pad_links.indexed_by(b) == path]
-            for path, blocks in super().mentions(reading).items()
-        }
-        return {path: blocks for path, blocks in found.items() if blocks}
+        pad = reading.file(self.pad)
+        return pad.derive(_mentions) if pad else {}
 
     def _paths(self, reading: Reading) -> list[Path]:
         linked = (path for path in super()._paths(reading) if path.name not in _READ_ELSEWHERE)
         inside = reading.markdown(self.home, deep=True)
         inside.sort(key=lambda path: daily.day_named(path) or "~", reverse=True)
         return list(dict.fromkeys((*inside, *linked)))
+
+
+def _mentions(pad: File) -> Mapping[Path, list[Block]]:
+    """An entry that cites a daily note as its source is not the way to that note."""
+    found = {
+        path: [b for b in blocks if not daily.is_daily(path) or pad_links.indexed_by(b) == path]
+        for path, blocks in pad.derive(pad_links.by_path).items()
+    }
+    return {path: blocks for path, blocks in found.items() if blocks}
 
 
 def notes_layer(
@@ -65,7 +71,7 @@ def _as_kept(entry: Entry, folder: Notes) -> Entry:
         return replace(entry, role=Role.NOTE, fixed=True, is_unlisted=False, remark="")
     if not entry.path.is_relative_to(folder.home):
         return entry
-    entry = replace(entry, is_unlisted=False, remark="")
     if daily.is_daily(entry.path):
-        return replace(entry, role=Role.SESSION_LOG, content=daily.without_phases(entry.content))
-    return entry
+        content = daily.without_phases(entry.content)
+        return replace(entry, role=Role.SESSION_LOG, content=content, is_unlisted=False, remark="")
+    return replace(entry, is_unlisted=False, remark="")
