@@ -47,6 +47,11 @@ def test_a_copy_is_known_by_its_marks(cli, project, files, expected):
     assert runtimes(cli) == expected
 
 
+def test_a_folder_named_memory_is_plain_from_within_as_from_above(cli, project):
+    write(project / "memory/MEMORY.md", "a\n§\nb")
+    assert runtimes(cli, "-C", "memory") == runtimes(cli) == ["plain"]
+
+
 def test_being_installed_lists_it_only_with_all(cli, project):
     home(usual_home())
     assert "Hermes" in cli("status").err

@@ -11,6 +11,7 @@ from ..base import Rank, Search
 from ..disk import Disk
 from ..opening import start_of
 from ..reading import Reading
+from ..topic_folder import FOLDER_NAME
 from .context_files import own_file
 from .home import HOME_NAME, MEMORIES, STORE_NAMES, Home, lock_of, named_home, usual_home
 from .memory import HermesMemory
@@ -68,7 +69,7 @@ def _own_homes(search: Search, named: Home | None) -> Iterator[Home]:
         homes = [(Home.at(folder), Home.at(folder) == named)]
         if folder in near:
             homes.append((Home.at(real_path(folder / HOME_NAME)), True))
-            homes += [(Home(folder, folder), False)] * (folder.name != MEMORIES)
+            homes += [(Home(folder, folder), False)] * (folder.name not in (MEMORIES, FOLDER_NAME))
         for home, is_named in homes:
             if home.key in search.deleted or _is_marked(home, reading, is_named):
                 yield home

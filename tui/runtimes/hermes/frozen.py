@@ -61,8 +61,8 @@ class Frozen:
 
 
 def findings_in(marker: str) -> tuple[str, ...]:
-    """What a blocked entry's marker names. Nothing for any other entry."""
-    return tuple(found[1].split(", ")) if (found := _MARKED.match(marker)) else ()
+    """What a blocked entry's marker names. A stray `§` may stand before it."""
+    return tuple(found[1].split(", ")) if (found := _MARKED.search(marker)) else ()
 
 
 def in_order(prompt: str) -> str:

@@ -134,7 +134,9 @@ def _blocked(scene: Scene, store: _Store, entries: list[str]) -> dict[str, tuple
     if not scene.scanner.rules:
         held = scene.frozen.block(store.title).split("\n", 3)[-1].split(DELIMITER)
         if scene.was_loaded_as_is(store.path) and len(held) == len(entries):
-            seen = dict(zip(entries, map(findings_in, held), strict=True))
+            seen = {
+                x: findings_in(sent) for x, sent in zip(entries, held, strict=True) if x != sent
+            }
         elif names := sorted({name for each in held for name in findings_in(each)}):
             message = f"Hermes's threat scan blocked part of it last time ({', '.join(names)})"
             scene.reading.report(store.path, f"{message}; it has changed since")
