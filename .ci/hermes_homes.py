@@ -20,7 +20,7 @@ PLATFORMS = ("[linux, macos]", "[windows]", "Linux", "[]")
 
 class RandomHome:
     def __init__(self, folder, seed):
-        self.folder, self.dice = folder, random.Random(seed)
+        self.folder, self.seed, self.dice = folder, seed, random.Random(seed)
         self.limits = [self.dice.choice([2200, 3200, 290, 40, 1, 0]) for _ in range(2)]
         names = ("memory_char_limit", "user_char_limit")
         self.config = {"memory": dict(zip(names, self.limits, strict=True))}
@@ -45,8 +45,8 @@ class RandomHome:
         dice, limit = self.dice, self.dice.choice([None, 600, 150, 4])
         self.config["model"] = {"default": "mock", "context_length": dice.choice([64_000, 99_999])}
         self.config["context_file_max_chars"] = limit
-        self.config["memory"][dice.choice(["memory_enabled", "user_profile_enabled", "-"])] = (
-            self.chance(0.5)
+        self.config["memory"][("memory_enabled", "user_profile_enabled", "-")[self.seed % 3]] = (
+            False
         )
         self.config["skills"] = {"disabled": ["skill-2"], "external_dirs": ["../shelf"]}
         self.save_config()
@@ -55,7 +55,10 @@ class RandomHome:
         write(project / ".git/HEAD", "").parent.with_name("src").mkdir()
         names = ["../.hermes.md", "HERMES.md", "AGENTS.md", "agents.md", "../AGENTS.md"]
         names += ["CLAUDE.md", ".cursorrules", ".cursor/rules/b.mdc", ".cursor/rules/a.mdc"]
-        for name in names[dice.randrange(len(names) - 1) :]:
+        # Four seeds in a row lead with each kind of context file.
+        first, *others = names[dice.choice([(0, 1), (2, 3), (5,), (6, 7)][self.seed % 4]) :]
+        write(start / first, self._page(limit))
+        for name in others:
             if self.chance(0.7):
                 write(start / name, "\n" if self.chance(0.15) else self._page(limit))
         for number in range(10):

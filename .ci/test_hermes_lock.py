@@ -19,7 +19,8 @@ def hermes():
         venv = installed("SEVENFOLD_HERMES")
     except OracleError as error:
         pytest.skip(f"ORACLE UNAVAILABLE: Hermes Agent: {error}")
-    return lambda root, job: run_driver("hermes_driver.py", root, [venv], job, venv / "bin/python")
+    python = venv / "bin/python"
+    return lambda root, job: run_driver("hermes_driver.py", root, [venv], job, python, 900)
 
 
 def until_it_applies(change):

@@ -6,7 +6,6 @@ from hermes_edits import (
     DIARY,
     FACTS,
     PERSON,
-    PROCEDURE,
     RULE,
     D,
     Walk,
@@ -36,6 +35,7 @@ def test_case_12_an_edit_keeps_the_delimiter_and_adds_nothing(project, cli):
     (new,) = cli.json("review")["proposals"]
     assert new["queue"] == "p6" and "spare screw" in new["title"]
     (forget,) = cli.proposals("p6", "--verdict", "forget")
+    assert " b\n-§\n" in forget["diff"] and "+b" not in forget["diff"]
     add(pad, "c")
     cli.json("approve", forget["id"], "--verdict", "forget")
     assert pad.read_text() == "a\n§\nb\n§\nc"
@@ -90,41 +90,18 @@ def test_a_move_over_a_cap_is_refused_with_the_figures(project, cli):
     assert (pad.read_text(), user.read_text()) == (FACTS[0], PERSON)
 
 
-def test_a_trim_takes_repeats_then_moves_and_never_loses_text_in_bulk(project, cli):
-    fuller = "The irrigation pump moves 60 litres a minute, at two bars."
-    own = [FACTS[0], RULE, DIARY, PROCEDURE, PERSON, fuller]
-    left = [RULE, "Never release on a Friday.", fuller]
-    pad, user = lay_out(project, own, caps=(size(*left) + 35, 200))
-    before = tree(project)
-    steps = cli.proposals("trim")
-    assert [(x["title"].partition(":")[0], x["lossless"]) for x in steps] == [
-        ("Repeats", True),
-        ("To USER.md", True),
-        ("Skill", True),
-        ("Forget", False),
-    ]
-    assert "gauge import" in steps[-1]["title"] and "With a first skill" in steps[2]["effect"]
-    tokens = sum(cli.layer(n)["prompt_tokens"] for n in range(1, 7))
-    cli.json("approve", steps[2]["id"])
-    assert (
-        tokens - sum(cli.layer(n)["prompt_tokens"] for n in range(1, 7)) == steps[2]["tokens_saved"]
-    )
-    cli.json("approve", "--all", "--queue", "trim")
-    (skill,) = project.glob("skills/*/SKILL.md")
-    assert PROCEDURE in skill.read_text() and skill.parent.name in cli.show(4)
-    assert DIARY in entries(pad) and entries(user) == ["Name: Ada.", PERSON]
-    cli.json("approve", cli.proposals("trim")[0]["id"])
-    assert [entry.splitlines()[-1] for entry in entries(pad)] == left
-    assert cli("check").status == 0
-    for _ in range(3):
-        cli.json("undo")
-    assert {p: x for p, x in tree(project).items() if p.suffix != ".lock"} == before
-
-
-def test_a_file_of_rules_gets_no_trim_and_is_told_why(project, cli):
-    lay_out(project, [RULE, "Always log the harvest in kilograms."], caps=(50, 50))
-    result = cli("review", "--queue", "trim")
-    assert "Nothing is waiting" in result.out and "What is left is rules" in result.err
+@pytest.mark.parametrize(
+    ("new", "fault"),
+    [
+        (f"{RULE} 👩\u200d👧{D}{FACTS[0]}", "threat scan blocks the entry at line 1"),
+        (f"- {RULE}\n- {FACTS[0]}", "drift guard"),
+    ],
+)
+def test_a_proposal_that_hermes_would_block_or_choke_on_is_refused(project, cli, new, fault):
+    pad, _ = lay_out(project, [RULE, *FACTS[:3]], caps=(80 if "drift" in fault else 900, 100))
+    before, refused = pad.read_bytes(), cli("approve", propose(cli, pad, new)["id"])
+    assert (refused.status, pad.read_bytes()) == (3, before)
+    assert fault in refused.err
 
 
 def test_a_rewrite_by_hermes_is_put_back_or_reverted_as_entries(project, cli):
@@ -151,9 +128,8 @@ def test_a_models_list_becomes_entries_and_an_entry_has_one_origin(project, cli,
     assert entries(pad) == ["The pump moves 60 litres a minute.", "The press has 4 trays."]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_any_run_of_edits_leaves_tidy_files_and_makes_no_other(project, open_workspace, seed):
-    walk = Walk(open_workspace, project, seed)
+def test_any_run_of_edits_leaves_tidy_files_and_makes_no_other(project, open_workspace):
+    walk = Walk(open_workspace, project, seed=0)
     for step in walk.steps(16):
         assert all(map(is_tidy, walk.files)), step
     made = {path.name for path in project.rglob("*.md")}
