@@ -32,6 +32,8 @@ def install(version="0.19.0", scanner=SCANNER):
 async def test_the_meter_fills_against_the_limit_in_its_settings(cli, project, open_workspace):
     home(project, ["🌱" + "x" * 1338, "x" * 1339], memory_char_limit=3200)
     assert "MEMORY.md limit 84%: 2,681/3,200 characters (near)" in cli("status").out
+    limit = cli.layer(1)["limits"][0]
+    assert [limit[key] for key in ("used", "limit", "percent")] == [2681, 3200, 84]
     async with using(open_workspace()) as person:
         await person.sees("84%")
 
