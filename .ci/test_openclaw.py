@@ -146,7 +146,9 @@ def test_a_real_turn_sends_what_is_metered_and_its_session_is_read(project, vers
     write(project / "AGENTS.md", "Only for a session that is spawned here.\n")
     is_current = version >= "2026.8"
     defaults = {"$include": "./limits.json5"} | ({"cwd": str(project)} if is_current else {})
-    configure(**oracle.settings(**defaults), plugins={"allow": ["memory-core"]})
+    lean = {"plugins": {"allow": ["memory-core"]}, "tools": {"allow": ["read"]}}  # A faster start.
+    lean |= {"memory": {"search": {"enabled": False}}} if is_current else {}
+    configure(**oracle.settings(**defaults), **lean)
     replies = [["read", {"path": str(folder / "memory/frost.md")}], "Frost comes in May."]
     steps = [{"script": DISTRUST, "input": str(folder)}] * is_current
     *_, seen = oracle.run(project.parent, [*steps, oracle.turn("When is frost?", replies=replies)])
