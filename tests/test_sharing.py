@@ -3,6 +3,8 @@
 import pytest
 from shared_projects import LAYOUTS, SHARED, fallback, imported, linked, with_openclaw
 
+from sevenfold.curate.proposal import Queue
+
 import memories
 from memories import PAD, RULE, append, tree, write
 
@@ -125,3 +127,11 @@ def test_a_bulk_trim_meets_the_budget_of_each(cli, project):
     cli.json("approve", "--all", "--queue", "trim")
     assert cli("check").status == 0
     assert len([*project.glob("*-notes")]) == 1
+
+
+def test_an_audit_covers_the_notes_that_another_agent_classifies(project, open_workspace):
+    fallback(project, SHORT)
+    _, second = open_workspace().curators()
+    assert second.queue(Queue.P6) == []
+    (proposal,) = second.auditing().queue(Queue.P6)
+    assert proposal.state.agent.name == "claude"

@@ -50,7 +50,8 @@ class Bystanders:
 
 def _cannot_load(memories: list[Memory]) -> str:
     names = ", ".join(memory.agent.name for memory in memories)
-    return f"A D-ND memory can't be set up for {names}, whose runtime loads only its own files."
+    why = "each loads" if len(memories) > 1 else "it loads"
+    return f"A D-ND memory can't be set up for {names}: {why} only its runtime's own files."
 
 
 def _no_hook(memory: Memory) -> str:

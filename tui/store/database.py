@@ -81,8 +81,8 @@ class Database:
             if version == 1:
                 self._remember_places()
             self.sql.create_function("real_path", 1, os.path.realpath)
-            for number, step in enumerate(MIGRATIONS[version:], version + 1):
-                self.sql.executescript(f"BEGIN; {step} PRAGMA user_version = {number}; COMMIT;")
+            if steps := "".join(MIGRATIONS[version:]):
+                self.sql.executescript(f"BEGIN; {steps} PRAGMA user_version = {VERSION}; COMMIT;")
             self.sql.execute("PRAGMA foreign_keys = ON")
             self.sql.execute("PRAGMA secure_delete = ON")
 
