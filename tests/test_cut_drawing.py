@@ -2,9 +2,9 @@
 
 import re
 
+import openclaw_memories as openclaw
 import pytest
 
-import openclaw_memories as openclaw
 from driving import using
 
 LINES = [f"- Tree {number:02} was grafted in spring." for number in range(30)]
