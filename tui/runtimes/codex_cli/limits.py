@@ -26,7 +26,8 @@ BUNDLED_SKILLS = {"imagegen": 570, "openai-docs": 624, "skill-creator": 106, "sk
 # In o200k tokens, with the default model.
 SYSTEM_TOKENS = 3_470
 TOOL_TOKENS = 4_820
-SURROUNDING_TOKENS = 1_650
-MEMORY_INSTRUCTION_TOKENS = {"v1": 1_600, "v2": 480}
+#: These two name a folder several times: the tokens of the rest, and how often.
+SURROUNDINGS = 1_575, 8
+MEMORY_INSTRUCTIONS = {"v1": (1_510, 11), "v2": (480, 0)}
 SKILL_INTRODUCTION_TOKENS = 70
 BUILT_IN_ROLE_TOKENS = 470

@@ -66,9 +66,10 @@ class CodexCliMemory(Memory):
         assembly.bounds = self._bounds(identity)
         layers = [sessions.conversation(), pad, identity, library, network]
         layers.append(self._codex(assembly, pad, identity))
-        how_to = limits.MEMORY_INSTRUCTION_TOKENS[home.settings.memory_version]
+        how_to, mentions = limits.MEMORY_INSTRUCTIONS[home.settings.memory_version]
+        instructions = Fixed("memory instructions", f" {home.memories}" * mentions, how_to)
         fixed = (
-            Fixed("memory instructions", guessed_tokens=how_to * bool(pad.text)),
+            *[instructions] * bool(pad.text),
             listing,
             Fixed(
                 "built-in agents", guessed_tokens=limits.BUILT_IN_ROLE_TOKENS * bool(network.text)

@@ -71,10 +71,12 @@ class Sessions:
                 f"Codex CLI {version} may load memory differently from {limits.CHECKED_VERSION}, "
                 "the version that Sevenfold was checked against."
             )
+        around, mentions = limits.SURROUNDINGS
+        start = f" {self._home.chain[-1]}" if self._home.chain else ""
         fixed = (
             Fixed("system prompt", session.system, 0 if session.system else limits.SYSTEM_TOKENS),
             Fixed("tool definitions", guessed_tokens=limits.TOOL_TOKENS),
-            Fixed("permissions and environment", guessed_tokens=limits.SURROUNDING_TOKENS),
+            Fixed("permissions and environment", start * mentions, around),
             *(part for part in more if part.text or part.guessed_tokens),
         )
         usable = (self.whole_window or limits.WINDOW) * limits.USABLE_PERCENT // 100
