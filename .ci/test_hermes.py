@@ -22,6 +22,7 @@ from sevenfold.runtimes.reading import Reading
 
 from memories import tree, write
 
+pytestmark = pytest.mark.xdist_group("hermes")  # They share one slow run.
 FIRST_SEED = int(os.environ.get("SEVENFOLD_SEED") or 0)
 SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("SEVENFOLD_ROUNDS") or 4))
 STORES_A_ROUND = 40
