@@ -1,7 +1,9 @@
-"""Where a pane draws a cut that ends before its file does."""
+"""How a pane shows text that a runtime drops from within a file."""
 
 import re
 
+import codex_cli_memories as codex_cli
+import hermes_memories as hermes
 import openclaw_memories as openclaw
 import pytest
 
@@ -39,3 +41,20 @@ async def test_a_cut_inside_a_files_only_line_says_so(open_workspace):
     assert "cut inside this line" in screen
     assert "The middle of line 1 is not loaded" in screen
     assert "loaded again below" not in screen
+
+
+async def test_a_cut_by_another_runtime_shows_on_the_main_agents_screen(open_workspace, project):
+    codex_cli.repository(project, {"AGENTS.md": "\n".join(LINES)})
+    codex_cli.configure("project_doc_max_bytes = 330\n")
+    async with using(open_workspace(project), size=(160, 24)) as person:
+        assert "› claude" in person.screen and "! cut for codex-cli" in person.screen
+        await person.press("2")
+        assert "For codex-cli, lines 11–30 are not loaded" in person.screen
+
+
+async def test_an_entry_that_hermes_blocks_is_marked_where_it_stands(open_workspace, project):
+    hermes.home(project, ["Plums.", "Pears,\nand \u200bquince.", "Figs."])
+    async with using(open_workspace(project)) as person:
+        assert "! 1 block not sent" in person.screen
+        assert re.search(r"quince\. .*\n.*! Not sent: blocked by the threat", person.screen)
+        assert person.screen.count("Not sent") == 1

@@ -57,7 +57,7 @@ def _holders(state: MemoryState) -> Iterator[Holder]:
     for level, doc in snapshot.documents():
         if doc.loaded or doc.curated:
             is_native = doc.path in pads or doc.path in snapshot.forms
-            yield Holder(agent, doc.path, level, doc.curated, is_native, doc.cut is not None)
+            yield Holder(agent, doc.path, level, doc.curated, is_native, doc.cut)
     for layer in snapshot.layers:
         for entry in layer.entries:
             if entry.path in snapshot.files:

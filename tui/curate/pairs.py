@@ -66,6 +66,8 @@ class Side:
             return "" if is_sent else entry.remark if entry.is_hidden else "opened on demand"
         if (document := snapshot.document_of(self.note)) is None or document.loads(self.note):
             return ""
+        if reason := document.withheld.get(self.note.id):
+            return reason
         if document.loaded and document.cut:
             return f"past the {document.cut.reason}"
         return document.remark or "not in every prompt"

@@ -10,7 +10,8 @@ from ..model.blocks import Block
 from ..model.change import Change
 from ..model.company import Company
 from ..model.context import PACE_DAYS, Context, calls_per_day, context_of
-from ..model.layers import Level
+from ..model.cut import Cut
+from ..model.layers import LOADED_WHOLE, Level
 from ..model.limits import Budgets
 from ..model.meters import Meter, Tokenizer, figure, measure, memory_tokens, paid_tokens, rounded
 from ..model.operation import Operation
@@ -80,6 +81,16 @@ class MemoryState:
     @property
     def is_pending(self) -> bool:
         return any(meter.held_tokens is not None for meter in self.meters)
+
+    @property
+    def awaits_telling(self) -> bool:
+        """It has edits to load, and an inbox in which it can be asked to."""
+        return self.is_pending and self.memory.channel(self.reading, self.snapshot).is_open
+
+    def cuts_for_others(self, *levels: Level) -> list[tuple[str, Cut]]:
+        """Who is sent only a part of the files of these layers, or of any that is loaded whole."""
+        documents = (doc for x in levels or LOADED_WHOLE for doc in self.snapshot[x].documents)
+        return self.company.cuts(*(document.path for document in documents))
 
     @property
     def holds_unknown(self) -> bool:

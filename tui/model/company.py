@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from .cut import Cut
 from .layers import Level
 from .snapshot import Agent
 
@@ -22,8 +23,8 @@ class Holder:
     curates: bool
     is_native: bool
     """Its runtime writes the file, in a way that only its own moves are sure to keep."""
-    is_cut: bool = False
-    """Its runtime drops some of the file."""
+    cut: Cut | None = None
+    """What its runtime drops of the file."""
 
 
 @dataclass(frozen=True)
@@ -94,12 +95,22 @@ class Company:
 
     def also_loaded(self, *paths: Path) -> str:
         """The `others` in words, those first that get only a part. "" if there are none."""
-        cut = {x.agent.key for file in self._of(paths) for x in file.holders.values() if x.is_cut}
+        cut = {x.agent.key for file in self._of(paths) for x in file.holders.values() if x.cut}
         others = sorted(self.others(*paths), key=lambda agent: agent.key not in cut)
         names = [agent.name + " (cut off at its limit)" * (agent.key in cut) for agent in others]
         if len(names) > _NAMED + 1:
             names = [*names[:_NAMED], f"{len(names) - _NAMED:,} others"]
         return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+    def cuts(self, *paths: Path) -> list[tuple[str, Cut]]:
+        """Where other runtimes cut these files, each with the name of the first agent to."""
+        found: dict[str, tuple[str, Cut]] = {}
+        for file in self._of(paths):
+            own = file.holders[self.agent].agent.runtime
+            for each in file.holders.values() if len(file.runtimes) > 1 else ():
+                if each.cut and each.agent.runtime != own:
+                    found.setdefault(each.agent.runtime, (each.agent.name, each.cut))
+        return list(found.values())
 
     def runtimes(self, path: Path) -> frozenset[str]:
         """The other runtimes that load a file. Its own names a file's readers by their scope."""

@@ -22,10 +22,10 @@ class Level(IntEnum):
 
 
 _PURPOSES = {
-    Level.CONVERSATION: "The turns so far. A molt replaces them with a summary.",
+    Level.CONVERSATION: "The turns so far. A molt, or compaction, replaces them with a summary.",
     Level.PAD: "Working notes. Sent on every turn, as far as the runtime loads them.",
     Level.IDENTITY: "Who the agent is and how it works. Sent on every turn.",
-    Level.CODEX: "Knowledge by subject. Only its index is sent.",
+    Level.CODEX: "Knowledge by subject. At most its index is sent.",
     Level.LIBRARY: "Shared skills. Only their catalog is sent.",
     Level.NETWORK: "Other agents, each with a memory of its own.",
     Level.WORLD: "Searches, pages and links. Nothing is sent.",

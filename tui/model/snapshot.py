@@ -53,6 +53,8 @@ class Document:
     """As `Form.attached`."""
     caution: str = ""
     """What any edit to it sets in train. A proposal that has one is never approved in bulk."""
+    withheld: Mapping[str, str] = field(default_factory=dict)
+    """Why the runtime leaves out each of these blocks, by id, while it sends the rest."""
 
     @property
     def loss(self) -> str:
@@ -62,7 +64,8 @@ class Document:
         return f"{self.cut.extent(max(line_count(self.text), 1))} ({self.cut.reason})"
 
     def loads(self, block: Block) -> bool:
-        return self.loaded and (self.cut is None or not self.cut.drops(block.line))
+        is_cut = self.cut is not None and self.cut.drops(block.line)
+        return self.loaded and not is_cut and block.id not in self.withheld
 
 
 class Role(StrEnum):

@@ -83,4 +83,5 @@ def agent_facts(summary: Summary, width: int) -> list[Row]:
 
 def _name(state: MemoryState, is_one_project: bool) -> str:
     name, project = state.agent.name, state.agent.project.name
-    return name if is_one_project or "/" in name or name == project else f"{project}/{name}"
+    is_said = "/" in name or name in (project, project.removeprefix("."))
+    return name if is_one_project or is_said else f"{project}/{name}"

@@ -22,6 +22,7 @@ def banner(state: MemoryState, growth: Growth, problems: int, read_only: bool, w
     warnings = ["read-only"] * read_only
     if problems:
         warnings.append(f"! {counted(problems, 'problem')}" if is_wide else f"! {problems}")
+    warnings += (f"! cut for {elided(name, 12)}" for name, _ in state.cuts_for_others()[:1])
     if state.snapshot.telemetry.notice:
         warnings.append("! unchecked version" if is_wide else "! version")
     now, later = state.cost, state.next_cost
@@ -36,7 +37,7 @@ def banner(state: MemoryState, growth: Growth, problems: int, read_only: bool, w
     for spans, text, tone in (
         (cost, f"{spark} ", Tone.ACCENT),
         (cost, f"{trend} ", Tone.QUIET),
-        (lead, f"  {agent.runtime} ", Tone.QUIET),
+        (lead, f"  {agent.runtime} " * (agent.runtime != agent.name), Tone.QUIET),
     ):
         if text.strip() and width_of([*lead, *cost, *tail, (text, tone)]) < width:
             spans.append((text, tone))

@@ -1,6 +1,6 @@
 """The detail view: a layer's text, each block with its cost."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -112,8 +112,23 @@ def _documents(state: MemoryState, level: Level, by_cost: bool, new: Container[s
             detail.rows.append(divider(file_label(state, document), Tone.ACCENT))
         if not state.owns(document.path):
             detail.rows.append(Row(state.label(document.path), Tone.WARNING))
-        detail.rows += _in_file_order(state, level, document, new)
+        detail.rows += _cuts_for_others(state, document)
+        detail.rows += _with_reasons(document, _in_file_order(state, level, document, new))
     return detail
+
+
+def _cuts_for_others(state: MemoryState, document: Document) -> Iterator[Row]:
+    for name, cut in state.company.cuts(document.path):
+        extent = cut.extent(max(line_count(document.text), 1))
+        yield Row(f"For {name}, {extent} ({cut.reason}).", Tone.WARNING)
+
+
+def _with_reasons(document: Document, rows: Iterable[Row]) -> Iterator[Row]:
+    """Below each block that the runtime withholds, why it does."""
+    for row in rows:
+        yield row
+        if reason := document.withheld.get(row.key):
+            yield Row(f"Not sent: {reason}.", Tone.BAD, lead=(("! ", Tone.BAD),))
 
 
 def _in_file_order(

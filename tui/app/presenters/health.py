@@ -8,6 +8,7 @@ from ...curate.health.finding import Axiom, Finding
 from ...curate.proposal import Proposal
 from ...curate.state import MemoryState
 from ...model.layers import Level
+from ...model.limits import Limit
 from ...model.visible import counted
 from ..actions import Scope, action
 from .hints import Hint
@@ -113,10 +114,19 @@ def health_hints(
 
 def _size_rows(checkup: Checkup) -> Iterator[Row]:
     state = checkup.state
-    for meter in state.meters[Level.PAD : Level.NETWORK]:
-        for limit in meter.limits if state.snapshot[meter.level].holders else ():
-            tail = ((f" {limit}".replace("UTF-16 ", ""), PRESSURE_TONES[limit.pressure]),)
-            yield Row(f"  {meter.level.title.lower()}", Tone.QUIET, tail=tail, wrap=False)
+    meters = (x for x in state.meters[Level.PAD : Level.NETWORK] if state.snapshot[x.level].holders)
+    # A limit on files of two layers is listed once.
+    yield from dict.fromkeys(_limit_row(x.level, limit) for x in meters for limit in x.limits)
     if checkup.density is not None:
         tail = ((f" {checkup.density:.0%}", Tone.PLAIN),)
         yield Row("  density of the pad", Tone.QUIET, tail=tail, wrap=False)
+
+
+def _limit_row(level: Level, limit: Limit) -> Row:
+    """A limit on certain files goes by its own name, which leaves no room for its unit."""
+    if limit.paths:
+        name, size = limit.name.removesuffix(" limit"), str(limit).removesuffix(f" {limit.unit}")
+    else:
+        name, size = level.title.lower(), str(limit).replace("UTF-16 ", "")
+    tail = ((f" {size}", PRESSURE_TONES[limit.pressure]),)
+    return Row(f"  {name}", Tone.QUIET, tail=tail, wrap=False)

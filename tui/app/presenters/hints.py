@@ -34,7 +34,7 @@ class Hint:
 
 
 def main_hints(queues: Queues | None, view: View, level: Level, is_reading: bool) -> list[Hint]:
-    ids = ["tell"] if queues and queues.curator.state.is_pending else []
+    ids = ["tell"] if queues and queues.curator.state.awaits_telling else []
     ids += ["mark"] * (level is Level.CODEX and not is_reading)
     drafts = ["draft"] * (level is Level.CODEX)
     ids += ["classify"] * (level is Level.CONVERSATION)

@@ -72,7 +72,7 @@ def item_facts(state: MemoryState, states: States, item: Item) -> Iterator[Row]:
 
 def _citations(state: MemoryState, item: Item) -> Iterator[Row]:
     if not item.cited_by:
-        yield Row("No memory cites it, so it is lost at the next molt.", Tone.QUIET)
+        yield Row("No memory cites it, so it is lost at the next molt or compaction.", Tone.QUIET)
         return
     yield divider(f"cited in {counted(len(item.cited_by), 'place')}", Tone.ACCENT)
     for path, line in item.cited_by:

@@ -52,7 +52,7 @@ def reading(meter: Meter) -> tuple[Span, ...]:
     )
 
 
-def facts(state: MemoryState, level: Level, sparkline: str) -> list[Row]:
+def facts(state: MemoryState, level: Level, sparkline: str, width: int) -> list[Row]:
     meter, layer = state.meters[level], state.snapshot[level]
     sent, stored = figure(meter.paid_tokens, meter.exact), state.figure(meter.stored_tokens)
     if share := _index_in_pad(state, level):
@@ -64,10 +64,13 @@ def facts(state: MemoryState, level: Level, sparkline: str) -> list[Row]:
         rows.append(Row("↻ edited, not yet loaded", Tone.WARNING))
     if meter.cut_tokens:
         rows.append(Row(f"{state.figure(meter.cut_tokens)} tokens cut off", Tone.BAD))
+    if withheld := sum(len(document.withheld) for document in layer.documents):
+        rows.append(Row(f"! {counted(withheld, 'block')} not sent", Tone.BAD))
+    rows += (Row(f"! cut off for {name}", Tone.WARNING) for name, _ in state.cuts_for_others(level))
     # A molt falls due before the window is full, so one line says enough.
     for limit in meter.shown_limits[-1 if level is Level.CONVERSATION else 0 :]:
         tone = Tone.QUIET if limit.pressure is Pressure.OK else PRESSURE_TONES[limit.pressure]
-        rows.append(Row(_against(limit, level), tone))
+        rows.append(Row(_against(limit, level, width), tone))
     if layer.unseen:
         rows.append(Row(f"! {layer.unseen:,} hidden from the agent", Tone.WARNING))
     return [replace(row, wrap=False) for row in rows]
@@ -86,11 +89,13 @@ def transition(before: Meter, after: Meter) -> Row:
     return Row(text, lead=((f"{before.level.title:9}", Tone.QUIET),), tail=tail, wrap=False)
 
 
-def _against(limit: Limit, level: Level) -> str:
+def _against(limit: Limit, level: Level, width: int) -> str:
+    """Where room is short the unit goes, so that both figures stay."""
     if level is Level.CONVERSATION and limit.used <= limit.cap:
         where = "in the window" if limit.name == "window" else f"before {limit.name}"
         return f"{rounded(limit.cap - limit.used, limit.exact)} left {where}"
-    return f"{_WORDS[limit.pressure]}{limit.name}: {limit}"
+    text = f"{_WORDS[limit.pressure]}{limit.name}: {limit}"
+    return text.removesuffix(f" {limit.unit}") if 0 < width < len(text) else text
 
 
 def _index_in_pad(state: MemoryState, level: Level) -> int:

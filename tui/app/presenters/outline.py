@@ -70,8 +70,9 @@ def drawn_from(state: MemoryState, states: States, level: Level) -> tuple[object
     others = (
         [(s.meters, s.snapshot.alive) for s in states.values()] if level is Level.NETWORK else []
     )
-    snapshot = state.snapshot
-    return snapshot[level], snapshot.telemetry.reads, state.tokenizer, others, time.time() // 60
+    snapshot, cuts = state.snapshot, state.cuts_for_others(level)
+    reads, minute = snapshot.telemetry.reads, time.time() // 60
+    return snapshot[level], reads, state.tokenizer, others, cuts, minute
 
 
 def file_label(state: MemoryState, document: Document) -> str:
@@ -97,7 +98,7 @@ def _sections(state: MemoryState, level: Level, document: Document) -> list[Line
     has_siblings = len(state.snapshot[level].documents) > 1
     starts = [block for block in blocks if block.kind is Kind.HEADING]
     if blocks and has_siblings and not (starts and document.curated):
-        tone = Tone.PLAIN if document.loaded else Tone.QUIET
+        tone = Tone.BAD if document.withheld else Tone.PLAIN if document.loaded else Tone.QUIET
         label = (
             f"{document.path.name} ({document.remark})" if document.remark else document.path.name
         )
@@ -117,6 +118,7 @@ def _sections(state: MemoryState, level: Level, document: Document) -> list[Line
             label = " " * max(len(block.headings) - 2, 0) + block.headings[-1]
         else:
             label = excerpt(normalise(block.text))
-        tone = Tone.PLAIN if document.loads(block) else Tone.BAD if document.cut else Tone.QUIET
+        is_lost = document.cut or block.id in document.withheld
+        tone = Tone.PLAIN if document.loads(block) else Tone.BAD if is_lost else Tone.QUIET
         lines.append(Line(block.id, block, label, count(text), tone))
     return lines

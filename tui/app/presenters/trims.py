@@ -31,6 +31,14 @@ def meter_row(label: str, before: Meter, after: Meter | None) -> Row:
     return replace(row, text=row.text or "no change", lead=((f"{label} ", Tone.QUIET),))
 
 
+def plan_rows(meters: Sequence[tuple[Meter, Meter | None]]) -> list[Row]:
+    """Each layer before and after the whole plan. Where there are several, they are named."""
+    if len(meters) < 2:
+        return [meter_row("The plan", *pair) for pair in meters]
+    named = (meter_row(f"{before.level.title:8}", before, after) for before, after in meters)
+    return [Row("The plan as a whole:", Tone.QUIET), *named]
+
+
 def sentence_rows(move: Move) -> Iterator[Row]:
     for part in move.parts:
         if above := part.section.above:

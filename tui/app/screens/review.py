@@ -247,7 +247,7 @@ class ReviewScreen(LiveScreen, Generic[AnyDesk]):
 
     def _draw_selection(self, key: str | None, afresh: bool) -> None:
         desk, shown, state = self.desk, self.shown, self.sevenfold.state
-        position, hints = "", review_hints(desk.queue, None, tells=state.is_pending)
+        position, hints = "", review_hints(desk.queue, None, tells=state.awaits_telling)
         if key is None or shown is None:
             rows = proposals.empty_queue(state, desk.queue, desk.shortfall)
         elif isinstance(shown.idea, RewriteIdea):

@@ -107,7 +107,7 @@ class TrimScreen(ReviewScreen[TrimDesk]):
     def _steerable(self) -> str | None:
         key = self.list.selected
         if key and not self.desk.move_of(key):
-            self.sevenfold.say("This step moves no text, so there is nothing to choose.")
+            self.sevenfold.say("Nothing to choose: this step moves no text, or only whole entries.")
             return None
         return key
 
@@ -160,10 +160,9 @@ class TrimScreen(ReviewScreen[TrimDesk]):
         touched = {state.snapshot.level_of(b.path) for p in steps for b in p.idea.blocks[:1]}
         levels = [only] if only else [level for level in LOADED_WHOLE if level in touched]
         after = self._measured[1]
-        return [
-            trims.meter_row("The plan", state.meters[level], after.meters[level] if after else None)
-            for level in levels
-        ]
+        return trims.plan_rows(
+            [(state.meters[level], after.meters[level] if after else None) for level in levels]
+        )
 
     async def _measure(self, steps: list[Proposal]) -> None:
         def work() -> MemoryState:

@@ -22,6 +22,7 @@ from .toned import Toned
 
 _NAME_WIDTH, _FIGURE_WIDTH, _SPARK_WIDTH = 15, 8, 6
 _ROOM_FOR_SPARKLINE = 24
+_FRAME_WIDTH = 3
 
 
 class MeterLine(Toned):
@@ -84,7 +85,8 @@ class LayerPane(Vertical):
         self.set_class(is_current, "-current")
         self.meter.state, self.meter.is_current, self.meter.sparkline = state, is_current, sparkline
         self.meter.refresh()
-        above = [*facts(state, self.level, sparkline), *entries_header(state, self.level)]
+        above = facts(state, self.level, sparkline, self.size.width - _FRAME_WIDTH)
+        above += entries_header(state, self.level)
         self.facts.show(*above[: None if is_current else 1])
         shown = (state.agent.key, by_cost, marked, drawn_from(state, states, self.level))
         if shown != self._shown:

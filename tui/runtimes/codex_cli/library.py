@@ -68,7 +68,7 @@ def library_layer(assembly: Assembly, home: Home, sessions: Sessions) -> tuple[L
     )
     bundled = sum(row.cost() for skill, row in rows.items() if skill.scope is Scope.BUNDLED)
     guess = limits.SKILL_INTRODUCTION_TOKENS + bundled if rows else 0
-    return layer, Fixed("built-in skills and the list's heading", table, guess)
+    return layer, Fixed("built-in skills and heading", table, guess)
 
 
 def _budget(home: Home, window: int | None, table: str) -> tuple[int, bool]:

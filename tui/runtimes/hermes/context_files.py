@@ -15,7 +15,7 @@ from ...places import Places
 from ..assembly import document
 from ..files import File
 from ..reading import Reading
-from .scene import Loaded, Scene, text_of
+from .scene import BLOCKED_BY_SCAN, Loaded, Scene, text_of
 
 #: A file's limit is this, or more if the model's window is large.
 _LEAST_LIMIT = 20_000
@@ -126,7 +126,7 @@ def _part(scene: Scene, file: File, label: str, header: str, body: str) -> _Part
         f"Hermes's threat scan blocks the whole file ({names}), and sends a marker",
         "Reword the passage that matches, or remove the invisible character.",
     )
-    blocked = replace(part.document, loaded=False, remark="blocked by the threat scan")
+    blocked = replace(part.document, loaded=False, remark=BLOCKED_BY_SCAN)
     return replace(part, document=blocked, body=_BLOCKED.format(label, names))
 
 
@@ -149,7 +149,7 @@ def _joined(parts: Sequence[_Part], name: str, path: Path, cap: Cap) -> Loaded:
         if first < last:
             texts.append(part.body[:first] + marker * (not any(d.cut for d in documents)))
             texts[-1] += part.body[last:]
-            cut = _cut(part, first, last, f"over {limit:,} characters, Hermes drops the middle")
+            cut = _cut(part, first, last, f"{limit:,}-character limit")
             documents.append(replace(part.document, cut=cut if part.document.loaded else None))
         else:
             texts.append(part.body)

@@ -14,6 +14,8 @@ from .install import Install
 from .scan import Scanner
 from .settings import Settings
 
+BLOCKED_BY_SCAN = "blocked by the threat scan"
+
 
 @dataclass(frozen=True)
 class Scene:

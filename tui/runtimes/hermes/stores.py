@@ -1,19 +1,20 @@
 """MEMORY.md and USER.md: what Hermes loads of each, and what would stop it from writing."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...model.limits import Limit, Unit
 from ...model.lines import BOM
 from ...model.problem import Problem
+from ...model.snapshot import Document
 from ...model.visible import counted
 from ..assembly import document
 from ..files import File
 from .entries import ENTRIES
 from .frozen import PAD_TITLE, PROFILE_TITLE, RULE, findings_in
 from .install import CHECKED_VERSION
-from .scene import Loaded, Scene, text_of
+from .scene import BLOCKED_BY_SCAN, Loaded, Scene, text_of
 from .settings import is_number
 
 DELIMITER = "\n§\n"
@@ -97,6 +98,7 @@ def _read(scene: Scene, store: _Store, file: File | None, failure: str) -> Loade
     body = DELIMITER.join(
         _MARKER.format(name, ", ".join(blocked[x])) if x in blocked else x for x in entries
     )
+    marked = tuple(_marked(each, text, blocked) for each in documents)
     repeats = len(written) - len(entries)
     remarks = (
         f"{name} is over its limit: all of it loads, but Hermes can add nothing." * (used > cap),
@@ -104,7 +106,17 @@ def _read(scene: Scene, store: _Store, file: File | None, failure: str) -> Loade
         * bool(repeats),
     )
     sent = f"{RULE}\n{store.title} [{_usage(len(body), cap)}]\n{RULE}\n{body}" if body else ""
-    return replace(kept, text=body, sent=sent, remarks=tuple(filter(None, remarks)))
+    return Loaded(marked, kept.stored, body, sent, kept.limits, tuple(filter(None, remarks)))
+
+
+def _marked(whole: Document, text: str, blocked: Container[str]) -> Document:
+    """An entry that is a page of Markdown has many blocks, and the scan withholds them all."""
+    lines: set[int] = set()
+    for line, entry in _placed(text):
+        if entry in blocked:
+            lines.update(range(line, line + entry.count("\n") + 1))
+    withheld = {x.id: BLOCKED_BY_SCAN for x in whole.blocks if x.last_line in lines}
+    return replace(whole, withheld=withheld)
 
 
 def _skips_mark(scene: Scene, store: _Store) -> bool:
@@ -174,9 +186,12 @@ def _drift(scene: Scene, store: _Store, text: str, cap: float) -> Iterator[Probl
 
 def _line_of(entry: str, text: str) -> int:
     """Of the entry itself, which an earlier one may quote."""
+    return next((line for line, each in _placed(text) if each == entry), 1)
+
+
+def _placed(text: str) -> Iterator[tuple[int, str]]:
+    """Each entry, with the line on which it starts."""
     line = 1
     for raw in text.split(DELIMITER):
-        if raw.strip() == entry:
-            return line + raw.count("\n", 0, raw.index(entry))
+        yield line + raw.count("\n", 0, len(raw) - len(raw.lstrip())), raw.strip()
         line += raw.count("\n") + 2
-    return 1
