@@ -78,3 +78,11 @@ def test_a_persons_comment_is_text_in_any_memory(cli, project):
     assert "never in wind" in cli.json("log")["operations"][0]["summary"]
     cli.json("approve", "--all", "--queue", "p6")
     assert "never in wind" in pad.read_text()
+
+
+@pytest.mark.parametrize("tail", ["", " <!-- importance: 5 -->"])
+def test_a_comment_indented_under_a_repeat_passes_to_the_entry_that_stays(cli, project, tail):
+    first, second = (f"- {NOTES[1]}{tail}\n  <!-- promoted: {night} -->\n" for night in (1, 2))
+    pad = write(claw.workspace(project) / "MEMORY.md", f"{first}- {NOTES[0]}\n{second}")
+    cli.json("approve", "--all", "--queue", "p6")
+    assert pad.read_text() == f"{first}  <!-- promoted: 2 -->\n- {NOTES[0]}\n"

@@ -136,7 +136,8 @@ class _Descent:
                 holders[said].append(new)
         is_scoped = any(_PROJECT.search(item.text) for item in (*self._gone, *self._kept))
         for old in (*self._gone, *past):
-            if not (old.lead or old.tail or old.trail or (is_scoped and old not in past)):
+            is_annotated = old.lead or old.tail or old.foot or old.trail
+            if not (is_annotated or (is_scoped and old not in past)):
                 continue
             heirs = [new for said in old.said for new in holders[said]]
             if not heirs and old not in past:
@@ -207,11 +208,12 @@ class _Descent:
         # What held in every project must not come to hold in one.
         if not all(any(map(_PROJECT.match, old.tail)) for old in forebears):
             pieces = [piece for piece in pieces if not _PROJECT.match(piece)]
-        if tuple(pieces) == item.tail:
+        foot = {line.strip(): line for each in (item, *forebears) for line in each.foot}
+        if tuple(pieces) == item.tail and len(foot) <= len(item.foot):
             return item.text
         # OpenClaw reads the comments of a line only if it ends in one.
         pieces.sort(key=lambda piece: piece.startswith("<!--"))
-        return " ".join([said, *pieces])
+        return "\n".join([" ".join([said, *pieces]), *foot.values()])
 
 
 def _without_renewed(edit: Edit, removals: list[Removal]) -> list[Removal]:

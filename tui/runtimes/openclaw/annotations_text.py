@@ -18,6 +18,7 @@ SECTION = re.compile(r"## (Consolidated Memory|Promoted From Short-Term Memory) 
 _OBSERVED = re.compile(r"\s*<!--\s*observed:")
 #: Such a comment opens or closes a region, and belongs to no one entry.
 _FENCE = re.compile(r"<!--\s*(?:/|(?:begin|start|end)\b)|[\s:](?:begin|start|end)\s*-->", re.I)
+_INDENTED_COMMENT = re.compile(r"[ \t]+<!--(?:(?!-->).)*-->\s*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,16 +48,24 @@ class Item:
 
     @property
     def bare(self) -> str:
-        """Without its tail."""
+        """Without its tail and its foot."""
         return self._split[0]
 
+    @property
+    def foot(self) -> tuple[str, ...]:
+        """Its last lines, where each is an indented comment."""
+        return self._split[2]
+
     @cached_property
-    def _split(self) -> tuple[str, tuple[str, ...]]:
+    def _split(self) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
         if not self.is_prose:
-            return self.text, ()
-        head, end, line = self.text.rpartition("\n")
-        said, tail = split_annotations(line, any_comment=True)
-        return head + end + said, tail
+            return self.text, (), ()
+        lines = self.text.split("\n")
+        last = len(lines) - 1
+        while last and _INDENTED_COMMENT.fullmatch(lines[last]):
+            last -= 1
+        said, tail = split_annotations(lines[last], any_comment=True)
+        return "\n".join([*lines[:last], said]), tail, tuple(lines[last + 1 :])
 
     @property
     def comments(self) -> tuple[str, ...]:
@@ -114,8 +123,11 @@ def _trail(blocks: Sequence[Block], number: int) -> tuple[Block, ...]:
 def _items(block: Block, lead: tuple[Block, ...], trail: tuple[Block, ...]) -> Iterator[Item]:
     lines, starts = block.text.split("\n"), [0]
     if block.kind in (Kind.BULLET, Kind.PARAGRAPH):
-        pairs = enumerate(pairwise(lines), 1)
-        starts += (n for n, (a, b) in pairs if BULLET.match(b) or split_annotations(a)[1])
+        starts += (
+            number
+            for number, (a, b) in enumerate(pairwise(lines), 1)
+            if BULLET.match(b) or (split_annotations(a)[1] and not _INDENTED_COMMENT.fullmatch(b))
+        )
     for start, stop in pairwise([*starts, len(lines)]):
         if text := "\n".join(lines[start:stop]).rstrip("\n"):
             yield Item(block, start, text, *(((), ()) if start else (lead, trail)))
