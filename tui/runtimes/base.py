@@ -18,6 +18,7 @@ from ..places import Places
 from .channel import Channel
 from .draft import Draft
 from .fitting import Fitting
+from .key_files import InHome
 from .reading import Reading
 
 
@@ -225,3 +226,4 @@ class Runtime:
     """As `Memory.refusal`, for such a file."""
     key_files: str = ""
     """A pattern for the ends of the paths of its files that hold keys, from after a slash."""
+    key_files_in_home: InHome | None = None

@@ -1,7 +1,9 @@
 """The settings files in which runtimes keep keys. None is memory, whatever points to it."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.known_secrets import SEEN, WITHHELD
@@ -12,6 +14,7 @@ from .files import File
 
 _ANYONES = r"[^/]*\.(?:env|key)|\.env\.(?!example|sample|template)[^/]+|\.secrets/[^/]+"
 _KEY_FILES: list[re.Pattern[str]] = []
+_IN_HOMES: list["InHome"] = []
 # These read by pattern, since a file that no parser takes still holds its keys.
 _SETTING = re.compile(
     r'"([\w.-]{1,80}+)"\s*+[:,]\s*+(?="((?:[^"\\\n]|\\.)++))'
@@ -26,8 +29,27 @@ _BASE_64 = re.compile(r"[A-Za-z0-9+/]{16,}=*")
 _LARGEST_SEARCHED = 2**18
 
 
-def include(patterns: Iterable[str]) -> None:
+@dataclass(frozen=True)
+class InHome:
+    """Key files with names that any project may use too. Only those in a runtime's home count."""
+
+    names: str
+    """A pattern for a file's name."""
+    home: str
+    """A pattern for the end of the home's path, from after a slash."""
+    marks: tuple[str, ...]
+    """Any of these beside a file tells a home of another name."""
+
+    def has(self, path: Path) -> bool:
+        return bool(re.fullmatch(self.names, path.name, re.I)) and (
+            bool(re.search(f"/(?:{self.home})$", path.parent.as_posix(), re.I))
+            or any(os.path.lexists(path.parent / mark) for mark in self.marks)
+        )
+
+
+def include(patterns: Iterable[str], in_homes: Iterable[InHome]) -> None:
     """Each runtime names its own, by the ends of their paths."""
+    _IN_HOMES.extend(in_homes)
     _KEY_FILES.append(re.compile(f"/(?:{'|'.join([_ANYONES, *filter(None, patterns)])})$", re.I))
 
 
@@ -51,7 +73,8 @@ def withhold_keys(file: File) -> None:
 
 
 def _is_named(path: Path) -> bool:
-    return any(pattern.search(path.as_posix()) for pattern in _KEY_FILES)
+    is_anywhere = any(pattern.search(path.as_posix()) for pattern in _KEY_FILES)
+    return is_anywhere or any(each.has(path) for each in _IN_HOMES)
 
 
 def _named_values(file: File) -> Iterator[str]:

@@ -23,7 +23,10 @@ _MODULES = (
 RUNTIMES: tuple[Runtime, ...] = tuple(
     import_module(f".{name}", __package__).REGISTRATION for name in _MODULES
 )
-key_files.include(runtime.key_files for runtime in RUNTIMES)
+key_files.include(
+    (runtime.key_files for runtime in RUNTIMES),
+    filter(None, (runtime.key_files_in_home for runtime in RUNTIMES)),
+)
 
 
 def known_places(places: Places, reading: Reading) -> list[Path]:

@@ -8,6 +8,6 @@ REGISTRATION = Runtime(
     RUNTIME,
     find,
     known_places,
-    key_files=r"(?:openclaw|clawdbot)\.json[\w.-]*|auth-profiles\.json"
+    key_files=r"(?:openclaw|clawdbot)\.json[\w.-]*(?<!\.md)|auth-profiles\.json"
     r"|\.openclaw[\w-]*/(?:credentials/.+|[^/]+\.json5?|agents/[^/]+/agent/[^/]+\.json)",
 )
