@@ -114,6 +114,15 @@ def test_settings_in_a_clone_cannot_make_any_folder_a_workspace(project, cli):
     assert cli("status").status == 2
 
 
+def test_nor_can_they_lead_to_your_own_workspaces(project, cli):
+    configure(project, agents={"defaults": {"workspace": str(workspace(state() / "workspace"))}})
+    assert cli("status").status == 2
+    configure(project, agents={"defaults": {"workspace": str(workspace(project.parent / "desk"))}})
+    assert runtimes(cli) == ["openclaw"]
+    (project / ".git").mkdir()
+    assert cli("status").status == 2
+
+
 def test_variables_move_the_state_the_settings_and_the_workspace(project, cli, monkeypatch):
     root = project.parent
     workspace(root / "s/workspace", LONG)

@@ -95,11 +95,18 @@ def _installations_near(search: Search, around: list[Path]) -> Iterator[Installa
 
 
 def _homes(search: Search, installation: Installation, is_users: bool) -> list[Home]:
-    """Settings that came with a clone can't make just any folder a workspace."""
+    """Settings that came with a clone can't make a folder outside it a workspace."""
     reading, state = search.reading, installation.state
     settings = Settings.read(installation.config, search.places, reading)
     is_in_home = state.parent == real_path(home_folder(search.places))
     is_profile = is_in_home and STATE_NAME.fullmatch(state.name)
+    root = search.places.git_root
+    clone = root if root and state.is_relative_to(root) else None
+    users = Installation.of_user(search.places, reading).state
+
+    def is_within_reach(folder: Path) -> bool:
+        return not folder.is_relative_to(users) and (not clone or folder.is_relative_to(clone))
+
     return [
         home
         for home in installation.homes(settings, is_users)
@@ -108,7 +115,7 @@ def _homes(search: Search, installation: Installation, is_users: bool) -> list[H
         or is_profile
         or home.workspace.is_relative_to(state)
         or home.workspace in search.places.upward
-        or is_workspace(home.workspace, reading)
+        or (is_within_reach(home.workspace) and is_workspace(home.workspace, reading))
     ]
 
 
