@@ -63,7 +63,7 @@ class Workspace(Overview):
         with self._archive.writing(agent) as (opened, state):
             block = passage(text, state.memory.pads[0])
             opened.store.ledger.add_passage(agent, block)
-            opened.store.ledger.take_back([Classifier.subject(block)])
+            opened.store.ledger.take_back(agent, [Classifier.subject(block)])
             return block
 
     def withdraw(self, agent: str, captured: Block) -> None:
@@ -128,7 +128,7 @@ class Workspace(Overview):
                 opened.store.submissions.reopen(state.agent.key, idea.queue, idea.submission.number)
             alerts = (subject for rewrite in _rewrites_of(proposal) for subject in rewrite.alerts)
             subjects = subjects_with_twins(idea, _twins(opened, state))
-            opened.store.ledger.take_back([*subjects, *alerts])
+            opened.store.ledger.take_back(state.agent.key, [*subjects, *alerts])
 
     def pin(self, agent: str, blocks: Sequence[Block], *, pinned: bool = True) -> None:
         """A pinned block is never proposed. It changes no memory file."""
@@ -138,7 +138,7 @@ class Workspace(Overview):
             if pinned:
                 opened.store.ledger.reject(agent, PINS, map(pin_of, blocks))
             else:
-                opened.store.ledger.take_back(map(pin_of, blocks))
+                opened.store.ledger.take_back(agent, map(pin_of, blocks))
 
     def clear_rejections(self, agent: str, queue: Queue) -> None:
         with self._archive.writing(agent) as (opened, state):
@@ -146,7 +146,7 @@ class Workspace(Overview):
             ledger.clear_rejections(agent, queue)
             if rejected := ledger.rejected():
                 subjects = all_subjects(as_reviewer(state).snapshot, queue, _twins(opened, state))
-                ledger.take_back(rejected.intersection(subjects))
+                ledger.take_back(agent, rejected.intersection(subjects))
             opened.store.submissions.reopen(agent, queue)
 
     def passage(self, agent: str, path: Path, block: Block | None) -> Passage:

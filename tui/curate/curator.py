@@ -17,6 +17,7 @@ from .p6 import Classifier
 from .panel import Panel, is_over
 from .proposal import Idea, Proposal, Queue, Verdict, work_out
 from .sequence import Progress, combined
+from .sequence import in_sequence as in_sequence  # Released under this module's name.
 from .state import MemoryState
 from .suggestion import Suggestion
 

@@ -141,8 +141,8 @@ class Ledger:
         rows = ((os.fsencode(agent), queue, subject) for subject in subjects)
         self._sql.executemany("INSERT OR IGNORE INTO rejections VALUES (?, ?, ?)", rows)
 
-    def take_back(self, subjects: Iterable[str]) -> None:
-        """Through whichever agent they were rejected."""
+    def take_back(self, agent: str, subjects: Iterable[str]) -> None:
+        """Whether they were rejected through this agent, or another that has their file."""
         rows = ((subject,) for subject in subjects)
         self._sql.executemany("DELETE FROM rejections WHERE subject = ?", rows)
 
