@@ -1,6 +1,7 @@
 """Regenerate the screenshots from the demo: `make screenshots`."""
 
 import asyncio
+import json
 import sys
 from pathlib import Path
 
@@ -31,6 +32,7 @@ SCENES = (
     ("agents", (120, 16), ["a"]),
     ("history", (120, 34), ["H", "enter", "down"]),
     ("search-80x24", (80, 24), ["slash", *"pier"]),
+    ("openclaw", (120, 36), ["down"] * 5),
 )
 
 
@@ -47,6 +49,23 @@ def condensed(pad: str) -> str:
         "- Try not to request more than seven days at once.\n\n"
     )
     return pad[:start] + short + pad[stop:]
+
+
+def in_openclaw(pad: str, places: Places) -> Places:
+    """A workspace whose MEMORY.md is this pad, under a limit that drops its middle."""
+    folder = places.home / ".openclaw" / "workspace"
+    folder.mkdir(parents=True)
+    files = {
+        "MEMORY.md": pad,
+        "AGENTS.md": "Keep the harbour's tide tables. Ask before you publish one.\n",
+        "SOUL.md": "Be brief, and give each height with its datum.\n",
+        "IDENTITY.md": "- Name: Marram\n",
+    }
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    settings = {"agents": {"defaults": {"bootstrapMaxChars": 2300}}}
+    folder.with_name("openclaw.json").write_text(json.dumps(settings))
+    return Places.at(folder, places.environ)
 
 
 #: What the agent does to its pad before a scene.
@@ -71,6 +90,9 @@ async def take(name: str, size: tuple[int, int], keys: list[str], folder: Path) 
             pad = lead.memory.pads[0]
             shorter = condensed(pad.read_text()).encode()
             workspace.propose(lead.agent.key, pad, shorter, "The API notes are too wordy.")
+        if name == "openclaw":
+            pad = workspace.states()[0].memory.pads[0]
+            workspace = Workspace(in_openclaw(pad.read_text(), stage.places))
         app = SevenfoldApp(workspace, workspace.states()[0].agent.key)
         async with app.run_test(size=size, notifications=True) as pilot:
             for key in [None, *keys]:

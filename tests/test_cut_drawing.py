@@ -7,6 +7,9 @@ import hermes_memories as hermes
 import openclaw_memories as openclaw
 import pytest
 
+from sevenfold.app.presenters.outline import outline
+from sevenfold.model.layers import Level
+
 from driving import using
 
 LINES = [f"- Tree {number:02} was grafted in spring." for number in range(30)]
@@ -41,6 +44,14 @@ async def test_a_cut_inside_a_files_only_line_says_so(open_workspace):
     assert "cut inside this line" in screen
     assert "The middle of line 1 is not loaded" in screen
     assert "loaded again below" not in screen
+
+
+def test_the_outline_marks_the_section_that_holds_the_dropped_middle(open_workspace, project):
+    trees = "\n".join(LINES)
+    openclaw.workspace(project, f"## Pump\nBlue.\n## Trees\n{trees}\n## Press\nOak.\n")
+    openclaw.configure(agents={"defaults": {"bootstrapMaxChars": 500}})
+    lines = outline(open_workspace(project).states()[0], Level.PAD, by_cost=False)
+    assert [line.tone for line in lines] == ["plain", "warning", "plain"]
 
 
 async def test_a_cut_by_another_runtime_shows_on_the_main_agents_screen(open_workspace, project):

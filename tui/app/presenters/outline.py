@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ...curate.state import MemoryState
 from ...model.blocks import Block, Kind, normalise
 from ...model.layers import Level
+from ...model.lines import line_count
 from ...model.meters import rounded
 from ...model.snapshot import Document, Entry, Item
 from ...model.times import short_age
@@ -98,7 +99,8 @@ def _sections(state: MemoryState, level: Level, document: Document) -> list[Line
     has_siblings = len(state.snapshot[level].documents) > 1
     starts = [block for block in blocks if block.kind is Kind.HEADING]
     if blocks and has_siblings and not (starts and document.curated):
-        tone = Tone.BAD if document.withheld else Tone.PLAIN if document.loaded else Tone.QUIET
+        is_partial = document.cut or document.withheld
+        tone = Tone.WARNING if is_partial else Tone.PLAIN if document.loaded else Tone.QUIET
         label = (
             f"{document.path.name} ({document.remark})" if document.remark else document.path.name
         )
@@ -118,7 +120,13 @@ def _sections(state: MemoryState, level: Level, document: Document) -> list[Line
             label = " " * max(len(block.headings) - 2, 0) + block.headings[-1]
         else:
             label = excerpt(normalise(block.text))
-        is_lost = document.cut or block.id in document.withheld
-        tone = Tone.PLAIN if document.loads(block) else Tone.BAD if is_lost else Tone.QUIET
-        lines.append(Line(block.id, block, label, count(text), tone))
+        lines.append(Line(block.id, block, label, count(text), _tone(document, block, text)))
     return lines
+
+
+def _tone(document: Document, start: Block, text: str) -> Tone:
+    """A dropped middle can lie wholly inside one section, which would else look whole."""
+    if not document.loads(start):
+        return Tone.BAD if document.cut or start.id in document.withheld else Tone.QUIET
+    is_partial = document.cut and 0 < document.cut.last_line + 1 - start.line < line_count(text)
+    return Tone.WARNING if is_partial else Tone.PLAIN
