@@ -41,3 +41,13 @@ class Telemetry:
     """Requests that carried this memory, by local day."""
     misses_calls: bool = False
     """Part of the record was too large to read, so there were more."""
+
+
+def version_notice(program: str, version: str, checked: str) -> str:
+    """For `Telemetry.notice`. An unknown version is taken to be the one that was checked."""
+    if version in ("", checked):
+        return ""
+    return (
+        f"{program} {version} may load memory differently from {checked}, "
+        "the version that Sevenfold was checked against."
+    )

@@ -15,7 +15,8 @@ from ..model.forms import MARKDOWN, Form, Lineage
 from ..model.links import file_targets
 from ..model.paths import real_path, relative
 from ..model.protocol import HEADINGS, Outline, Part, outline_of
-from ..model.snapshot import Snapshot
+from ..model.snapshot import NewEntry, Snapshot
+from . import front_matter
 from .files import File, signature
 from .reading import Overlay, Reading
 
@@ -146,6 +147,13 @@ class Draft:
         names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
         taken = {other.lower() for other in (*self.reading.listing(named(name).parent), *others)}
         return next(path for path in map(named, names) if path.name.lower() not in taken)
+
+    def write_skill(self, root: Path, skill: NewEntry, others: Iterable[str] = ()) -> Path:
+        """As a SKILL.md in a new folder of `root`, whose name is also none of `others`."""
+        folder = self.free_path(root.joinpath, skill.title, others)
+        text = front_matter.render(skill.content, name=folder.name, description=skill.summary)
+        self.write(path := folder / "SKILL.md", text)
+        return path
 
     def change(self) -> Change:
         edits = []

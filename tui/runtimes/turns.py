@@ -14,6 +14,11 @@ from .files import dig
 IMPLAUSIBLE_TOKENS = 2**40
 
 
+def token_count(value: object) -> int | None:
+    """From a runtime's records, where 0 stands for no count."""
+    return value if type(value) is int and 0 < value < IMPLAUSIBLE_TOKENS else None
+
+
 def turn(key: str, role: str, content: object, time: float | None = None) -> Item | None:
     blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
     parts = [part for block in blocks if isinstance(block, dict) and (part := _describe(block))]

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ...model.limits import utf16_length
 from ...model.snapshot import Item, NewEntry
-from .. import front_matter
 from ..assembly import Assembly
 from ..draft import Draft
 from ..files import File
@@ -212,7 +211,4 @@ def _first_line(body: str) -> str:
 
 def write_skill(draft: Draft, scope: Path, skill: NewEntry) -> Path:
     name = f"{skill.title}-notes" if is_reserved(skill.title) else skill.title
-    path = draft.free_path((scope / "skills").joinpath, name) / SKILL_NAME
-    fields = {"name": path.parent.name, "description": skill.summary}
-    draft.write(path, front_matter.render(skill.content, **fields))
-    return path
+    return draft.write_skill(scope / "skills", replace(skill, title=name))

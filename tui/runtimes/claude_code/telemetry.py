@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...model.snapshot import Layer
-from ...model.telemetry import Fixed, Telemetry
+from ...model.telemetry import Fixed, Telemetry, version_notice
 from ...model.visible import excerpt
 from . import limits
 from .activity import Activity
@@ -19,16 +19,11 @@ _MEMORY_SECTION = re.compile(r"\s*# (?:auto )?memory\b", re.IGNORECASE)
 def telemetry(
     sessions: Sessions, activity: Activity, layers: Sequence[Layer], fixed: Iterable[Fixed]
 ) -> Telemetry:
-    version, notice = excerpt(sessions.version, 40), ""
-    if version not in ("", limits.CHECKED_VERSION):
-        notice = (
-            f"Claude Code {version} may load memory differently from {limits.CHECKED_VERSION}, "
-            "the version that Sevenfold was checked against."
-        )
+    version = excerpt(sessions.version, 40)
     entries = (entry for layer in layers for entry in layer.entries)
     return Telemetry(
         version,
-        notice,
+        version_notice("Claude Code", version, limits.CHECKED_VERSION),
         tuple(part for part in fixed if part.text or part.guessed_tokens),
         sessions.model.window,
         sessions.model.is_assumed,

@@ -11,7 +11,6 @@ from ...model.layers import Level
 from ...model.paths import real_path
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
 from ...model.telemetry import Fixed
-from .. import front_matter
 from ..assembly import Assembly
 from ..base import Memory, Shelf
 from ..draft import Draft
@@ -115,9 +114,7 @@ class CodexCliMemory(Memory):
             raise RefusedError(self.lacks_skills)
         is_projects = source.parent in home.chain
         root = source.parent / skills.SHARED_FOLDER if is_projects else home.folder / "skills"
-        path = draft.free_path(root.joinpath, skill.title) / skills.SKILL_NAME
-        fields = {"name": path.parent.name, "description": skill.summary}
-        draft.write(path, front_matter.render(skill.content, **fields))
+        path = draft.write_skill(root, skill)
         readers = f"has the readers of {source.name}" if is_projects else "all your projects list"
         draft.destination = f"a new skill, {self.agent.label(path)}, which {readers}"
         return path

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from ...model.snapshot import Layer
-from ...model.telemetry import Fixed, Telemetry, Visit
+from ...model.telemetry import Fixed, Telemetry, Visit, version_notice
 from .. import turns
 from ..reading import Reading
 from . import limits, rollouts
@@ -65,12 +65,7 @@ class Sessions:
         )
 
     def telemetry(self, more: Iterable[Fixed]) -> Telemetry:
-        session, version, notice = self.current, self.version, ""
-        if version not in ("", limits.CHECKED_VERSION):
-            notice = (
-                f"Codex CLI {version} may load memory differently from {limits.CHECKED_VERSION}, "
-                "the version that Sevenfold was checked against."
-            )
+        session = self.current
         around, mentions = limits.SURROUNDINGS
         start = f" {self._home.chain[-1]}" if self._home.chain else ""
         fixed = (
@@ -81,8 +76,8 @@ class Sessions:
         )
         usable = (self.whole_window or limits.WINDOW) * limits.USABLE_PERCENT // 100
         return Telemetry(
-            version,
-            notice,
+            self.version,
+            version_notice("Codex CLI", self.version, limits.CHECKED_VERSION),
             fixed,
             session.window or usable,
             self.whole_window is None,

@@ -99,8 +99,7 @@ class ActivityDigest(Digest[Activity]):
 
 
 def _tokens(payload: Record, *keys: str) -> int | None:
-    count = dig(payload, "info", *keys, expect=int)
-    return count if count and 0 < count < turns.IMPLAUSIBLE_TOKENS else None
+    return turns.token_count(dig(payload, "info", *keys, expect=int))
 
 
 def _said(item: Record) -> tuple[str, list[Record]]:

@@ -8,10 +8,10 @@ from typing import Any
 
 from ...model.telemetry import Visit
 from ..files import dig, json_or_none
+from ..logs import moment
 
 #: A row of the database. It is foreign: any column may be missing, or of any type.
 Row = dict[str, Any]
-_LAST_PLAUSIBLE_TIME = 4e9
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,3 @@ def tool_calls(message: Row) -> Iterator[tuple[str, object]]:
         function = dig(call, "function", expect=dict) or dig(call, expect=dict) or {}
         given = function.get("arguments")
         yield str(function.get("name")), json_or_none(given) if isinstance(given, str) else given
-
-
-def moment(value: object) -> float | None:
-    return value if isinstance(value, int | float) and 0 < value < _LAST_PLAUSIBLE_TIME else None

@@ -9,8 +9,9 @@ from ...model.times import DAY
 from ...model.visible import counted, excerpt
 from .. import turns
 from ..files import File, dig, json_or_none
+from ..logs import moment
 from ..reading import Reading
-from .activity import Row, moment, tool_calls
+from .activity import Row, tool_calls
 from .frozen import Frozen, in_order
 from .home import Home
 from .records import Records, lags
@@ -80,5 +81,4 @@ def _text(row: Row, column: str) -> str:
 
 
 def _count(row: Row, column: str) -> int:
-    count = dig(row, column, expect=int) or 0
-    return count if 0 < count < turns.IMPLAUSIBLE_TOKENS else 0
+    return turns.token_count(row.get(column)) or 0

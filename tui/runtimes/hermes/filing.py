@@ -7,7 +7,6 @@ from ...model.errors import RefusedError
 from ...model.layers import Level
 from ...model.snapshot import Entry, NewEntry, Role
 from ...model.three_way import Merged
-from .. import front_matter
 from ..base import Memory, Shelf
 from ..draft import Draft
 from . import entries_history
@@ -48,9 +47,7 @@ class Filing(Memory):
             raise RefusedError(f"Others read {source.name} too, and only Hermes reads its skills.")
         listed = draft.snapshot[Level.LIBRARY].entries
         taken = {name.lower() for entry in listed for name in (entry.title, entry.path.parent.name)}
-        path = draft.free_path(self.skills.joinpath, skill.title, taken) / "SKILL.md"
-        fields = {"name": path.parent.name, "description": skill.summary}
-        draft.write(path, front_matter.render(skill.content, **fields))
+        path = draft.write_skill(self.skills, skill, taken)
         draft.destination = f"a new skill, {self.agent.label(path)}, which Hermes's index lists"
         return path
 

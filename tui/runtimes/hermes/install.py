@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...model.paths import real_path
+from ...model.telemetry import version_notice
 from ...model.visible import excerpt
 from ...places import Places
 from ..files import dig
@@ -31,12 +32,7 @@ class Install:
 
     @property
     def notice(self) -> str:
-        if self.version in ("", CHECKED_VERSION):
-            return ""
-        return (
-            f"Hermes {self.version} may load memory differently from {CHECKED_VERSION}, "
-            "the version that Sevenfold was checked against."
-        )
+        return version_notice("Hermes", self.version, CHECKED_VERSION)
 
 
 def find_install(home: Home, places: Places, reading: Reading) -> Install:

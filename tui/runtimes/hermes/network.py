@@ -9,8 +9,8 @@ from ...model.layers import Level
 from ...model.snapshot import Item, ItemKind, Layer
 from ...model.visible import counted, excerpt
 from ..files import dig, json_or_none
+from ..logs import moment
 from ..opening import start_of
-from .activity import moment
 from .home import Home
 from .records import Records
 from .scene import Scene

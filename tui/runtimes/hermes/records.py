@@ -6,8 +6,9 @@ from typing import Any
 
 from ..database import REPLAYED_BYTES, Database, has_table, query
 from ..files import dig
+from ..logs import moment
 from ..reading import Reading
-from .activity import Activity, Row, activity_of, moment
+from .activity import Activity, Row, activity_of
 from .home import Home
 
 _SESSIONS, _TURNS, _REPLIES = 2000, 2000, 5000

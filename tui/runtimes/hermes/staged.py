@@ -6,7 +6,7 @@ from pathlib import Path
 from ...model.snapshot import Item
 from ...model.visible import counted, excerpt
 from ..files import dig
-from .activity import moment
+from ..logs import moment
 from .scene import Scene
 
 _DECIDE = "Decide in Hermes, with /memory pending."

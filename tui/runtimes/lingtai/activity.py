@@ -37,22 +37,20 @@ def conversation_layer(reading: Reading, layout: Layout, profile: Profile, event
 
 
 def context_figure(reading: Reading, layout: Layout, name: str) -> int | None:
-    return _plausible(dig(_usage(reading, layout), "context", name, expect=int))
+    return turns.token_count(dig(_usage(reading, layout), "context", name, expect=int))
 
 
 def window(reading: Reading, layout: Layout, profile: Profile) -> tuple[int, bool]:
     """Its size, and whether that is only the kernel's default."""
-    known = context_figure(reading, layout, "window_size") or _plausible(profile.settings.window)
+    known = context_figure(reading, layout, "window_size") or turns.token_count(
+        profile.settings.window
+    )
     return known or profile.release.default_window, known is None
 
 
 def _usage(reading: Reading, layout: Layout) -> object:
     status = reading.file(layout.status)
     return dig(status.json, "tokens", expect=dict) if status else None
-
-
-def _plausible(tokens: int | None) -> int | None:
-    return tokens if tokens and 0 < tokens < turns.IMPLAUSIBLE_TOKENS else None
 
 
 def _molts(

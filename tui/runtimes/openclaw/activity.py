@@ -9,7 +9,7 @@ from ...model.snapshot import Entry, Layer
 from ...model.telemetry import Fixed, Telemetry, Visit
 from ...model.visible import excerpt
 from ..files import dig
-from ..turns import IMPLAUSIBLE_TOKENS, conversation
+from ..turns import conversation, token_count
 from .home import Home
 from .sessions import Sessions
 from .settings import Settings
@@ -28,14 +28,14 @@ def window_of(home: Home, settings: Settings, sessions: Sessions) -> int | None:
     described = [m for m in offered if dig(m, "id", expect=str) == name]
     sizes = [entry.get("contextTokens"), settings.of_agent(home.id, "contextTokens")]
     sizes += (m.get(key) for m in described for key in ("contextTokens", "contextWindow"))
-    return next(filter(None, map(_tokens, sizes)), None)
+    return next(filter(None, map(token_count, sizes)), None)
 
 
 def conversation_layer(sessions: Sessions, window: int | None) -> Layer:
     if (session := sessions.current) is None:
         return Layer(Level.CONVERSATION, remark="No session is on record.")
     own = session.transcript
-    due = _tokens(
+    due = token_count(
         dig(session.entry, "contextBudgetStatus", "promptBudgetBeforeReserve", expect=int)
     )
     remark = f"The newest session, {excerpt(session.key)}."
@@ -74,7 +74,3 @@ def telemetry(
         calls=calls,
         misses_calls=sessions.is_partial,
     )
-
-
-def _tokens(value: object) -> int | None:
-    return value if type(value) is int and 0 < value < IMPLAUSIBLE_TOKENS else None

@@ -13,7 +13,6 @@ from ...model.links import pointer, short_pointer
 from ...model.paths import real_path, relative, slug
 from ...model.snapshot import Entry, NewEntry, Role
 from ...model.three_way import Merged
-from .. import front_matter
 from ..base import Shelf
 from ..draft import Draft
 from ..notes import Notes
@@ -83,9 +82,7 @@ class Filing(TopicMemory):
         )
 
     def add_skill(self, draft: Draft, skill: NewEntry, source: Path) -> Path:
-        folder = draft.free_path((self.home.workspace / "skills").joinpath, skill.title)
-        text = front_matter.render(skill.content, name=folder.name, description=skill.summary)
-        draft.write(path := folder / "SKILL.md", text)
+        path = draft.write_skill(self.home.workspace / "skills", skill)
         draft.destination = f"a new skill, {self.agent.label(path)}, which every session lists"
         return path
 

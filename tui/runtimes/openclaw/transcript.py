@@ -11,7 +11,7 @@ from ...model.telemetry import Visit
 from ...model.visible import excerpt
 from ..files import dig
 from ..logs import Digest, keep_recent, moment
-from ..turns import IMPLAUSIBLE_TOKENS, molt, turn
+from ..turns import molt, token_count, turn
 
 MOST_TURNS = 5000
 _MOST_LOOKUPS = 500
@@ -89,7 +89,7 @@ class Events(Digest[Transcript]):
         counts = (
             dig(message, "usage", k, expect=int) for k in ("input", "cacheRead", "cacheWrite")
         )
-        if 0 < (prompt := sum(filter(None, counts))) < IMPLAUSIBLE_TOKENS:
+        if prompt := token_count(sum(filter(None, counts))):
             self._reported = prompt
             if time:
                 self._calls[date.fromtimestamp(time)] += 1
