@@ -28,7 +28,7 @@ def listed(checkup: Checkup, dismissed: bool) -> list[Finding]:
     return [f for axiom in Axiom for f in checkup.of(axiom)[: most.get(axiom, _LISTED)]]
 
 
-def list_rows(checkup: Checkup, dismissed: bool) -> Iterator[Row]:
+def list_rows(checkup: Checkup, dismissed: bool, is_wide: bool) -> Iterator[Row]:
     findings = listed(checkup, dismissed)
     for axiom in checkup.axioms:
         own = [finding for finding in findings if finding.axiom is axiom]
@@ -41,7 +41,7 @@ def list_rows(checkup: Checkup, dismissed: bool) -> Iterator[Row]:
         if total > len(own):
             yield Row(f"  and {total - len(own):,} more after these", Tone.QUIET, wrap=False)
         if axiom is Axiom.LIMIT and not dismissed:
-            yield from _size_rows(checkup)
+            yield from _size_rows(checkup, is_wide)
 
 
 def health_banner(state: MemoryState, checkup: Checkup | None, dismissed: bool) -> Row:
@@ -112,21 +112,19 @@ def health_hints(
     return [Hint(replace(each, label=labels.get(each.id, each.label))) for each in own]
 
 
-def _size_rows(checkup: Checkup) -> Iterator[Row]:
+def _size_rows(checkup: Checkup, is_wide: bool) -> Iterator[Row]:
     state = checkup.state
     meters = (x for x in state.meters[Level.PAD : Level.NETWORK] if state.snapshot[x.level].holders)
-    # A limit on files of two layers is listed once.
-    yield from dict.fromkeys(_limit_row(x.level, limit) for x in meters for limit in x.limits)
+    rows = (_limit_row(x.level, limit, is_wide) for x in meters for limit in x.limits)
+    yield from dict.fromkeys(rows)  # A limit on files of two layers is listed once.
     if checkup.density is not None:
         tail = ((f" {checkup.density:.0%}", Tone.PLAIN),)
         yield Row("  density of the pad", Tone.QUIET, tail=tail, wrap=False)
 
 
-def _limit_row(level: Level, limit: Limit) -> Row:
-    """A limit on certain files goes by its own name, which leaves no room for its unit."""
-    if limit.paths:
-        name, size = limit.name.removesuffix(" limit"), str(limit).removesuffix(f" {limit.unit}")
-    else:
-        name, size = level.title.lower(), str(limit).replace("UTF-16 ", "")
-    tail = ((f" {size}", PRESSURE_TONES[limit.pressure]),)
+def _limit_row(level: Level, limit: Limit, is_wide: bool) -> Row:
+    """A limit on certain files goes by its own name, which may leave no room for its unit."""
+    name = limit.name.removesuffix(" limit") if limit.paths else level.title.lower()
+    size = str(limit).removesuffix(f" {limit.unit}" if limit.paths and not is_wide else "")
+    tail = ((f" {size}".replace("UTF-16 ", ""), PRESSURE_TONES[limit.pressure]),)
     return Row(f"  {name}", Tone.QUIET, tail=tail, wrap=False)

@@ -221,7 +221,10 @@ class HealthScreen(LiveScreen):
     def _draw_frame(self, *, afresh: bool = False) -> None:
         app, checkup, dismissed = self.sevenfold, self._checkup, self._lists_dismissed
         self.list.border_title = "Dismissed" if dismissed else "Axioms"
-        self.list.show(list(health.list_rows(checkup, dismissed)) if checkup else [], afresh=afresh)
+        self.list.show(
+            list(health.list_rows(checkup, dismissed, self.has_class("-wide"))) if checkup else [],
+            afresh=afresh,
+        )
         self._banner.show(health.health_banner(app.state, checkup, dismissed))
         self._keys.show(
             health.health_hints(
