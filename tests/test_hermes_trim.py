@@ -114,3 +114,11 @@ def test_a_page_that_trips_the_drift_guard_is_trimmed_until_it_does_not(project,
     cli.json("approve", "--all", "--queue", "trim")
     assert (cli.problems(), cli("check").status) == ({}, 0)
     assert pad.read_bytes().decode().strip() in page
+
+
+def test_a_repeat_that_hermes_drops_is_not_said_to_cost_twice(project, cli):
+    pad, _ = lay_out(project, [FACTS[0], RULE, FACTS[0]])
+    (repeat,) = cli.proposals("p6")
+    assert "Only the old one is loaded" in repeat["reason"]
+    cli.json("approve", repeat["id"])
+    assert entries(pad) == [FACTS[0], RULE]

@@ -28,6 +28,7 @@ _MARK_IN_DOUBT = (
     f"it starts with a byte-order mark, for which Hermes {CHECKED_VERSION} blocks the first entry. "
     "The meter follows later versions, which skip it. Save the file without one."
 )
+_REPEAT = "dropped by Hermes as a repeat"
 _BLOCKED_SHOWN = 20
 
 
@@ -110,12 +111,15 @@ def _read(scene: Scene, store: _Store, file: File | None, failure: str) -> Loade
 
 
 def _marked(whole: Document, text: str, blocked: Container[str]) -> Document:
-    """An entry that is a page of Markdown has many blocks, and the scan withholds them all."""
-    lines: set[int] = set()
+    """An entry that is a page of Markdown has many blocks, and all are withheld with it."""
+    reasons: dict[int, str] = {}
+    seen: set[str] = set()
     for line, entry in _placed(text):
-        if entry in blocked:
-            lines.update(range(line, line + entry.count("\n") + 1))
-    withheld = {x.id: BLOCKED_BY_SCAN for x in whole.blocks if x.last_line in lines}
+        if entry and (entry in blocked or entry in seen):
+            reason = BLOCKED_BY_SCAN if entry in blocked else _REPEAT
+            reasons |= dict.fromkeys(range(line, line + entry.count("\n") + 1), reason)
+        seen.add(entry)
+    withheld = {x.id: reasons[x.last_line] for x in whole.blocks if x.last_line in reasons}
     return replace(whole, withheld=withheld)
 
 
