@@ -153,3 +153,16 @@ def test_init_keeps_its_import_out_of_a_file_that_codex_cli_loads(cli, project):
     result = cli("init", "--load", "--yes")
     assert "can't be set up for codex-cli" in result.out
     assert (project / SHARED).read_text() == PAD and "D-ND" in cli.show(1)
+
+
+def test_a_bare_approve_all_names_another_runtime_whose_proposals_it_left(cli, project):
+    codex_cli_memories.repository(project, {SHARED: section("Apples", 20), "CLAUDE.md": RULE})
+    said = cli("approve", "--all", "--queue", "trim", "--budget", 100).err
+    assert "add --agent codex-cli" in said
+
+
+def test_from_another_folder_the_error_leads_to_a_global_agent(cli, project):
+    hermes_memories.home(hermes_memories.usual_home())
+    assert "status --all" in cli("status").err
+    write(project / "CLAUDE.md", RULE)
+    assert "status --all" in cli("review", "--agent", "hermes").err

@@ -29,6 +29,8 @@ from .timeline import Timeline
 from .tokens.counter import CounterSource
 from .watch.watcher import Listener, Watcher
 
+_ELSEWHERE = "`sevenfold status --all` lists the agents of other folders, which -C opens."
+
 
 class Overview:
     """Safe to call from any thread. A `name` is an agent's name, and an `agent` its key."""
@@ -80,7 +82,7 @@ class Overview:
             raise NoMemoryError(
                 f"No agent memory was found from {places.start}. Sevenfold looked for:\n{looked}",
                 "Run it in a project that an agent works in, start a memory with `sevenfold init`, "
-                "or try `sevenfold demo`.",
+                f"or try `sevenfold demo`. {_ELSEWHERE}",
             )
         if any(memory.is_local for memory in self._survey.sites.here.memories):
             remember(places.state, places.start)
@@ -110,7 +112,9 @@ class Overview:
         found = found or [state for state in states if name in state.memory.former_names][:1]
         if not found:
             names = ", ".join(state.agent.name for state in states)
-            raise UsageError(f"No agent here is called {name!r}.", f"The agents are: {names}.")
+            raise UsageError(
+                f"No agent here is called {name!r}.", f"The agents are: {names}. {_ELSEWHERE}"
+            )
         return found
 
     def keys(self, name: str | None = None) -> list[str]:

@@ -57,8 +57,10 @@ def run(options: Namespace) -> int:
         warn(*(f"{said} Approve such a proposal by its id." for said in dict.fromkeys(held)))
         if left := next((proposal for proposal in curator.queue(queue) if proposal.outside), None):
             warn(f"{left.id} is left: it writes {left.outside[0]}, outside the memory.")
-        for other in [] if options.agent else curator.state.company.partners():
-            _tell_of_the_rest(workspace.curator(other), curator, queue)
+        partners = curator.state.company.partners()
+        for other in [] if options.agent else (state.agent for state in workspace.states()):
+            if other.key in partners or other.runtime != agent.runtime:
+                _tell_of_the_rest(workspace.curator(other.key), curator, queue)
     return 0
 
 
