@@ -68,6 +68,8 @@ def _answer(
             return ask(database, *arguments), ""
     except FileNotFoundError:
         return None, ""
+    except UnicodeError:
+        return None, "it holds a name that is not UTF-8"
     except (sqlite3.Error, UnreadableError, MemoryError) as error:
         return None, str(error) or "it is too large"
 

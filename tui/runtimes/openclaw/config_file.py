@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...model.lines import BOM
-from ...model.paths import real_path
+from ...model.paths import is_path, real_path
 from ...places import Places
 from ..files import File
 from ..reading import Reading
@@ -81,7 +81,7 @@ class _Includes:
         return reduce(_merged, [*parts, *([own] if own else [])], {})
 
     def _included(self, name: object, chain: tuple[Path, ...]) -> Any:
-        if not isinstance(name, str) or "\0" in name:
+        if not (isinstance(name, str) and is_path(name)):
             raise BrokenError(chain[-1], f"{_INCLUDE} takes a path, or a list of paths")
         path = Path(os.path.normpath(chain[-1].parent / name))
         self._count += 1
