@@ -147,13 +147,13 @@ def main() -> int:
     seconds, seed = options.seconds, options.seed
     if options.mode == "guided":
         guided(options.names[0], seconds, seed)
-    from fuzz_folders import damaged
+    from fuzz_folders import EVERY_KIND, damaged
     from fuzz_parsers import TARGETS
 
     signal.signal(signal.SIGALRM, _hang)
     names = options.names or list(TARGETS)
     if options.mode == "folders":
-        trials = ((number, partial(damaged, number)) for number in itertools.count(seed))
+        trials = ((n, partial(damaged, n, EVERY_KIND)) for n in itertools.count(seed))
         passed = [attempt(trials, "folders", seconds)]
     elif options.mode == "parsers" and not options.unguided and importlib.util.find_spec("atheris"):
         passed = [in_child(name, seconds, seed) for name in names]

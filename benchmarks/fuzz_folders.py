@@ -3,13 +3,15 @@
 import io
 import json
 import os
+import shutil
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+import fuzz_homes as homes
 import fuzz_seeds as seeds
 from fuzz_mutations import mutate
 
@@ -32,33 +34,54 @@ from sevenfold.survey import Survey
 from sevenfold.tokens.counter import ESTIMATE, Counter
 from sevenfold.tokens.estimate import estimate
 
+Seed = Callable[[Path], Mapping[Path, object]]
+
+EVERY_KIND = (*seeds.MEMORIES, *homes.MEMORIES)
 _BUDGET = 40
 _TOKENIZER = Counter(ESTIMATE, estimate)
 
 
-def damaged(seed: int) -> None:
+def damaged(seed: int, memories: Sequence[Seed] = seeds.MEMORIES) -> None:
     random = Random(seed)
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
-        files = _write_out(root, random.choice(seeds.MEMORIES))
-        for path in random.sample(list(files), random.randint(1, len(files) // 3 + 1)):
-            if random.random() < 0.85:
-                path.write_bytes(mutate(path.read_bytes(), random))
-            else:
-                path.unlink()
-                _put_in_place_of(path, random.choice(list(files)), root, random)
+        files = dict(_write_out(root, random.choice(memories)))
+        if memories is EVERY_KIND and random.random() < 0.5:  # Runtimes meet in one project.
+            files |= _write_out(root, random.choice(homes.MEMORIES))
+        _damage(files, root, random)
+        before = _stamps(root)
         check(root, random)
+        assert _stamps(root) == before
         if seed % 4 == 0:
             _run_commands(root, random)
 
 
-def _write_out(
-    root: Path, memory: Callable[[Path], Mapping[Path, object]]
-) -> Mapping[Path, object]:
+def _damage(files: Mapping[Path, object], root: Path, random: Random) -> None:
+    for path in random.sample(list(files), random.randint(1, len(files) // 3 + 1)):
+        if random.random() < 0.15:
+            path.unlink()
+            _put_in_place_of(path, random.choice(list(files)), root, random)
+        elif isinstance(content := files[path], homes.Values):
+            path.write_bytes(content.damaged(random))
+        else:
+            path.write_bytes(mutate(path.read_bytes(), random))
+    folders = sorted({f for path in files for f in path.parents if root in f.parents[1:]})
+    if folders and random.random() < 0.15:
+        shutil.rmtree(folder := random.choice(folders))
+        _put_in_place_of(folder, random.choice(list(files)), root, random)
+
+
+def _stamps(root: Path) -> dict[Path, int]:
+    paths = (Path(at, name) for at, folders, names in os.walk(root) for name in folders + names)
+    return {path: path.lstat().st_mtime_ns for path in paths}
+
+
+def _write_out(root: Path, memory: Seed) -> Mapping[Path, object]:
     files = memory(root / "project")
     for path, content in {**files, root / "elsewhere/a.md": seeds.PAD}.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(seeds.as_bytes(content))
+        is_made = isinstance(content, homes.Values)
+        path.write_bytes(bytes(content) if is_made else seeds.as_bytes(content))
     return files
 
 
@@ -68,6 +91,9 @@ def _environment(root: Path) -> dict[str, str]:
         "CLAUDE_CONFIG_DIR": "home/.claude",
         "SEVENFOLD_HOME": "state",
         "SEVENFOLD_CLAUDE_MANAGED_DIR": "managed",
+        "SEVENFOLD_HERMES_MANAGED_DIR": "managed",
+        "SEVENFOLD_HERMES_SOURCE": "managed",
+        "SEVENFOLD_CODEX_CLI_SYSTEM_DIR": "managed",
     }
     return {name: str(root / at) for name, at in folders.items()}
 
@@ -110,7 +136,8 @@ def _run_commands(root: Path, random: Random) -> None:
     """Each may refuse, but only by its exit status, and its JSON must still be JSON."""
     layer, queue = str(random.randrange(7)), random.choice(list(Queue)).value
     for words in (
-        ["status"],
+        ["status", *["--all"] * random.randrange(2)],
+        ["check"],
         ["show", "--layer", layer],
         ["list", "--layer", layer],
         ["search", "a"],
@@ -120,10 +147,17 @@ def _run_commands(root: Path, random: Random) -> None:
     ):
         form = ["--json"] * random.randrange(2)
         out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
-        with patch.dict(os.environ, _environment(root)), redirect_stdout(out), redirect_stderr(err):
+        environment = patch.dict(os.environ, _environment(root), clear=True)
+        with environment, redirect_stdout(out), redirect_stderr(err):
             main([*words, *form, "-C", str(root / "project"), "--tokenizer", ESTIMATE])
-        out.seek(0)
-        assert not form or isinstance(json.load(out), dict)
+        for stream in out, err:
+            stream.seek(0)
+        printed, warned = out.read(), err.read()
+        assert not form or isinstance(json.loads(printed), dict)
+        assert homes.KEY not in printed + warned, words
+        assert words[0] == "show" or "\x1b" not in printed + warned, words
+    stored = (path.read_bytes() for path in (root / "state").rglob("*") if path.is_file())
+    assert not any(homes.KEY.encode() in data for data in stored)
 
 
 def _check_proposal(proposal: Proposal, root: Path) -> None:
@@ -143,7 +177,7 @@ def _check_proposal(proposal: Proposal, root: Path) -> None:
 
 
 def _put_in_place_of(path: Path, other: Path, root: Path, random: Random) -> None:
-    match random.randrange(6):
+    match random.randrange(7):
         case 0:
             os.mkfifo(path)
         case 1:
@@ -154,3 +188,6 @@ def _put_in_place_of(path: Path, other: Path, root: Path, random: Random) -> Non
             path.symlink_to(other)
         case 4:
             path.symlink_to(root / "elsewhere/a.md")
+        case 5:
+            with path.open("wb") as huge:
+                huge.truncate(2**28)

@@ -53,18 +53,23 @@ def _by_value(data: bytes, random: Random) -> bytes:
     parts = data.split(b"\n") if b"}\n{" in data else [data]
     number = random.randrange(len(parts))
     try:
-        root = [json.loads(parts[number])]
-        holder, key = random.choice(list(_slots(root)))
+        parts[number] = json.dumps(swapped(json.loads(parts[number]), random)).encode()
     except (ValueError, RecursionError):
         return _by_bytes(data, random)
+    return b"\n".join(parts)
+
+
+def swapped(value: Any, random: Random) -> Any:
+    """A copy in which one value, at any depth, is damaged, missing or of another type."""
+    root = [json.loads(json.dumps(value))]
+    holder, key = random.choice(list(_slots(root)))
     if isinstance(old := holder[key], str) and random.random() < 0.4:
         holder[key] = _by_bytes(old.encode(errors="replace"), random).decode(errors="replace")
     elif holder is not root and random.random() < 0.1:
         del holder[key]
     else:
         holder[key] = random.choice(_VALUES)
-    parts[number] = json.dumps(root[0]).encode()
-    return b"\n".join(parts)
+    return root[0]
 
 
 def _slots(holder: Any) -> Any:
