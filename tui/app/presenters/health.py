@@ -28,7 +28,7 @@ def listed(checkup: Checkup, dismissed: bool) -> list[Finding]:
     return [f for axiom in Axiom for f in checkup.of(axiom)[: most.get(axiom, _LISTED)]]
 
 
-def list_rows(checkup: Checkup, dismissed: bool, is_wide: bool) -> Iterator[Row]:
+def list_rows(checkup: Checkup, dismissed: bool, is_wide: bool = True) -> Iterator[Row]:
     findings = listed(checkup, dismissed)
     for axiom in checkup.axioms:
         own = [finding for finding in findings if finding.axiom is axiom]

@@ -52,7 +52,7 @@ def reading(meter: Meter) -> tuple[Span, ...]:
     )
 
 
-def facts(state: MemoryState, level: Level, sparkline: str, width: int) -> list[Row]:
+def facts(state: MemoryState, level: Level, sparkline: str, width: int = 0) -> list[Row]:
     meter, layer = state.meters[level], state.snapshot[level]
     sent, stored = figure(meter.paid_tokens, meter.exact), state.figure(meter.stored_tokens)
     if share := _index_in_pad(state, level):
