@@ -28,7 +28,7 @@ def snapshot(open_workspace, project):
 
 @pytest.fixture
 def nested(project):
-    """Case 17: 30 KiB at the root, and 5 KiB below."""
+    """30 KiB at the root, and 5 KiB below."""
     repository(project, {"AGENTS.md": sized(30 * 1024), "api/AGENTS.md": sized(5 * 1024, "Pears")})
     return project / "api"
 
