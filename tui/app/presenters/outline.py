@@ -81,6 +81,13 @@ def file_label(state: MemoryState, document: Document) -> str:
     return f"{name} ({document.remark})" if document.remark else name
 
 
+def _short_label(state: MemoryState, level: Level, document: Document) -> str:
+    """The file's name alone, unless another of the layer would read the same."""
+    name, remark = document.path.name, document.remark
+    alike = sum((d.path.name, d.remark) == (name, remark) for d in state.snapshot[level].documents)
+    return file_label(state, document) if alike > 1 else name + f" ({remark})" * bool(remark)
+
+
 def _entry_figures(state: MemoryState, entry: Entry, stored: int) -> tuple[Span, ...]:
     exact, reads = state.tokenizer.exact, state.snapshot.telemetry.reads
     index = rounded(state.tokenizer.count(entry.index_text), exact)
@@ -101,9 +108,7 @@ def _sections(state: MemoryState, level: Level, document: Document) -> list[Line
     if blocks and has_siblings and not (starts and document.curated):
         is_partial = document.cut or document.withheld
         tone = Tone.WARNING if is_partial else Tone.PLAIN if document.loaded else Tone.QUIET
-        label = (
-            f"{document.path.name} ({document.remark})" if document.remark else document.path.name
-        )
+        label = _short_label(state, level, document)
         return [Line(blocks[0].id, blocks[0], label, count(document.text), tone)]
     if len(starts) < 2:
         starts = [block for block in blocks if block.kind is not Kind.DIVIDER]
