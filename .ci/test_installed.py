@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -10,9 +11,21 @@ import memories
 from driving import Terminal
 
 NO_NETWORK = ["unshare", "--map-root-user", "--net"]
+SOURCE = Path(__file__).parents[1] / "tui"
+pytestmark = pytest.mark.parametrize(
+    "venv", os.environ["SEVENFOLD_INSTALLED"].split(":"), ids=["wheel", "git"]
+)
 
 
-@pytest.mark.parametrize("venv", os.environ["SEVENFOLD_INSTALLED"].split(":"), ids=["wheel", "git"])
+def modules(package):
+    return {path.relative_to(package) for path in package.rglob("*.py")}
+
+
+def test_every_module_is_shipped(venv):
+    (installed,) = Path(venv).glob("lib/*/site-packages/sevenfold")
+    assert modules(SOURCE) <= modules(installed)
+
+
 def test_it_runs_offline(venv, project, monkeypatch):
     command = [f"{venv}/bin/sevenfold"]
     if subprocess.run([*NO_NETWORK, "true"]).returncode == 0:

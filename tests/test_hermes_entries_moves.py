@@ -28,7 +28,7 @@ def size(*own):
     return len(D.join(own))
 
 
-def test_case_12_an_edit_keeps_the_delimiter_and_adds_nothing(project, cli):
+def test_an_edit_keeps_the_delimiter_and_adds_nothing(project, cli):
     pad, _ = lay_out(project, ["a", "b"])
     cli.json("review")
     add(pad, FACTS[3])
