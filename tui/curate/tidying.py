@@ -62,10 +62,14 @@ def blank_lines(
     )
 
 
+def subject_of_repeat(block: Block) -> str:
+    return digest("repeat", block.id)
+
+
 def repeats(document: Document, decisions: Decisions) -> Idea | None:
     staying = document.anchored | frame_of(document.blocks)
     spare = [b for b in _repeated(document.blocks, staying) if not decisions.is_pinned(b)]
-    subjects = {block: digest("repeat", block.id) for block in spare}
+    subjects = {block: subject_of_repeat(block) for block in spare}
     if not (spare := [block for block in spare if subjects[block] not in decisions.rejected]):
         return None
     return Idea(

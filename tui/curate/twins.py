@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import chain, combinations, starmap
 from pathlib import Path
 
-from ..model.blocks import Block, digest, identified
+from ..model.blocks import Block, identified
 from ..model.decisions import PINS, Decisions, pin_of
 from ..model.layers import Level
 from ..model.snapshot import Document, Snapshot
@@ -17,6 +17,7 @@ from . import merge
 from .p6 import Classifier
 from .proposal import Idea, Queue
 from .sections import Filed, sections_of, subject_of
+from .tidying import subject_of_repeat
 from .trim_step import Trim
 
 #: By a block's id, the blocks that are its text under other ids.
@@ -26,7 +27,7 @@ Twins = Mapping[str, Sequence[Block]]
 _SUBJECTS: dict[str, tuple[Callable[[Block], str], ...]] = {
     PINS: (pin_of,),
     Queue.P6: (Classifier.subject,),
-    Queue.TRIM: (subject_of, lambda block: digest("repeat", block.id)),
+    Queue.TRIM: (subject_of, subject_of_repeat),
 }
 
 

@@ -59,9 +59,11 @@ class Document:
     @property
     def loss(self) -> str:
         """Which lines the cut drops, in words."""
-        if self.cut is None:
-            return ""
-        return f"{self.cut.extent(max(line_count(self.text), 1))} ({self.cut.reason})"
+        return self.loss_by(self.cut) if self.cut else ""
+
+    def loss_by(self, cut: Cut) -> str:
+        """The same for any cut of this file, such as another runtime's."""
+        return f"{cut.extent(max(line_count(self.text), 1))} ({cut.reason})"
 
     def loads(self, block: Block) -> bool:
         is_cut = self.cut is not None and self.cut.drops(block.line)

@@ -119,8 +119,7 @@ def _documents(state: MemoryState, level: Level, by_cost: bool, new: Container[s
 
 def _cuts_for_others(state: MemoryState, document: Document) -> Iterator[Row]:
     for name, cut in state.company.cuts(document.path):
-        extent = cut.extent(max(line_count(document.text), 1))
-        yield Row(f"For {name}, {extent} ({cut.reason}).", Tone.WARNING)
+        yield Row(f"For {name}, {document.loss_by(cut)}.", Tone.WARNING)
 
 
 def _with_reasons(document: Document, rows: Iterable[Row]) -> Iterator[Row]:
