@@ -24,10 +24,10 @@ from sevenfold.curate.conversion import conversion
 from sevenfold.curate.curator import Curator
 from sevenfold.curate.proposal import Proposal, Queue, Verdict
 from sevenfold.curate.state import MemoryState
-from sevenfold.model.decisions import Decisions
-from sevenfold.model.encodings import is_utf8_text
+from sevenfold.model.history.decisions import Decisions
 from sevenfold.model.layers import Level
 from sevenfold.model.search import search
+from sevenfold.model.text.encodings import is_utf8_text
 from sevenfold.places import Places
 from sevenfold.runtimes.files import parse_json
 from sevenfold.survey import Survey

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import fuzz_seeds as seeds
 
-from sevenfold.curate import corrections, cues
+from sevenfold.curate.classifying import corrections, cues
 from sevenfold.language import headings, rules, terms
-from sevenfold.model import diff, encodings, links, splice, statements
 from sevenfold.model.blocks import parse
 from sevenfold.model.change import Edit
-from sevenfold.model.lines import BOM, line_count, to_lf
 from sevenfold.model.paths import slug
+from sevenfold.model.text import diff, encodings, links, splice, statements
+from sevenfold.model.text.lines import BOM, line_count, to_lf
 from sevenfold.runtimes import front_matter, logs, pad_links
 from sevenfold.runtimes.claude_code import (
     activity,

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sevenfold.curate.health.checkup import Checkup
-from sevenfold.model.decisions import Decisions
+from sevenfold.model.history.decisions import Decisions
 from sevenfold.model.protocol import HEADINGS
 from sevenfold.places import Places
 from sevenfold.workspace import Workspace

@@ -17,12 +17,12 @@ from unittest.mock import patch
 
 from sevenfold.curate.proposal import Proposal, Queue, Verdict
 from sevenfold.model.errors import RefusedError
-from sevenfold.model.operation import Author
+from sevenfold.model.history.operation import Author
 from sevenfold.places import Places
-from sevenfold.store import system
 from sevenfold.store.database import Database
-from sevenfold.store.history import History
-from sevenfold.store.writer import Writer
+from sevenfold.store.tables.history import History
+from sevenfold.store.writing import system
+from sevenfold.store.writing.writer import Writer
 from sevenfold.workspace import Workspace
 
 _MARK = re.compile(rb"Mark m(\d+)m")

@@ -2,10 +2,10 @@
 
 import random
 
-from sevenfold.curate.parcel import parcel_of
+from sevenfold.curate.accounting.put_back import with_put_back
 from sevenfold.curate.proposal import Queue, Verdict
-from sevenfold.curate.put_back import with_put_back
-from sevenfold.curate.upward import Home, destinations, storing
+from sevenfold.curate.storing.parcel import parcel_of
+from sevenfold.curate.storing.upward import Home, destinations, storing
 from sevenfold.model.errors import RefusedError, UsageError
 
 from memories import write

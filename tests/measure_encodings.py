@@ -9,8 +9,8 @@ import gettext
 from pathlib import Path
 from random import Random
 
-from sevenfold.model.charsets import CHARSETS
-from sevenfold.model.encodings import readable
+from sevenfold.model.text.charsets import CHARSETS
+from sevenfold.model.text.encodings import readable
 
 CODECS = {"zh_CN": "gbk", "zh_TW": "cp950", "ja": "cp932", "ko": "cp949", "ru": "cp1251"}
 CODECS |= {"pl": "cp1250"} | dict.fromkeys(("de", "es", "fr", "it"), "cp1252")

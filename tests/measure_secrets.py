@@ -9,7 +9,7 @@ from pathlib import Path
 
 from secret_samples import ALPHABETS, HARMLESS, SECRETS, UNNAMED, made
 
-from sevenfold.model.secrets import find_secrets, secrets_in
+from sevenfold.model.masking.secrets import find_secrets, secrets_in
 
 
 def is_found(note, secret):

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from sevenfold.store import system
 from sevenfold.store.database import Database
-from sevenfold.store.history import History
+from sevenfold.store.tables.history import History
+from sevenfold.store.writing import system
 
 from memories import tree, write
 

@@ -5,9 +5,11 @@ import re
 import subprocess
 import sys
 from functools import cache
+from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
+from sevenfold.moved import new_names
 from sevenfold.runtimes.registry import RUNTIMES
 
 import memories
@@ -30,18 +32,10 @@ MAY_IMPORT = {
     "watch": set(),
     "sites": {"model", "places", "settings", "runtimes", "store"},
     "survey": {"model", "places", "runtimes", "curate", "sites"},
-    "sampler": {"model", "curate", "store"},
-    "lookout": {"model", "curate", "store"},
-    "recorder": {"model", "curate", "store", "survey", "sampler", "lookout", "runs"},
-    "runs": {"model", "curate", "store"},
-    "handover": {"model", "runtimes", "curate", "store", "survey"},
-    "applier": {"model", "curate", "store", "survey", "recorder"},
-    "inbox": {"model", "curate", "store"},
-    "archive": {"model", "places", "curate", "store", "survey", "recorder", "applier", "inbox"}
-    | {"handover"},
-    "timeline": {"model", "curate", "store", "survey", "archive"},
-    "overview": CORE | {"language", "archive", "timeline"},
-    "workspace": {"model", "curate", "archive", "overview", "timeline"},
+    "history": {"model", "places", "runtimes", "curate", "store", "survey"},
+    "timeline": {"model", "curate", "store", "survey", "history"},
+    "overview": CORE | {"language", "history", "timeline"},
+    "workspace": {"model", "curate", "history", "overview", "timeline"},
     "drafting": {"model"},
     "drafter": {"model", "curate", "drafting", "settings", "store", "workspace"},
     "courier": {"model", "curate", "runtimes", "store", "workspace"},
@@ -53,7 +47,8 @@ MAY_IMPORT = {
     | {"courier", "drafter", "fitter", "herald"}
     | {"settings", "tokens"},  # `loss` counts tokens with no memory, and so with no workspace.
     "__main__": {"cli"},
-    "__init__": set(),
+    "__init__": {"moved"},
+    "moved": set(),
 }
 WRITES = re.compile(
     r"\.(write_text|write_bytes|unlink|rmdir|mkdir|touch|chmod|symlink_to|rename)\("
@@ -61,7 +56,7 @@ WRITES = re.compile(
     r"|\bshutil\.|\bopen\([^)]*[\"'][wax]b?[\"']"
 )
 #: Besides the store: the vocabulary cache, the editor's copy, the demo's agents, and /dev/null.
-MAY_WRITE = ("store/", "tokens/vocabulary.py", "app/editor.py", "demo/", "cli/main.py")
+MAY_WRITE = ("store/", "tokens/vocabulary.py", "app/flows/editor.py", "demo/", "cli/main.py")
 RUNTIME_NAMES = re.compile(
     r"(?:MEMORY|CLAUDE|AGENTS|KNOWLEDGE|SKILL|SOUL|USER|DREAMS|pad)\.md|codex\.json|\.lingtai\""
 )
@@ -127,7 +122,7 @@ def test_a_runtime_is_known_only_to_its_own_module_and_the_registry():
 
 def test_only_the_store_writes():
     writers = [name for name, text in SOURCES.items() if WRITES.search(text)]
-    assert "store/system.py" in writers
+    assert "store/writing/system.py" in writers
     assert [name for name in writers if not name.startswith(MAY_WRITE)] == []
 
 
@@ -145,3 +140,9 @@ def test_scripted_commands_never_load_textual_or_rich(project):
         "sys.exit(bool({'textual', 'rich'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_a_module_that_moved_is_the_same_under_its_old_name():
+    for old, new in new_names().items():
+        assert import_module(old) is import_module(new)
+        assert import_module(old).__spec__.name == new

@@ -7,7 +7,7 @@ import socket
 
 import pytest
 
-from sevenfold.model.diff import hunks
+from sevenfold.model.text.diff import hunks
 from sevenfold.runtimes import ceilings, opening
 from sevenfold.runtimes.files import UnreadableError
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sevenfold.language.rules import is_rule
-from sevenfold.model import splice
 from sevenfold.model.blocks import BOM, parse
-from sevenfold.model.lines import to_lf
 from sevenfold.model.paths import slug
-from sevenfold.model.statements import statements
+from sevenfold.model.text import splice
+from sevenfold.model.text.lines import to_lf
+from sevenfold.model.text.statements import statements
 from sevenfold.model.visible import visible
 
 PIECES = [

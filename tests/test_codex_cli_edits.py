@@ -177,7 +177,7 @@ def test_a_proposed_summary_keeps_its_version_line(cli, project):
 
 
 def test_nothing_is_written_while_consolidation_holds_its_lock(cli, project, monkeypatch):
-    monkeypatch.setattr("sevenfold.store.locks.WAIT_SECONDS", 0)
+    monkeypatch.setattr("sevenfold.store.writing.locks.WAIT_SECONDS", 0)
     summary = codex.build(project)
     before = summary.read_bytes()
     budget(project, 300)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sevenfold.model.links import urls
+from sevenfold.model.text.links import urls
 
 import memories
 from driving import using

@@ -22,13 +22,13 @@ from racing import (
 
 from sevenfold.model.change import Edit
 from sevenfold.model.errors import RefusedError
-from sevenfold.model.operation import Author, Description
-from sevenfold.store.attempt import Attempt
+from sevenfold.model.history.operation import Author, Description
 from sevenfold.store.database import Database
-from sevenfold.store.history import History
-from sevenfold.store.pending import is_pending
-from sevenfold.store.slot import Slot
-from sevenfold.store.writer import Writer
+from sevenfold.store.tables.history import History
+from sevenfold.store.writing.attempt import Attempt
+from sevenfold.store.writing.pending import is_pending
+from sevenfold.store.writing.slot import Slot
+from sevenfold.store.writing.writer import Writer
 
 import memories
 from memories import append, tree, write

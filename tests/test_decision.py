@@ -12,8 +12,8 @@ from racing import needs_fork, start, status_of
 from states import database, everything_stored, state, take_back_to_format
 
 from sevenfold.model.errors import StaleError
-from sevenfold.store.attempt import Attempt
 from sevenfold.store.decided import decided_since
+from sevenfold.store.writing.attempt import Attempt
 from sevenfold.survey import Survey
 
 import memories

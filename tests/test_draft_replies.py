@@ -2,7 +2,7 @@
 
 import pytest
 
-from sevenfold.curate.additions import invented
+from sevenfold.curate.accounting.additions import invented
 from sevenfold.drafting import prompts, replies
 from sevenfold.drafting.cover import Cover
 from sevenfold.drafting.wrapping import cleaned

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sevenfold.model.encodings import decode, is_utf8_text, readable
-from sevenfold.model.lines import BOM
+from sevenfold.model.text.encodings import decode, is_utf8_text, readable
+from sevenfold.model.text.lines import BOM
 
 import memories
 from driving import using

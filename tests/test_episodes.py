@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sevenfold.model.change import Change, Edit
-from sevenfold.model.episodes import Sight
+from sevenfold.model.history.episodes import Sight
 from sevenfold.runtimes.openclaw.dreaming import episodes
 
 HOME = Path("/orchard")

@@ -24,8 +24,8 @@ from racing import (
     use_path,
 )
 
-from sevenfold.store.history import History
-from sevenfold.store.pending import is_pending
+from sevenfold.store.tables.history import History
+from sevenfold.store.writing.pending import is_pending
 
 import memories
 from memories import tree, write

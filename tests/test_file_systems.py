@@ -17,11 +17,11 @@ from racing import (
 
 from sevenfold.model.change import Change, Edit
 from sevenfold.model.errors import RefusedError
-from sevenfold.model.operation import Author, Description
-from sevenfold.model.three_way import merge_lines
-from sevenfold.store import native, system
+from sevenfold.model.history.operation import Author, Description
+from sevenfold.model.text.three_way import merge_lines
 from sevenfold.store.database import Database
-from sevenfold.store.writer import Writer
+from sevenfold.store.writing import native, system
+from sevenfold.store.writing.writer import Writer
 
 import memories
 from memories import append, tree, write

@@ -7,7 +7,7 @@ from random import Random
 import openclaw_memories
 import pytest
 
-from sevenfold.curate.corrections import corrected
+from sevenfold.curate.classifying.corrections import corrected
 from sevenfold.model.blocks import BOM, parse
 
 import memories

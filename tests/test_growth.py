@@ -9,9 +9,9 @@ import pytest
 from states import take_back_to_format
 
 from sevenfold.model.context import calls_per_day
-from sevenfold.model.growth import Series
+from sevenfold.model.history.growth import Series
 from sevenfold.model.times import DAY
-from sevenfold.store import samples
+from sevenfold.store.tables import samples
 
 import memories
 from driving import using

@@ -9,9 +9,9 @@ import pytest
 from hermes_memories import home
 from racing import intrude, rename_over
 
-from sevenfold.store import locks, writer
-from sevenfold.store.attempt import Attempt
-from sevenfold.store.slot import Slot
+from sevenfold.store.writing import locks, writer
+from sevenfold.store.writing.attempt import Attempt
+from sevenfold.store.writing.slot import Slot
 
 from driving import using
 from memories import tree, write

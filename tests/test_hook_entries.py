@@ -13,7 +13,7 @@ from sevenfold.fitter.hook import hook_step, own_program
 from sevenfold.model.errors import RefusedError, StaleError
 from sevenfold.places import Places
 from sevenfold.runtimes import json_text
-from sevenfold.store import system
+from sevenfold.store.writing import system
 
 from memories import config, tree, write
 

@@ -16,8 +16,8 @@ from sevenfold.fitter.setup import setups
 from sevenfold.model import seed
 from sevenfold.model.blocks import parse
 from sevenfold.model.errors import StaleError
+from sevenfold.model.history.submission import Outcome
 from sevenfold.model.protocol import LANGUAGES, Part, outline_of
-from sevenfold.model.submission import Outcome
 from sevenfold.places import Places
 
 import memories

@@ -4,7 +4,7 @@ import pytest
 from leaks import drawn, leaked, printed
 from secret_samples import armour, key, key_body, made
 
-from sevenfold.model.secrets import MASK
+from sevenfold.model.masking.secrets import MASK
 
 import memories
 from driving import using

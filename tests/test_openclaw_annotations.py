@@ -6,7 +6,7 @@ import re
 import openclaw_memories as claw
 import pytest
 
-from sevenfold.model.statements import statements
+from sevenfold.model.text.statements import statements
 
 from memories import append, write
 

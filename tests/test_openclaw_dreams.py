@@ -64,7 +64,7 @@ def test_a_night_is_one_operation_with_a_receipt_and_one_undo(cli, project, pad,
 def test_the_watcher_joins_phases_that_are_further_apart_than_a_burst(
     cli, project, pad, open_workspace, monkeypatch
 ):
-    monkeypatch.setattr("sevenfold.recorder.GAP_SECONDS", 0)
+    monkeypatch.setattr("sevenfold.history.recorder.GAP_SECONDS", 0)
     workspace, reports = open_workspace(), queue.SimpleQueue()
     workspace.watch(reports.put)
     for number, _ in enumerate(phases(project, "2026-03-04", **NIGHT)):

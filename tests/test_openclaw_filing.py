@@ -8,7 +8,7 @@ import pytest
 from dreamer import appended, consolidated, entry, marker, tail
 
 from sevenfold.curate import editing
-from sevenfold.model.statements import statements
+from sevenfold.model.text.statements import statements
 
 from memories import append, card, section, write
 

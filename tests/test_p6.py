@@ -1,6 +1,6 @@
 import pytest
 
-from sevenfold.curate import cues
+from sevenfold.curate.classifying import cues
 
 import memories
 from memories import append, card, config, tree, write

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from sevenfold.curate.topics import name_for
+from sevenfold.curate.classifying.topics import name_for
 from sevenfold.model.blocks import parse
 
 import memories

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sevenfold.curate import cues
+from sevenfold.curate.classifying import cues
 
 import memories
 from driving import using

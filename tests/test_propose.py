@@ -8,7 +8,7 @@ import os
 import pytest
 from proposing import SMALL, draft, propose, submitted, without
 
-from sevenfold.model.submission import MOST_BYTES
+from sevenfold.model.history.submission import MOST_BYTES
 
 import memories
 from memories import RULE, tree, write
@@ -122,7 +122,7 @@ def test_rewrites_that_only_reorder_have_ids_of_their_own(cli, project):
 
 
 def test_there_is_a_cap_on_waiting_proposals(cli, project, monkeypatch):
-    monkeypatch.setattr("sevenfold.inbox.MOST_WAITING", 2)
+    monkeypatch.setattr("sevenfold.history.inbox.MOST_WAITING", 2)
     pad = memories.plain(project, SMALL)
     first, _ = (propose(cli, pad, f"- Try {n}.\n")["id"] for n in range(2))
     assert "2 proposals waiting" in cli("propose", pad, draft("- Try 2.\n")).err

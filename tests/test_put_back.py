@@ -4,8 +4,8 @@ import pytest
 from test_rewrites import BACKUP, FACT, FRIDAY, compress, edit, lost, rewrites, watched
 
 from sevenfold.curate import moves
+from sevenfold.curate.accounting.put_back import with_put_back
 from sevenfold.curate.proposal import Idea, Queue, work_out
-from sevenfold.curate.put_back import with_put_back
 from sevenfold.model.receipt import Fate
 from sevenfold.model.snapshot import NewEntry
 

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from sevenfold.model import bursts
+from sevenfold.model.history import bursts
 
 import memories
 from memories import append, card, write
@@ -29,7 +29,7 @@ def watching(project, open_workspace):
 
 
 def test_a_burst_is_one_operation_until_someone_else_reads_it(cli, watching, monkeypatch):
-    monkeypatch.setattr("sevenfold.recorder.GAP_SECONDS", 60)
+    monkeypatch.setattr("sevenfold.history.recorder.GAP_SECONDS", 60)
     pad, log = watching
     before = memories.tree(pad.parent)
     for number in range(5):
@@ -48,7 +48,7 @@ def test_a_burst_is_one_operation_until_someone_else_reads_it(cli, watching, mon
 
 
 @pytest.mark.parametrize(
-    "limit", ["sevenfold.recorder.GAP_SECONDS", f"{bursts.__name__}.LONGEST_SECONDS"]
+    "limit", ["sevenfold.history.recorder.GAP_SECONDS", f"{bursts.__name__}.LONGEST_SECONDS"]
 )
 def test_a_pause_or_its_length_ends_a_burst(watching, monkeypatch, limit):
     monkeypatch.setattr(limit, 0)
@@ -59,7 +59,7 @@ def test_a_pause_or_its_length_ends_a_burst(watching, monkeypatch, limit):
 
 
 def test_what_a_burst_takes_back_is_not_hidden(cli, watching, monkeypatch):
-    monkeypatch.setattr("sevenfold.recorder.GAP_SECONDS", 60)
+    monkeypatch.setattr("sevenfold.history.recorder.GAP_SECONDS", 60)
     pad, log = watching
     text = pad.read_text()
     for version in ("- A second thought.\n", "", memories.section("Figs"), ""):

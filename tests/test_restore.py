@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sevenfold.model.change import Edit
-from sevenfold.model.removals import removals
-from sevenfold.model.restore import restored
+from sevenfold.model.text.removals import removals
+from sevenfold.model.text.restore import restored
 
 import memories
 from memories import append, card, tree, write

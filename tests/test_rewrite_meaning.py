@@ -3,9 +3,9 @@
 import pytest
 from test_rewrites import FRIDAY, edit, lost, rewrites, watched
 
-from sevenfold.curate import tracing
+from sevenfold.curate.accounting import tracing
 from sevenfold.curate.proposal import Queue
-from sevenfold.curate.rewrites import ideas
+from sevenfold.curate.rewriting.rewrites import ideas
 from sevenfold.curate.state import MemoryState
 
 import memories

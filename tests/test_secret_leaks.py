@@ -8,7 +8,7 @@ from secret_samples import armour, key, key_body, made
 from test_settings_keys import plant, point_at_all
 
 from sevenfold.cli import status
-from sevenfold.model import secrets
+from sevenfold.model.masking import secrets
 
 import memories
 from memories import append, card, write

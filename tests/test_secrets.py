@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from secret_samples import ALPHABETS, HARMLESS, SECRETS, UNNAMED, armour, key, key_body, made
 
 from sevenfold.model.errors import UsageError
-from sevenfold.model.known_secrets import KnownSecrets
-from sevenfold.model.secrets import MASK, find_secrets, masked, masked_parts, secrets_in
-from sevenfold.model.veil import Veil
+from sevenfold.model.masking.known import KnownSecrets
+from sevenfold.model.masking.secrets import MASK, find_secrets, masked, masked_parts, secrets_in
+from sevenfold.model.masking.veil import Veil
 from sevenfold.model.visible import excerpt, visible
 
 KEY = key("gh", "p_", length=36)

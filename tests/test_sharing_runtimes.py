@@ -42,7 +42,7 @@ def test_a_trim_names_the_agent_that_is_sent_only_a_part(cli, project):
 
 
 def test_an_imported_hermes_file_is_changed_as_hermes_needs(cli, project, monkeypatch):
-    monkeypatch.setattr("sevenfold.store.locks.WAIT_SECONDS", 0.05)
+    monkeypatch.setattr("sevenfold.store.writing.locks.WAIT_SECONDS", 0.05)
     pad = hermes_memories.home(project / ".hermes")
     write(project / "CLAUDE.md", "@.hermes/memories/MEMORY.md\n")
     before = pad.read_bytes()

@@ -12,7 +12,7 @@ from sevenfold.demo.network import RUNNING
 from sevenfold.model.delivery import Stage
 from sevenfold.model.errors import RefusedError, StaleError
 from sevenfold.model.telling import quoted
-from sevenfold.store import system
+from sevenfold.store.writing import system
 
 import memories
 from memories import append, tree, write
@@ -20,7 +20,7 @@ from memories import append, tree, write
 
 @pytest.fixture
 def network(project, monkeypatch):
-    monkeypatch.setattr("sevenfold.store.post.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("sevenfold.store.writing.post.PATIENCE_SECONDS", 0)
     monkeypatch.setattr("sevenfold.courier._POLL_SECONDS", 0.01)
     network = memories.running_network(project)
     network.listen()
@@ -83,8 +83,8 @@ def test_a_message_that_arrives_just_before_ours_is_kept(cli, project, lead, mon
 
 
 def test_ours_follows_once_the_kernel_has_taken_the_other(cli, lead, monkeypatch):
-    monkeypatch.setattr("sevenfold.store.post.PATIENCE_SECONDS", 20)
-    monkeypatch.setattr("sevenfold.store.post.time.sleep", lambda _: lead.signal.unlink())
+    monkeypatch.setattr("sevenfold.store.writing.post.PATIENCE_SECONDS", 20)
+    monkeypatch.setattr("sevenfold.store.writing.post.time.sleep", lambda _: lead.signal.unlink())
     write(lead.signal, "Stop.")
     assert cli.json("tell", "reload")["message"] == lead.signal.read_text()
 

@@ -13,8 +13,8 @@ from memories import append, write
 
 @pytest.fixture
 def network(project, monkeypatch):
-    monkeypatch.setattr("sevenfold.app.errands._POLL_SECONDS", 0.02)
-    monkeypatch.setattr("sevenfold.app.errands._SLOW_POLL_SECONDS", 0.02)
+    monkeypatch.setattr("sevenfold.app.flows.errands._POLL_SECONDS", 0.02)
+    monkeypatch.setattr("sevenfold.app.flows.errands._SLOW_POLL_SECONDS", 0.02)
     return memories.running_network(project)
 
 
@@ -32,7 +32,7 @@ async def test_a_reload_goes_from_asked_through_overdue_to_loaded(
         await person.press("y")
         await person.sees("asked to reload · not loaded yet")
         network.listen()
-        monkeypatch.setattr("sevenfold.app.errands.PATIENCE_SECONDS", 0)
+        monkeypatch.setattr("sevenfold.app.flows.errands.PATIENCE_SECONDS", 0)
         await person.until(lambda: "reload its pad, and has not" in person.notices)
         network.listen()
         await person.sees("✓ loaded")
@@ -42,20 +42,20 @@ async def test_a_reload_goes_from_asked_through_overdue_to_loaded(
 async def test_with_the_setting_approvals_share_one_message_that_quitting_does_not_drop(
     network, open_workspace, monkeypatch
 ):
-    monkeypatch.setattr("sevenfold.app.errands.GATHER_SECONDS", 600)
+    monkeypatch.setattr("sevenfold.app.flows.errands.GATHER_SECONDS", 600)
     write(Path(os.environ["SEVENFOLD_HOME"]) / "sevenfold.toml", "[tell]\nreload = true\n")
     signal = network.layout("lead").signal
     async with using(open_workspace()) as person:
         await person.press("t", "y")
         assert "will be asked to reload" in person.notices
         assert not signal.exists()
-        monkeypatch.setattr("sevenfold.app.errands.GATHER_SECONDS", 0)
+        monkeypatch.setattr("sevenfold.app.flows.errands.GATHER_SECONDS", 0)
         await person.press("y")
         await person.until(lambda: "Asked lead to reload" in person.notices)
         network.listen()
         network.listen()
         await person.until(lambda: "lead has loaded" in person.notices)
-        monkeypatch.setattr("sevenfold.app.errands.GATHER_SECONDS", 600)
+        monkeypatch.setattr("sevenfold.app.flows.errands.GATHER_SECONDS", 600)
         await person.press("u")
         assert not signal.exists()
     assert signal.exists()

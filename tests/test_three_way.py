@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from sevenfold.model.three_way import merge_lines
+from sevenfold.model.text.three_way import merge_lines
 from sevenfold.runtimes.lingtai.codex_json import CodexText, merge_codex
 
 

@@ -13,7 +13,7 @@ def plain_chances(monkeypatch):
     def chances(block):
         return {said: p if p >= LIKELY else 0.02 for said, p in rule_chances(block).items()}
 
-    monkeypatch.setattr("sevenfold.curate.sentences.rule_chances", chances)
+    monkeypatch.setattr("sevenfold.curate.trimming.sentences.rule_chances", chances)
 
 
 def trim(cli, budget):

@@ -130,7 +130,7 @@ def test_room_is_spent_on_the_likeliest_lines(cli, project, monkeypatch):
     def chances(block):
         return {block.text[2:]: 0.3 if "row 5 " in block.text else 0.02}
 
-    monkeypatch.setattr("sevenfold.curate.sentences.rule_chances", chances)
+    monkeypatch.setattr("sevenfold.curate.trimming.sentences.rule_chances", chances)
     write(project / "MEMORY.md", "\n".join(map(section, ("Apples", "Pears", "Plums"))))
     trim(cli, 170)
     assert cli.show(1).count("row 5 ") == 3

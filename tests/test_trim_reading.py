@@ -7,7 +7,7 @@ from test_trim import plain_chances, trim  # noqa: F401
 from test_trim_plan import DONE, STORY, half, pointers, titles
 
 from sevenfold.language.subjects import Subjects
-from sevenfold.model.statements import statements
+from sevenfold.model.text.statements import statements
 
 from memories import RULE, append, card, section, write
 
@@ -40,7 +40,7 @@ def doubts(monkeypatch, chance):
     def chances(block):
         return {said: chance(said) for said in statements(block.text)}
 
-    monkeypatch.setattr("sevenfold.curate.sentences.rule_chances", chances)
+    monkeypatch.setattr("sevenfold.curate.trimming.sentences.rule_chances", chances)
 
 
 @pytest.mark.parametrize(

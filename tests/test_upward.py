@@ -2,8 +2,8 @@
 
 import pytest
 
-from sevenfold.curate.parcel import parcel_of
-from sevenfold.curate.upward import Home, destinations, storing
+from sevenfold.curate.storing.parcel import parcel_of
+from sevenfold.curate.storing.upward import Home, destinations, storing
 from sevenfold.model.errors import StaleError
 
 import memories

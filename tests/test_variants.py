@@ -9,7 +9,7 @@ from test_trim import plain_chances  # noqa: F401
 
 from sevenfold.curate.proposal import Queue
 from sevenfold.model.blocks import BOM, parse
-from sevenfold.model.lines import to_lf
+from sevenfold.model.text.lines import to_lf
 
 import memories
 from memories import KINDS, PAD, append, card, write

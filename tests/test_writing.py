@@ -23,10 +23,10 @@ from racing import (
     with_line,
 )
 
-from sevenfold.store import displaced, system
-from sevenfold.store.pending import is_pending
-from sevenfold.store.slot import Slot
-from sevenfold.store.writer import Writer
+from sevenfold.store.writing import displaced, system
+from sevenfold.store.writing.pending import is_pending
+from sevenfold.store.writing.slot import Slot
+from sevenfold.store.writing.writer import Writer
 from sevenfold.workspace import Workspace
 
 import memories

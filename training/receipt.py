@@ -14,7 +14,7 @@ from sevenfold.language.fates.compare import compare
 from sevenfold.language.fates.copies import copies
 from sevenfold.language.fates.weighing import weigh
 from sevenfold.model.receipt import Fate
-from sevenfold.model.statements import sentences
+from sevenfold.model.text.statements import sentences
 
 FOLDS = 5
 #: The share of the corpus's faithful statements that the threshold is set to flag.

@@ -6,7 +6,7 @@ from linear import Table, common_words
 
 from sevenfold.language.wording_model import features
 from sevenfold.model.blocks import Kind, parse
-from sevenfold.model.statements import statements
+from sevenfold.model.text.statements import statements
 
 #: A note has no heading and is buried in no other text, so it counts for less than a pad's line.
 NOTE_WEIGHTS = {"invariant": 0.2, "topic": 0.15, "session_log": 0.2}

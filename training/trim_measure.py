@@ -13,7 +13,7 @@ from pathlib import Path
 import scratch
 from corpus import TRAIN, Pad, pads
 
-from sevenfold.model.statements import statements
+from sevenfold.model.text.statements import statements
 
 RUNTIMES = ("plain", "claude", "lingtai")
 

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from .curate.merge import Merge
-from .curate.parcel import as_written
+from .curate.merging.merge import Merge
 from .curate.proposal import Proposal
 from .curate.state import MemoryState
+from .curate.storing.parcel import as_written
 from .model.blocks import Block, Kind, section_of
 from .model.delivery import Delivery, Stage
 from .model.errors import RefusedError, StaleError, UsageError
 from .model.layers import LOADED_WHOLE, Level
-from .model.secrets import hidden_spans
+from .model.masking.secrets import hidden_spans
 from .model.snapshot import Agent, Entry
 from .model.telling import Letter, quoted
 from .model.visible import excerpt, one_line, visible
 from .runtimes.channel import Channel
-from .store.post import post
+from .store.writing.post import post
 
 if TYPE_CHECKING:
     from .workspace import Workspace

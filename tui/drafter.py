@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .curate import condensing, drafted
-from .curate.additions import invented
+from .curate.accounting.additions import invented
+from .curate.classifying.p6 import Classifier
+from .curate.classifying.suggestion import PAIRED
 from .curate.curator import Curator
-from .curate.merge import Merge
-from .curate.p6 import Classifier
+from .curate.merging import drafted
+from .curate.merging.merge import Merge
 from .curate.proposal import Proposal, Queue, Verdict, work_out
-from .curate.suggestion import PAIRED
+from .curate.rewriting import condensing
 from .drafting import prompts, replies, wrapping
 from .drafting.cover import Cover, left_out
 from .drafting.source import Source
@@ -22,7 +23,7 @@ from .model.layers import Level
 from .model.snapshot import Entry, NewEntry
 from .model.visible import counted, excerpt
 from .settings import FILE_NAME, IN_PROJECT, lies_in, load_settings
-from .store import drafts
+from .store.tables import drafts
 from .workspace import Workspace
 
 COMFORT = "Nothing was changed, and the offline proposals stand."

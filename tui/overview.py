@@ -6,24 +6,24 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from .archive import Archive, Opened
 from .curate.curator import Curator
-from .curate.panel import Panel
+from .curate.sharing.panel import Panel
 from .curate.state import MemoryState
+from .history.archive import Archive, Opened
 from .language import sentence_model
-from .model.decisions import Decisions
 from .model.errors import NoMemoryError, RefusedError, UsageError
-from .model.growth import Growth
+from .model.history.decisions import Decisions
+from .model.history.growth import Growth
+from .model.history.operation import Operation
+from .model.history.submission import Submission
 from .model.meters import Tokenizer
-from .model.operation import Operation
 from .model.problem import Problem
-from .model.submission import Submission
 from .places import Places
 from .settings import load_settings
-from .store.drafts import drafted_merges, merges_revision
 from .store.header import database_path, header_flaw
 from .store.opened import remember
-from .store.pending import is_pending
+from .store.tables.drafts import drafted_merges, merges_revision
+from .store.writing.pending import is_pending
 from .survey import Survey
 from .timeline import Timeline
 from .tokens.counter import CounterSource

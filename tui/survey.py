@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from .curate.census import Census
+from .curate.sharing.census import Census
 from .curate.state import MemoryState
 from .model.company import Company
 from .model.limits import Budgets

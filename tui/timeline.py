@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from .archive import Archive, Opened
-from .curate import reversals
-from .curate.origins import Origin, origins
+from .curate.history import reversals
+from .curate.history.origins import Origin, origins
 from .curate.remedy import Remedy
 from .curate.state import MemoryState
-from .model.alert import Alert
+from .history.archive import Archive, Opened
 from .model.blocks import Block
-from .model.bursts import fleeting
 from .model.change import Change, Edit
-from .model.encodings import readable
 from .model.errors import RefusedError, UsageError
 from .model.forms import MARKDOWN
-from .model.known_secrets import is_plain_word
-from .model.operation import Author, Operation
-from .model.removals import Removal
-from .model.secrets import remember_secrets, secrets_in, unescaped
+from .model.history.alert import Alert
+from .model.history.bursts import fleeting
+from .model.history.operation import Author, Operation
+from .model.history.traces import Traces
+from .model.masking.known import is_plain_word
+from .model.masking.secrets import remember_secrets, secrets_in, unescaped
 from .model.snapshot import Entry
-from .model.traces import Traces
+from .model.text.encodings import readable
+from .model.text.removals import Removal
 from .survey import Survey
 
 

@@ -5,24 +5,24 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from .archive import Opened
+from .curate.classifying.p6 import Classifier
 from .curate.editing import Passage, edited, passage_of
-from .curate.p6 import Classifier
 from .curate.proposal import Proposal, Queue, work_out
 from .curate.remedy import Remedy
-from .curate.rewrites import RewriteIdea
+from .curate.rewriting.rewrites import RewriteIdea
+from .curate.rewriting.submitted import SubmittedIdea
 from .curate.sequence import in_sequence
+from .curate.sharing.turns import as_reviewer
+from .curate.sharing.twins import Twins, all_subjects, subjects_with_twins, twins_in
 from .curate.state import MemoryState
-from .curate.submitted import SubmittedIdea
-from .curate.turns import as_reviewer
-from .curate.twins import Twins, all_subjects, subjects_with_twins, twins_in
+from .history.archive import Opened
 from .model.blocks import Block
-from .model.decisions import PINS, pin_of
 from .model.errors import ElsewhereError, RefusedError, StaleError
-from .model.operation import Operation, Via
+from .model.history.decisions import PINS, pin_of
+from .model.history.operation import Operation, Via
+from .model.history.rewrite import Rewrite
+from .model.history.submission import checked_words
 from .model.passages import passage
-from .model.rewrite import Rewrite
-from .model.submission import checked_words
 from .overview import Overview
 from .timeline import Happening
 

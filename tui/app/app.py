@@ -21,21 +21,21 @@ from textual.theme import Theme
 
 from ..curate.proposal import Proposal, Queue
 from ..curate.state import MemoryState
-from ..model.alert import Alert
 from ..model.blocks import Block
 from ..model.errors import SevenfoldError
-from ..model.growth import Growth
-from ..model.operation import Operation, Via
+from ..model.history.alert import Alert
+from ..model.history.growth import Growth
+from ..model.history.operation import Operation, Via
 from ..model.times import ago
 from ..model.visible import excerpt, visible
 from ..workspace import Workspace
 from .desks.base import Desk
-from .errands import Errands
+from .flows.errands import Errands
+from .flows.remedy import offer
 from .key_press import KeyPress
 from .live import Live, Queues, View
 from .presenters.submissions import arrival
 from .queues import DESKS, SCREENS
-from .remedy_flow import offer
 from .screens.agents import AgentsScreen
 from .screens.base import LiveScreen
 from .screens.dialogs import LiveSheet

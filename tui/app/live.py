@@ -7,12 +7,12 @@ from pathlib import Path
 
 from ..curate.curator import Curator
 from ..curate.proposal import Proposal, Queue
+from ..curate.rewriting.submitted import SubmittedIdea
 from ..curate.state import MemoryState
-from ..curate.submitted import SubmittedIdea
-from ..model.alert import Alert
 from ..model.errors import SevenfoldError
-from ..model.operation import Author, Operation
-from ..model.submission import Outcome, Submission
+from ..model.history.alert import Alert
+from ..model.history.operation import Author, Operation
+from ..model.history.submission import Outcome, Submission
 from ..workspace import Workspace
 
 FEED_LENGTH = 100

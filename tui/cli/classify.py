@@ -4,15 +4,15 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from ..curate.p6 import Classifier
-from ..curate.pairs import Side, word_diff
-from ..curate.suggestion import Suggestion
-from ..curate.verdicts import answer, title_of
+from ..curate.classifying.p6 import Classifier
+from ..curate.classifying.pairs import Side, word_diff
+from ..curate.classifying.suggestion import Suggestion
+from ..curate.classifying.verdicts import answer, title_of
 from ..model.blocks import normalise
-from ..model.decisions import Decisions
 from ..model.errors import UsageError
-from ..model.lines import BOM
+from ..model.history.decisions import Decisions
 from ..model.passages import LONGEST_PASSAGE
+from ..model.text.lines import BOM
 from ..model.visible import one_line
 from .options import add_json, open_workspace
 from .output import emit, emit_json

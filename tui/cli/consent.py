@@ -8,7 +8,7 @@ from enum import StrEnum
 from shutil import get_terminal_size
 
 from ..fitter.step import Step
-from ..model.operation import Operation
+from ..model.history.operation import Operation
 from ..model.visible import one_line
 from .output import emit, warn
 from .terminal import agrees, has_terminal

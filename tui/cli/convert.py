@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ..curate.conversion import conversion
 from ..curate.state import MemoryState
-from ..model.encodings import is_utf8_text
 from ..model.errors import ElsewhereError, UsageError
 from ..model.paths import real_path
+from ..model.text.encodings import is_utf8_text
 from .options import open_workspace
 from .output import emit_json, report_operation, warn
 from .remedies import add_remedy_options, report_dry_run

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
-from ..curate.submitted import SubmittedIdea
+from ..curate.rewriting.submitted import SubmittedIdea
 from ..model.errors import UsageError
-from ..model.submission import Outcome, Submission
+from ..model.history.submission import Outcome, Submission
 from ..model.times import iso
 from ..model.visible import one_line
 from ..workspace import Workspace

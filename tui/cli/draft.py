@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..curate.curator import Curator
-from ..curate.merge import Merge
+from ..curate.merging.merge import Merge
 from ..curate.proposal import Proposal, Queue
-from ..curate.trim_step import Trim
+from ..curate.trimming.step import Trim
 from ..drafter import COMFORT, Drafter, Job, Outcome
 from ..model.blocks import Block, Kind
 from ..model.errors import RefusedError, StaleError, UsageError

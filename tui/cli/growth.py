@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..curate.state import MemoryState
-from ..model.growth import Growth
+from ..model.history.growth import Growth
 from ..model.layers import Level
 from ..model.meters import figure
 from ..model.times import ago, iso

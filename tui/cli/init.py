@@ -7,10 +7,10 @@ from ..fitter.bystanders import Bystanders
 from ..fitter.seeding import Seeding
 from ..fitter.setup import Setup, setups
 from ..fitter.step import Step
-from ..model.diff import unified
 from ..model.errors import RefusedError
 from ..model.paths import shown
 from ..model.protocol import LANGUAGES
+from ..model.text.diff import unified
 from ..places import Places
 from .consent import Outcome, Status, add_consent, can_ask, offer
 from .options import add_json

@@ -5,15 +5,15 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..curate.accounting.put_back import with_put_back
 from ..curate.curator import Curator
 from ..curate.health.checkup import remedies
 from ..curate.proposal import Proposal, Queue, Verdict, work_out
-from ..curate.put_back import with_put_back
-from ..curate.rewrites import RewriteIdea
-from ..curate.submitted import SubmittedIdea
+from ..curate.rewriting.rewrites import RewriteIdea
+from ..curate.rewriting.submitted import SubmittedIdea
 from ..model.change import Change
 from ..model.errors import RefusedError, StaleError, UsageError
-from ..model.submission import Outcome
+from ..model.history.submission import Outcome
 from ..model.visible import excerpt
 from ..workspace import Workspace
 from .options import add_budget, add_json

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..curate.routines import in_reading_order, receipt_of
-from ..model.diff import unified
+from ..curate.history.routines import in_reading_order, receipt_of
 from ..model.receipt import Receipt, fate_tally
+from ..model.text.diff import unified
 from ..model.visible import excerpt
 from ..timeline import Happening
 from .operations import open_history, operation_json, operation_line, report_alerts

@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..language.fates.compare import Traced, trace
-from ..model.encodings import decode, is_utf8_text
 from ..model.errors import UsageError
+from ..model.masking.secrets import remember_secrets
 from ..model.meters import figure
 from ..model.receipt import Fate, fate_tally
-from ..model.secrets import remember_secrets
+from ..model.text.encodings import decode, is_utf8_text
 from ..model.visible import counted, excerpt, one_line
 from ..places import Places
 from ..settings import load_settings

@@ -3,8 +3,8 @@
 from argparse import Namespace
 from datetime import datetime
 
-from ..model.alert import Alert, AlertKind
-from ..model.operation import Operation
+from ..model.history.alert import Alert, AlertKind
+from ..model.history.operation import Operation
 from ..model.times import iso
 from ..model.visible import one_line
 from ..workspace import Workspace

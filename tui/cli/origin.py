@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from ..curate.origins import Origin
+from ..curate.history.origins import Origin
 from ..curate.state import MemoryState
 from ..model.blocks import Block, normalise
 from ..model.errors import UsageError

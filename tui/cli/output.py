@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, TextIO
 from unicodedata import category, east_asian_width
 
-from ..model.secrets import masked, without_settings_keys
+from ..model.masking.secrets import masked, without_settings_keys
 from ..model.visible import one_line, spelled, visible
 
 # The hook runs before each of an agent's prompts, and can't wait for these.
 if TYPE_CHECKING:
     from ..curate.curator import Curator
-    from ..model.operation import Operation
+    from ..model.history.operation import Operation
     from ..workspace import Workspace
 
 #: The JSON fields that a script hands back to us, or to the file system.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..curate import pins
 from ..curate.curator import Curator
-from ..curate.turns import as_reviewer
+from ..curate.sharing.turns import as_reviewer
 from ..model.blocks import Block, Kind, normalise
 from ..model.errors import UsageError
 from ..model.snapshot import Entry

@@ -8,12 +8,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..curate.proposal import Proposal
+from ..curate.rewriting.targets import checked_target, own_name
 from ..curate.state import MemoryState
-from ..curate.targets import checked_target, own_name
 from ..model.errors import RefusedError, UsageError
+from ..model.history.submission import MOST_BYTES, MOST_CHARACTERS, MOST_WAITING, Outcome
 from ..model.paths import real_path
 from ..model.receipt import fate_tally
-from ..model.submission import MOST_BYTES, MOST_CHARACTERS, MOST_WAITING, Outcome
 from ..model.visible import one_line
 from ..workspace import Workspace
 from .options import add_json, open_workspace

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from ..model.errors import RefusedError, UsageError
-from ..model.traces import Traces
+from ..model.history.traces import Traces
 from ..model.visible import counted
 from .operations import open_history
 from .options import add_json

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..curate.proposal import Queue
-from ..curate.rewrites import RewriteIdea
+from ..curate.rewriting.rewrites import RewriteIdea
 from ..model.errors import UsageError
 from ..model.visible import counted
 from .listing import add_comment, add_selection, by_id, check_one_operation, comment_for

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..model.blocks import normalise
 from ..model.errors import UsageError
-from ..model.removals import Removal
+from ..model.text.removals import Removal
 from ..timeline import Happening
 from .operations import open_history
 from .options import positive

@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from ..curate.followable import obstacle
+from ..curate.classifying.followable import obstacle
 from ..curate.proposal import Idea, Proposal, Queue
-from ..curate.rewrites import RewriteIdea
-from ..curate.submitted import SubmittedIdea
-from ..model.decisions import Batch
+from ..curate.rewriting.rewrites import RewriteIdea
+from ..curate.rewriting.submitted import SubmittedIdea
 from ..model.errors import UsageError
+from ..model.history.decisions import Batch
 from ..model.receipt import Receipt, Statement
 from ..model.times import clock
 from ..model.visible import counted, one_line

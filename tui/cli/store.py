@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..curate.curator import Curator
-from ..curate.parcel import Parcel, parcel_of
 from ..curate.proposal import Proposal
-from ..curate.upward import Destination, Home, destinations, into_entry, storing
+from ..curate.storing.parcel import Parcel, parcel_of
+from ..curate.storing.upward import Destination, Home, destinations, into_entry, storing
 from ..model.errors import ElsewhereError, RefusedError, UsageError
 from ..model.snapshot import Entry
 from .locating import check_unambiguous, file_called, locate

@@ -7,9 +7,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..curate.routines import may_grow
+from ..curate.history.routines import may_grow
 from ..model.errors import SevenfoldError
-from ..model.operation import Operation
+from ..model.history.operation import Operation
 from ..model.visible import counted
 from ..workspace import Workspace
 from .operations import alert_json, alert_line, operation_json, operation_line

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from ..model.change import Edit
-from ..model.diff import changed_lines
+from ..model.text.diff import changed_lines
 from .curator import Curator
 from .proposal import Proposal, Queue, work_out
-from .tidying import BLANK_LINES, is_blank_lines
+from .trimming.tidying import BLANK_LINES, is_blank_lines
 
 
 def carried_over(

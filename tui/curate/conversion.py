@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ..model.change import Change, Edit
-from ..model.encodings import Decoded, decode, decode_as, is_utf8_text
 from ..model.errors import RefusedError, StaleError, UsageError
+from ..model.text.encodings import Decoded, decode, decode_as, is_utf8_text
 from .remedy import Remedy
 from .state import MemoryState
 

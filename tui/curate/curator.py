@@ -8,18 +8,23 @@ from pathlib import Path
 
 from ..model.blocks import Block
 from ..model.change import Change
-from ..model.decisions import Batch, Decisions
 from ..model.errors import UsageError
+from ..model.history.decisions import Batch, Decisions
 from ..model.layers import Level
 from ..model.snapshot import Entry, NewEntry
-from . import drafted, merge, redo, rewrites, submitted, trim, turns, verdicts
-from .p6 import Classifier
-from .panel import Panel, is_over
+from .classifying import verdicts
+from .classifying.p6 import Classifier
+from .classifying.suggestion import Suggestion
+from .history import redo
+from .merging import drafted, merge
 from .proposal import Idea, Proposal, Queue, Verdict, work_out
+from .rewriting import rewrites, submitted
 from .sequence import Progress, combined
 from .sequence import in_sequence as in_sequence  # Released under this module's name.
+from .sharing import turns
+from .sharing.panel import Panel, is_over
 from .state import MemoryState
-from .suggestion import Suggestion
+from .trimming import trim
 
 #: The rest of a longer queue comes up as these are decided.
 LONGEST = {Queue.P6: 200, Queue.MERGE: 25, Queue.TRIM: 30}

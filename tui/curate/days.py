@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 
-from ..model.annotations import split_annotations
 from ..model.blocks import Block, normalise
-from . import cues
-from .recurrence import opening_date, session_of
+from ..model.text.annotations import split_annotations
+from .classifying import cues
+from .classifying.recurrence import opening_date, session_of
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 #: A year that stands so near to a day and a month is theirs.

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ..model.blocks import Block
 from ..model.change import Change, Edit
-from ..model.encodings import is_utf8_text
 from ..model.errors import RefusedError, StaleError
-from ..model.lines import to_lf
+from ..model.text.encodings import is_utf8_text
+from ..model.text.lines import to_lf
 from .state import MemoryState
 
 

@@ -4,9 +4,9 @@ from collections import Counter
 from pathlib import Path
 
 from ..model.change import Change
-from ..model.diff import filled_lines
 from ..model.layers import LOADED_WHOLE
 from ..model.limits import Limit, Pressure
+from ..model.text.diff import filled_lines
 from .state import MemoryState
 
 #: The agent's own writes never break such a cap. From here on, a note or two would not fit.

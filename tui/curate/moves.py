@@ -8,11 +8,11 @@ from ..language.headings import is_rules_heading
 from ..model.blocks import Block, Kind, parse, without_marker
 from ..model.errors import RefusedError, StaleError
 from ..model.layers import Level
-from ..model.links import is_pointer, pointer
 from ..model.paths import slug
 from ..model.protocol import Part
 from ..model.snapshot import Entry, NewEntry, Role
-from ..model.splice import as_bullet, join_blocks
+from ..model.text.links import is_pointer, pointer
+from ..model.text.splice import as_bullet, join_blocks
 from ..runtimes.base import Memory, Shelf
 from ..runtimes.draft import Draft
 from .days import day_of

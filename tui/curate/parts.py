@@ -5,10 +5,10 @@ import re
 
 from ..model.blocks import Block, Kind, normalise, parse
 from ..model.errors import StaleError
-from ..model.links import is_pointer
 from ..model.snapshot import Entry, NewEntry
-from ..model.splice import join_blocks, replace_blocks
-from ..model.statements import sentences
+from ..model.text.links import is_pointer
+from ..model.text.splice import join_blocks, replace_blocks
+from ..model.text.statements import sentences
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from . import moves

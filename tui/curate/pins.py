@@ -1,7 +1,7 @@
 """Which blocks a pin covers, and which are pinned."""
 
 from ..model.blocks import Block, Kind, section_of
-from ..model.decisions import Decisions
+from ..model.history.decisions import Decisions
 from ..model.layers import Level
 from ..model.snapshot import Snapshot
 

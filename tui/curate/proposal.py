@@ -9,15 +9,15 @@ from pathlib import Path
 
 from ..model.blocks import Block, Kind, digest
 from ..model.change import Change, Edit
-from ..model.diff import filled_lines, split_lines, unified
 from ..model.errors import RefusedError
 from ..model.paths import real_path
 from ..model.receipt import Fate, Receipt
 from ..model.snapshot import Agent, NewEntry
+from ..model.text.diff import filled_lines, split_lines, unified
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
+from .accounting.receipts import receipt_for
 from .fullness import overfilled, spoiled
-from .receipts import receipt_for
 from .state import OUTSIDE, MemoryState
 
 #: Makes a proposal's edits on a draft. It can be run again on a later state of the memory.

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from ..model.removals import json_of, list_in
+from ..model.text.removals import json_of, list_in
 
 
 def with_records(data: bytes | None, records: Sequence[object]) -> bytes:

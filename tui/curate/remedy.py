@@ -6,8 +6,8 @@ from functools import cached_property
 
 from ..model.blocks import digest
 from ..model.change import Change
-from ..model.diff import unified
 from ..model.meters import memory_tokens
+from ..model.text.diff import unified
 from .proposal import fingerprint
 from .state import MemoryState
 

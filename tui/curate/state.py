@@ -11,10 +11,10 @@ from ..model.change import Change
 from ..model.company import Company
 from ..model.context import PACE_DAYS, Context, calls_per_day, context_of
 from ..model.cut import Cut
+from ..model.history.operation import Operation
 from ..model.layers import LOADED_WHOLE, Level
 from ..model.limits import Budgets
 from ..model.meters import Meter, Tokenizer, figure, measure, memory_tokens, paid_tokens, rounded
-from ..model.operation import Operation
 from ..model.paths import real_path
 from ..model.snapshot import Agent, Entry, Snapshot
 from ..model.times import ago

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
-from ..model.growth import Growth
+from ..model.history.growth import Growth
 from ..model.layers import Level
 from ..model.limits import Pressure
 from ..model.meters import Meter, memory_tokens, rounded, signed

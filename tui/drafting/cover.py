@@ -3,9 +3,9 @@
 import re
 
 from ..model.errors import RefusedError, UsageError
-from ..model.links import file_targets, urls
-from ..model.placeholders import is_placeholder
-from ..model.veil import Veil
+from ..model.masking.veil import Veil
+from ..model.text.links import file_targets, urls
+from ..model.text.placeholders import is_placeholder
 from ..model.visible import counted, excerpt, spelled
 from .wrapping import ASK_AGAIN
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ..model.blocks import BULLET, Kind, parse
 from ..model.snapshot import NewEntry
-from ..model.splice import as_bullet
+from ..model.text.splice import as_bullet
 from ..model.visible import excerpt
 from .wrapping import malformed
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..model.drafting import DrafterSettings
 from ..model.errors import RefusedError
-from ..model.known_secrets import WITHHELD, is_plain_word
+from ..model.masking.known import WITHHELD, is_plain_word
 from ..model.visible import excerpt
 from . import command, endpoint
 from .patience import Patience

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ..model.blocks import BULLET
 from ..model.errors import RefusedError
-from ..model.lines import to_lf
+from ..model.text.lines import to_lf
 from ..model.visible import excerpt
 from .prompts import ECHOES
 

@@ -12,7 +12,8 @@ from ..places import Places
 from ..runtimes.claude_code import hook_entries
 from ..runtimes.disk import Disk
 from ..runtimes.reading import Reading
-from ..store import hollows, unrecorded
+from ..store import hollows
+from ..store.writing import unrecorded
 from .bystanders import Bystanders
 from .step import Step, settings_step
 

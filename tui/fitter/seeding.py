@@ -9,7 +9,7 @@ from ..places import Places
 from ..runtimes import first_pad
 from ..runtimes.disk import Disk
 from ..runtimes.reading import Overlay, Reading
-from ..store import unrecorded
+from ..store.writing import unrecorded
 
 
 class Seeding:

@@ -11,19 +11,19 @@ from ..curate.remedy import Remedy
 from ..curate.state import MemoryState
 from ..model import seed
 from ..model.change import Change
-from ..model.diff import unified
 from ..model.errors import RefusedError, StaleError, UsageError
+from ..model.history.operation import Operation
 from ..model.layers import Level
-from ..model.operation import Operation
 from ..model.paths import real_path, relative, shown
 from ..model.snapshot import Entry, Snapshot
+from ..model.text.diff import unified
 from ..runtimes.base import Memory, Search
 from ..runtimes.disk import Disk
 from ..runtimes.draft import Draft
 from ..runtimes.fitting import Fitting, UnavailableError
 from ..runtimes.reading import Reading
 from ..runtimes.registry import discover, newcomers
-from ..store import unrecorded
+from ..store.writing import unrecorded
 from ..workspace import Workspace
 from .seeding import Seeding
 from .step import Step, label, settings_step

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..model.diff import unified
-from ..model.operation import Operation
+from ..model.history.operation import Operation
 from ..model.paths import real_path, shown
+from ..model.text.diff import unified
 from ..runtimes.fitting import SettingsEdit
 
 

@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from ..curate.health.failures import Failure, Fault, oversize
 from ..curate.state import MemoryState
+from ..model.history.operation import Operation
+from ..model.history.submission import Submission
 from ..model.layers import LOADED_WHOLE, Level
 from ..model.limits import Budgets
-from ..model.operation import Operation
 from ..model.snapshot import Agent
-from ..model.submission import Submission
 from ..places import Places
 from ..runtimes import plain
 from ..runtimes.base import Memory, Rank

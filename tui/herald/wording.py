@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ..curate.health.failures import Failure
+from ..model.history.operation import UNDO, Operation
+from ..model.history.submission import Outcome, Submission
 from ..model.layers import Level
 from ..model.meters import signed
-from ..model.operation import UNDO, Operation
 from ..model.paths import shown
-from ..model.submission import Outcome, Submission
 from ..model.visible import counted, excerpt, one_line
 from .news import News
 

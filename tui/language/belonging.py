@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..model.annotations import unannotated
+from ..model.text.annotations import unannotated
 from . import sentence_model
 
 KINDS = ("invariant", "topic", "session_log", "forget")

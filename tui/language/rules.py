@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ..model.blocks import Block
-from ..model.statements import statements
+from ..model.text.statements import statements
 from .headings import binds
 from .rule_words import has_rule_words, is_plain_order
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ..model.annotations import unannotated
+from ..model.text.annotations import unannotated
 from .pieces import HAN
 
 _WORD = re.compile(

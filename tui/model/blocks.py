@@ -9,9 +9,9 @@ from enum import StrEnum
 from itertools import accumulate, takewhile
 from pathlib import Path
 
-from .annotations import unannotated
-from .lines import BOM as BOM
-from .lines import with_ends
+from .text.annotations import unannotated
+from .text.lines import BOM as BOM
+from .text.lines import with_ends
 
 BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?$")

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import splice
 from .blocks import Block, parse
 from .change import Change, Edit
-from .removals import Part, Removal, removals
-from .restore import restored
+from .text import splice
+from .text.removals import Part, Removal, removals
+from .text.restore import restored
 
 
 @dataclass

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from .blocks import Block, Kind, digest, normalise, parse, unwrapped
 from .errors import UsageError
-from .lines import to_lf
 from .snapshot import Item, ItemKind, Layer
+from .text.lines import to_lf
 
 LONGEST_PASSAGE = 10_000
 _SPEAKER = re.compile(r"\w+: ")

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from .secrets import masked
+from .masking.secrets import masked
 
 _RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])$")
 LONGEST_PATH = 4096

@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import chain, islice, takewhile
 
 from .blocks import Block, Kind, normalise
-from .links import is_pointer
+from .text.links import is_pointer
 
 
 class Part(StrEnum):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .layers import Level
-from .secrets import masked
+from .masking.secrets import masked
 from .snapshot import Layer, Snapshot
 
 _BEFORE, _AFTER = 24, 200

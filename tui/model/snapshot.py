@@ -12,10 +12,10 @@ from .cut import Cut
 from .forms import MARKDOWN, Form
 from .layers import LOADED_WHOLE, Level
 from .limits import Limit
-from .lines import line_count
 from .paths import shown
 from .problem import Problem
 from .telemetry import Telemetry
+from .text.lines import line_count
 
 
 @dataclass(frozen=True, slots=True)

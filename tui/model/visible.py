@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from .secrets import masked
+from .masking.secrets import masked
 
 #: Controls, lone surrogates, and all that Unicode lets a renderer draw as nothing: bidirectional
 #: marks, zero-width characters, fillers, variation selectors and tags.

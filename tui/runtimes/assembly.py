@@ -9,11 +9,11 @@ from ..model.blocks import Block
 from ..model.bounds import Bounds
 from ..model.forms import MARKDOWN, Form
 from ..model.layers import Level
-from ..model.links import is_pointer
 from ..model.paths import shown
 from ..model.problem import Problem, ProblemKind
 from ..model.snapshot import Agent, Document, Item, ItemKind, Layer, Snapshot
 from ..model.telemetry import Telemetry, Visit
+from ..model.text.links import is_pointer
 from .files import File
 from .key_files import is_key_file
 from .reading import Reading

@@ -9,11 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 from ..model.change import Change
-from ..model.episodes import Episode, Sight
 from ..model.errors import RefusedError
+from ..model.history.episodes import Episode, Sight
 from ..model.paths import relative
 from ..model.snapshot import Agent, Entry, NewEntry, Role, Snapshot
-from ..model.three_way import Merged, merge_lines
+from ..model.text.three_way import Merged, merge_lines
 from ..places import Places
 from .channel import Channel
 from .draft import Draft

@@ -7,15 +7,15 @@ from datetime import date
 from functools import reduce
 from pathlib import Path
 
-from ..model import splice
 from ..model.blocks import Block, Kind
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError, StaleError
 from ..model.forms import MARKDOWN, Form, Lineage
-from ..model.links import file_targets
 from ..model.paths import real_path, relative
 from ..model.protocol import HEADINGS, Outline, Part, outline_of
 from ..model.snapshot import NewEntry, Snapshot
+from ..model.text import splice
+from ..model.text.links import file_targets
 from . import front_matter
 from .files import File, signature
 from .reading import Overlay, Reading

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from ..model.blocks import Block, parse
-from ..model.encodings import Decoded, decode, is_utf8_text
 from ..model.forms import MARKDOWN, Form
-from ..model.lines import BOM, to_lf
+from ..model.text.encodings import Decoded, decode, is_utf8_text
+from ..model.text.lines import BOM, to_lf
 from . import ceilings
 
 T = TypeVar("T")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ..model.errors import RefusedError
 from ..model.layers import Level
-from ..model.links import short_pointer
 from ..model.paths import relative
+from ..model.text.links import short_pointer
 from ..model.visible import excerpt
 from .plain import PROTOCOL_LINES, PlainFolder
 from .reading import Reading

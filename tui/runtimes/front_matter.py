@@ -5,8 +5,8 @@ import re
 import reprlib
 from dataclasses import dataclass
 
-from ..model.lines import BOM, to_lf
-from ..model.splice import in_style_of
+from ..model.text.lines import BOM, to_lf
+from ..model.text.splice import in_style_of
 from .files import UnreadableError
 
 _END = r"(?:\r\n?+|\n)"

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.blocks import BULLET, Block, Kind
-from ..model.links import LINK, escape_target, file_targets
 from ..model.snapshot import Document
-from ..model.statements import statements
+from ..model.text.links import LINK, escape_target, file_targets
+from ..model.text.statements import statements
 from . import pad_links
 from .draft import Draft
 from .files import File

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ..model.lines import usual_end
+from ..model.text.lines import usual_end
 
 #: The way from the root to a value.
 Keys = Sequence[str | int]

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..model.known_secrets import SEEN, WITHHELD
+from ..model.masking.known import SEEN, WITHHELD
+from ..model.masking.secrets import secrets_in
+from ..model.masking.values import is_key, is_password, looks_random
 from ..model.paths import real_path
-from ..model.secret_values import is_key, is_password, looks_random
-from ..model.secrets import secrets_in
 from .files import File
 
 _ANYONES = r"[^/]*\.(?:env|key)|\.env\.(?!example|sample|template)[^/]+|\.secrets/[^/]+"

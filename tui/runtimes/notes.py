@@ -5,9 +5,9 @@ from collections.abc import Container
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..model.links import short_pointer
 from ..model.paths import real_path, relative, shown
 from ..model.snapshot import Entry, NewEntry, Role
+from ..model.text.links import short_pointer
 from .assembly import Assembly
 from .base import Shelf
 from .draft import Draft

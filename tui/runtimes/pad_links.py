@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from ..model.blocks import BULLET, Block, Kind
-from ..model.links import WIKI_LINK, file_targets, is_pointer, split_pointer
 from ..model.paths import resolve_link
+from ..model.text.links import WIKI_LINK, file_targets, is_pointer, split_pointer
 from .files import File
 
 # Chinese and Japanese go straight on after a file's name.

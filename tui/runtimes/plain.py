@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ..model.layers import Level
 from ..model.limits import Limit, Unit
-from ..model.lines import BOM, line_count
 from ..model.paths import relative
 from ..model.snapshot import Agent, Entry, Layer, Snapshot
+from ..model.text.lines import BOM, line_count
 from .assembly import Assembly, document
 from .base import Memory, Rank, Runtime, Search
 from .reading import Reading

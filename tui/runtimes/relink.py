@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from ..model.links import LINK, WIKI_LINK, escape_target, target_of
 from ..model.paths import real_path, relative, resolve_link
+from ..model.text.links import LINK, WIKI_LINK, escape_target, target_of
 from .draft import Draft
 from .files import File
 from .pad_links import NAME_END, alias

@@ -1,7 +1,7 @@
 """The problems that tell of likely secrets in a memory file."""
 
+from ..model.masking.secrets import remember_secrets, unescaped
 from ..model.problem import Problem, ProblemKind
-from ..model.secrets import remember_secrets, unescaped
 from ..model.visible import counted
 from .files import File
 from .key_files import is_key_file, withhold_keys

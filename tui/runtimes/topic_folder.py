@@ -10,10 +10,10 @@ from pathlib import Path
 from ..model.blocks import Block, Kind, is_caption
 from ..model.bounds import Bounds
 from ..model.layers import Level
-from ..model.links import file_targets, split_pointer
 from ..model.paths import is_hidden, real_path, relative, shown
 from ..model.problem import ProblemKind
 from ..model.snapshot import Document, Entry, Item, Layer, Role
+from ..model.text.links import file_targets, split_pointer
 from . import front_matter, index_rows, pad_links
 from .assembly import Assembly, anchor
 from .files import File

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.blocks import BOM, BULLET, Kind
-from ..model.links import is_pointer, pointer, short_pointer
 from ..model.paths import slug
 from ..model.protocol import Part
 from ..model.snapshot import Entry, NewEntry, Role
-from ..model.splice import in_style_of
+from ..model.text.links import is_pointer, pointer, short_pointer
+from ..model.text.splice import in_style_of
 from . import front_matter
 from .base import Memory, Shelf
 from .draft import Draft

@@ -8,9 +8,9 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
-from ..model.lines import BOM
 from ..model.paths import resolve_link
 from ..model.snapshot import Agent, Item, ItemKind
+from ..model.text.lines import BOM
 from ..model.visible import counted
 from .files import File
 from .reading import Reading

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..model.layers import Level
-from ..model.links import urls
-from ..model.secrets import masked
+from ..model.masking.secrets import masked
 from ..model.snapshot import Item, ItemKind, Layer
 from ..model.telemetry import Visit
+from ..model.text.links import urls
 from ..model.visible import counted
 from .files import File
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..model.submission import Outcome, Submission
+from ..model.history.submission import Outcome, Submission
 
 COLUMNS = (
     "number, ids, agent, queue, path, target, reason, drafter, proposed, time,"

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from ..model.change import Edit
 from ..model.snapshot import Snapshot
-from . import system
-from .blobs import Blobs, content_hash
 from .database import Database
-from .ledger import Ledger
-from .sightings import Sightings
+from .tables.blobs import Blobs, content_hash
+from .tables.ledger import Ledger
+from .tables.sightings import Sightings
+from .writing import system
 
 # File times are coarser than the clock.
 _CLOCK_SLACK_SECONDS = 2

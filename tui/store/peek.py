@@ -5,13 +5,13 @@ import sqlite3
 from collections.abc import Collection
 from pathlib import Path
 
-from ..model.operation import Author, Operation
-from ..model.submission import Submission
+from ..model.history.operation import Author, Operation
+from ..model.history.submission import Submission
 from .database import Database
 from .decided import decided_since
 from .formats import VERSION
 from .header import database_path, header_flaw
-from .history import History
+from .tables.history import History
 
 #: The formats that have all that is read here. An upgrade must not silence the hook.
 _READABLE = range(5, VERSION + 1)

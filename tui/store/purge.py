@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..model.charsets import CHARSETS
-from ..model.encodings import readable
 from ..model.errors import UsageError
-from ..model.known_secrets import is_plain_word
-from ..model.secrets import secrets_in, unescaped
-from ..model.traces import MARK, Traces
-from .blobs import Blobs
+from ..model.history.traces import MARK, Traces
+from ..model.masking.known import is_plain_word
+from ..model.masking.secrets import secrets_in, unescaped
+from ..model.text.charsets import CHARSETS
+from ..model.text.encodings import readable
 from .database import Database
-from .drafts import discard_merges
-from .sightings import Sightings
-from .submissions import Submissions
+from .tables.blobs import Blobs
+from .tables.drafts import discard_merges
+from .tables.sightings import Sightings
+from .tables.submissions import Submissions
 
 _SHORTEST = 4
 # A summary quotes only part of a text. This much of it in common gives it away.

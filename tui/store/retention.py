@@ -4,11 +4,11 @@ import time
 
 from ..model.limits import Retention
 from ..model.times import DAY
-from .alerts import IS_OPEN
-from .blobs import Blobs
 from .database import Database
-from .history import History
-from .submissions import Submissions
+from .tables.alerts import IS_OPEN
+from .tables.blobs import Blobs
+from .tables.history import History
+from .tables.submissions import Submissions
 
 #: Each agent keeps this many of its latest operations, whatever their age and size.
 SPARED = 20

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..model.errors import RefusedError
-from . import system
+from .writing import system
 
 VERSION = 1
 

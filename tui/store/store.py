@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..model.limits import Retention
-from .alerts import Alerts
 from .database import Database
-from .history import History
-from .ledger import Ledger
 from .retention import prune
-from .sightings import Sightings
-from .submissions import Submissions
-from .writer import Writer
+from .tables.alerts import Alerts
+from .tables.history import History
+from .tables.ledger import Ledger
+from .tables.sightings import Sightings
+from .tables.submissions import Submissions
+from .writing.writer import Writer
 
 
 class Store:

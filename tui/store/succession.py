@@ -3,7 +3,7 @@
 import os
 
 from .database import Database
-from .drafts import drafted_merges, keep_merges
+from .tables.drafts import drafted_merges, keep_merges
 
 _TABLES = (
     "operations",

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from ...curate.accounting.put_back import with_put_back
 from ...curate.carry import carried_over
 from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue
-from ...curate.put_back import with_put_back
-from ...curate.rewrites import RewriteIdea
-from ...curate.submitted import SubmittedIdea
+from ...curate.rewriting.rewrites import RewriteIdea
+from ...curate.rewriting.submitted import SubmittedIdea
 from ..presenters.proposals import key_of
 
 

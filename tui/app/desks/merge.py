@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...curate import merge
 from ...curate.curator import Curator
-from ...curate.drafted import DraftedMerge
+from ...curate.merging import merge
+from ...curate.merging.drafted import DraftedMerge
 from ...curate.proposal import Idea, Proposal, Queue
 from ...model.layers import Level
 from ...model.snapshot import Entry, NewEntry

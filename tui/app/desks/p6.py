@@ -3,7 +3,7 @@
 from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue, Verdict
 from ...drafter import Opinion
-from ...model.decisions import Batch
+from ...model.history.decisions import Batch
 from ..presenters.proposals import key_of
 from .base import Desk
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ...curate.curator import Curator
-from ...curate.filing import Move
 from ...curate.proposal import Proposal, Queue
-from ...curate.steering import Steering
-from ...curate.trim_step import Trim
+from ...curate.trimming.filing import Move
+from ...curate.trimming.steering import Steering
+from ...curate.trimming.step import Trim
 from ...model.paths import slug
 from ..presenters.proposals import key_of
 from .base import Desk

@@ -2,7 +2,7 @@
 
 from ...curate.state import MemoryState
 from ...model.context import Context
-from ...model.growth import Growth
+from ...model.history.growth import Growth
 from ...model.visible import counted
 from .rows import Row, Span, Tone, elided, width_of
 

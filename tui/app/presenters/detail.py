@@ -7,12 +7,12 @@ from itertools import groupby
 from ...curate.state import MemoryState
 from ...model.blocks import Block, Kind, parse
 from ...model.cut import Cut
-from ...model.decisions import Decisions
+from ...model.history.decisions import Decisions
 from ...model.layers import Level
-from ...model.lines import line_count
 from ...model.passages import spoken
 from ...model.paths import shown
 from ...model.snapshot import Document, Entry, Item
+from ...model.text.lines import line_count
 from ...model.times import ago
 from ...model.visible import excerpt
 from .items import States, item_facts

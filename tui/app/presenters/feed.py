@@ -9,11 +9,11 @@ from operator import itemgetter
 from rich.cells import cell_len, set_cell_size
 
 from ...curate.state import MemoryState
-from ...model.alert import Alert
 from ...model.delivery import Delivery, Stage, open_reload
+from ...model.history.alert import Alert
+from ...model.history.operation import Author, Operation
 from ...model.layers import Level
 from ...model.meters import memory_tokens, paid_tokens, signed
-from ...model.operation import Author, Operation
 from ...model.times import ago
 from ..live import View
 from .rows import Row, Span, Tone

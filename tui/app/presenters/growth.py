@@ -4,7 +4,7 @@ import math
 from datetime import datetime
 
 from ...curate.state import MemoryState
-from ...model.growth import BLOCKS, Growth, Series
+from ...model.history.growth import BLOCKS, Growth, Series
 from ...model.layers import Level
 from ...model.meters import figure, rounded
 from ...model.times import DAY

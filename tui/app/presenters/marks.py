@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from ...curate.pairs import Marked
+from ...curate.classifying.pairs import Marked
 from ...model.visible import spelled
 from ..widgets.layout import wrap
 from .rows import Row, Tone

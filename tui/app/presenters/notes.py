@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ...curate.pairs import Side, marked
+from ...curate.classifying.pairs import Side, marked
+from ...curate.classifying.verdicts import NoteIdea
 from ...curate.proposal import Proposal
-from ...curate.verdicts import NoteIdea
 from ...model.blocks import Block
 from ...model.meters import signed
 from ...model.visible import counted, excerpt

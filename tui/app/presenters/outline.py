@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from ...curate.state import MemoryState
 from ...model.blocks import Block, Kind, normalise
 from ...model.layers import Level
-from ...model.lines import line_count
 from ...model.meters import rounded
 from ...model.snapshot import Document, Entry, Item
+from ...model.text.lines import line_count
 from ...model.times import short_age
 from ...model.visible import excerpt
 from .items import States, branches, item_row

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...curate.drafted import DraftedMerge
+from ...curate.history.redo import is_redo
+from ...curate.merging.drafted import DraftedMerge
 from ...curate.proposal import Proposal, Queue
-from ...curate.redo import is_redo
-from ...curate.rewrites import REVERTED, RewriteIdea
+from ...curate.rewriting.rewrites import REVERTED, RewriteIdea
+from ...curate.rewriting.submitted import SubmittedIdea
 from ...curate.state import MemoryState
-from ...curate.submitted import SubmittedIdea
 from ...model.change import Edit
-from ...model.diff import diff_lines
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.limits import Pressure
 from ...model.meters import signed
 from ...model.receipt import Receipt
 from ...model.snapshot import Role
+from ...model.text.diff import diff_lines
 from ...model.visible import counted
 from .meters import PRESSURE_TONES
 from .receipts import brief_rows, tone_of

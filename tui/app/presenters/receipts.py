@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from itertools import groupby
 
-from ...curate.pairs import marked
+from ...curate.classifying.pairs import marked
 from ...model.receipt import Receipt, Statement, fate_tally
 from .marks import marked_rows
 from .meters import transition

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ...curate.remedy import Remedy
+from ...model.history.traces import Traces
 from ...model.meters import signed
-from ...model.traces import Traces
 from ...model.visible import counted
 from .proposals import change_rows
 from .rows import Row, Tone, labelled

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from ...curate.proposal import Queue
-from ...curate.submitted import SubmittedIdea
-from ...model.submission import Submission
+from ...curate.rewriting.submitted import SubmittedIdea
+from ...model.history.submission import Submission
 from ...model.times import clock
 from ..live import View
 from .rows import Row, Tone, labelled

@@ -6,14 +6,14 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
-from ...curate.origins import Origin
-from ...curate.routines import in_reading_order, receipt_of
-from ...model.alert import Alert, AlertKind
+from ...curate.history.origins import Origin
+from ...curate.history.routines import in_reading_order, receipt_of
 from ...model.change import Edit
-from ...model.diff import diff_lines
-from ...model.operation import Author, Operation
-from ...model.removals import Removal
+from ...model.history.alert import Alert, AlertKind
+from ...model.history.operation import Author, Operation
 from ...model.snapshot import Agent
+from ...model.text.diff import diff_lines
+from ...model.text.removals import Removal
 from ...model.visible import counted
 from ...timeline import Happening
 from ..live import View

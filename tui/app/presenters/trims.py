@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...curate.filing import Destination, Move
-from ...curate.sentences import Line
+from ...curate.trimming.filing import Destination, Move
+from ...curate.trimming.sentences import Line
 from ...model.meters import Meter
 from ...model.snapshot import Role
 from .meters import transition

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
-from ...model.submission import MOST_CHARACTERS
+from ...model.history.submission import MOST_CHARACTERS
 from ...model.visible import one_line
 
 

@@ -9,8 +9,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Label, TextArea
 
 from ...model.errors import UsageError
+from ...model.masking.veil import Veil
 from ...model.snapshot import NewEntry
-from ...model.veil import Veil
 
 
 class EntryForm(ModalScreen[NewEntry | None]):

@@ -13,7 +13,7 @@ from ...curate.health.finding import Finding
 from ...curate.proposal import Proposal
 from ...model.errors import SevenfoldError
 from ..actions import Scope, bindings
-from ..edit_flow import edit_in_editor
+from ..flows.edit import edit_in_editor
 from ..presenters import health
 from ..presenters.receipts import sheet_rows
 from ..presenters.rows import Row, Tone

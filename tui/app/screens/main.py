@@ -10,21 +10,21 @@ from textual.containers import Horizontal, Vertical
 from ...curate.proposal import Queue
 from ...model.blocks import Block
 from ...model.layers import Level
-from ...model.links import is_pointer
 from ...model.passages import spoken
 from ...model.search import Hit
 from ...model.snapshot import Entry, Item
+from ...model.text.links import is_pointer
 from ..actions import Scope, bindings
-from ..draft_flow import draft_from_pane
-from ..edit_flow import edit_in_editor
-from ..origin_flow import show_origins
-from ..pin_flow import toggle_pin
+from ..flows.draft import draft_from_pane
+from ..flows.edit import edit_in_editor
+from ..flows.origin import show_origins
+from ..flows.pin import toggle_pin
+from ..flows.store import store_upward
+from ..flows.tell import tell
 from ..presenters.banner import banner, context_line
 from ..presenters.context import context_rows
 from ..presenters.feed import feed_rows, pending_note
 from ..presenters.hints import main_hints, without_writing
-from ..store_flow import store_upward
-from ..tell_flow import tell
 from ..widgets.detail_view import DetailView
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines

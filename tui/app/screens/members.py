@@ -5,10 +5,10 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from ...curate.merge import Merge, Ranked
+from ...curate.merging.merge import Merge, Ranked
 from ...curate.proposal import Proposal
 from ...model.snapshot import Entry
-from ...model.statements import statements
+from ...model.text.statements import statements
 from ...model.visible import counted, excerpt
 from ..presenters.meters import transition
 from ..presenters.rows import Row, Tone, bar, divider, labelled

@@ -3,14 +3,14 @@
 import asyncio
 from dataclasses import replace
 
-from ...curate.drafted import DraftedMerge
-from ...curate.merge import Merge
+from ...curate.merging.drafted import DraftedMerge
+from ...curate.merging.merge import Merge
+from ...curate.merging.unlisted import Listing
 from ...curate.proposal import Proposal
-from ...curate.unlisted import Listing
 from ...model.snapshot import Entry, NewEntry
 from ..actions import Action, Scope, action, bindings
 from ..desks.merge import MergeDesk
-from ..draft_flow import FIND_GROUPS, Asking, draft, seen
+from ..flows.draft import FIND_GROUPS, Asking, draft, seen
 from ..presenters.rows import Row, Tone
 from .entry_form import EntryForm
 from .members import MembersSheet

@@ -4,15 +4,15 @@ import asyncio
 from functools import partial
 from itertools import groupby
 
+from ...curate.classifying.followable import obstacle
+from ...curate.classifying.verdicts import NoteIdea
 from ...curate.curator import Curator
-from ...curate.followable import obstacle
 from ...curate.proposal import Proposal, Verdict
-from ...curate.verdicts import NoteIdea
 from ...model.snapshot import Role
 from ...model.visible import counted
 from ..actions import Action, Scope, action, bindings
 from ..desks.p6 import P6Desk, audit
-from ..draft_flow import Asking, draft
+from ..flows.draft import Asking, draft
 from ..presenters import notes
 from ..presenters.hints import verdict_hints
 from ..presenters.rows import Row, Tone, divider, labelled

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from ...curate.conversion import conversion
+from ..flows.remedy import offer
 from ..presenters.problems import problem_rows
-from ..remedy_flow import offer
 from .dialogs import LiveSheet
 
 if TYPE_CHECKING:

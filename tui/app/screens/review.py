@@ -9,18 +9,18 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 
+from ...curate.accounting.put_back import with_put_back
 from ...curate.proposal import Proposal, Queue, work_out
-from ...curate.put_back import with_put_back
-from ...curate.rewrites import RewriteIdea
-from ...curate.submitted import SubmittedIdea
+from ...curate.rewriting.rewrites import RewriteIdea
+from ...curate.rewriting.submitted import SubmittedIdea
 from ...model.errors import SevenfoldError
 from ...model.visible import counted
 from ..actions import ACTIONS, Action, Scope, bindings
 from ..desks.base import Desk
+from ..flows.tell import tell
 from ..presenters import proposals
 from ..presenters.hints import review_hints, rewrite_hints, submitted_hints, without_writing
 from ..presenters.rows import Row, Tone
-from ..tell_flow import tell
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList

@@ -9,17 +9,17 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from ...curate.remedy import Remedy
-from ...model.alert import Alert
 from ...model.errors import RefusedError, SevenfoldError
-from ...model.operation import Author, Operation
-from ...model.removals import Removal
+from ...model.history.alert import Alert
+from ...model.history.operation import Author, Operation
+from ...model.text.removals import Removal
 from ...model.visible import counted
 from ...timeline import Happening, Timeline
 from ..actions import Scope, bindings
+from ..flows.remedy import offer, offer_purge
 from ..presenters.hints import timeline_hints, without_writing
 from ..presenters.rows import Row, Tone
 from ..presenters.timeline import Account, account_of, list_rows
-from ..remedy_flow import offer, offer_purge
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList

@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...curate.filing import Destination, Move
 from ...curate.proposal import Proposal
+from ...curate.rewriting.submitted import SubmittedIdea
 from ...curate.state import MemoryState
-from ...curate.steering import Steering
-from ...curate.submitted import SubmittedIdea
-from ...curate.tidying import is_blank_lines
-from ...curate.trim_step import forecast
+from ...curate.trimming.filing import Destination, Move
+from ...curate.trimming.steering import Steering
+from ...curate.trimming.step import forecast
+from ...curate.trimming.tidying import is_blank_lines
 from ...model.errors import SevenfoldError, UsageError
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.paths import slug
 from ...model.visible import counted
 from ..actions import Action, Scope, action, bindings
 from ..desks.trim import TrimDesk
-from ..draft_flow import Asking, draft, seen
+from ..flows.draft import Asking, draft, seen
 from ..presenters import trims
 from ..presenters.rows import Row
 from .dialogs import Sheet

@@ -6,7 +6,7 @@ from functools import lru_cache
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from ...model.blocks import BULLET
-from ...model.secrets import masked_parts, secrets_known
+from ...model.masking.secrets import masked_parts, secrets_known
 from ...model.visible import spelled
 from ..presenters.rows import Row, Span, Tone, width_of
 

@@ -10,7 +10,7 @@ from textual.strip import Strip
 
 from ...curate.state import MemoryState
 from ...model.blocks import Block
-from ...model.growth import Growth
+from ...model.history.growth import Growth
 from ...model.layers import Level
 from ..presenters.items import States
 from ..presenters.meters import facts, gauge, reading

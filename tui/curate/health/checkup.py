@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from ...model.decisions import Decisions
 from ...model.errors import UsageError
+from ...model.history.decisions import Decisions
 from ...model.snapshot import Role
 from ...model.visible import spelled
 from ..proposal import Proposal, work_out

@@ -7,7 +7,7 @@ from functools import partial
 from ...language.headings import FINISHED, LOG
 from ...model.blocks import Block, Kind, parse
 from ...model.snapshot import Entry, Role
-from ...model.splice import replace_blocks
+from ...model.text.splice import replace_blocks
 from ...model.visible import counted, excerpt
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from ...model.blocks import BULLET, Block, Kind, without_marker
 from ...model.layers import Level
-from ...model.links import LINK, WIKI_LINK, escape_target, file_targets, target_of
 from ...model.paths import relative, resolve_link, slug
 from ...model.protocol import Part
 from ...model.snapshot import Entry, ItemKind
+from ...model.text.links import LINK, WIKI_LINK, escape_target, file_targets, target_of
 from ...model.visible import excerpt
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft
-from ..tracing import said_in
+from ..accounting.tracing import said_in
 from .finding import Axiom, Cure, Finding
 from .phrases import PHRASES
 from .placeholders import open_gap

@@ -5,7 +5,7 @@ Precision comes first: the cues for a decision are narrow, and those for an alte
 
 import re
 
-from ..recurrence import undated
+from ..classifying.recurrence import undated
 
 _CODE = re.compile(r"`[^`\n]*`|“[^”\n]*”|\"[^\"\n]*\"")
 _OPENS = r"(?:^|[:;—–)\]] ?|[：；）])[\W\d_]{0,24}?"

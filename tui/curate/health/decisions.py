@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from ...model.blocks import Block, Kind
-from ...model.links import is_pointer
+from ...model.text.links import is_pointer
 from ...model.visible import excerpt
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft
-from ..recurrence import undated
-from ..tracing import said_in
+from ..accounting.tracing import said_in
+from ..classifying.recurrence import undated
 from . import decision_cues as cues
 from .calendar_cues import is_news
 from .finding import Axiom, Cure, Finding, Question

@@ -8,12 +8,12 @@ from ...language.headings import LOG, binds
 from ...language.rule_words import has_rule_words
 from ...language.rules import LIKELY, rule_chance
 from ...model.blocks import Block
-from ...model.links import is_pointer
 from ...model.snapshot import Document, Role
+from ...model.text.links import is_pointer
 from ...model.visible import counted
 from .. import moves
-from ..tracing import said_in
-from ..ways import in_turn
+from ..accounting.tracing import said_in
+from ..classifying.ways import in_turn
 from . import calendar_cues as calendar
 from .decision_cues import decides, heads_decisions, names_alternative
 from .finding import Axiom, Cure, Finding

@@ -8,9 +8,9 @@ from pathlib import Path
 from ...model.change import Change, Edit
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.limits import Limit, Pressure, Unit
-from ...model.lines import line_count
 from ...model.problem import Problem, ProblemKind
 from ...model.snapshot import Document, Layer
+from ...model.text.lines import line_count
 from ...model.visible import counted
 from ..state import MemoryState
 

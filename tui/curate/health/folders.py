@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from ...model.errors import RefusedError
-from ...model.links import LINK, WIKI_LINK, escape_target, file_targets, target_of
 from ...model.paths import relative, resolve_link
 from ...model.snapshot import Entry, NewEntry, Role
+from ...model.text.links import LINK, WIKI_LINK, escape_target, file_targets, target_of
 from ...model.visible import counted
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft

@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import partial
 
 from ...model.blocks import Block, Kind, normalise
-from ...model.links import is_pointer
 from ...model.protocol import Part
 from ...model.receipt import Fate
 from ...model.snapshot import Role
-from ...model.splice import as_bullet
+from ...model.text.links import is_pointer
+from ...model.text.splice import as_bullet
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft
 from .. import moves
-from ..tracing import said_in
-from ..ways import in_turn
+from ..accounting.tracing import said_in
+from ..classifying.ways import in_turn
 from . import decisions as p1
 from .finding import Axiom, Cure, Finding, Question
 from .phrases import PHRASES, as_sentence, followed_by

@@ -9,17 +9,18 @@ from functools import lru_cache
 from ...language.rule_words import has_rule_words
 from ...language.terms import terms
 from ...model.blocks import BULLET, Block, Kind, columns, without_marker
-from ...model.links import LINK, file_targets, is_pointer
 from ...model.paths import resolve_link
 from ...model.protocol import Part
 from ...model.receipt import Fate
 from ...model.snapshot import Entry
+from ...model.text.links import LINK, file_targets, is_pointer
 from ...model.visible import counted
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft
-from .. import moves, unlisted
-from ..sentences import taken_apart
-from ..tracing import said_in
+from .. import moves
+from ..accounting.tracing import said_in
+from ..merging import unlisted
+from ..trimming.sentences import taken_apart
 from .dead_links import BARE_NAME
 from .finding import Axiom, Cure, Finding
 from .scene import Scene

@@ -7,18 +7,19 @@ from functools import lru_cache
 from ...language.rules import LIKELY, rule_chance
 from ...language.subjects import Described
 from ...model.blocks import Block, Kind, normalise
-from ...model.links import is_pointer
 from ...model.protocol import Part
 from ...model.snapshot import Document, Entry, Role
-from ...model.splice import join_blocks
+from ...model.text.links import is_pointer
+from ...model.text.splice import join_blocks
 from ...model.visible import counted, excerpt
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft
-from .. import filing, moves
-from ..outlets import Outlets
+from .. import moves
+from ..accounting.tracing import said_in
 from ..proposal import Recipe
-from ..stages import Stage
-from ..tracing import said_in
+from ..trimming import filing
+from ..trimming.outlets import Outlets
+from ..trimming.stages import Stage
 from . import calendar_cues as calendar
 from .finding import Axiom, Cure, Finding
 from .phrases import PHRASES, followed_by

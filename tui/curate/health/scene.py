@@ -7,17 +7,17 @@ from pathlib import Path
 
 from ...language.rule_words import is_plain_order
 from ...model.blocks import Block, normalise
-from ...model.decisions import Decisions, pin_of
+from ...model.history.decisions import Decisions, pin_of
 from ...model.layers import Level
 from ...model.protocol import Outline, Part
 from ...model.snapshot import Document, Entry
 from ...model.visible import excerpt
 from ...runtimes.draft import Draft
-from ..cues import tells_of_a_gap
-from ..outlets import Outlets
-from ..sections import Filed, Section, sections_of
+from ..accounting.tracing import said_in
+from ..classifying.cues import tells_of_a_gap
 from ..state import MemoryState
-from ..tracing import said_in
+from ..trimming.outlets import Outlets
+from ..trimming.sections import Filed, Section, sections_of
 from .calendar_cues import opens_with_time
 from .decision_cues import decides
 

@@ -5,16 +5,18 @@ from functools import cache
 from itertools import islice
 
 from ...model.blocks import Block
-from ...model.decisions import Decisions
+from ...model.history.decisions import Decisions
 from ...model.layers import LOADED_WHOLE, Level
-from ...model.lines import line_count
 from ...model.receipt import Fate
 from ...model.snapshot import Document
+from ...model.text.lines import line_count
 from ...model.visible import counted
-from .. import merge, tidying, trim, turns
+from ..classifying.ways import in_turn
+from ..merging import merge
 from ..proposal import Idea
+from ..sharing import turns
 from ..state import MemoryState
-from ..ways import in_turn
+from ..trimming import tidying, trim
 from .failures import Failure, oversize
 from .finding import Axiom, Cure, Finding
 from .scene import Scene

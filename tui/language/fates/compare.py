@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from ...model.masking.secrets import hidden_spans
 from ...model.receipt import Fate, Statement
-from ...model.secrets import hidden_spans
-from ...model.statements import Sentence, sentences
+from ...model.text.statements import Sentence, sentences
 from ..rules import is_rule
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from ...model.blocks import Kind
-from ...model.statements import Sentence
+from ...model.text.statements import Sentence
 from ..pieces import HAN
 
 _MARKUP = re.compile(rf"\*\*|`|(?<=[|，；、{HAN}]) | (?=[|{HAN}])")

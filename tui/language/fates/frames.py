@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 
 from ...model.blocks import Kind
-from ...model.statements import Sentence
+from ...model.text.statements import Sentence
 from ..lexicon import are_opposite
 from .likeness import likeness
 from .match import mean, quoted

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from rapidfuzz.distance import Levenshtein
 
-from ...model.statements import Sentence
+from ...model.text.statements import Sentence
 from ..numerals import UNITS
 from ..pieces import HAN
 from .copies import unfenced

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 
 from ...model.blocks import Kind
 from ...model.receipt import Fate
-from ...model.statements import Sentence
+from ...model.text.statements import Sentence
 from ..lexicon import gist
 from ..terms import terms
 from . import judge

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...model.blocks import Kind
-from ...model.statements import Sentence
+from ...model.text.statements import Sentence
 from .alignment import align
 from .copies import unfenced
 from .cues import Cue

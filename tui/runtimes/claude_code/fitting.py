@@ -4,10 +4,10 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...model import splice
 from ...model.errors import RefusedError
 from ...model.paths import real_path, relative, shown
 from ...model.snapshot import Agent, NewEntry
+from ...model.text import splice
 from ..draft import Draft
 from ..files import dig
 from ..fitting import Fitting, SettingsEdit, UnavailableError

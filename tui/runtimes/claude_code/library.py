@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ...model.layers import Level
 from ...model.limits import Limit, Unit, utf16_length
-from ...model.lines import to_lf
 from ...model.snapshot import Entry, Layer, Role
+from ...model.text.lines import to_lf
 from ...model.times import DAY
 from ..assembly import Assembly
 from ..files import dig

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from ...model.cut import Cut
 from ...model.limits import Limit, Unit, utf16_length
-from ...model.lines import BOM, to_lf
+from ...model.text.lines import BOM, to_lf
 from ...model.visible import counted
 from ..files import File
 from . import header

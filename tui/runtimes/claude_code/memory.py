@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ...model.bounds import Bounds
 from ...model.errors import RefusedError
-from ...model.links import short_pointer
 from ...model.paths import real_path, relative, shown
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
+from ...model.text.links import short_pointer
 from .. import turns
 from ..assembly import Assembly
 from ..base import Rank, Shelf

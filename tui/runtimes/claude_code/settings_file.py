@@ -8,8 +8,8 @@ from typing import Any
 
 from ...model.change import Edit
 from ...model.errors import RefusedError
-from ...model.lines import BOM, usual_end
-from ...model.secrets import MASK
+from ...model.masking.secrets import MASK
+from ...model.text.lines import BOM, usual_end
 from .. import json_text
 from ..disk import Disk
 from ..files import File, dig, parse_json

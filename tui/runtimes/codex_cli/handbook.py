@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...model.blocks import Block, Kind
-from ...model.links import split_pointer
 from ...model.paths import slug
 from ...model.snapshot import Document, Entry
-from ...model.splice import join_blocks
+from ...model.text.links import split_pointer
+from ...model.text.splice import join_blocks
 from ..files import File
 from .home import HANDBOOK_NAME
 

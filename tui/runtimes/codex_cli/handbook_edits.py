@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ...model.blocks import Block, Kind, parse
 from ...model.errors import RefusedError, StaleError
-from ...model.links import pointer, short_pointer, split_pointer
 from ...model.snapshot import Entry, NewEntry
-from ...model.splice import as_bullet, join_blocks
+from ...model.text.links import pointer, short_pointer, split_pointer
+from ...model.text.splice import as_bullet, join_blocks
 from ..draft import Draft
 from .handbook import ANY_FOLDER, GROUP_PREFIX, TASK, Group, groups, label_of
 from .home import HANDBOOK_NAME, SUMMARY_NAME

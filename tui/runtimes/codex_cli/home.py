@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...model.lines import BOM
 from ...model.paths import is_path, real_path
+from ...model.text.lines import BOM
 from ...places import Places
 from ..opening import start_of
 from ..reading import Reading

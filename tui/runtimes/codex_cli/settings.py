@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ...model.lines import BOM
 from ...model.problem import Problem
+from ...model.text.lines import BOM
 from ..files import File, dig
 from ..reading import Reading
 from . import limits

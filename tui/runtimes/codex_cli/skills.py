@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
-from ...model.lines import BOM
 from ...model.paths import is_path, real_path
 from ...model.snapshot import Item
+from ...model.text.lines import BOM
 from .. import front_matter
 from ..assembly import Assembly
 from ..files import File, dig

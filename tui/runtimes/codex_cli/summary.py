@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from ...model.cut import Cut
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
-from ...model.lines import to_lf
 from ...model.snapshot import Layer
+from ...model.text.lines import to_lf
 from ..assembly import Assembly, document
 from ..files import File
 from ..reading import Reading

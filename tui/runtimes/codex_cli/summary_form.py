@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...model.blocks import Block, Kind, identified, parse
 from ...model.forms import Form
-from ...model.lines import BOM, usual_end
+from ...model.text.lines import BOM, usual_end
 
 VERSION = "v1"
 _VERSION_LINE = re.compile(rf"{BOM}?({VERSION})(?:\r?\n|\Z)")

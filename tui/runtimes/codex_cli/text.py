@@ -1,6 +1,6 @@
 """Text as Rust takes it."""
 
-from ...model.lines import to_lf
+from ...model.text.lines import to_lf
 
 #: Python's `strip` also takes four control characters for spaces.
 SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(

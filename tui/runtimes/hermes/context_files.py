@@ -8,9 +8,9 @@ from pathlib import Path
 from ...model.bounds import Bounds
 from ...model.cut import Cut
 from ...model.limits import Limit, Unit
-from ...model.lines import BOM
 from ...model.paths import real_path
 from ...model.snapshot import Document
+from ...model.text.lines import BOM
 from ...places import Places
 from ..assembly import document
 from ..files import File

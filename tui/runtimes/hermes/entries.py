@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from ...model import splice
 from ...model.blocks import Block, Kind, identified, parse
 from ...model.change import Edit
 from ...model.forms import Form
-from ...model.lines import BOM, to_lf, with_ends
-from ...model.removals import Part, Removal
+from ...model.text import splice
+from ...model.text.lines import BOM, to_lf, with_ends
+from ...model.text.removals import Part, Removal
 from . import entries_history
 from .entries_text import SIGN, entries_of, is_page, joined, opens_with_page, pieces
 

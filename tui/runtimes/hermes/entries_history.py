@@ -7,16 +7,16 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ...model import removals as by_line
-from ...model import restore
 from ...model.change import Edit
-from ...model.encodings import is_utf8_text, readable
 from ...model.forms import Form
-from ...model.lines import to_lf
-from ...model.placeholders import is_placeholder
-from ...model.removals import Part, Removal
-from ...model.splice import in_style_of
-from ...model.three_way import Merged, merge_lines, merge_sequences
+from ...model.text import removals as by_line
+from ...model.text import restore
+from ...model.text.encodings import is_utf8_text, readable
+from ...model.text.lines import to_lf
+from ...model.text.placeholders import is_placeholder
+from ...model.text.removals import Part, Removal
+from ...model.text.splice import in_style_of
+from ...model.text.three_way import Merged, merge_lines, merge_sequences
 from .entries_text import Piece, entries_of, joined, opens_with_page, pieces
 
 #: An entry that has this share of another's text, in whole lines, is a version of it.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ...model.blocks import Block, Kind, parse
-from ...model.lines import BOM, usual_end, with_ends
+from ...model.text.lines import BOM, usual_end, with_ends
 
 SIGN = "§"
 _DELIMITER_END = re.compile(rf"{SIGN}(\r\n?|\n)")

@@ -6,7 +6,7 @@ from pathlib import Path
 from ...model.errors import RefusedError
 from ...model.layers import Level
 from ...model.snapshot import Entry, NewEntry, Role
-from ...model.three_way import Merged
+from ...model.text.three_way import Merged
 from ..base import Memory, Shelf
 from ..draft import Draft
 from . import entries_history

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ...model.layers import Level
-from ...model.lines import BOM
 from ...model.snapshot import Entry, Layer, Role
+from ...model.text.lines import BOM
 from .. import front_matter
 from ..files import File, UnreadableError, dig
 from .scene import Scene, text_of

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...model.limits import Limit, Unit
-from ...model.lines import BOM
 from ...model.problem import Problem
 from ...model.snapshot import Document
+from ...model.text.lines import BOM
 from ...model.visible import counted
 from ..assembly import document
 from ..files import File

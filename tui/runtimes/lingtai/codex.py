@@ -13,9 +13,9 @@ from ...model.blocks import BOM
 from ...model.errors import RefusedError, StaleError
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
-from ...model.links import pointer
 from ...model.snapshot import Entry, Layer, NewEntry
-from ...model.splice import join_blocks
+from ...model.text.links import pointer
+from ...model.text.splice import join_blocks
 from ..assembly import Assembly
 from ..draft import Draft
 from ..files import File

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...model.lines import BOM, to_lf
-from ...model.splice import in_style_of
-from ...model.three_way import Merged, merge_sequences
+from ...model.text.lines import BOM, to_lf
+from ...model.text.splice import in_style_of
+from ...model.text.three_way import Merged, merge_sequences
 from ..files import dig, parse_json
 
 EMPTY = '{\n  "version": 1,\n  "entries": []\n}'

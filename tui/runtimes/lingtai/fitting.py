@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...model.errors import RefusedError
-from ...model.lines import BOM
 from ...model.paths import is_path, real_path, relative
 from ...model.snapshot import Agent, NewEntry
+from ...model.text.lines import BOM
 from .. import json_text
 from ..draft import Draft
 from ..files import json_or_none

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...model.errors import RefusedError
-from ...model.links import pointer
 from ...model.paths import relative, slug
 from ...model.snapshot import Entry, Layer, NewEntry
+from ...model.text.links import pointer
 from .. import front_matter
 from ..assembly import Assembly
 from ..ceilings import FOLDER_DEPTH

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ...model.bounds import Bounds
 from ...model.layers import Level
-from ...model.links import is_pointer, short_pointer, split_pointer
 from ...model.paths import relative, slug
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
-from ...model.three_way import Merged
+from ...model.text.links import is_pointer, short_pointer, split_pointer
+from ...model.text.three_way import Merged
 from ...places import Places
 from ..assembly import Assembly
 from ..base import Memory, Rank, Shelf

@@ -11,13 +11,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ...model.annotations import may_be_annotated
 from ...model.blocks import Block, Kind, normalise, section_of
 from ...model.change import Change, Edit
-from ...model.encodings import is_utf8_text, readable
 from ...model.forms import MARKDOWN, Form, Lineage
-from ...model.removals import Removal
-from ...model.splice import replace_blocks
+from ...model.text.annotations import may_be_annotated
+from ...model.text.encodings import is_utf8_text, readable
+from ...model.text.removals import Removal
+from ...model.text.splice import replace_blocks
 from .annotations_text import SECTION, Item, above, read
 from .daily import COMMON_NAME, PHASE_MARK, is_report, phase_lines
 

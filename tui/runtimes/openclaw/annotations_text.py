@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from ...model.annotations import split_annotations
 from ...model.blocks import BULLET, Block, Kind, normalise, parse
-from ...model.links import split_pointer
-from ...model.statements import statements
+from ...model.text.annotations import split_annotations
+from ...model.text.links import split_pointer
+from ...model.text.statements import statements
 
 PROMOTION = re.compile(r"\s*<!--\s*openclaw-memory-promotion:(.*?)\s*-->\s*$", re.IGNORECASE)
 LINEAGE = re.compile(r"\s*<!--\s*openclaw-memory-lineage:(.*?)\s*-->\s*$", re.IGNORECASE)

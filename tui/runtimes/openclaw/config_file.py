@@ -6,8 +6,8 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from ...model.lines import BOM
 from ...model.paths import is_path, real_path
+from ...model.text.lines import BOM
 from ...places import Places
 from ..files import File
 from ..reading import Reading

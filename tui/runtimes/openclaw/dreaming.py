@@ -11,7 +11,7 @@ from datetime import date
 from pathlib import Path
 
 from ...model.change import Change, Edit
-from ...model.episodes import Difference, Episode, Sight
+from ...model.history.episodes import Difference, Episode, Sight
 from . import daily
 from .dreaming_diary import Diary
 from .dreaming_pad import Promotions

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from ...model.change import Edit
-from ...model.episodes import Difference
+from ...model.history.episodes import Difference
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 _DREAMT_AT = re.compile(r"\*([A-Z][a-z]{2})[a-z]* (\d\d?), (\d{4})\b.*\*\s*$")

@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from ...model.blocks import normalise
 from ...model.change import Edit
-from ...model.episodes import Difference
+from ...model.history.episodes import Difference
 from .annotations_text import LINEAGE, PROMOTION, SECTION
 from .dreaming_diary import Diary
 

@@ -8,11 +8,11 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from ...model.change import Change
-from ...model.episodes import Episode, Sight
-from ...model.links import pointer, short_pointer
+from ...model.history.episodes import Episode, Sight
 from ...model.paths import real_path, relative, slug
 from ...model.snapshot import Entry, NewEntry, Role
-from ...model.three_way import Merged
+from ...model.text.links import pointer, short_pointer
+from ...model.text.three_way import Merged
 from ..base import Shelf
 from ..draft import Draft
 from ..notes import Notes

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ...model.cut import Cut
-from ...model.lines import to_lf
+from ...model.text.lines import to_lf
 from . import digest
 from .units import first, from_units, last, one_line
 from .versions import AGENTS

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...model.lines import BOM
+from ...model.text.lines import BOM
 from .. import front_matter
 from ..files import File, UnreadableError, dig, json_or_none
 from .config_file import parse_json5

@@ -1,0 +1,1 @@
+"""What a key sets going when it takes several steps: ask, show, then act."""

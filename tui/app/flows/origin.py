@@ -1,0 +1,32 @@
+"""Showing where a block came from, with a way into the timeline at that operation."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from ...model.blocks import Block
+from ...model.errors import SevenfoldError
+from ...model.snapshot import Entry
+from ..presenters.timeline import origin_rows
+from ..screens.dialogs import Sheet
+from ..screens.timeline import TimelineScreen
+
+if TYPE_CHECKING:
+    from ..app import SevenfoldApp
+
+
+async def show_origins(app: "SevenfoldApp", block: Block | None, entry: Entry | None) -> None:
+    if block is None:
+        app.say("Select a block of the pad or the identity (Enter goes in), or an entry.")
+        return
+    try:
+        origins = await asyncio.to_thread(app.workspace.timeline.origins, block, entry)
+    except SevenfoldError as error:
+        app.say(error.in_full, is_error=True)
+        return
+
+    def picked(operation: str | None) -> None:
+        if operation:
+            app.push_screen(TimelineScreen(operation))
+
+    keys = "enter shows the operation · " * bool(origins[0].operation) + "esc close"
+    app.push_screen(Sheet("Origin", origin_rows(origins, app.state.agent), keys), picked)

@@ -1,0 +1,102 @@
+"""Storing a block upward by hand: pick where, see the change, approve it."""
+
+import asyncio
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.text import Text
+from textual.binding import BindingType
+
+from ...curate.proposal import Proposal
+from ...curate.state import MemoryState
+from ...curate.storing.parcel import Parcel, parcel_of
+from ...curate.storing.upward import Destination, Home, destinations, storing
+from ...model.blocks import Block
+from ...model.errors import SevenfoldError
+from ...model.snapshot import Entry, NewEntry
+from ...model.visible import counted, excerpt
+from ..presenters.proposals import outcome_rows
+from ..presenters.rows import Row, Tone, labelled
+from ..screens.dialogs import Confirmation, Sheet
+from ..screens.entry_form import EntryForm
+
+if TYPE_CHECKING:
+    from ..app import SevenfoldApp
+
+_RENAME = "rename"
+
+
+class Preview(Confirmation):
+    BINDINGS: ClassVar[list[BindingType]] = [("e", f"dismiss('{_RENAME}')", "Name")]
+
+    def __init__(self, proposal: Proposal, rows: list[Row], can_rename: bool) -> None:
+        super().__init__("Can't be stored there" if proposal.blocked else "Store it?", rows)
+        keys = ["y yes"] * (not proposal.blocked) + ["e name and description"] * can_rename
+        self._list.border_subtitle = Text(" · ".join([*keys, "↑↓ scroll", "n back"]))
+
+
+async def store_upward(app: "SevenfoldApp", subject: object) -> None:
+    if not isinstance(subject, Block | Entry):
+        app.say("Select a block or a section of the pad or the identity, or a codex entry.")
+        return
+    try:
+        app.workspace.check_writable()
+        parcel = parcel_of(app.state, subject)
+    except SevenfoldError as error:
+        app.say(error.in_full, is_error=True)
+        return
+    app.run_worker(_dialogue(app, parcel), group="store", exclusive=True)
+
+
+async def _dialogue(app: "SevenfoldApp", parcel: Parcel) -> None:
+    state = app.state
+    key: str | None = None
+    ways = await asyncio.to_thread(
+        lambda: [way for home in Home for way in destinations(state, parcel, home)]
+    )
+    keys = "↑↓ choose · enter show the change · esc cancel"
+    rows = _rows(parcel, ways)
+    while key := await app.push_screen_wait(Sheet("Store upward", rows, keys, key or "")):
+        if await _offer(app, state.agent.key, parcel, ways[int(key)]):
+            return
+
+
+async def _offer(app: "SevenfoldApp", agent: str, parcel: Parcel, way: Destination) -> bool:
+    """False if the person went back, to choose again."""
+    while True:
+        state = app.view.states.get(agent, app.state)
+        proposal, rows = await asyncio.to_thread(_worked_out, state, parcel, way)
+        answer = await app.push_screen_wait(Preview(proposal, rows, way.card is not None))
+        if answer != _RENAME:
+            break
+        if way.card and (card := await app.push_screen_wait(_form(way.home, way.card))):
+            try:
+                way = way.named(card.title, card.summary)
+            except SevenfoldError as error:
+                app.say(error.in_full, is_error=True)
+    if not answer or proposal.blocked:
+        return False
+    await app.attempt(lambda: app.workspace.approve([proposal]))
+    return True
+
+
+def _worked_out(state: MemoryState, parcel: Parcel, way: Destination) -> tuple[Proposal, list[Row]]:
+    proposal = storing(state, parcel, way)
+    return proposal, outcome_rows(proposal)
+
+
+def _form(home: Home, card: NewEntry) -> EntryForm:
+    return EntryForm(card, "New skill" if home is Home.SKILL else "New entry", has_content=False)
+
+
+def _rows(parcel: Parcel, ways: list[Destination]) -> list[Row]:
+    extent = f" ({counted(len(parcel.notes), 'block')})" * (len(parcel.notes) > 1)
+    rows = [Row(parcel.title + extent, Tone.STRONG, wrap=False), Row()]
+    for number, way in enumerate(ways):
+        is_first = not number or ways[number - 1].home is not way.home
+        home = way.home.capitalize() * is_first
+        if way.obstacle:
+            rows.append(labelled(home, way.obstacle, Tone.QUIET, 10))
+            continue
+        label = way.label + (f": {excerpt(way.card.title, 40)}" if way.card else "")
+        rows.append(Row(label, key=str(number), lead=((home.ljust(10), Tone.ACCENT),), wrap=False))
+    return rows

@@ -1,0 +1,1 @@
+"""Receipts: what a change does to each statement, and how a lost one is put back."""

@@ -1,0 +1,1 @@
+"""The P6 queue: which notes need a verdict, and what each verdict would do."""

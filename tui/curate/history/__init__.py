@@ -1,0 +1,1 @@
+"""What past operations mean: their losses, their origins, and the ways back."""

@@ -1,0 +1,96 @@
+"""How an operation is described in the history and the activity feed."""
+
+from collections.abc import Sequence
+
+from ...model.blocks import normalise
+from ...model.change import Change
+from ...model.history.operation import Author, Description
+from ...model.layers import Level
+from ...model.meters import memory_tokens
+from ...model.snapshot import Role
+from ...model.text.diff import changed_lines
+from ...model.text.encodings import is_utf8_text
+from ...model.visible import counted, excerpt
+from ..proposal import Idea
+from ..state import MemoryState
+
+_NAMED = 3
+_MEMORY = slice(Level.PAD, Level.NETWORK + 1)
+
+
+def describe(
+    before: MemoryState,
+    after: MemoryState,
+    action: str,
+    summary: str,
+    author: Author = Author.SEVENFOLD,
+    undoes: int | None = None,
+) -> Description:
+    pairs = list(zip(before.meters[_MEMORY], after.meters[_MEMORY], strict=True))
+    return Description(
+        after.agent.key,
+        author,
+        action,
+        summary,
+        prompt_delta=memory_tokens(after.meters) - memory_tokens(before.meters),
+        stored_delta=sum(new.stored_tokens - old.stored_tokens for old, new in pairs),
+        exact=after.tokenizer.exact,
+        undoes=undoes,
+    )
+
+
+def summary_of(ideas: Sequence[Idea]) -> str:
+    named = [f"{i.verdict.label}: {i.title}" if i.verdict else i.title for i in ideas[:_NAMED]]
+    rest = [f"and {counted(len(ideas) - _NAMED, 'other')}"] if len(ideas) > _NAMED else []
+    return "; ".join(named + rest)
+
+
+def describe_outside(change: Change, before: MemoryState, after: MemoryState) -> Description:
+    found = (state.snapshot.level_of(path) for path in change.paths for state in (after, before))
+    levels = sorted({level for level in found if level is not None}) or [Level.PAD]
+    action = levels[0].title.lower() if len(levels) == 1 else f"{len(levels)} layers"
+    return describe(before, after, action, _gist(change, before, after), Author.OUTSIDE)
+
+
+def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
+    """The start of the new text; failing that, of the text that went."""
+    if not change.edits:
+        return "wrote, and took it back at once"
+    if len(change.edits) == 2:
+        came, went = sorted(change.edits, key=lambda edit: edit.after is None)
+        if (came.before, came.after) == (went.after, went.before) and came.before is None:
+            return f"renamed {went.path.name} to {came.path.name}"
+    old, new = _texts(before, change), _texts(after, change)
+    added = [text for key, text in new.items() if key not in old]
+    gone = [text for key, text in old.items() if key not in new]
+    if not added and not gone:
+        lines = [changed_lines(edit) for edit in change.edits]
+        gone = [line for removed, _ in lines for line in removed if line.strip()]
+        added = [line for _, arrived in lines for line in arrived if line.strip()]
+    deleted = [after.agent.label(edit.path) for edit in change.edits if edit.after is None]
+    if len(deleted) > len(added):
+        return excerpt(f"deleted {counted(len(deleted), 'file')}: {', '.join(deleted)}", 120)
+    if added:
+        lost = len(gone) - len(added)
+        return excerpt(added[0], 120) + (f" ({counted(lost, 'block')} fewer)" if lost > 0 else "")
+    if gone:
+        return f"removed {counted(len(gone), 'block')}: {excerpt(gone[0], 100)}"
+    if recoded := [
+        e for e in change.edits if is_utf8_text(e.before or b"") != is_utf8_text(e.after or b"")
+    ]:
+        return f"changed the encoding of {recoded[0].path.name}"
+    return f"changed only blank space in {change.paths[0].name}"
+
+
+def _texts(state: MemoryState, change: Change) -> dict[str, str]:
+    paths, snapshot = set(change.paths), state.snapshot
+    texts = {
+        entry.block.id: f"{entry.title}: {entry.summary or entry.content}"
+        for layer in snapshot.layers
+        for entry in layer.entries
+        if entry.path in paths and entry.role in (Role.TOPIC, Role.SKILL)
+    }
+    for _, document in snapshot.documents():
+        if document.path in paths:
+            texts |= {block.id: normalise(block.text) for block in document.blocks if block.is_note}
+    return texts

@@ -1,0 +1,1 @@
+"""The merge queue: which codex entries belong together, and their merged draft."""

@@ -1,0 +1,1 @@
+"""Rewrites by an agent or a model, put up for review."""

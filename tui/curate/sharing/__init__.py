@@ -1,0 +1,1 @@
+"""Files that several agents load: one owner for each proposal."""

@@ -1,0 +1,1 @@
+"""Storing text upward by hand."""

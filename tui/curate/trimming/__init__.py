@@ -1,0 +1,1 @@
+"""The trim queue: what leaves a loaded file, where it goes, and what stays."""

@@ -1,0 +1,1 @@
+"""Finding likely secrets, and keeping them off the screen."""

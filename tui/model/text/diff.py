@@ -1,0 +1,143 @@
+"""Line differences, and the unified diff that a person approves."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ..change import Edit
+from .encodings import decode, is_utf8_text, readable
+from .lines import BOM, usual_end, with_ends
+
+_CONTEXT = 2
+# The exact comparison takes a bit of memory for each pair of lines.
+_MOST_PAIRS = 20_000**2
+
+
+@dataclass(frozen=True, slots=True)
+class Hunk:
+    """Old lines `start:stop` became new lines `new_start:new_stop`."""
+
+    start: int
+    stop: int
+    new_start: int
+    new_stop: int
+
+
+def split_lines(data: bytes | None) -> list[bytes]:
+    return (data or b"").splitlines(keepends=True)
+
+
+def filled_lines(data: bytes | None) -> Counter[bytes]:
+    """The lines that are not blank, byte for byte but without their ends."""
+    return Counter(filter(bytes.strip, (data or b"").splitlines()))
+
+
+def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
+    # rapidfuzz compares hashes; small integers rule out a collision.
+    numbers: dict[Hashable, int] = {}
+    left, right = ([numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new))
+    anchors = _anchors(left, right) if len(left) * len(right) > _MOST_PAIRS else []
+    found: list[Hunk] = []
+    start = new_start = 0
+    for stop, new_stop in (*anchors, (len(left), len(right))):
+        for hunk in _between(left[start:stop], right[new_start:new_stop]):
+            first, new_first = start + hunk.start, new_start + hunk.new_start
+            if found and (found[-1].stop, found[-1].new_stop) == (first, new_first):
+                touching = found.pop()
+                first, new_first = touching.start, touching.new_start
+            found.append(Hunk(first, start + hunk.stop, new_first, new_start + hunk.new_stop))
+        start, new_start = stop + 1, new_stop + 1
+    return found
+
+
+def changed_lines(edit: Edit) -> tuple[list[str], list[str]]:
+    """The lines that an edit removes, and those that it adds."""
+    old, new = _text_lines(edit.before), _text_lines(edit.after)
+    found = hunks(old, new)
+    removed = [line for hunk in found for line in old[hunk.start : hunk.stop]]
+    return removed, [line for hunk in found for line in new[hunk.new_start : hunk.new_stop]]
+
+
+def unified(edit: Edit, label: str) -> str:
+    old_name, new_name = (
+        "/dev/null" if side is None else f"{label}\t{_encoding(side)}".rstrip("\t")
+        for side in (edit.before, edit.after)
+    )
+    return "\n".join([f"--- {old_name}", f"+++ {new_name}", *diff_lines(edit)]) + "\n"
+
+
+def diff_lines(edit: Edit) -> Iterator[str]:
+    """The body of a unified diff: lines that open with `@`, a space, `-` or `+`."""
+    old, new = _text_lines(edit.before), _text_lines(edit.after)
+    groups: list[list[Hunk]] = []
+    sides = edit.before, edit.after
+    # In a file that is kept with no last newline, a line that stops being the last is the same.
+    is_open = all(side and side[-1] not in b"\r\n" for side in sides)
+    for hunk in hunks(*(_compared(side, is_open) for side in sides)):
+        if not groups or hunk.start - groups[-1][-1].stop > 2 * _CONTEXT:
+            groups.append([])
+        groups[-1].append(hunk)
+    for group in groups:
+        lead = min(_CONTEXT, group[0].start)
+        tail = min(_CONTEXT, len(old) - group[-1].stop)
+        old_range = _range(group[0].start - lead, group[-1].stop + tail)
+        new_range = _range(group[0].new_start - lead, group[-1].new_stop + tail)
+        yield f"@@ -{old_range} +{new_range} @@"
+        position = group[0].start - lead
+        for hunk in group:
+            yield from (" " + line for line in old[position : hunk.start])
+            yield from ("-" + line for line in old[hunk.start : hunk.stop])
+            yield from ("+" + line for line in new[hunk.new_start : hunk.new_stop])
+            position = hunk.stop
+        yield from (" " + line for line in old[position : position + tail])
+
+
+def _range(start: int, stop: int) -> str:
+    return f"{start + (stop > start)},{stop - start}"
+
+
+def _text_lines(data: bytes | None) -> list[str]:
+    return [line.rstrip("\r\n") for line in with_ends(readable(data or b"").removeprefix(BOM))]
+
+
+def _compared(data: bytes | None, is_open: bool) -> list[tuple[str, str]]:
+    """Each line, with its encoding where that matters: a conversion shows what it reads anew."""
+    data = data or b""
+    text, encoding, is_wide = readable(data), _encoding(data), b"\0" in data
+    lines = with_ends(text + usual_end(text) * is_open) if text != BOM else []
+    return [(line, encoding if is_wide or not line.isascii() else "") for line in lines]
+
+
+def _encoding(data: bytes) -> str:
+    return "" if is_utf8_text(data) else decode(data).name
+
+
+def _between(left: list[int], right: list[int]) -> list[Hunk]:
+    from rapidfuzz.distance import Indel, Postfix, Prefix
+
+    if left == right:
+        return []
+    head = Prefix.similarity(left, right)
+    tail = Postfix.similarity(left[head:], right[head:])
+    if (len(left) - head - tail) * (len(right) - head - tail) > _MOST_PAIRS:
+        return [Hunk(head, len(left) - tail, head, len(right) - tail)]
+    steps = (step for step in Indel.opcodes(left, right) if step.tag != "equal")
+    return [Hunk(step.src_start, step.src_end, step.dest_start, step.dest_end) for step in steps]
+
+
+def _anchors(left: list[int], right: list[int]) -> list[tuple[int, int]]:
+    """The longest run, in the same order, of lines that each side has once."""
+    ours, theirs = Counter(left), Counter(right)
+    places = {line: at for at, line in enumerate(right) if ours[line] == theirs[line] == 1}
+    pairs = [(at, places[line]) for at, line in enumerate(left) if line in places]
+    piles: list[int] = []
+    ranks = []
+    for _, place in pairs:
+        ranks.append(rank := bisect_left(piles, place))
+        piles[rank : rank + 1] = [place]
+    run: list[tuple[int, int]] = []
+    for pair, rank in zip(reversed(pairs), reversed(ranks), strict=True):
+        if rank == len(piles) - len(run) - 1:
+            run.append(pair)
+    return run[::-1]

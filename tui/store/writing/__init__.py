@@ -1,0 +1,1 @@
+"""The write path: replacing files beside a live agent, and recovering from a crash."""
