@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from test_trim import plain_chances  # noqa: F401
 
 import memories
+from chances import plain_chances  # noqa: F401
 from driving import using
 from memories import RULE, append, section, write
 

@@ -3,9 +3,10 @@
 import re
 
 import pytest
-from test_trim import all_text, plain_chances, trim  # noqa: F401
+from test_trim import all_text, trim
 
 import memories
+from chances import plain_chances  # noqa: F401
 from memories import KINDS, RULE, append, card, config, section, write
 
 DONE = "## Completed\n\n" + "".join(

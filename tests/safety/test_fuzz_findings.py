@@ -13,7 +13,7 @@ from sevenfold.model.blocks import BOM, parse
 import memories
 from memories import append, write
 
-sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 from fuzz_folders import damaged
 from fuzz_homes import MEMORIES
 from fuzz_mutations import mutate

@@ -3,12 +3,13 @@
 import re
 
 import pytest
-from test_trim import plain_chances, trim  # noqa: F401
+from test_trim import trim
 from test_trim_plan import DONE, STORY, half, pointers, titles
 
 from sevenfold.language.subjects import Subjects
 from sevenfold.model.text.statements import statements
 
+from chances import plain_chances  # noqa: F401
 from memories import RULE, append, card, section, write
 
 SHOP = """\

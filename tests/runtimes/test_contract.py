@@ -5,12 +5,12 @@ from pathlib import Path
 
 import contract
 import pytest
-from test_trim import plain_chances  # noqa: F401
 
 from sevenfold.model.layers import Level
 from sevenfold.model.limits import Pressure
 from sevenfold.runtimes.registry import RUNTIMES
 
+from chances import plain_chances  # noqa: F401
 from driving import using
 from memories import PAD, RULE, section, tree, write
 

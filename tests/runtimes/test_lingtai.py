@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from test_trim import plain_chances  # noqa: F401
 
 import memories
+from chances import plain_chances  # noqa: F401
 from memories import card, heartbeat, lingtai_new, lingtai_old, tree, write
 
 

@@ -274,7 +274,7 @@ def test_two_sevenfolds_approve_at_once(cli, pad, project, monkeypatch, second_s
 
 @linux_only
 def test_the_race_benchmark_finds_nothing_unrecoverable():
-    script = Path(__file__).parents[1] / "benchmarks/race.py"
+    script = Path(__file__).parents[2] / "benchmarks/race.py"
     run = subprocess.run(
         [sys.executable, script, "--operations", "32", "--paths", "native"], capture_output=True
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memories import write
 
-PAGE = (Path(__file__).parents[1] / "docs/cycle.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/cycle.md").read_text("utf-8")
 ID = re.compile(r"\b[0-9a-f]{10}\b")
 STATE = "## Current state\n"
 

@@ -5,13 +5,13 @@ import re
 import shutil
 
 import pytest
-from test_trim import plain_chances  # noqa: F401
 
 from sevenfold.curate.proposal import Queue
 from sevenfold.model.blocks import BOM, parse
 from sevenfold.model.text.lines import to_lf
 
 import memories
+from chances import plain_chances  # noqa: F401
 from memories import KINDS, PAD, append, card, write
 
 NOTES = (

@@ -1,10 +1,11 @@
 """Pinned text is never proposed."""
 
 import pytest
-from test_trim import plain_chances, trim  # noqa: F401
+from test_trim import trim
 from test_trim_plan import titles
 
 import memories
+from chances import plain_chances  # noqa: F401
 from memories import section
 
 

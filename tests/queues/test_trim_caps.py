@@ -3,8 +3,8 @@
 import codex_cli_memories as codex
 import openclaw_memories as openclaw
 import pytest
-from test_trim import plain_chances  # noqa: F401
 
+from chances import plain_chances  # noqa: F401
 from memories import RULE, section, tree, write
 
 ROOMY = "--budget", 10**6
