@@ -22,6 +22,10 @@ class Tone(StrEnum):
     WARNING = "warning"
     BAD = "bad"
     CHOSEN = "chosen"
+    ADDED = "added"
+    REMOVED = "removed"
+    ADDED_WORD = "added-word"
+    REMOVED_WORD = "removed-word"
 
 
 Span = tuple[str, Tone]
@@ -38,6 +42,10 @@ class Row:
     """Drawn at the right edge."""
     wrap: bool = True
     is_divider: bool = False
+    is_verbatim: bool = False
+    """The text is a memory's own, so its symbols stay even where ours are drawn in ASCII."""
+    against: str = ""
+    """Another version of a verbatim text. The words that it lacks are picked out."""
 
 
 def divider(text: str, tone: Tone = Tone.QUIET) -> Row:

@@ -1,0 +1,1 @@
+"""How the app looks: its themes, and what it does in a terminal that lacks colours or symbols."""

@@ -1,0 +1,64 @@
+"""Which words of a text another version of it lacks. Chinese and Japanese go by character."""
+
+import re
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import accumulate
+
+_WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+_WORD = re.compile(rf"\s*(?:[^\W{_WIDE}]+(?:['’.][^\W{_WIDE}]+)*|\S)")
+#: Past these, a stretch is marked as a whole, so that a huge line costs no more than reading it.
+_LONGEST_COMPARED, _MOST_WORDS = 20_000, 400
+
+Stretch = tuple[int, int]
+
+
+def words_of(text: str) -> list[str]:
+    """Each with the space before it."""
+    return _WORD.findall(text.rstrip())
+
+
+@lru_cache(maxsize=512)
+def changed(old: str, new: str) -> tuple[tuple[Stretch, ...], tuple[Stretch, ...]]:
+    """Where in `old` the words are that go, and where in `new` those that come."""
+    skipped = _same_start(old, new) if max(len(old), len(new)) > _LONGEST_COMPARED else 0
+    spare = _same_start(old[skipped:][::-1], new[skipped:][::-1]) if skipped else 0
+    texts = [text[skipped : len(text) - spare] for text in (old, new)]
+    words = [[text] if len(text) > _LONGEST_COMPARED else words_of(text) for text in texts]
+    differences = _differences(*([word.strip() for word in side] for side in words))
+    gone, come = (
+        _stretches(words[side], [pair[side] for pair in differences], skipped) for side in (0, 1)
+    )
+    return gone, come
+
+
+def _same_start(one: str, other: str) -> int:
+    """How much they share, to the last whole word or so."""
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
+    return max(one.rfind(" ", max(low - 40, 0), low), low - 40, 0)
+
+
+def _differences(old: list[str], new: list[str]) -> list[tuple[Stretch, Stretch]]:
+    shorter = min(len(old), len(new))
+    start = next((n for n in range(shorter) if old[n] != new[n]), shorter)
+    end = next((n for n in range(shorter - start) if old[~n] != new[~n]), shorter - start)
+    old, new = old[start : len(old) - end], new[start : len(new) - end]
+    if max(len(old), len(new)) > _MOST_WORDS:
+        return [((start, start + len(old)), (start, start + len(new)))]
+    return [
+        ((start + a, start + b), (start + c, start + d))
+        for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        if kind != "equal"
+    ]
+
+
+def _stretches(words: list[str], runs: list[Stretch], offset: int) -> tuple[Stretch, ...]:
+    ends = list(accumulate(map(len, words), initial=offset))
+    return tuple(
+        (ends[first + 1] - len(words[first].lstrip()), ends[last])
+        for first, last in runs
+        if first < last
+    )
