@@ -23,7 +23,8 @@ CORE = {"model", "places", "settings", "tokens", "runtimes", "curate", "store", 
 MAY_IMPORT = {
     "model": set(),
     "places": {"model"},
-    "settings": {"model", "places", "runtimes"},
+    "keys": {"model"},
+    "settings": {"model", "keys", "places", "runtimes"},
     "tokens": {"model"},
     "runtimes": {"model", "places"},
     "language": {"model"},
@@ -42,9 +43,9 @@ MAY_IMPORT = {
     "fitter": {"model", "places", "settings", "runtimes", "store", "curate", "workspace"},
     "herald": CORE - {"watch", "survey"} | {"sites"},
     "demo": {"model", "places", "settings", "runtimes"},
-    "app": {"model", "curate", "workspace", "timeline", "courier", "drafter"},
+    "app": {"model", "keys", "curate", "workspace", "timeline", "courier", "drafter"},
     "cli": {"model", "language", "curate", "places", "workspace", "timeline", "app", "demo"}
-    | {"courier", "drafter", "fitter", "herald"}
+    | {"keys", "courier", "drafter", "fitter", "herald"}
     | {"settings", "tokens"},  # `loss` counts tokens with no memory, and so with no workspace.
     "__main__": {"cli"},
     "__init__": {"moved"},

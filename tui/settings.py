@@ -1,8 +1,7 @@
 """Settings from `sevenfold.toml`: the project's, over the user's, over the defaults."""
 
 import os
-import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,7 @@ from .runtimes.opening import open_regular
 FILE_NAME = "sevenfold.toml"
 IN_PROJECT = "lies in the project, where an agent can write"
 _MOST_BYTES = 2**20
-_NAMES = ("tokenizer", "model")
+_NAMES = ("tokenizer", "model", "theme")
 #: An agent can write to its project. It must not shorten its own record, pick what we load or
 #: run, send its memory somewhere, or spend the person's tokens.
 _OWN_ONLY = {"history": "[history]", "model": "model", "tell": "[tell]", "drafter": "[drafter]"}
@@ -42,6 +41,12 @@ class Settings:
     drafter: DrafterSettings | None = None
     unheeded_reload: str = ""
     """Why `tell_reload` is off although the user's own file turns it on, or ""."""
+    theme: str = ""
+    """`dark`, `light` or one of Textual's. The app checks the name."""
+    ascii: bool | None = None
+    """Whether to draw with ASCII alone. None leaves it to the locale."""
+    keys: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By name, the keys of the actions that are rebound."""
 
 
 def load_settings(places: Places) -> Settings:
@@ -64,6 +69,8 @@ def lies_in(path: Path, projects: Iterable[Path], home: Path) -> bool:
 
 
 def _apply(settings: Settings, path: Path, own: Path) -> Settings:
+    import tomllib  # Most people have no such file, and `status` should not pay for its parser.
+
     try:
         with open_regular(path) as stream:
             data = stream.read(_MOST_BYTES + 1)
@@ -82,6 +89,8 @@ def _apply(settings: Settings, path: Path, own: Path) -> Settings:
     names = {key: table.pop(key, getattr(settings, key)) for key in _NAMES}
     if key := next((key for key, name in names.items() if not isinstance(name, str)), None):
         raise UsageError(f"{path}: {key} must be a name in quotes.")
+    if not isinstance(plain := table.pop("ascii", settings.ascii), bool | None):
+        raise UsageError(f"{path}: ascii must be true or false.")
     if unknown := [key for key in table if key not in _TABLES]:
         raise _unknown(path, unknown[0])
     given = {name: _table(path, name, table.get(name, {})) for name in _TABLES}
@@ -98,6 +107,8 @@ def _apply(settings: Settings, path: Path, own: Path) -> Settings:
         names["model"],
         reload,
         drafter,
+        theme=names["theme"],
+        ascii=plain,
     )
 
 
@@ -119,5 +130,6 @@ def _numbers(path: Path, name: str, values: dict[str, Any]) -> dict[str, int]:
 
 
 def _unknown(path: Path, name: str) -> UsageError:
-    known = [*_NAMES, *(f"{table}.{key}" for table, keys in _TABLES.items() for key in keys)]
+    known = [*_NAMES, "ascii"]
+    known += (f"{table}.{key}" for table, keys in _TABLES.items() for key in keys)
     return UsageError(f"{path}: unknown setting {name}.", f"The settings are {', '.join(known)}.")

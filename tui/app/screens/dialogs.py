@@ -1,14 +1,13 @@
 """Small screens laid over another: something to read, to pick from, or to confirm."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.screen import ModalScreen
 
+from ..actions import Scope, bindings, legend
 from ..presenters.rows import Row
 from ..widgets.row_list import RowList
 
@@ -16,20 +15,18 @@ from ..widgets.row_list import RowList
 class Sheet(ModalScreen[str | None]):
     """Closes with the key of the row that was picked, if any."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        ("escape,q,question_mark", "dismiss", "Close"),
-        ("enter", "pick", "Pick"),
-    ]
+    BINDINGS = bindings(Scope.SHEET)
 
     def __init__(
         self,
         title: str,
         rows: Sequence[Row],
-        keys: str = "↑↓ scroll · esc close",
+        keys: str = "",
         selected: str = "",
     ) -> None:
         super().__init__()
         self._list = RowList()
+        keys = keys or legend(move="scroll", close="close")
         self._list.border_title, self._list.border_subtitle = Text(title), Text(keys)
         self._rows, self._selected = rows, selected
 
@@ -43,6 +40,9 @@ class Sheet(ModalScreen[str | None]):
 
     def action_pick(self) -> None:
         self.dismiss(self._list.selected)
+
+    def action_help(self) -> None:
+        self.dismiss(None)
 
     def on_row_list_activated(self) -> None:
         self.action_pick()
@@ -66,7 +66,10 @@ class LiveSheet(Sheet):
 class Confirmation(Sheet):
     """Closes with a true value only for `y`."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [("y", "dismiss('yes')", "Yes"), ("n", "dismiss", "No")]
+    BINDINGS = bindings(Scope.QUESTION)
 
     def __init__(self, title: str, rows: Sequence[Row]) -> None:
-        super().__init__(title, rows, "y yes · n no")
+        super().__init__(title, rows, legend(yes="yes", no="no"))
+
+    def action_yes(self) -> None:
+        self.dismiss("yes")
