@@ -1,7 +1,6 @@
 """Wiring: the workspace, the background threads and the screens."""
 
 import asyncio
-import tomllib
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -12,12 +11,10 @@ from typing import ClassVar, TypeVar, cast
 
 from rich.text import Text
 from textual import events
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
-from textual.theme import Theme
 
 from ..curate.proposal import Proposal, Queue
 from ..curate.state import MemoryState
@@ -33,7 +30,10 @@ from .desks.base import Desk
 from .flows.errands import Errands
 from .flows.remedy import offer
 from .key_press import KeyPress
+from .keyed import KeyedApp
 from .live import Live, Queues, View
+from .look.choice import Look
+from .look.themed import ThemedApp
 from .presenters.submissions import arrival
 from .queues import DESKS, SCREENS
 from .screens.agents import AgentsScreen
@@ -53,17 +53,18 @@ class Delivered(Message):
         self.news = news
 
 
-class SevenfoldApp(App[None]):
+class SevenfoldApp(ThemedApp, KeyedApp):
     TITLE = "sevenfold"
-    ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False)]
 
-    def __init__(self, workspace: Workspace, agent: str, *, at_table: bool = False) -> None:
-        super().__init__(css_path=[*sorted(_STYLES.glob("*.tcss"))])
-        theme = Theme(**tomllib.loads((_STYLES / "theme.toml").read_text("utf-8")))
-        self.register_theme(theme)
-        self.theme = theme.name
+    def __init__(
+        self, workspace: Workspace, agent: str, *, at_table: bool = False, look: Look | None = None
+    ) -> None:
+        settings = workspace.settings
+        look = (look or Look()).over(Look(settings.theme, settings.ascii))
+        super().__init__(look, css_path=sorted(_STYLES.glob("*.tcss")))
+        self.use_keys(settings.keys)
         self.workspace = workspace
         workspace.decide_via(Via.APP)
         self.view = View.of(workspace)

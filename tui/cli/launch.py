@@ -3,8 +3,10 @@
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from pathlib import Path
 
+from ..app.look.choice import Look
 from ..model.errors import NoMemoryError, UsageError
 from . import demo
+from .look_options import add_look
 from .options import add_all, add_budget, open_workspace
 from .output import emit, warn
 from .terminal import agrees, has_terminal, run_app
@@ -23,6 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--read-only", action="store_true", help="look, but decide nothing")
     add_all(parser)
     add_budget(parser)
+    add_look(parser)
     parser.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS)
 
 
@@ -43,4 +46,4 @@ def run(options: Namespace) -> int:
         if agrees("Open the demo instead?"):
             return demo.run(options)
         raise UsageError("No memory to show.", error.hint) from error
-    return run_app(workspace, options.agent)
+    return run_app(workspace, options.agent, look=Look(options.theme, options.ascii))

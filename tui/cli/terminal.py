@@ -1,9 +1,15 @@
 """Handing the terminal to the app."""
 
 import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
+from ..app.look.choice import Look
 from ..model.errors import UsageError
 from ..workspace import Workspace
+
+if TYPE_CHECKING:
+    from ..app.app import SevenfoldApp
 
 
 def has_terminal() -> bool:
@@ -16,12 +22,19 @@ def agrees(question: str) -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
-def run_app(workspace: Workspace, agent: str | None) -> int:
+def run_app(
+    workspace: Workspace,
+    agent: str | None,
+    make_app: "Callable[..., SevenfoldApp] | None" = None,
+    *,
+    look: Look | None = None,
+) -> int:
     first = workspace.states(agent)[0]
     if not has_terminal():
         raise UsageError("The app needs a terminal.", "In a script, use `sevenfold status`.")
     from ..app.app import SevenfoldApp
 
-    app = SevenfoldApp(workspace, first.agent.key, at_table=workspace.everywhere and not agent)
+    at_table = workspace.everywhere and not agent
+    app = (make_app or SevenfoldApp)(workspace, first.agent.key, at_table=at_table, look=look)
     app.run()
     return app.return_code or 0

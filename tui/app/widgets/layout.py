@@ -8,6 +8,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from ...model.blocks import BULLET
 from ...model.masking.secrets import masked_parts, secrets_known
 from ...model.visible import spelled
+from ..look.dressing import dressed
 from ..presenters.rows import Row, Span, Tone, width_of
 
 # A line may break after a space, or on either side of a Chinese or Japanese character.
@@ -31,9 +32,10 @@ def lay_out(row: Row, width: int) -> list[Line]:
     else:
         first, rest = _clip(text[: 4 * width + 4].replace("\n", " "), room), []
     margin = (" " * width_of(lead), Tone.PLAIN)
-    return [(*lead, (set_cell_size(first, room), row.tone), *tail)] + [
+    lines = [(*lead, (set_cell_size(first, room), row.tone), *tail)] + [
         (margin, (line, row.tone)) for line in rest
     ]
+    return dressed(row, text, lines, width) if row.is_verbatim else lines
 
 
 def height_of(row: Row, width: int) -> int:
