@@ -1,4 +1,4 @@
-"""Fuzz the parsers for crashes, hangs and broken invariants. docs/files.md has the method.
+"""Fuzz the parsers for crashes, hangs and broken invariants. docs/figures.md has the method.
 
     python benchmarks/fuzz.py parsers [NAME…]   each parser, guided by coverage if atheris is there
     python benchmarks/fuzz.py folders           whole memories, and their three queues

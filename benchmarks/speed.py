@@ -35,9 +35,8 @@ def main() -> int:
     missed = False
     for name in options.rows or ROWS:
         with tempfile.TemporaryDirectory() as scratch:
-            for result in ROWS[name](
-                _machines(Path(scratch), vocabularies), max(4, options.rounds)
-            ):
+            new = _machines(Path(scratch), vocabularies)
+            for result in ROWS[name](new, max(4, options.rounds)):
                 print(result, flush=True)
                 missed |= result.is_missed
     return missed
