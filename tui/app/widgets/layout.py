@@ -16,11 +16,23 @@ _PIECE = re.compile(
     r"[\u2e80-\u9fff\uff00-\uffef][，。；：、！？）”]* *|[^ \u2e80-\u9fff\uff00-\uffef]+ *| +"
 )
 
+_LONGEST_KEPT = 1_000
+
 Line = tuple[Span, ...]
 
 
 def lay_out(row: Row, width: int) -> list[Line]:
-    lead, text, tail = _printable(row, secrets_known())
+    """The result is shared, so it must not be changed."""
+    is_long = len(row.text) > _LONGEST_KEPT
+    return (_long_lines if is_long else _short_lines)(row, width, secrets_known())
+
+
+def height_of(row: Row, width: int) -> int:
+    return len(lay_out(row, width))
+
+
+def _lines(row: Row, width: int, _known: int) -> list[Line]:
+    lead, text, tail = _printable(row)
     room = width - width_of(lead) - width_of(tail)
     if row.is_divider:
         label = _clip(text.replace("\n", " "), width - 4)
@@ -38,15 +50,9 @@ def lay_out(row: Row, width: int) -> list[Line]:
     return dressed(row, text, lines, width) if row.is_verbatim else lines
 
 
-def height_of(row: Row, width: int) -> int:
-    if row.is_divider or not row.wrap:
-        return 1
-    lead, text, tail = _printable(row, secrets_known())
-    room = width - width_of(lead) - width_of(tail)
-    return len(wrap(text, room)) if room > 1 else 1
+_short_lines, _long_lines = lru_cache(2_000)(_lines), lru_cache(50)(_lines)
 
 
-@lru_cache(maxsize=50_000)
 def wrap(text: str, width: int) -> tuple[str, ...]:
     lines: list[str] = []
     for line in text.split("\n"):
@@ -58,18 +64,17 @@ def _wrap_line(line: str, width: int) -> list[str]:
     marker = BULLET.match(line)
     hang = " " * min(marker.end() if marker else len(line) - len(line.lstrip(" ")), width // 3)
     lines, current, used = [], "", 0
-    room = width - len(hang)
+    room, cells = width - len(hang), len if line.isascii() else cell_len
     for piece in _PIECE.findall(line):
-        for part in [piece] if cell_len(piece.rstrip(" ")) <= room else chop_cells(piece, room):
-            if used + cell_len(part.rstrip(" ")) > width:
+        for part in [piece] if cells(piece.rstrip(" ")) <= room else chop_cells(piece, room):
+            if used + cells(part.rstrip(" ")) > width:
                 lines += [current.rstrip(" ")] if current.strip() else []
                 current, used = hang, len(hang)
-            current, used = current + part, used + cell_len(part)
+            current, used = current + part, used + cells(part)
     return [*lines, current.rstrip(" ")]
 
 
-@lru_cache(maxsize=50_000)
-def _printable(row: Row, _known: int) -> tuple[Line, str, Line]:
+def _printable(row: Row) -> tuple[Line, str, Line]:
     """Masked as a whole, before any of it is cut or wrapped."""
     lead = masked_parts([*(text for text, _ in row.lead), row.text])
     tail = masked_parts([text for text, _ in row.tail])

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 
 from textual.geometry import Size
-from textual.strip import Strip
 
 from ..presenters.rows import Row
+from .canvas import Canvas, Stroke
 from .layout import lay_out
-from .toned import Toned
 
 
-class Lines(Toned):
+class Lines(Canvas):
     rows: Sequence[Row] = ()
 
     def show(self, *rows: Row) -> None:
         if rows != self.rows:
             resized, self.rows = len(rows) != len(self.rows), rows
-            self.refresh(layout=resized)
+            self.repaint()
+            if resized:
+                self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.rows)
 
-    def render_line(self, y: int) -> Strip:
-        width = self.size.width
-        return self.paint(lay_out(self.rows[y], width)[0] if y < len(self.rows) else (), width)
+    def draw(self, width: int, height: int) -> list[Stroke]:
+        return [Stroke(lay_out(row, width)[0]) for row in self.rows[:height]]

@@ -1,30 +1,38 @@
 """Which row takes over the selection when a list changes under it."""
 
 from collections.abc import Sequence
+from heapq import nsmallest
+from itertools import chain
 
+from ..presenters.lazy_rows import keys_of
 from ..presenters.rows import Row
 
 _ALIKE_PERCENT = 60
+#: A rewrite can bring thousands of new rows, and only so many of the nearest are compared.
+_MOST_COMPARED = 100
 
 
 def successor(before: Sequence[Row], selected: int, rows: Sequence[Row]) -> int | None:
     """The same row; else what it was reworded to; else its nearest neighbour that is left."""
-    was = before[selected]
-    keyed = [number for number, row in enumerate(rows) if row.key]
-    if same := [number for number in keyed if rows[number].key == was.key]:
-        return min(same, key=lambda number: abs(number - selected))
+    old, keys = keys_of(before), keys_of(rows)
+    if selected < len(keys) and keys[selected] == old[selected]:
+        return selected
+
+    def distance(number: int) -> int:
+        return abs(number - selected)
+
+    if old[selected] in keys:
+        return min((n for n, key in enumerate(keys) if key == old[selected]), key=distance)
     from rapidfuzz.fuzz import ratio
 
-    known = {row.key for row in before}
-    arrivals = (number for number in keyed if rows[number].key not in known)
-    likeness, best = max(
-        ((ratio(was.text[:300], rows[number].text[:300]), number) for number in arrivals),
-        default=(0, 0),
+    was, known = before[selected].text[:300], {"", *old}
+    arrivals = nsmallest(
+        _MOST_COMPARED, (n for n, key in enumerate(keys) if key not in known), key=distance
     )
+    likeness, best = max(((ratio(was, rows[n].text[:300]), n) for n in arrivals), default=(0, 0))
     if likeness >= _ALIKE_PERCENT:
         return best
-    places = {rows[number].key: number for number in keyed}
-    neighbours = (*before[selected:], *reversed(before[:selected]))
-    return next(
-        (places[row.key] for row in neighbours if row.key in places), min(keyed, default=None)
-    )
+    places = {key: number for number, key in enumerate(keys) if key}
+    neighbours = chain(old[selected:], reversed(old[:selected]))
+    first = next((number for number, key in enumerate(keys) if key), None)
+    return next((places[key] for key in neighbours if key in places), first)

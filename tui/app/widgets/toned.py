@@ -1,29 +1,72 @@
 """Drawing spans in the stylesheet's colours, with no markup in between."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from rich.segment import Segment
 from rich.style import Style
+from textual.app import App
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.strip import Strip
 from textual.widget import Widget
 
 from ...model.visible import one_line
 from ..presenters.rows import Span, Tone
 
+#: Each app's tones, and the theme's variables that they were worked out from.
+_tones: WeakKeyDictionary[App[Any], tuple[object, dict[Tone, Style]]] = WeakKeyDictionary()
+
 
 class Toned(Widget):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"row--cursor", *(f"tone--{tone}" for tone in Tone)}
+    """A tone is the stylesheet's rule `.tone--NAME`, which is the same for every widget."""
+
+    auto_links = False  # type: ignore[assignment]
+    _inks: dict[tuple[Tone | None, bool], Style] | None = None
 
     def paint(self, spans: Iterable[Span], width: int, *, is_cursor: bool = False) -> Strip:
-        base = self.get_component_rich_style("row--cursor") if is_cursor else self.rich_style
-        segments = [Segment(text, base + self._style_of(tone)) for text, tone in spans]
-        return Strip(segments).adjust_cell_length(width, base)
+        strip = Strip(self.segments(spans, is_cursor))
+        return strip.adjust_cell_length(width, self.ink(None, is_cursor))
+
+    def segments(self, spans: Iterable[Span], is_cursor: bool = False) -> list[Segment]:
+        return [Segment(text, self.ink(tone, is_cursor)) for text, tone in spans if text]
+
+    def ink(self, tone: Tone | None, is_cursor: bool = False) -> Style:
+        """A tone on this widget's background, or on its cursor's. None is that background alone."""
+        if self._inks is None:
+            self._inks = {}
+        if (ink := self._inks.get((tone, is_cursor))) is None:
+            if tone is not None:
+                ink = self.ink(None, is_cursor) + _style_of(tone, self.app)
+            else:
+                ink = self.get_component_rich_style("row--cursor") if is_cursor else self.rich_style
+            self._inks[tone, is_cursor] = ink
+        return ink
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._inks = None
 
     def render_str(self, text_content: str | Content) -> Content:
         """Textual makes border titles with this, and would read a plain string as markup."""
         return Content(one_line(str(text_content)))
 
-    def _style_of(self, tone: Tone) -> Style:
-        return self.get_component_rich_style(f"tone--{tone}", partial=True)
+
+def _style_of(tone: Tone, app: App[Any]) -> Style:
+    """Textual would work out every tone again for each widget, at each change of focus."""
+    variables, styles = _tones.get(app, (None, {}))
+    if variables is not app.theme_variables:
+        _tones[app] = app.theme_variables, (styles := {})
+    if tone not in styles:
+        node = DOMNode(classes=f"tone--{tone}")
+        node._attach(app)
+        app.stylesheet.apply(node)
+        style = node.styles.partial_rich_style
+        # A tone that has no text style of its own must not cancel the cursor's.
+        own = {name: True for name in _TEXT_STYLES if getattr(style, name)}
+        styles[tone] = Style(color=style.color, bgcolor=style.bgcolor, **own)  # type: ignore[arg-type]
+    return styles[tone]
+
+
+_TEXT_STYLES = ("bold", "dim", "italic", "underline", "reverse", "strike")
