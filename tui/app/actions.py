@@ -1,15 +1,14 @@
 """The registry's actions with the keys that they have now, for screens and messages."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from textual.binding import Binding, BindingType
 
-from ..keys.action import Row, Scope
+from ..keys.action import TYPING, Row
+from ..keys.action import Scope as Scope
 from ..keys.registry import NAMED, REGISTRY, Rebound, keys_of
-from ..keys.spelling import ARROWS, shown
-
-__all__ = ["ACTIONS", "Action", "Scope", "action", "bindings", "key_of", "key_range", "legend"]
-__all__ += ["rebind"]
+from ..keys.spelling import ARROWS, is_typed, shown
+from ..model.quick import dataclass
 
 #: A key that opens a text box has priority, so that the keys typed after it go in the box.
 _OPEN_A_BOX = ("search", "comment", "palette")
@@ -17,7 +16,7 @@ _OPEN_A_BOX = ("search", "comment", "palette")
 _rebound: dict[str, tuple[str, ...]] = {}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Action:
     id: str
     """The Textual action that it runs."""
@@ -25,6 +24,8 @@ class Action:
     description: str
     scope: Scope
     row: Row
+    in_a_box: bool = False
+    """Whether it has only those of its keys that type nothing."""
 
     @property
     def name(self) -> str:
@@ -32,19 +33,28 @@ class Action:
 
     @property
     def binding_id(self) -> str:
-        return f"{self.scope.name}.{self.name}"
+        return f"{self.scope.name}.{self.name}{'.box' * self.in_a_box}"
 
     @property
     def keys(self) -> str:
-        return ",".join(keys_of(self.row, _rebound))
+        """By Textual's names, with commas between."""
+        return ",".join(self._keys(_rebound))
 
     @property
     def key(self) -> str:
-        return key_of(self.name)
+        return next(map(shown, self._keys(_rebound)), "")
 
     @property
     def all_keys(self) -> str:
-        return " ".join(map(shown, keys_of(self.row, _rebound)))
+        return ", ".join(map(shown, self._keys(_rebound)))
+
+    def bound_to(self, rebound: Rebound) -> str:
+        """Textual has no binding without a key, so such a one gets a key that no keyboard has."""
+        return ",".join(self._keys(rebound)) or f"no-key-for-{self.name}"
+
+    def _keys(self, rebound: Rebound) -> list[str]:
+        keys = keys_of(self.scope, self.row, rebound)
+        return [key for key in keys if not (self.in_a_box and is_typed(key))]
 
 
 ACTIONS = tuple(
@@ -52,18 +62,23 @@ ACTIONS = tuple(
     for scope, rows in REGISTRY.items()
     for row in rows
 )
-_FOUND = {(a.scope, word): a for a in reversed(ACTIONS) for word in (a.name, a.id)}
+_ANYWHERE = [each for each in ACTIONS if each.scope is Scope.ANYWHERE]
+_IN_A_BOX = [replace(each, in_a_box=True) for each in _ANYWHERE]
+_FOUND = {(each.scope, word): each for each in reversed(ACTIONS) for word in (each.name, each.id)}
+BY_BINDING = {each.binding_id: each for each in (*ACTIONS, *_IN_A_BOX)}
 
 
 def action(scope: Scope, name: str) -> Action:
     """By its name, or by the Textual action that it runs."""
-    return _FOUND.get((scope, name)) or _FOUND[Scope.ANYWHERE, name]
+    if found := _FOUND.get((scope, name)):
+        return found
+    return replace(_FOUND[Scope.ANYWHERE, name], in_a_box=scope in TYPING)
 
 
 def key_of(name: str) -> str:
     """The key to name in a message. An action that has none is reached through the palette."""
-    keys = keys_of(NAMED[name], _rebound)
-    return shown(keys[0]) if keys else f"{key_of('palette')} {name}"
+    first = _rebound[name][:1] if name in _rebound else NAMED[name].default.split(",")[:1]
+    return shown(first[0]) if any(first) else f"{key_of('palette')} {name}"
 
 
 def key_range(*names: str) -> str:
@@ -89,12 +104,12 @@ def legend(**doings: str) -> str:
 
 def bindings(*scopes: Scope, priority: bool = False) -> list[BindingType]:
     """With the default keys. `rebind` gives Textual the person's own, by each binding's id."""
-    own = [found for found in ACTIONS if found.scope in scopes]
+    own = [each for each in ACTIONS if each.scope in scopes]
     if Scope.MOVING not in scopes:
-        own += (found for found in ACTIONS if found.scope is Scope.ANYWHERE)
+        own += _ANYWHERE if TYPING.isdisjoint(scopes) else _IN_A_BOX
     return [
         Binding(
-            each.row.default,
+            each.bound_to({}),
             each.id,
             each.label,
             show=False,
@@ -106,7 +121,7 @@ def bindings(*scopes: Scope, priority: bool = False) -> list[BindingType]:
 
 
 def rebind(rebound: Rebound) -> dict[str, str]:
-    """Take these keys from now on. Returns the keymap for Textual, which can't unbind."""
+    """Take these keys from now on. Returns the keymap for Textual."""
     _rebound.clear()
     _rebound.update(rebound)
-    return {a.binding_id: a.keys or f"no-key-{a.name}" for a in ACTIONS if a.name in rebound}
+    return {key: each.bound_to(rebound) for key, each in BY_BINDING.items() if each.name in rebound}

@@ -1,24 +1,58 @@
 """What the app does with keys on every screen: the person's bindings, the help and the palette."""
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.app import App
+from textual.message import Message
 
 from ..keys.registry import Rebound
-from .actions import rebind
+from .actions import ACTIONS, Scope, action, rebind
+from .key_press import KeyPress
 
 if TYPE_CHECKING:
     from .app import SevenfoldApp
+    from .commands import Command
 
 
 class KeyedApp(App[None]):
+    """The help and the palette are imported when asked for, since no first frame has them."""
+
     ENABLE_COMMAND_PALETTE = False
+    OWN_SCOPES: ClassVar[tuple[Scope, ...]] = ()
+    """Keys that the app handles by itself, for the help to list."""
 
     def use_keys(self, rebound: Rebound) -> None:
         self._keymap = rebind(rebound)
 
-    async def action_help(self) -> None:
-        await cast("SevenfoldApp", self).screen.run_action("help")
+    def action_help(self) -> None:
+        from .availability import Offered, offered, scope_of
+        from .presenters.help import help_sections
+        from .screens.help import HelpScreen
+
+        app, screen = cast("SevenfoldApp", self), self.screen
+        if isinstance(screen, HelpScreen):
+            screen.dismiss()
+            return
+        scope, level = scope_of(screen), app.main.level if screen is app.main else None
+        own = [Offered(each, "") for each in ACTIONS if each.scope in self.OWN_SCOPES]
+        sections = help_sections(scope, level, offered(screen) + own, app.workspace.counting_method)
+        self.push_screen(HelpScreen(scope if level is None else f"{level.title} pane", sections))
 
     async def action_palette(self) -> None:
-        pass
+        from .commands import commands
+        from .screens.palette import Palette
+
+        app, screen = cast("SevenfoldApp", self), self.screen
+        if isinstance(screen, Palette):
+            screen.dismiss(None)
+            return
+
+        async def picked(command: "Command | None") -> None:
+            if command:
+                # The palette's keys pass the app by. If this one is still down, it now repeats.
+                key = action(Scope.PALETTE, "submit").keys.split(",")[0]
+                app.last_key = KeyPress(key, Message().time)
+                await command.run()
+
+        self.clear_notifications()
+        await self.push_screen(Palette(commands(app, screen, Message().time)), picked)

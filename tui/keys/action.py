@@ -26,12 +26,14 @@ class Scope(StrEnum):
     STORE = "Storing upward"
     PROMPT = "One-line boxes"
     FORM = "Forms"
+    HELP = "Help"
+    DEMO = "Demo"
 
 
 #: Where a person types, so that a letter can't be a key.
 TYPING = frozenset({Scope.SEARCH, Scope.PALETTE, Scope.PROMPT, Scope.FORM})
-#: The scopes whose keys are live beside those of another, apart from `ANYWHERE` and `MOVING`.
-BESIDE = {
+DIALOGS = TYPING | {Scope.SHEET, Scope.QUESTION, Scope.STORE}
+_BESIDE = {
     Scope.P6: (Scope.REVIEW,),
     Scope.MERGE: (Scope.REVIEW,),
     Scope.TRIM: (Scope.REVIEW,),
@@ -39,6 +41,13 @@ BESIDE = {
     Scope.QUESTION: (Scope.SHEET,),
     Scope.STORE: (Scope.QUESTION, Scope.SHEET),
 }
+
+
+def live_with(scope: Scope) -> tuple[Scope, ...]:
+    """All the scopes whose keys work on a screen of this one, its own first."""
+    if scope in (Scope.ANYWHERE, Scope.MOVING, Scope.DEMO):
+        return (scope,)
+    return scope, *_BESIDE.get(scope, ()), *[Scope.MOVING] * (scope not in TYPING), Scope.ANYWHERE
 
 
 class Row(NamedTuple):

@@ -65,4 +65,11 @@ TABLE = {
             "app.focus_previous"),
         _CANCEL,
     ),
+    Scope.HELP: (
+        Row("next_section", "tab,right,l", "Next section", "Next section", "turn(1)"),
+        Row("previous_section", "shift+tab,left,h", "Previous section", "Previous section",
+            "turn(-1)"),
+        _CLOSE,
+        Row("pick", "enter", "Close", "Close it", "dismiss"),
+    ),
 }

@@ -23,3 +23,8 @@ def written(key: str) -> str:
 
 def shown(key: str) -> str:
     return ARROWS.get(key) or written(key)
+
+
+def is_typed(key: str) -> bool:
+    """Whether a text box would take it for a character."""
+    return len(key) == 1 or key == "space" or key in PUNCTUATION.values()

@@ -16,6 +16,7 @@ from ...model.blocks import Block
 from ...model.errors import SevenfoldError
 from ...model.layers import Level
 from ...model.snapshot import Entry
+from ..actions import key_of, legend
 from ..presenters.rows import Row, Tone, divider
 from ..screens.dialogs import Confirmation, Sheet
 from ..widgets.draft_line import DraftLine
@@ -83,7 +84,8 @@ async def draft(
 
     if len(choices) > 1:
         rows = [Row(name, key=name) for name in choices]
-        app.push_screen(Sheet(f"Ask {drafter.source.name}", rows, "enter ask · esc close"), picked)
+        keys = legend(move="choose", pick="ask", close="close")
+        app.push_screen(Sheet(f"Ask {drafter.source.name}", rows, keys), picked)
     elif choices:
         await picked(*choices)
     else:
@@ -154,7 +156,10 @@ async def _run(
     asking = asyncio.ensure_future(asyncio.to_thread(ask))
     try:
         while not asking.done():
-            tail = (f" {time.monotonic() - started:.0f} s · D cancels ", Tone.ACCENT)
+            tail = (
+                f" {time.monotonic() - started:.0f} s · {key_of('draft')} cancels ",
+                Tone.ACCENT,
+            )
             _tell(app, _row(f"Waiting for {name} to {job.title}…", Tone.PLAIN, tail))
             await asyncio.wait([asking], timeout=_TICK_SECONDS)
     finally:
@@ -192,7 +197,7 @@ def _ending(name: str, outcome: Outcome) -> Row:
         return _row(outcome.remark, Tone.PLAIN)
     first = outcome.proposals[0]
     text = outcome.remark or f"In the {first.idea.queue} queue: {first.receipt}."
-    return _row(text, Tone.GOOD, (" D shows it ", Tone.ACCENT))
+    return _row(text, Tone.GOOD, (f" {key_of('draft')} shows it ", Tone.ACCENT))
 
 
 def _row(text: str, tone: Tone, *tail: tuple[str, Tone]) -> Row:

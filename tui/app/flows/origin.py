@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ...model.blocks import Block
 from ...model.errors import SevenfoldError
 from ...model.snapshot import Entry
+from ..actions import key_of, legend
 from ..presenters.timeline import origin_rows
 from ..screens.dialogs import Sheet
 from ..screens.timeline import TimelineScreen
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 
 async def show_origins(app: "SevenfoldApp", block: Block | None, entry: Entry | None) -> None:
     if block is None:
-        app.say("Select a block of the pad or the identity (Enter goes in), or an entry.")
+        way_in = f"{key_of('open')} goes in"
+        app.say(f"Select a block of the pad or the identity ({way_in}), or an entry.")
         return
     try:
         origins = await asyncio.to_thread(app.workspace.timeline.origins, block, entry)
@@ -28,5 +30,5 @@ async def show_origins(app: "SevenfoldApp", block: Block | None, entry: Entry | 
         if operation:
             app.push_screen(TimelineScreen(operation))
 
-    keys = "enter shows the operation · " * bool(origins[0].operation) + "esc close"
+    keys = legend(pick="shows the operation" * bool(origins[0].operation), close="close")
     app.push_screen(Sheet("Origin", origin_rows(origins, app.state.agent), keys), picked)

@@ -9,6 +9,7 @@ from ...curate.sharing.turns import as_reviewer
 from ...model.blocks import Block, Kind
 from ...model.snapshot import Entry
 from ...model.visible import counted
+from ..actions import key_of
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp
@@ -26,5 +27,5 @@ async def toggle_pin(app: "SevenfoldApp", subject: object) -> None:
     pinned = not all(map(curator.decisions.is_pinned, blocks))
     what = "the entry" if blocks[0].kind is Kind.ENTRY else counted(len(blocks), "block")
     if await app.pin(blocks, pinned=pinned):
-        kept = f"Pinned {what}: never proposed, until the text changes. P unpins."
+        kept = f"Pinned {what}: never proposed, until the text changes. {key_of('pin')} unpins."
         app.say(kept if pinned else f"Unpinned {what}.")

@@ -1,10 +1,8 @@
 """Storing a block upward by hand: pick where, see the change, approve it."""
 
 import asyncio
-from typing import TYPE_CHECKING, ClassVar
-
-from rich.text import Text
-from textual.binding import BindingType
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ...curate.proposal import Proposal
 from ...curate.state import MemoryState
@@ -14,6 +12,7 @@ from ...model.blocks import Block
 from ...model.errors import SevenfoldError
 from ...model.snapshot import Entry, NewEntry
 from ...model.visible import counted, excerpt
+from ..actions import Scope, bindings, legend
 from ..presenters.proposals import outcome_rows
 from ..presenters.rows import Row, Tone, labelled
 from ..screens.dialogs import Confirmation, Sheet
@@ -26,12 +25,22 @@ _RENAME = "rename"
 
 
 class Preview(Confirmation):
-    BINDINGS: ClassVar[list[BindingType]] = [("e", f"dismiss('{_RENAME}')", "Name")]
+    BINDINGS = bindings(Scope.STORE)
 
-    def __init__(self, proposal: Proposal, rows: list[Row], can_rename: bool) -> None:
-        super().__init__("Can't be stored there" if proposal.blocked else "Store it?", rows)
-        keys = ["y yes"] * (not proposal.blocked) + ["e name and description"] * can_rename
-        self._list.border_subtitle = Text(" · ".join([*keys, "↑↓ scroll", "n back"]))
+    def __init__(self, proposal: Proposal, rows: Sequence[Row], can_rename: bool) -> None:
+        yes, edit = "yes" * (not proposal.blocked), "name and description" * can_rename
+        title = "Can't be stored there" if proposal.blocked else "Store it?"
+        super().__init__(title, rows, legend(yes=yes, edit=edit, move="scroll", no="back"))
+        self._reasons = {
+            "yes": proposal.blocked or "",
+            "edit": "Only a new entry or skill takes a name." * (not can_rename),
+        }
+
+    def why_not(self, name: str) -> str:
+        return self._reasons.get(name, "")
+
+    def action_rename(self) -> None:
+        self.dismiss(_RENAME)
 
 
 async def store_upward(app: "SevenfoldApp", subject: object) -> None:
@@ -53,7 +62,7 @@ async def _dialogue(app: "SevenfoldApp", parcel: Parcel) -> None:
     ways = await asyncio.to_thread(
         lambda: [way for home in Home for way in destinations(state, parcel, home)]
     )
-    keys = "↑↓ choose · enter show the change · esc cancel"
+    keys = legend(move="choose", pick="show the change", close="cancel")
     rows = _rows(parcel, ways)
     while key := await app.push_screen_wait(Sheet("Store upward", rows, keys, key or "")):
         if await _offer(app, state.agent.key, parcel, ways[int(key)]):
@@ -79,7 +88,9 @@ async def _offer(app: "SevenfoldApp", agent: str, parcel: Parcel, way: Destinati
     return True
 
 
-def _worked_out(state: MemoryState, parcel: Parcel, way: Destination) -> tuple[Proposal, list[Row]]:
+def _worked_out(
+    state: MemoryState, parcel: Parcel, way: Destination
+) -> tuple[Proposal, Sequence[Row]]:
     proposal = storing(state, parcel, way)
     return proposal, outcome_rows(proposal)
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rich.text import Text
-
 from ...courier import Courier, Offer, blocked_group
 from ...curate.proposal import Proposal, Queue
 from ...model.blocks import Block, Kind, normalise
@@ -17,6 +15,7 @@ from ...model.snapshot import Entry
 from ...model.telling import Letter, layers_in_words
 from ...model.times import ago
 from ...model.visible import excerpt
+from ..actions import legend
 from ..presenters.rows import Row, Tone, divider, labelled
 from ..screens.dialogs import Confirmation, Sheet
 
@@ -36,10 +35,9 @@ class _Choice:
 
 class Preview(Confirmation):
     def __init__(self, letter: Letter, label: str) -> None:
-        super().__init__(
-            f"Send this to {excerpt(letter.to.name, 30)}?", _letter_rows(letter, label)
-        )
-        self._list.border_subtitle = Text("y send · ↑↓ scroll · n back")
+        title = f"Send this to {excerpt(letter.to.name, 30)}?"
+        keys = legend(yes="send", move="scroll", no="back")
+        super().__init__(title, _letter_rows(letter, label), keys)
 
 
 async def tell(app: "SevenfoldApp", subject: object = None) -> None:
@@ -64,7 +62,9 @@ async def _dialogue(app: "SevenfoldApp", subject: object) -> None:
         ]
     )
     is_possible = any(choice.offer for choice in choices)
-    keys = "↑↓ choose · enter show the message · esc cancel" if is_possible else "esc close"
+    keys = legend(close="close")
+    if is_possible:
+        keys = legend(move="choose", pick="show the message", close="cancel")
     title = f"Tell {excerpt(agent.name, 30)}" if is_possible else "Nothing to tell just now"
     # On a blocked merge, that merge is what the person came for.
     key: str | None = "1" if isinstance(subject, Proposal) and blocked_group(subject) else ""

@@ -1,20 +1,20 @@
 """Which keys the footer offers, the most useful first."""
 
 from collections.abc import Container
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from ...curate.curator import LONGEST
-from ...curate.proposal import Queue, Verdict
+from ...keys.queues import VERDICTS
 from ...model.layers import LOADED_WHOLE, Level
+from ...model.quick import dataclass
 from ..actions import ACTIONS, Action, Scope, action
-from ..live import FEED_LENGTH, Queues, View
 from .rows import Span, Tone, width_of
 
-_WRITING = {
-    *("undo", "edit_block", "edit_file", "classify", "approve", "reject", "approve_all"),
-    *("junk", "batch", "restore", "redo", "accept", "purge"),
-    *("pin", "store", "revert", "put_back", "comment", "draft", "tell"),
-}
+if TYPE_CHECKING:  # The first frame has a footer, and can't wait for these.
+    from ...curate.proposal import Queue, Verdict
+    from ..live import Queues, View
+
+_QUEUES = ("p6", "merge", "trim")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Hint:
         return width_of(self.spans)
 
 
-def main_hints(queues: Queues | None, view: View, level: Level, is_reading: bool) -> list[Hint]:
+def main_hints(queues: "Queues | None", view: "View", level: Level, is_reading: bool) -> list[Hint]:
     ids = ["tell"] if queues and queues.curator.state.awaits_telling else []
     ids += ["mark"] * (level is Level.CODEX and not is_reading)
     drafts = ["draft"] * (level is Level.CODEX)
@@ -43,8 +43,8 @@ def main_hints(queues: Queues | None, view: View, level: Level, is_reading: bool
         drafts = ["draft"]
     ids += ["back" if is_reading else "open", "undo", *["agents"] * (len(view.states) > 1)]
     ids += ["search", "app.quit", "health", "context", "growth", *drafts, "sort", "edit_file"]
-    ids += ["cycle(1)", "help"]
-    waiting = [*(_queue_hint(queues, queue) for queue in Queue), _history_hint(view)]
+    ids += ["next_pane"]
+    waiting = [*(_queue_hint(queues, queue) for queue in _QUEUES), _history_hint(view)]
     return waiting + [Hint(action(Scope.MAIN, name)) for name in ids]
 
 
@@ -53,12 +53,12 @@ def timeline_hints(is_picking: bool, is_alert: bool, is_ours: bool, agents: int)
         ids = ["restore", "purge", "back"]
     else:
         ids = ["restore", "open", *["accept"] * is_alert, "undo", *["redo"] * is_ours, "dismiss"]
-    ids += ["read(1)", *["narrow"] * (agents > 1), "help"]
+    ids += ["read(1)", *["narrow"] * (agents > 1)]
     return [Hint(action(Scope.TIMELINE, name)) for name in ids]
 
 
 def review_hints(
-    queue: Queue, own: list[Action] | None, is_lossy: bool = False, tells: bool = False
+    queue: "Queue", own: list[Action] | None, is_lossy: bool = False, tells: bool = False
 ) -> list[Hint]:
     """`own` are the keys for the selected proposal, and None if there is none.
 
@@ -67,27 +67,27 @@ def review_hints(
     found, ids = [], [*["tell"] * tells, "undo", "leave"]
     if own is not None:
         # A trim is a plan, which is usually taken whole.
-        is_plan = queue is Queue.TRIM and not is_lossy
+        is_plan = queue == "trim" and not is_lossy
         first = ("approve", "reject", *["receipt"] * is_lossy, *["approve_all"] * is_plan)
         found += [*(action(Scope.REVIEW, name) for name in first), *own]
         ids += ["read(1)", *["receipt"] * (not is_lossy), *["approve_all"] * (not is_plan)]
         ids += ["draft"]
-    ids += [f"show_queue('{other}')" for other in Queue if other is not queue]
-    found += (action(Scope.REVIEW, name) for name in (*ids, "help"))
+    ids += [f"{other}_queue" for other in _QUEUES if other != queue]
+    found += (action(Scope.REVIEW, name) for name in ids)
     return [Hint(each) for each in found]
 
 
 def rewrite_hints(puts_back: bool) -> list[Hint]:
     """An agent's rewrite is on disk already, so the usual keys are named for what they do to it."""
     labels = {"approve": "Restore" if puts_back else "Accept", "reject": "Ignore"}
-    ids = ("approve", "receipt", "revert", "reject", "undo", "leave", "read(1)", "help")
+    ids = ("approve", "receipt", "revert", "reject", "undo", "leave", "read(1)")
     found = (action(Scope.REVIEW, name) for name in ids)
     return [Hint(replace(each, label=labels.get(each.id, each.label))) for each in found]
 
 
 def submitted_hints(can_approve: bool, is_draft: bool) -> list[Hint]:
     ids = [*["approve"] * can_approve, "reject", *["comment"] * (not is_draft)]
-    ids += [*["receipt"] * can_approve, "read(1)", "undo", "leave", "help"]
+    ids += [*["receipt"] * can_approve, "read(1)", "undo", "leave"]
     return [Hint(action(Scope.REVIEW, name)) for name in ids]
 
 
@@ -95,32 +95,47 @@ def hints_of(scope: Scope) -> list[Hint]:
     return [Hint(each) for each in ACTIONS if each.scope is scope]
 
 
+def search_hints(everyone: bool, agents: int) -> list[Hint]:
+    widen = replace(action(Scope.SEARCH, "widen"), label="This agent" if everyone else "All agents")
+    own = [action(Scope.SEARCH, name) for name in ("submit", "cancel", "next_match")]
+    return [Hint(each) for each in (*own[:2], *[widen] * (agents > 1), own[2])]
+
+
 def verdict_hints(
-    shown: Verdict | None, suggested: Verdict | None, possible: Container[Verdict]
+    shown: "Verdict | None", suggested: "Verdict | None", possible: Container[str]
 ) -> list[Hint]:
     return [
         Hint(
-            action(Scope.P6, f"verdict('{verdict}')"),
-            " ★" if verdict is suggested else "",
-            Tone.CHOSEN if verdict is shown else Tone.PLAIN if verdict in possible else Tone.FRAME,
+            action(Scope.P6, verdict),
+            " ★" if verdict == suggested else "",
+            Tone.CHOSEN if verdict == shown else Tone.PLAIN if verdict in possible else Tone.FRAME,
         )
-        for verdict in Verdict
+        for verdict in VERDICTS
     ]
 
 
 def without_writing(hints: list[Hint]) -> list[Hint]:
-    return [hint for hint in hints if hint.action.id not in _WRITING]
+    return [hint for hint in hints if not hint.action.row.decides]
 
 
-def _queue_hint(queues: Queues | None, queue: Queue) -> Hint:
-    own = action(Scope.MAIN, f"queue('{queue}')")
-    if queues is None or not (waiting := queues[queue]):
+def _queue_hint(queues: "Queues | None", name: str) -> Hint:
+    own = action(Scope.MAIN, f"{name}_queue")
+    if queues is None:
+        return Hint(own)
+    from ...curate.curator import LONGEST
+    from ...curate.proposal import Queue
+
+    if not (waiting := queues[queue := Queue(name)]):
         return Hint(own)
     return Hint(own, f" ({len(waiting)}{'+' * (len(waiting) >= LONGEST[queue])})", Tone.WARNING)
 
 
-def _history_hint(view: View) -> Hint:
+def _history_hint(view: "View") -> Hint:
     own, unseen = action(Scope.MAIN, "history"), sum(map(view.is_unseen, view.operations))
     if view.alerts:
         return Hint(own, " ⚠", Tone.BAD)
-    return Hint(own, f" ({unseen}{'+' * (unseen == FEED_LENGTH)})" * bool(unseen))
+    if not unseen:
+        return Hint(own)
+    from ..live import FEED_LENGTH
+
+    return Hint(own, f" ({unseen}{'+' * (unseen == FEED_LENGTH)})")

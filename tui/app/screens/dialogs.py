@@ -1,33 +1,31 @@
 """Small screens laid over another: something to read, to pick from, or to confirm."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, cast
 
-from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
+from textual.message import Message
 from textual.screen import ModalScreen
 
 from ..actions import Scope, bindings, legend
 from ..presenters.rows import Row
 from ..widgets.row_list import RowList
 
+if TYPE_CHECKING:
+    from ..app import SevenfoldApp
 
-class Sheet(ModalScreen[str | None]):
+
+class Sheet(ModalScreen[str | None], inherit_bindings=False):
     """Closes with the key of the row that was picked, if any."""
 
     BINDINGS = bindings(Scope.SHEET)
+    AUTO_FOCUS = "RowList"
 
-    def __init__(
-        self,
-        title: str,
-        rows: Sequence[Row],
-        keys: str = "",
-        selected: str = "",
-    ) -> None:
+    def __init__(self, title: str, rows: Sequence[Row], keys: str = "", selected: str = "") -> None:
         super().__init__()
         self._list = RowList()
-        keys = keys or legend(move="scroll", close="close")
-        self._list.border_title, self._list.border_subtitle = Text(title), Text(keys)
+        self._list.entitle(title, keys or legend(move="scroll", close="close"))
         self._rows, self._selected = rows, selected
 
     def compose(self) -> ComposeResult:
@@ -40,9 +38,6 @@ class Sheet(ModalScreen[str | None]):
 
     def action_pick(self) -> None:
         self.dismiss(self._list.selected)
-
-    def action_help(self) -> None:
-        self.dismiss(None)
 
     def on_row_list_activated(self) -> None:
         self.action_pick()
@@ -64,12 +59,22 @@ class LiveSheet(Sheet):
 
 
 class Confirmation(Sheet):
-    """Closes with a true value only for `y`."""
+    """Closes with a true value only for a yes."""
 
     BINDINGS = bindings(Scope.QUESTION)
 
-    def __init__(self, title: str, rows: Sequence[Row]) -> None:
-        super().__init__(title, rows, legend(yes="yes", no="no"))
+    def __init__(self, title: str, rows: Sequence[Row], keys: str = "") -> None:
+        super().__init__(title, rows, keys or legend(yes="yes", no="no", move="scroll"))
+        self.ready_at: float | None = None
+        """When it was drawn, on the clock that stamps key presses."""
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._drawn)
 
     def action_yes(self) -> None:
-        self.dismiss("yes")
+        """A person may have given it the key that asked the question."""
+        if not cast("SevenfoldApp", self.app).last_key.is_held:
+            self.dismiss("yes")
+
+    def _drawn(self) -> None:
+        self.ready_at = Message().time

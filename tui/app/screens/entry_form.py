@@ -1,23 +1,20 @@
 """Editing the draft of a merged entry, or the name and description of a new one."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Vertical
+from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, TextArea
 
 from ...model.errors import UsageError
 from ...model.masking.veil import Veil
 from ...model.snapshot import NewEntry
+from ..actions import Scope, bindings, legend
 
 
-class EntryForm(ModalScreen[NewEntry | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+s", "keep", "Keep", priority=True),
-        Binding("escape", "dismiss", "Cancel", priority=True),
-    ]
+class EntryForm(ModalScreen[NewEntry | None], inherit_bindings=False):
+    BINDINGS = bindings(Scope.FORM, priority=True)
+    AUTO_FOCUS = "Input"
 
     def __init__(
         self, entry: NewEntry, title: str = "Merged entry", has_content: bool = True
@@ -33,8 +30,9 @@ class EntryForm(ModalScreen[NewEntry | None]):
     def compose(self) -> ComposeResult:
         with Vertical() as form:
             form.border_title = self._heading
-            keep = "ctrl+s keep the draft" if self._has_content else "enter keep"
-            form.border_subtitle = f"tab next field · {keep} · esc cancel"
+            keep = "keep the draft" if self._has_content else "keep"
+            keys = legend(next_field="next field", keep=keep, cancel="cancel")
+            form.border_subtitle = Content(keys)
             yield Label("Title" if self._has_content else "Name")
             yield self._title
             about = "Summary" if self._has_content else "When to open it"

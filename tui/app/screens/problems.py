@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.text import Text
-
 from ...curate.conversion import conversion
+from ..actions import legend
 from ..flows.remedy import offer
 from ..presenters.problems import problem_rows
 from .dialogs import LiveSheet
@@ -24,8 +23,8 @@ class ProblemsSheet(LiveSheet):
 
     def redraw(self) -> None:
         super().redraw()
-        keys = "enter convert · " if self._list.selected else ""
-        self._list.border_subtitle = Text(f"{keys}↑↓ scroll · esc close")
+        convert = "convert" * bool(self._list.selected)
+        self._list.entitle("Problems", legend(pick=convert, move="scroll", close="close"))
 
     def action_pick(self) -> None:
         if not (key := self._list.selected):

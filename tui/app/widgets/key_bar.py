@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from textual import events
 from textual.strip import Strip
 
+from ..actions import Scope, action
 from ..presenters.hints import Hint
+from ..presenters.rows import Tone
 from .toned import Toned
 
 
 class KeyBar(Toned):
+    """One without an id is a screen's footer, and keeps help and the palette at its right."""
+
     hints: Sequence[Hint] = ()
 
     def show(self, hints: Sequence[Hint]) -> None:
@@ -18,20 +22,33 @@ class KeyBar(Toned):
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        return self.paint(
-            (span for hint in self._fitting() for span in hint.spans), self.size.width
-        )
+        spans, end = [], 0
+        for x, hint in self._placed():
+            spans += [(" " * (x - end), Tone.PLAIN), *hint.spans]
+            end = x + hint.width
+        return self.paint(spans, self.size.width)
 
     def on_click(self, event: events.Click) -> None:
-        x = event.x
-        for hint in self._fitting():
-            if (x := x - hint.width) < 0:
+        """As a key, so that a click passes the same guards."""
+        for x, hint in self._placed():
+            if x <= event.x < x + hint.width:
                 self.app.simulate_key(hint.action.keys.split(",")[0])
-                return
 
-    def _fitting(self) -> list[Hint]:
-        """Where room is short, hints go from the end, all but the last, which is for help."""
-        hints = list(self.hints)
-        while len(hints) > 1 and sum(hint.width for hint in hints) > self.size.width:
-            del hints[-2]
-        return hints
+    def _placed(self) -> list[tuple[int, Hint]]:
+        """Each hint that fits, and its column. Where room is short, the last ones go."""
+        own = [h for h in self.hints if h.action.scope is not Scope.ANYWHERE and h.action.keys]
+        scope = own[0].action.scope if own else Scope.MAIN
+        names = ("help", "palette") if self.id is None else ()
+        pinned = [Hint(each) for name in names if (each := action(scope, name)).keys]
+        room = self.size.width - sum(hint.width for hint in pinned)
+        placed, x = [], 0
+        for hint in own:
+            if x + hint.width - 1 > room:  # Its closing space may go.
+                break
+            placed.append((x, hint))
+            x += hint.width
+        x = max(x, room)
+        for hint in pinned:
+            placed.append((x, hint))
+            x += hint.width
+        return placed

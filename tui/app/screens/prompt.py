@@ -1,0 +1,39 @@
+"""Asking for one line of text."""
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+from ...model.visible import one_line
+from ..actions import Scope, bindings, legend
+from ..presenters.rows import Row, Tone
+from ..widgets.lines import Lines
+
+
+class Prompt(ModalScreen[str | None], inherit_bindings=False):
+    BINDINGS = bindings(Scope.PROMPT)
+    AUTO_FOCUS = "Input"
+
+    def __init__(
+        self, title: str, text: str, about: str = "", doing: str = "keep", most: int = 0
+    ) -> None:
+        """`doing` says what submitting does, and `most` is the longest answer, if there is one."""
+        super().__init__()
+        self._heading, self._about, self._doing = title, about, doing
+        self._box = Input(one_line(text), compact=True, max_length=most, select_on_focus=False)
+
+    def compose(self) -> ComposeResult:
+        with Vertical() as frame:
+            frame.border_title = Content(one_line(self._heading))
+            frame.border_subtitle = Content(legend(submit=self._doing, cancel="cancel"))
+            if self._about:
+                about = Lines()
+                about.rows = (Row(self._about, Tone.QUIET, wrap=False),)
+                yield about
+            yield self._box
+
+    def on_input_submitted(self) -> None:
+        if self.is_active:
+            self.dismiss(self._box.value.strip())
