@@ -1,4 +1,4 @@
-"""How often a short note in an older encoding is read rightly. docs/files.md has the figures.
+"""How often a short note in an older encoding is read rightly. docs/figures.md has the figures.
 
 The notes are made of the translated messages in /usr/share/locale. chardet and charset-normalizer
 are measured too, if they are installed.

@@ -1,4 +1,4 @@
-"""Scores the four proposers on a part of the corpus. Prints the figures of docs/models.md."""
+"""Scores the four proposers on a part of the corpus. Prints the figures of docs/figures.md."""
 
 import argparse
 
