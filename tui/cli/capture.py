@@ -1,4 +1,4 @@
-"""Send a passage of the conversation to the P6 queue, so that it can outlive a molt."""
+"""Save a passage of the conversation, by queueing it as a note."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -1,4 +1,4 @@
-"""Give a note the belonging test, against this memory."""
+"""Suggest where a note belongs in this memory (the P6 test)."""
 
 import sys
 from argparse import ArgumentParser, Namespace

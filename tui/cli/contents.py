@@ -1,4 +1,4 @@
-"""List what a layer holds: files, entries, turns, agents or sources."""
+"""List a layer's files, entries, turns, agents or sources."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence

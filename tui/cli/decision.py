@@ -1,4 +1,4 @@
-"""Look up what became of proposals, with the person's comments."""
+"""Look up what became of an agent's proposals."""
 
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
@@ -54,7 +54,7 @@ def run(options: Namespace) -> int:
     for asked, each in found:
         _print(workspace, asked, each, listed_as.get(each.number, asked))
     if not found:
-        emit("Nothing has been proposed.")
+        emit("Nothing has been proposed. An agent does that with `sevenfold propose`.")
     return 0
 
 

@@ -1,4 +1,4 @@
-"""Accept what an alert tells of. It stays in the history, and can still be restored."""
+"""Close alerts. What they tell of can still be restored."""
 
 from argparse import ArgumentParser, Namespace
 

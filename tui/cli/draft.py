@@ -1,4 +1,4 @@
-"""Ask your own model to condense, merge, find merge groups, or give a second P6 opinion."""
+"""Ask a model of your own to shorten, merge or classify."""
 
 import contextlib
 import re

@@ -1,4 +1,4 @@
-"""Start a D-ND memory in memory/, and on request set an agent up to keep it."""
+"""Start a memory in memory/, and teach an agent to keep it small."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable

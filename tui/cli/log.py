@@ -1,4 +1,4 @@
-"""List the history, newest first, with the edits made while Sevenfold was closed."""
+"""List every change, yours or an agent's, newest first."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -27,7 +27,10 @@ def run(options: Namespace) -> int:
     state = workspace.states(options.agent)[0]
     found = list(_matching(state, phrase))
     if not found:
-        raise UsageError(f"No block or entry of {state.agent.name} has that phrase.")
+        raise UsageError(
+            f"No block or entry of {state.agent.name} has that phrase.",
+            "`sevenfold search` finds single words, and `sevenfold log --diff` shows removed text.",
+        )
     if len(found) > _MOST:
         warn(f"{counted(len(found), 'block')} have that phrase. These are the first {_MOST}.")
     traced = [(block, workspace.timeline.origins(block, entry)) for block, entry in found[:_MOST]]

@@ -49,7 +49,7 @@ def run(options: Namespace) -> int:
     if blocks:
         emit(f"{'Unpinned' if options.remove else 'Pinned'} {counted(len(blocks), 'block')}.")
     elif not pinned:
-        emit("Nothing is pinned.")
+        emit("Nothing is pinned. `sevenfold pin FILE:LINE` keeps a block out of the queues.")
     return 0
 
 

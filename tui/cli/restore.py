@@ -1,4 +1,4 @@
-"""Bring back what an operation removed, and keep what has been added."""
+"""Bring back what a change removed, and keep what was added."""
 
 import os
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,4 @@
-"""Store a block upward: in the identity, the codex, the vault or a new skill."""
+"""Move a block to the identity, the codex, the vault or a new skill."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Ask a running agent to reload or consolidate, or mail it a block."""
+"""Ask a running LingTai agent to reload or merge, or mail it a block."""
 
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 

@@ -1,4 +1,4 @@
-"""Revert an operation, ours or an agent's, and keep the edits made since."""
+"""Revert a change, yours or an agent's, and keep later edits."""
 
 from argparse import ArgumentParser, Namespace
 
