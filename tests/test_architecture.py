@@ -19,13 +19,15 @@ SOURCES = {
     path.relative_to(ROOT / "tui").as_posix(): path.read_text("utf-8")
     for path in (ROOT / "tui").rglob("*.py")
 }
-CORE = {"model", "places", "settings", "tokens", "runtimes", "curate", "store", "watch", "survey"}
+CORE = {"model", "cache", "places", "settings", "tokens", "runtimes", "curate", "store", "watch", "survey"}
 MAY_IMPORT = {
     "model": set(),
-    "places": {"model"},
+    "cache": set(),
+    "recall": {"model", "cache"},
+    "places": {"model", "cache"},
     "keys": {"model"},
     "settings": {"model", "keys", "places", "runtimes"},
-    "tokens": {"model"},
+    "tokens": {"model", "cache"},
     "runtimes": {"model", "places"},
     "language": {"model"},
     "curate": {"model", "language", "runtimes"},
@@ -43,9 +45,9 @@ MAY_IMPORT = {
     "fitter": {"model", "places", "settings", "runtimes", "store", "curate", "workspace"},
     "herald": CORE - {"watch", "survey"} | {"sites"},
     "demo": {"model", "places", "settings", "runtimes"},
-    "app": {"model", "keys", "curate", "workspace", "timeline", "courier", "drafter"},
+    "app": {"model", "keys", "curate", "workspace", "timeline", "courier", "drafter", "demo"},
     "cli": {"model", "language", "curate", "places", "workspace", "timeline", "app", "demo"}
-    | {"keys", "courier", "drafter", "fitter", "herald"}
+    | {"keys", "courier", "drafter", "fitter", "herald", "recall"}
     | {"settings", "tokens"},  # `loss` counts tokens with no memory, and so with no workspace.
     "__main__": {"cli"},
     "__init__": {"moved"},
@@ -56,8 +58,8 @@ WRITES = re.compile(
     r"|\bos\.(replace|remove|link|utime)\(|\bos\.open\((?![^)]*O_RDONLY)"
     r"|\bshutil\.|\bopen\([^)]*[\"'][wax]b?[\"']"
 )
-#: Besides the store: the vocabulary cache, the editor's copy, the demo's agents, and /dev/null.
-MAY_WRITE = ("store/", "tokens/vocabulary.py", "app/flows/editor.py", "demo/", "cli/main.py")
+#: Besides the store: the caches, the editor's copy, the demo's agents, and /dev/null.
+MAY_WRITE = ("cache.py", "store/", "tokens/vocabulary.py", "app/flows/editor.py", "demo/", "cli/main.py")
 RUNTIME_NAMES = re.compile(
     r"(?:MEMORY|CLAUDE|AGENTS|KNOWLEDGE|SKILL|SOUL|USER|DREAMS|pad)\.md|codex\.json|\.lingtai\""
 )

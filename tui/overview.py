@@ -1,33 +1,43 @@
 """The half of a workspace that looks: the agents, their history and their queues."""
 
+from __future__ import annotations
+
 import contextlib
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from .curate.curator import Curator
-from .curate.sharing.panel import Panel
+from . import cache
 from .curate.state import MemoryState
 from .history.archive import Archive, Opened
 from .language import sentence_model
+from .model import present
 from .model.errors import NoMemoryError, RefusedError, UsageError
-from .model.history.decisions import Decisions
-from .model.history.growth import Growth
-from .model.history.operation import Operation
-from .model.history.submission import Submission
 from .model.meters import Tokenizer
 from .model.problem import Problem
+from .model.progress import listening
 from .places import Places
 from .settings import load_settings
 from .store.header import database_path, header_flaw
 from .store.opened import remember
-from .store.tables.drafts import drafted_merges, merges_revision
 from .store.writing.pending import is_pending
 from .survey import Survey
-from .timeline import Timeline
 from .tokens.counter import CounterSource
-from .watch.watcher import Listener, Watcher
+
+# The meters need none of these, so each is imported where it is first used.
+if TYPE_CHECKING:
+    from .curate.curator import Curator
+    from .curate.sharing.panel import Panel
+    from .model.history.decisions import Decisions
+    from .model.history.growth import Growth
+    from .model.history.operation import Operation
+    from .model.history.submission import Submission
+    from .timeline import Timeline
+    from .tokens.hurried import Hurried
+    from .watch.watcher import Listener, Watcher
 
 _ELSEWHERE = "`sevenfold status --all` lists the agents of other folders, which -C opens."
 
@@ -44,6 +54,7 @@ class Overview:
         read_only: bool = False,
         deleted_too: bool = False,
         everywhere: bool = False,
+        longest_log: int | None = None,
     ) -> None:
         """With `everywhere`, it also covers the runtimes' own folders and those opened before."""
         self.places = places
@@ -55,17 +66,20 @@ class Overview:
             tokenizer or settings.tokenizer,
             places.vocabularies,
             may_download=not places.offline,
+            kept=places.cache,
+            subject="" if everywhere else str(places.start),
         )
-        self._survey = Survey(places, budget, everywhere)
+        self._hurried: Hurried | None = None
+        self._survey = Survey(places, budget, everywhere, longest_log)
         self._counted: dict[str, Curator] = {}
         self._panel: tuple[Panel, object] | None = None
         self._archive = Archive(places, settings.history, self._survey, read_only)
-        self.timeline = Timeline(self._archive, self._survey)
         self._has_sought_deleted = False
         self._watcher: Watcher | None = None
         self._lock = self._archive.lock
         # A session ends any change that a crash left, and an older history yields its places.
         if everywhere or is_pending(places.state):
+            present.unrepeatable()
             with contextlib.suppress(RefusedError), self._archive.session():
                 pass
         self.refresh()
@@ -86,6 +100,12 @@ class Overview:
             )
         if any(memory.is_local for memory in self._survey.sites.here.memories):
             remember(places.state, places.start)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        from .timeline import Timeline
+
+        return Timeline(self._archive, self._survey)
 
     @property
     def tokenizer(self) -> Tokenizer:
@@ -117,6 +137,24 @@ class Overview:
             )
         return found
 
+    def at_a_glance(self, state: MemoryState) -> MemoryState:
+        """The state itself if its figures are at hand, and else a copy with rough ones."""
+        from .tokens.hurried import Hurried
+
+        self._counters.spare_other_threads()
+        hurried = self._hurried = self._hurried or Hurried(self._counters.current())
+        guesses, rough = hurried.guesses, replace(state, tokenizer=hurried)
+        return rough if rough.context and hurried.guesses > guesses else state
+
+    def keep_counts(self) -> None:
+        """Save the token counts for the next run."""
+        self._counters.keep()
+
+    def forget_cache(self) -> None:
+        """Remove the counts and answers that were kept, of every project, and keep no more."""
+        self._counters.stop_keeping()
+        cache.clear(self.places.cache)
+
     def keys(self, name: str | None = None) -> list[str]:
         return [state.agent.key for state in self.states(name)]
 
@@ -127,9 +165,13 @@ class Overview:
 
     def watch(self, listener: Listener) -> None:
         """Tell `listener`, from other threads, what to pass to `refresh`."""
+        from .watch.inotify import best_source
+        from .watch.watcher import Watcher
+
+        self._counters.spare_other_threads()
         with self._lock:
-            self._watcher = Watcher(listener)
-            self._watcher.follow(self._survey.watched_folders())
+            self._watcher = Watcher(listener, best_source())
+            self._watcher.follow(*self._survey.folders())
             self._watcher.start()
             self._archive.is_watching = True
 
@@ -141,7 +183,19 @@ class Overview:
     def refresh(self, suspects: Collection[Path] | None = None) -> None:
         with self._lock:
             if self._survey.refresh(self.tokenizer, suspects) and self._watcher:
-                self._watcher.follow(self._survey.watched_folders())
+                self._watcher.follow(*self._survey.folders())
+
+    def refresh_agent(self, agent: str) -> None:
+        """Look at all of one agent's files, and at nothing else."""
+        with self._lock:
+            if agent in self._survey.states:
+                self._survey.catch_up(agent)
+
+    def study(self, agent: str) -> bool:
+        """Read in full the logs that `longest_log` left in part. False if some still are."""
+        studied = self._survey.study(agent)
+        with self._lock, listening(None):
+            return not self._survey.reread(agent, studied.next(None)).reading.unread_bytes
 
     def include_deleted(self, *, ever: bool = True) -> None:
         """Also open the agents whose files only the history has. Unless `ever`, those with news."""
@@ -154,11 +208,14 @@ class Overview:
     def check_writable(self) -> None:
         self._archive.check_writable()
 
-    def record(self) -> None:
-        """Enter in the history whatever changed on disk since the last record."""
+    def record(self, meanwhile: Callable[[], None] | None = None) -> None:
+        """Enter in the history whatever changed on disk since the last record.
+
+        If there was anything, `meanwhile` can read it there, before the wait for the disk.
+        """
         if not self._has_sought_deleted:
             self.include_deleted(ever=False)
-        self._archive.record()
+        self._archive.record(meanwhile)
 
     def log(self, name: str | None = None, most: int | None = None) -> list[Operation]:
         self.record()
@@ -166,11 +223,15 @@ class Overview:
 
     def history_revision(self) -> object:
         """Differs whenever any Sevenfold has recorded, decided or drafted something."""
+        from .store.tables.drafts import merges_revision
+
         with self._lock:
             recorded = self._archive.open().store.database.revision()
         return recorded, merges_revision(self.places.state)
 
     def curator(self, agent: str) -> Curator:
+        from .curate.curator import Curator
+
         self.record()
         with self._archive.session() as opened:
             state = self._survey.states[agent]
@@ -183,7 +244,8 @@ class Overview:
         self.record()
         found = []
         with self._archive.session() as opened:
-            for state in self.states(name):
+            submitters = opened.store.submissions.agents()
+            for state in (each for each in self.states(name) if each.agent.key in submitters):
                 opened.inbox.in_queue(state)
                 found += opened.store.submissions.of(state.agent.key)
         return sorted(found, key=lambda each: -each.number)
@@ -194,6 +256,8 @@ class Overview:
 
     def growth(self, state: MemoryState) -> Growth:
         """As far as it has been recorded, and then the present. Never waits for the lock."""
+        from .model.history.growth import Growth
+
         opened = self._archive.opened
         past = opened.recorder.sampler.past(state) if opened else []
         return Growth.until(past, state.meters, time.time())
@@ -210,10 +274,13 @@ class Overview:
 
     def close(self) -> None:
         self.stop_watching()
+        self.keep_counts()
         self._archive.close()
 
     def _seated(self, opened: Opened) -> Panel:
         """One panel serves all the agents that share files, until something changes."""
+        from .curate.sharing.panel import Panel
+
         states = {key: state for key, state in self._survey.states.items() if state.company.files}
         if self._panel is None or self._panel[1] != (states, self.history_revision()):
             seats = {key: (state, self._decisions(opened, state)) for key, state in states.items()}
@@ -221,6 +288,8 @@ class Overview:
         return self._panel[0]
 
     def _decisions(self, opened: Opened, state: MemoryState) -> Decisions:
+        from .store.tables.drafts import drafted_merges
+
         agent, lookout = state.agent.key, opened.recorder.lookout
         return replace(
             opened.store.ledger.decisions(agent, state.snapshot.notes, state.memory.pads[0]),

@@ -1,11 +1,19 @@
 """Where to look and where to keep state, worked out once from the environment."""
 
 import os
+import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
+from . import cache
 from .model.errors import UsageError
+from .model.quick import dataclass
+
+_ON_LINUX = {
+    "user_state_path": ("XDG_STATE_HOME", "~/.local/state"),
+    "user_config_path": ("XDG_CONFIG_HOME", "~/.config"),
+    "user_cache_path": ("XDG_CACHE_HOME", "~/.cache"),
+}
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,10 @@ class Places:
         return self.variable("SEVENFOLD_HOME") or self._platform_folder("user_config_path")
 
     @property
+    def cache(self) -> str:
+        return cache.folder(self.environ)
+
+    @property
     def vocabularies(self) -> Path:
         if chosen := self.variable("TIKTOKEN_CACHE_DIR"):
             return chosen
@@ -68,6 +80,9 @@ class Places:
 
     @staticmethod
     def _platform_folder(kind: str) -> Path:
+        variable, usual = _ON_LINUX[kind]
+        if sys.platform == "linux" and variable not in os.environ:
+            return Path(os.path.expanduser(usual), "sevenfold")  # Spares most people the import.
         from platformdirs import PlatformDirs
 
         folder: Path = getattr(PlatformDirs("sevenfold", appauthor=False), kind)

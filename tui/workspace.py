@@ -1,30 +1,29 @@
 """The one door through which the app and the command line reach the core."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from .curate.classifying.p6 import Classifier
-from .curate.editing import Passage, edited, passage_of
-from .curate.proposal import Proposal, Queue, work_out
-from .curate.remedy import Remedy
-from .curate.rewriting.rewrites import RewriteIdea
-from .curate.rewriting.submitted import SubmittedIdea
-from .curate.sequence import in_sequence
-from .curate.sharing.turns import as_reviewer
-from .curate.sharing.twins import Twins, all_subjects, subjects_with_twins, twins_in
-from .curate.state import MemoryState
-from .history.archive import Opened
-from .model.blocks import Block
 from .model.errors import ElsewhereError, RefusedError, StaleError
-from .model.history.decisions import PINS, pin_of
-from .model.history.operation import Operation, Via
-from .model.history.rewrite import Rewrite
-from .model.history.submission import checked_words
-from .model.passages import passage
 from .overview import Overview
-from .timeline import Happening
+
+# Most workspaces are only looked at, so what a decision needs is imported when one is made.
+if TYPE_CHECKING:
+    from .curate.editing import Passage
+    from .curate.proposal import Proposal, Queue
+    from .curate.remedy import Remedy
+    from .curate.rewriting.submitted import SubmittedIdea
+    from .curate.sharing.twins import Twins
+    from .curate.state import MemoryState
+    from .history.archive import Opened
+    from .model.blocks import Block
+    from .model.history.operation import Operation, Via
+    from .model.history.rewrite import Rewrite
+    from .timeline import Happening
 
 
 class Workspace(Overview):
@@ -54,12 +53,17 @@ class Workspace(Overview):
 
     def comment(self, idea: SubmittedIdea, text: str) -> None:
         """For the agent to read, whatever is decided. An empty one removes it."""
+        from .model.history.submission import checked_words
+
         with self._archive.writing(idea.submission.agent) as (opened, state):
             number = opened.inbox.current(idea, state).number
             opened.store.submissions.set_comment(number, checked_words(text, "comment"))
 
     def capture(self, agent: str, text: str) -> Block:
         """Put a passage of the conversation in the P6 queue. It changes no memory file."""
+        from .curate.classifying.p6 import Classifier
+        from .model.passages import passage
+
         with self._archive.writing(agent) as (opened, state):
             block = passage(text, state.memory.pads[0])
             opened.store.ledger.add_passage(agent, block)
@@ -75,6 +79,9 @@ class Workspace(Overview):
 
         They are of one agent, or of agents that share a file.
         """
+        from .curate.proposal import work_out
+        from .curate.sequence import in_sequence
+
         with ExitStack() as held:
             for agent in dict.fromkeys(proposal.state.agent.key for proposal in proposals):
                 opened, _ = held.enter_context(self._archive.writing(agent))
@@ -92,6 +99,8 @@ class Workspace(Overview):
             return opened.applier.approve(steps)
 
     def approve_lossless(self, agent: str, queue: Queue) -> Operation | None:
+        from .curate.rewriting.submitted import SubmittedIdea
+
         with self._archive.writing(agent) as (opened, _):
             curator = self.curator(agent)
             if steps := curator.lossless(queue):
@@ -111,6 +120,9 @@ class Workspace(Overview):
 
     def reject(self, proposal: Proposal, comment: str | None = None) -> None:
         """It changes no memory file, so an agent's rewrite stays as the agent wrote it."""
+        from .curate.rewriting.submitted import SubmittedIdea
+        from .curate.sharing.twins import subjects_with_twins
+
         agent, idea = proposal.state.agent.key, proposal.idea
         with self._archive.writing(agent) as (opened, state):
             if isinstance(idea, SubmittedIdea):
@@ -123,6 +135,9 @@ class Workspace(Overview):
                 opened.store.ledger.reject(alert.agent, idea.queue, [alert.subject])
 
     def take_back_rejection(self, proposal: Proposal) -> None:
+        from .curate.rewriting.submitted import SubmittedIdea
+        from .curate.sharing.twins import subjects_with_twins
+
         with self._archive.writing(proposal.state.agent.key) as (opened, state):
             if isinstance(idea := proposal.idea, SubmittedIdea):
                 opened.store.submissions.reopen(state.agent.key, idea.queue, idea.submission.number)
@@ -132,6 +147,8 @@ class Workspace(Overview):
 
     def pin(self, agent: str, blocks: Sequence[Block], *, pinned: bool = True) -> None:
         """A pinned block is never proposed. It changes no memory file."""
+        from .model.history.decisions import PINS, pin_of
+
         with self._archive.writing(agent) as (opened, state):
             twins = _twins(opened, state)
             blocks = [*blocks, *(twin for block in blocks for twin in twins.get(block.id, ()))]
@@ -141,6 +158,9 @@ class Workspace(Overview):
                 opened.store.ledger.take_back(agent, map(pin_of, blocks))
 
     def clear_rejections(self, agent: str, queue: Queue) -> None:
+        from .curate.sharing.turns import as_reviewer
+        from .curate.sharing.twins import all_subjects
+
         with self._archive.writing(agent) as (opened, state):
             ledger = opened.store.ledger
             ledger.clear_rejections(agent, queue)
@@ -151,10 +171,14 @@ class Workspace(Overview):
 
     def passage(self, agent: str, path: Path, block: Block | None) -> Passage:
         """Some text for the person's editor. Raises now if saving it would be refused."""
+        from .curate.editing import passage_of
+
         self._archive.check_writable()
         return passage_of(self._survey.states[agent], path, block)
 
     def save_edit(self, agent: str, passage: Passage, text: bytes) -> Operation | None:
+        from .curate.editing import edited
+
         with self._archive.writing(agent) as (opened, state):
             change = edited(state, passage, text)
             if not change.edits:
@@ -186,8 +210,12 @@ class Workspace(Overview):
 
 
 def _twins(opened: Opened, state: MemoryState) -> Twins:
+    from .curate.sharing.twins import twins_in
+
     return twins_in(state.snapshot, opened.store.sightings.other_names)
 
 
 def _rewrites_of(proposal: Proposal) -> tuple[Rewrite, ...]:
+    from .curate.rewriting.rewrites import RewriteIdea
+
     return proposal.idea.rewrites if isinstance(proposal.idea, RewriteIdea) else ()

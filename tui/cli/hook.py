@@ -1,4 +1,4 @@
-"""Install or remove the hook that tells Claude Code of approved edits and broken budgets."""
+"""Set up the hook that tells Claude Code what you decided."""
 
 import contextlib
 import signal

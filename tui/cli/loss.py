@@ -35,7 +35,7 @@ def run(options: Namespace) -> int:
     places = Places.at(options.folder)
     texts = [_read(options.folder / path) for path in (options.before, options.after)]
     wanted = options.tokenizer or load_settings(places).tokenizer
-    counters = CounterSource(wanted, places.vocabularies, may_download=not places.offline)
+    counters = CounterSource(wanted, places.vocabularies, not places.offline, places.cache)
     traces = trace(*texts)
     tokenizer = counters.current()
     before, after = map(tokenizer.count, texts)

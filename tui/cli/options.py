@@ -30,13 +30,17 @@ def add_all(parser: ArgumentParser) -> None:
         "--all",
         dest="everywhere",
         action="store_true",
-        help="every agent in the runtimes' own folders and in places opened before",
+        help="every agent on this machine that Sevenfold knows of",
     )
 
 
 def add_layer(parser: ArgumentParser, *, required: bool = True) -> None:
     parser.add_argument(
-        "--layer", metavar="N", type=_level, required=required, help="0 to 6, or a name"
+        "--layer",
+        metavar="N",
+        type=_level,
+        required=required,
+        help="0 to 6, or conversation, pad, identity, codex, library, network, world",
     )
 
 
@@ -58,7 +62,7 @@ def positive(text: str) -> int:
 def open_workspace(options: Namespace, *, deleted_too: bool = False) -> "Workspace":
     from ..workspace import Workspace  # The hook has no use for it, and runs before each prompt.
 
-    return Workspace(
+    workspace = Workspace(
         Places.at(options.folder),
         tokenizer=options.tokenizer,
         budget=getattr(options, "budget", None),
@@ -66,6 +70,13 @@ def open_workspace(options: Namespace, *, deleted_too: bool = False) -> "Workspa
         deleted_too=deleted_too,
         everywhere=getattr(options, "everywhere", False),
     )
+    vars(options).setdefault("workspaces", []).append(workspace)
+    return workspace
+
+
+def close_workspaces(options: Namespace) -> None:
+    for workspace in getattr(options, "workspaces", ()):
+        workspace.close()
 
 
 def _level(text: str) -> Level:

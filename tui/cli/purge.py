@@ -26,7 +26,8 @@ def run(options: Namespace) -> int:
     if (options.text is not None) == options.secrets:
         raise UsageError("Give the text to remove, or --secrets.")
     text = sys.stdin.read() if options.text == "-" else options.text
-    timeline = open_history(options).timeline
+    workspace = open_history(options)
+    timeline = workspace.timeline
     found = [
         traces for traces in timeline.traces(None if options.secrets else [text]) if traces.copies
     ]
@@ -39,6 +40,7 @@ def run(options: Namespace) -> int:
         if is_asked and not agrees(f"Remove {_extent(found)} for good?"):
             raise RefusedError("Nothing was removed.")
         timeline.purge(found)
+        workspace.forget_cache()
     if options.json:
         emit_json(
             {

@@ -1,4 +1,4 @@
-"""Print the memory text that a layer would send at the next load."""
+"""Print the text that a layer would send at the next load."""
 
 import sys
 from argparse import ArgumentParser, Namespace

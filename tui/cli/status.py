@@ -1,11 +1,12 @@
-"""Print the meters of every agent; with --all, one table of all on this machine."""
+"""Print what each layer costs, and any problems with files."""
+
+from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from ..curate.state import MemoryState
-from ..curate.urgency import Summary, most_urgent_first
 from ..model.errors import RefusedError
 from ..model.layers import Level
 from ..model.limits import Limit, Pressure
@@ -13,10 +14,14 @@ from ..model.meters import Meter, figure
 from ..model.paths import shown
 from ..model.times import ago
 from ..model.visible import counted, one_line
-from ..workspace import Workspace
 from .options import add_all, add_budget, add_json, open_workspace
 from .output import emit, emit_json, emit_table, tokenizer_json, warn
 from .status_json import agent_json, summary_json
+
+if TYPE_CHECKING:
+    from ..curate.state import MemoryState
+    from ..curate.urgency import Summary
+    from ..workspace import Workspace
 
 _WARNINGS = {Pressure.OK: "", Pressure.NEAR: " (near)", Pressure.OVER: " (OVER)"}
 _LIFE = {True: ", running", False: ", not running", None: ""}
@@ -60,6 +65,8 @@ def run(options: Namespace) -> int:
 
 
 def _summaries(workspace: Workspace, name: str | None) -> list[Summary]:
+    from ..curate.urgency import Summary, most_urgent_first
+
     states, waiting = workspace.states(name), {}
     alerts: Counter[str] = Counter()
     try:

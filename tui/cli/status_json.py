@@ -1,15 +1,18 @@
 """An agent's meters as JSON."""
 
-import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..curate.state import MemoryState
-from ..curate.urgency import Summary
 from ..model.context import Context
 from ..model.cut import Cut
 from ..model.limits import Limit
 from ..model.meters import Meter, memory_tokens, paid_tokens
+from ..model.present import periods_since
 from ..model.times import DAY, iso
+
+if TYPE_CHECKING:
+    from ..curate.urgency import Summary
 
 
 def agent_json(state: MemoryState) -> dict[str, object]:
@@ -23,7 +26,7 @@ def agent_json(state: MemoryState) -> dict[str, object]:
         "project": str(state.agent.project),
         "running": snapshot.alive,
         "last_written": iso(written),
-        "age_days": written and max(int((time.time() - written) // DAY), 0),
+        "age_days": written and max(periods_since(written, DAY), 0),
         "memory_tokens": memory_tokens(state.meters),
         "paid_tokens": paid_tokens(state.meters),
         "calls_per_day": state.calls_per_day and round(state.calls_per_day, 1),
@@ -34,7 +37,7 @@ def agent_json(state: MemoryState) -> dict[str, object]:
     }
 
 
-def summary_json(summary: Summary) -> dict[str, object]:
+def summary_json(summary: "Summary") -> dict[str, object]:
     since, grown = summary.growth.memory.recent
     return agent_json(summary.state) | {
         "urgency": summary.worst.urgency.name.lower(),

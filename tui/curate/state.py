@@ -1,7 +1,7 @@
 """One agent's memory at one moment, with the means to try a change on it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from ..model.layers import LOADED_WHOLE, Level
 from ..model.limits import Budgets
 from ..model.meters import Meter, Tokenizer, figure, measure, memory_tokens, paid_tokens, rounded
 from ..model.paths import real_path
+from ..model.quick import dataclass
 from ..model.snapshot import Agent, Entry, Snapshot
 from ..model.times import ago
 from ..model.visible import counted

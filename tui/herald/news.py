@@ -107,7 +107,9 @@ class Audience:
     @cached_property
     def _counter(self) -> Counter:
         wanted = self._tokenizer or load_settings(self._places).tokenizer
-        return CounterSource(wanted, self._places.vocabularies, may_download=False).current()
+        places = self._places
+        source = CounterSource(wanted, places.vocabularies, False, places.cache, str(places.start))
+        return source.current()
 
     def _read(self, memory: Memory, budgets: Budgets) -> MemoryState:
         disk = Disk()

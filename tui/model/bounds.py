@@ -1,10 +1,11 @@
 """What is an agent's own memory, as opposed to what its text or its links merely lead to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from .paths import real_path
+from .quick import dataclass
 
 
 @dataclass(frozen=True, slots=True)

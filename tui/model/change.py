@@ -1,7 +1,9 @@
 """Edits to files, each against the content it was computed from. All apply or none."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+
+from .quick import dataclass
 
 
 @dataclass(frozen=True, slots=True)

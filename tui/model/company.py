@@ -1,12 +1,13 @@
 """The files that several open agents load, and which of them speaks for each."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 
 from .cut import Cut
 from .layers import Level
+from .quick import dataclass
 from .snapshot import Agent
 
 _NAMED = 3

@@ -1,11 +1,11 @@
 """One whole request against the context window, and how often one is made."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
 
 from .layers import Level
 from .meters import Meter, Tokenizer, paid_tokens, rounded
+from .quick import dataclass
 from .snapshot import Snapshot
 
 PACE_DAYS = 7

@@ -1,6 +1,6 @@
 """The part of a file that a runtime does not load."""
 
-from dataclasses import dataclass
+from .quick import dataclass
 
 
 @dataclass(frozen=True, slots=True)

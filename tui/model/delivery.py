@@ -1,11 +1,12 @@
 """A letter that was sent, and what has come of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from itertools import chain
 
 from .layers import Level
+from .quick import dataclass
 from .snapshot import Layer, Snapshot
 from .telling import Errand, Letter, layers_in_words
 

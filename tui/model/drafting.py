@@ -3,10 +3,10 @@
 import math
 import re
 import shlex
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from .errors import UsageError
+from .quick import dataclass
 from .snapshot import NewEntry
 
 EXAMPLE = (

@@ -1,10 +1,10 @@
 """What a layer fills against: a runtime's own limit or one of our budgets."""
 
-from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from pathlib import Path
 
 from .layers import Level
+from .quick import dataclass
 
 NEAR = 0.8
 

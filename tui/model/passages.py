@@ -1,16 +1,16 @@
 """Passages of the conversation that a person sends to the P6 queue, to outlive a molt."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from .blocks import Block, Kind, digest, normalise, parse, unwrapped
 from .errors import UsageError
+from .patterns import lazy
 from .snapshot import Item, ItemKind, Layer
 from .text.lines import to_lf
 
 LONGEST_PASSAGE = 10_000
-_SPEAKER = re.compile(r"\w+: ")
+_SPEAKER = lazy(r"\w+: ")
 
 
 def spoken(item: Item) -> str:

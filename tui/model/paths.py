@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 
 from .masking.secrets import masked
+from .patterns import lazy
 
-_RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])$")
+_RESERVED_ON_WINDOWS = lazy(r"(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])$")
 LONGEST_PATH = 4096
 
 

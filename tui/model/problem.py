@@ -1,8 +1,9 @@
 """Something wrong with a file, as the runtime that reads it tells it."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+
+from .quick import dataclass
 
 
 class ProblemKind(StrEnum):

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain, islice, takewhile
 
 from .blocks import Block, Kind, normalise
+from .patterns import lazy
+from .quick import dataclass
 from .text.links import is_pointer
 
 
@@ -49,38 +50,36 @@ _EVERYDAY_TITLES = {
 }
 # A title may be numbered, decorated, or glossed: "2. Indice (P3)", "🧭 Gaps and doubts".
 _FORM = r"[\W\d_]*(?:P\d\W+|[一二三四]、\s*)?(?:{})[\W_]*?(?:(?:[(（:：/—–]| - {}).*)?"
-_TITLE = {part: re.compile(_FORM.format(titles, ""), re.I) for part, titles in _TITLES.items()}
+_TITLE = {part: lazy(_FORM.format(titles, ""), re.I) for part, titles in _TITLES.items()}
 _EVERYDAY_TITLE = {
-    part: re.compile(_FORM.format(f"{_TITLES[part]}|{titles}", "| and | e |&|[与和及]"), re.I)
+    part: lazy(_FORM.format(f"{_TITLES[part]}|{titles}", "| and | e |&|[与和及]"), re.I)
     for part, titles in _EVERYDAY_TITLES.items()
 }
-_LABEL = re.compile(r"\*\*[^*\n]+\*\*:?")
+_LABEL = lazy(r"\*\*[^*\n]+\*\*:?")
 _NAME = r"(?:D-ND|memory[- ]system(?: seed)?)"
 _WORD = r"(?:protocol(?:lo)?|协议|協議)"
-_STARTED = re.compile(
+_STARTED = lazy(
     r"memory(?: system)?(?: was| is| has been)? (?:initiali[sz]ed|seeded)|memoria inizializzat"
     r"|[记記][忆憶](?:系[统統])?已?经?初始化",
     re.IGNORECASE,
 )
-_NAMES_IT = re.compile(rf"{_WORD}|D-ND|memory-system seed", re.IGNORECASE)
-_DECLARED = re.compile(
+_NAMES_IT = lazy(rf"{_WORD}|D-ND|memory-system seed", re.IGNORECASE)
+_DECLARED = lazy(
     rf"(?:^|[.。;；]|memory)[\W\d_]*(?:P8\W*)?{_WORD}[\s*_]*[:：][\s*_`\"“]*{_NAME}"
     rf"|(?:this (?:memory|file|folder)|questa memoria|questo file) (?:follows|keeps|uses|segue|usa)"
     rf" (?:the |il )?(?:{_WORD} {_NAME}|{_NAME}(?: memory)? {_WORD})"
     rf"|[本此这]份?个?记忆(?:系统)?(?:遵循|遵守|采用|使用) ?{_NAME} ?(?:记忆)?{_WORD}",
     re.IGNORECASE,
 )
-_NAMES_ANOTHER = re.compile(
-    rf"{_WORD}[\s*_]*[:：](?![^.。;；]*(?:{_NAME}|seed|种子))", re.IGNORECASE
-)
+_NAMES_ANOTHER = lazy(rf"{_WORD}[\s*_]*[:：](?![^.。;；]*(?:{_NAME}|seed|种子))", re.IGNORECASE)
 #: A subtitle or a date may stand above the first entry.
 _FIRST_NOTES = 3
 _LONGEST_TITLE, _LONGEST_ENTRY = 120, 2000
-_OPENS_STARTED = re.compile(
+_OPENS_STARTED = lazy(
     rf"[\W\d_]{{0,24}}(?:P8\W{{1,4}})?(?:sistema di )?(?:{_STARTED.pattern})", re.IGNORECASE
 )
-_HAN = re.compile(r"[\u3400-\u9fff]")
-_ITALIAN = re.compile(r"protocollo|memoria|invarianti|indice|stato|lacune", re.IGNORECASE)
+_HAN = lazy(r"[\u3400-\u9fff]")
+_ITALIAN = lazy(r"protocollo|memoria|invarianti|indice|stato|lacune", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from pathlib import Path
 
 from .blocks import Block
 from .meters import Meter, figure, memory_tokens, signed
+from .quick import dataclass
 from .snapshot import Entry
 
 

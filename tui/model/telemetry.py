@@ -1,8 +1,10 @@
 """What a runtime records about itself, as opposed to the memory that it loads."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
+
+from .quick import dataclass
 
 
 @dataclass(frozen=True, slots=True)

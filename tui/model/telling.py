@@ -1,11 +1,11 @@
 """A message for an agent, and how memory text is quoted in one."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from .blocks import digest
 from .layers import Level
+from .quick import dataclass
 from .snapshot import Agent
 from .visible import visible
 

@@ -1,8 +1,8 @@
 """Moments as people say them."""
 
-import time
 from datetime import date, datetime
 
+from .present import is_within, periods_since
 from .visible import counted
 
 DAY = 86_400
@@ -41,6 +41,7 @@ def iso(moment: float | None) -> str | None:
 
 
 def _age(moment: float) -> tuple[int, str]:
-    seconds = time.time() - moment
-    found = ((int(seconds // length), name) for name, length, least in _UNITS if seconds >= least)
-    return next(found, (0, ""))
+    for name, length, least in _UNITS:
+        if not is_within(least, moment):
+            return periods_since(moment, length), name
+    return 0, ""

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 
 from .masking.secrets import masked
+from .patterns import lazy
 
 #: Controls, lone surrogates, and all that Unicode lets a renderer draw as nothing: bidirectional
 #: marks, zero-width characters, fillers, variation selectors and tags.
-INVISIBLE = re.compile(
+INVISIBLE = lazy(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f"
     "\u200b-\u200f\u2028-\u202e\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0f\ufeff\uffa0"
     "\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]+"
@@ -20,7 +21,7 @@ _JOINING = "[\u0620-\u07ff\u0840-\u0dff\u1000-\u109f\u1780-\u18af\ufb50-\ufdff\u
 _TAGS = {ord(letter): 0xE0000 + ord(letter) for letter in "bceglnstw"}
 _FLAGS = "|".join(name.translate(_TAGS) for name in ("gbeng", "gbsct", "gbwls"))
 #: Where ordinary writing needs one. A longer run could carry a hidden message.
-_ORDINARY = re.compile(
+_ORDINARY = lazy(
     f"(?<={_PICTURE})(?:\ufe0f?\u200d(?={_PICTURE})|[\ufe0e\ufe0f])"
     "|(?<=[0-9#*])\ufe0f(?=\u20e3)"
     f"|(?<=\U0001f3f4)(?:{_FLAGS})\U000e007f"

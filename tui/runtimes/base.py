@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 from enum import IntEnum
 from functools import cached_property
@@ -12,6 +12,7 @@ from ..model.change import Change
 from ..model.errors import RefusedError
 from ..model.history.episodes import Episode, Sight
 from ..model.paths import relative
+from ..model.quick import dataclass
 from ..model.snapshot import Agent, Entry, NewEntry, Role, Snapshot
 from ..model.text.three_way import Merged, merge_lines
 from ..places import Places

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
+from ..model.present import unrepeatable
 from .files import UnreadableError
 from .opening import open_regular
 from .reading import Reading
@@ -71,6 +72,7 @@ def _answer(
     except UnicodeError:
         return None, "it holds a name that is not UTF-8"
     except (sqlite3.Error, UnreadableError, MemoryError) as error:
+        unrepeatable()  # It may be a passing fault.
         return None, str(error) or "it is too large"
 
 

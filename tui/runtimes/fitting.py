@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from ..model.change import Edit
 from ..model.errors import RefusedError
+from ..model.quick import dataclass
 from ..model.snapshot import Agent, NewEntry
 from .draft import Draft
 

@@ -3,19 +3,21 @@
 import json
 import re
 import reprlib
-from dataclasses import dataclass
 
+from ..model.patterns import lazy
+from ..model.quick import dataclass
 from ..model.text.lines import BOM, to_lf
 from ..model.text.splice import in_style_of
 from .files import UnreadableError
+from .simple_yaml import simple_mapping
 
 _END = r"(?:\r\n?+|\n)"
-_HEADER = re.compile(rf"\A{BOM}?---[ \t]*+{_END}((?:[^\r\n]*+{_END})*?)---[ \t]*+(?:{_END}|\Z)")
+_HEADER = lazy(rf"\A{BOM}?---[ \t]*+{_END}((?:[^\r\n]*+{_END})*?)---[ \t]*+(?:{_END}|\Z)")
 _KEY = r"(?<![^\r\n])([\w-]++)[ \t]*+:"
 #: A key, with the rest of its line and the indented lines below it.
-_FIELD = re.compile(rf"{_KEY}([^\r\n]*+(?:{_END}++[ \t][^\r\n]*+)*+)")
-_KEY_VALUE = re.compile(r"^(\w[\w-]*+)[ \t]*+:[ \t]*(.+)$", re.MULTILINE)
-_PLAIN_SCALAR = re.compile(r"[^\W\d_][\w ,.;()/'—–，。、；…-]*[\w.)。…]")
+_FIELD = lazy(rf"{_KEY}([^\r\n]*+(?:{_END}++[ \t][^\r\n]*+)*+)")
+_KEY_VALUE = lazy(r"^(\w[\w-]*+)[ \t]*+:[ \t]*(.+)$", re.MULTILINE)
+_PLAIN_SCALAR = lazy(r"[^\W\d_][\w ,.;()/'—–，。、；…-]*[\w.)。…]")
 _NOT_STRINGS = {"yes", "no", "true", "false", "on", "off", "null"}
 _NOT_LABELS = {"name", "description", "node_type", "originSessionId", "modified", "legacy_id"}
 
@@ -92,6 +94,8 @@ def _yaml_values(header: str) -> dict[str, str]:
     """Each value on one line. Empty if the header is not a YAML mapping."""
     if not header:
         return {}
+    if simple := simple_mapping(header):
+        return {key: _one_line(value) for key, value in simple.items()}
     import yaml
 
     from . import bounded_yaml

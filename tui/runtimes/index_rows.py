@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.blocks import BULLET, Block, Kind
+from ..model.patterns import lazy
+from ..model.quick import dataclass
 from ..model.snapshot import Document
 from ..model.text.links import LINK, escape_target, file_targets
 from ..model.text.statements import statements
@@ -14,9 +15,9 @@ from . import pad_links
 from .draft import Draft
 from .files import File
 
-_BORDER = re.compile(r"((?<!\\)\|)")
+_BORDER = lazy(r"((?<!\\)\|)")
 _NAME = r"[*_`]{0,3}(?:\[[^\[\]]*\]\([^()]+\)|\[\[[^\[\]]+\]\]|[\w./-]+\.md)[*_`]{0,3}"
-_NAMED_LINE = re.compile(rf"({BULLET.pattern})({_NAME})(\s*[—–:：-]\s*|\s*$)(.*)")
+_NAMED_LINE = lazy(rf"({BULLET.pattern})({_NAME})(\s*[—–:：-]\s*|\s*$)(.*)")
 
 
 @dataclass(frozen=True)

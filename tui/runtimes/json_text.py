@@ -1,19 +1,19 @@
 """Adding to and removing from a JSON text, while every other character stays as it was."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
+from ..model.patterns import lazy
+from ..model.quick import dataclass
 from ..model.text.lines import usual_end
 
 #: The way from the root to a value.
 Keys = Sequence[str | int]
 
 _DECODER = json.JSONDecoder()
-_FILLER = re.compile(r"[\ufeff \t\r\n,:]*+")
+_FILLER = lazy(r"[\ufeff \t\r\n,:]*+")
 _SPACE = " \t\r\n"
-_INDENT = re.compile(r"[\r\n]([ \t]*+)\"")
+_INDENT = lazy(r"[\r\n]([ \t]*+)\"")
 
 
 @dataclass(frozen=True)

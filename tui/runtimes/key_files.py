@@ -3,29 +3,28 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.masking.known import SEEN, WITHHELD
 from ..model.masking.secrets import secrets_in
 from ..model.masking.values import is_key, is_password, looks_random
 from ..model.paths import real_path
+from ..model.patterns import lazy
+from ..model.quick import dataclass
 from .files import File
 
 _ANYONES = r"[^/]*\.(?:env|key)|\.env\.(?!example|sample|template)[^/]+|\.secrets/[^/]+"
 _KEY_FILES: list[re.Pattern[str]] = []
 _IN_HOMES: list["InHome"] = []
 # These read by pattern, since a file that no parser takes still holds its keys.
-_SETTING = re.compile(
+_SETTING = lazy(
     r'"([\w.-]{1,80}+)"\s*+[:,]\s*+(?="((?:[^"\\\n]|\\.)++))'
     r"|(?:^[ \t#-]*+(?:export )?|[{,] ?)([\w-]{1,80}+) ?[=:] ?[\"']?([^\s\"'{]++)",
     re.MULTILINE,
 )
-_SECRET_NAME = re.compile(
-    r"(?:key|token|secret|pass\w{0,6}|pwd|auth\w{0,9}|credentials?|cookie)$", re.I
-)
-_TOKEN = re.compile(r"[\w~-]{12,}", re.ASCII)
-_BASE_64 = re.compile(r"[A-Za-z0-9+/]{16,}=*")
+_SECRET_NAME = lazy(r"(?:key|token|secret|pass\w{0,6}|pwd|auth\w{0,9}|credentials?|cookie)$", re.I)
+_TOKEN = lazy(r"[\w~-]{12,}", re.ASCII)
+_BASE_64 = lazy(r"[A-Za-z0-9+/]{16,}=*")
 _LARGEST_SEARCHED = 2**18
 
 

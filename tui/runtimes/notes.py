@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Container
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ..model.paths import real_path, relative, shown
+from ..model.quick import dataclass
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.text.links import short_pointer
 from .assembly import Assembly

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from ..model.present import unrepeatable
 from .files import UnreadableError
 
 # Opening a pipe would wait for a writer, and opening a terminal could make it ours.
@@ -56,6 +57,7 @@ def open_regular(path: Path) -> Iterator[BinaryIO]:
     except FileNotFoundError:
         raise
     except OSError as error:
+        unrepeatable()  # It may be a passing fault.
         raise UnreadableError(error.strerror or str(error)) from error
 
 

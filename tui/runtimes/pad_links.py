@@ -9,19 +9,20 @@ from pathlib import Path
 
 from ..model.blocks import BULLET, Block, Kind
 from ..model.paths import resolve_link
+from ..model.patterns import lazy
 from ..model.text.links import WIKI_LINK, file_targets, is_pointer, split_pointer
 from .files import File
 
 # Chinese and Japanese go straight on after a file's name.
 NAME_END = r"(?![A-Za-z0-9_])"
-_FILE_NAME = re.compile(rf"(?<![\w./-])[\w./-]{{1,200}}\.md{NAME_END}")
-_PLACEHOLDER = re.compile(r"YYYY(?:-?MM)?(?:-?DD)?|<\w{1,20}>|\{\w{1,20}\}")
-_MANY_FILES = re.compile(
+_FILE_NAME = lazy(rf"(?<![\w./-])[\w./-]{{1,200}}\.md{NAME_END}")
+_PLACEHOLDER = lazy(r"YYYY(?:-?MM)?(?:-?DD)?|<\w{1,20}>|\{\w{1,20}\}")
+_MANY_FILES = lazy(
     rf"(?<![\w./*-])(?:[\w./-]{{1,100}}/(?![\w.*<{{/-])"
     rf"|[\w./-]{{0,100}}(?:(?<=[\w/-])\*|{_PLACEHOLDER.pattern})[\w*-]{{0,40}}\.md)"
 )
 _REMEMBERED_LINES = 30_000
-_CODE_SPAN = re.compile(r"`[^`\n]*`")
+_CODE_SPAN = lazy(r"`[^`\n]*`")
 
 
 def alias(name: str) -> str:

@@ -7,13 +7,14 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ..model.paths import real_path, relative, resolve_link
+from ..model.patterns import lazy
 from ..model.text.links import LINK, WIKI_LINK, escape_target, target_of
 from .draft import Draft
 from .files import File
 from .pad_links import NAME_END, alias
 
 Rewrite = Callable[[str], str]
-_ANY_LINK = re.compile(r"\.[mM][dD]|\[\[")
+_ANY_LINK = lazy(r"\.[mM][dD]|\[\[")
 
 
 def follow_links(

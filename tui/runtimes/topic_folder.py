@@ -3,7 +3,7 @@
 import fnmatch
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +11,9 @@ from ..model.blocks import Block, Kind, is_caption
 from ..model.bounds import Bounds
 from ..model.layers import Level
 from ..model.paths import is_hidden, real_path, relative, shown
+from ..model.patterns import lazy
 from ..model.problem import ProblemKind
+from ..model.quick import dataclass
 from ..model.snapshot import Document, Entry, Item, Layer, Role
 from ..model.text.links import file_targets, split_pointer
 from . import front_matter, index_rows, pad_links
@@ -25,7 +27,7 @@ PAD_NAME = "MEMORY.md"
 FOLDER_NAME = "memory"
 SHELVES = {Role.SESSION_LOG: "session_log.md", Role.VAULT: "vault.md"}
 _ROLES = {name: role for role, name in SHELVES.items()}
-_PROJECTS_OWN = re.compile(
+_PROJECTS_OWN = lazy(
     r"(?:readme|changelog|contributing|licen[cs]e|claude|agents|code_of_conduct)(?:\.[\w-]+)*\.md",
     re.IGNORECASE,
 )

@@ -1,6 +1,5 @@
-"""An estimate of o200k_base that needs no vocabulary. `docs/estimate.md` gives its error."""
+"""An estimate of o200k_base that needs no vocabulary. `docs/figures.md` gives its error."""
 
-from collections import Counter
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -12,8 +11,12 @@ _TOKEN = 100
 
 
 def estimate(text: str) -> int:
-    hundredths = sum(_price(piece) * uses for piece, uses in Counter(pieces(text)).items())
-    return round(hundredths / _TOKEN)
+    return round(hundredths(text) / _TOKEN)
+
+
+def hundredths(text: str) -> int:
+    """Of a token. Unlike rounded figures, those of a text's chunks add up to its own."""
+    return sum(map(_price, pieces(text)))
 
 
 @lru_cache(maxsize=100_000)

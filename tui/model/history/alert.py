@@ -1,7 +1,8 @@
 """Something that an agent did, and that a person should hear of at once."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from ..quick import dataclass
 
 
 class AlertKind(StrEnum):

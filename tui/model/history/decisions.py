@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 
 from ..blocks import Block, digest, normalise
 from ..change import Change
 from ..drafting import Drafted
+from ..quick import dataclass
 from ..times import clock
 from .alert import Alert
 from .operation import Operation

@@ -1,12 +1,13 @@
 """The parts of an outside change that a runtime can tell apart, each of which is one operation."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
 from ..change import Change, Edit
+from ..quick import dataclass
 from ..text.diff import Hunk, hunks, split_lines
 
 Keys = Callable[[list[str]], Sequence[Hashable]]

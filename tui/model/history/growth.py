@@ -2,12 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
 from ..layers import Level
 from ..meters import Meter, signed
+from ..quick import dataclass
 from ..times import DAY, clock
 
 RECENT_SECONDS = 7 * DAY

@@ -1,10 +1,10 @@
 """A change that happened, ours or an agent's."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from ..meters import signed
+from ..quick import dataclass
 
 UNDO, RESTORE, RESCUED = "undo", "restore", "rescued"
 

@@ -1,8 +1,7 @@
 """An agent's own compression, as the history has it."""
 
-from dataclasses import dataclass
-
 from ..change import Change
+from ..quick import dataclass
 
 MARK_PREFIX = "rewrite:"
 

@@ -1,10 +1,11 @@
 """A rewrite that an agent, or a model at the person's request, has put up for approval."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from pathlib import Path
 
 from ..errors import UsageError
+from ..quick import dataclass
 
 #: Sevenfold's limits: waiting proposals for each agent, a new text, a reason or a comment.
 MOST_WAITING, MOST_BYTES, MOST_CHARACTERS = 20, 512 * 2**10, 2000

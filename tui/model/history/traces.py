@@ -1,7 +1,8 @@
 """Where the history holds a text."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from ..quick import dataclass
 
 #: What stands in the place of a purged text.
 MARK = "[purged]"

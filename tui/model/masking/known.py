@@ -8,13 +8,14 @@ import re
 import threading
 from collections.abc import Iterable, Iterator
 
+from ..patterns import lazy
 from .values import is_wordy, looks_random
 
 #: The shortest part of a key that is recognised.
 FRAGMENT = 8
 _SHORTEST, _LONGEST_WORD = 6, 14
-_RUN = re.compile(rf"[A-Za-z0-9]{{{FRAGMENT},}}")
-_WORD_OR_NUMBER = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+_RUN = lazy(rf"[A-Za-z0-9]{{{FRAGMENT},}}")
+_WORD_OR_NUMBER = lazy(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 
 
 def is_plain_word(value: str) -> bool:

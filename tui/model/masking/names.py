@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ..patterns import lazy
 from .shapes import Finding
 from .values import is_key, is_password, is_wordy
 
@@ -16,13 +17,13 @@ _KEY = (
     r"secret|token|key|credentials?|chiave|segreto|bearer|basic|sig"
     r"|密钥|秘钥|密鑰|令牌|トークン|キー"
 )
-_NAME = re.compile(rf"{_PASSWORD}|{_MAYBE_PASSWORD}|{_KEY}|login|mysql|curl")
-_IS_PASSWORD, _IS_MAYBE, _IS_KEY = map(re.compile, (_PASSWORD, _MAYBE_PASSWORD, _KEY))
-_SECRET_KEY = re.compile(
+_NAME = lazy(rf"{_PASSWORD}|{_MAYBE_PASSWORD}|{_KEY}|login|mysql|curl")
+_IS_PASSWORD, _IS_MAYBE, _IS_KEY = map(lazy, (_PASSWORD, _MAYBE_PASSWORD, _KEY))
+_SECRET_KEY = lazy(
     r"(?:api|access|secret|private|account|auth|app|admin|client|master|service|role|signing"
     r"|encryption|licen[cs]e|subscription)[ _-]?$"
 )
-_NOT_SECRET = re.compile(r"(?:pub|public|publishable|page|next|cursor|site|host|csrf)[ _-]?$")
+_NOT_SECRET = lazy(r"(?:pub|public|publishable|page|next|cursor|site|host|csrf)[ _-]?$")
 _CLOSING = (
     r"(?![a-z])(?:[_-](?:base|prod|production|dev|staging|live|\d)\b| api\b)?[\\\"'`*_\]]{0,4}+"
 )
@@ -33,30 +34,28 @@ _SIGN = r"[ \t]{0,20}+(?P<sign>=>|:=|[:：=]|(?<= )(?:\||->|→|—))(?!=)(?:[*_
 _FENCE_BELOW = r"(?P<below>[ \t\r]{0,9}\n\s{0,9}```\w{0,12}\r?\n)"
 _VERB = r"(?P<verb> (?:is|was|è|ist|es|est)(?: now)?:?(?= )| ?(?:是|为|改为|改成|は)[:：]?)"
 #: What stands between a name and its value. It can be as little as a space.
-_LINK = re.compile(
+_LINK = lazy(
     rf"{_CLOSING}(?:(?:{_ASIDE})??\*{{0,2}}+(?:{_SIGN}{_FENCE_BELOW}?|{_VERB})"
     r"| to(?= )|(?<![\"'`*\]]))"
     r"[ \t]{0,20}+"
 )
-_VALUE = re.compile(
+_VALUE = lazy(
     r"(?P<quote>\\?[\"'`]|\*\*)(?P<quoted>[^\n]{1,500}?)(?P=quote)"
     r"|[“「](?P<curly>[!-~ ]{1,200})[”」]"
     r"|(?P<groups>[a-z]{4}(?: [a-z]{4}){3}(?=\.?[ \r]*(?:\n|$)))"
     r"|[\"'`]?(?P<bare>(?:(?![;&,]\w{1,30}=)[!#-&(-\[\]-_a-{}~À-ɏ])++)"
 )
 _SHORT = 60
-_CLAUSE_END = re.compile(r"[\\\"'`*]{0,3}[ \t\r]*(?:\n|$|\.(?:\s|$)|[|，。])")
+_CLAUSE_END = lazy(r"[\\\"'`*]{0,3}[ \t\r]*(?:\n|$|\.(?:\s|$)|[|，。])")
 _COMMANDS = {
-    "login": re.compile(r"\**[:：]\** `?[\w.@-]{1,60}`? ?/ ?`?([!-_a-~]{4,100})"),
-    "mysql": re.compile(r"\w* (?:[^\n]{0,100}? )?-p['\"]?([!#-&(-_a-~]{4,100})"),
-    "curl": re.compile(
-        r" (?:[^\n]{0,200}? )?(?:-u|--user) ['\"]?[\w.@-]{1,60}:([!#-&(-_a-~]{4,200})"
-    ),
-    "pass": re.compile(r"(?<=sshpass) -p ?['\"]?([!#-&(-_a-~]{4,100})"),
+    "login": lazy(r"\**[:：]\** `?[\w.@-]{1,60}`? ?/ ?`?([!-_a-~]{4,100})"),
+    "mysql": lazy(r"\w* (?:[^\n]{0,100}? )?-p['\"]?([!#-&(-_a-~]{4,100})"),
+    "curl": lazy(r" (?:[^\n]{0,200}? )?(?:-u|--user) ['\"]?[\w.@-]{1,60}:([!#-&(-_a-~]{4,200})"),
+    "pass": lazy(r"(?<=sshpass) -p ?['\"]?([!#-&(-_a-~]{4,100})"),
 }
-_TABLE = re.compile(r"\n[ \t]*+\|[ :]*+-[ \t:|-]*+\r?\n((?:[ \t]*+\|[^\n]*+\n?)++)")
-_ROW = re.compile(r"[^\n]+")
-_CELL = re.compile(r"\|[ `*]*+((?:[^|\n\\]|\\.)*+)")
+_TABLE = lazy(r"\n[ \t]*+\|[ :]*+-[ \t:|-]*+\r?\n((?:[ \t]*+\|[^\n]*+\n?)++)")
+_ROW = lazy(r"[^\n]+")
+_CELL = lazy(r"\|[ `*]*+((?:[^|\n\\]|\\.)*+)")
 
 
 def named(text: str) -> Iterator[Finding]:

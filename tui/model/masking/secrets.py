@@ -1,9 +1,9 @@
 """Likely secrets in a text: finding them, and masking them for display."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
+from ..patterns import lazy
 from .known import SEEN, WITHHELD
 from .names import named
 from .shapes import Finding, shaped
@@ -13,9 +13,9 @@ MASK = "[secret]"
 Span = tuple[int, int]
 
 # A diff can show a line of a private key without the line that says what it is.
-_KEY_LINE = re.compile(r"(?<![^\s>-])[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?[A-Za-z0-9+/]?(?!\S)")
-_ESCAPE = re.compile(r"\\u(?!00[01]|[dD][89a-fA-F])([0-9a-fA-F]{4})")
-_PART = re.compile(r"\S(?:[^\r\n]*\S)?")
+_KEY_LINE = lazy(r"(?<![^\s>-])[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?[A-Za-z0-9+/]?(?!\S)")
+_ESCAPE = lazy(r"\\u(?!00[01]|[dD][89a-fA-F])([0-9a-fA-F]{4})")
+_PART = lazy(r"\S(?:[^\r\n]*\S)?")
 
 
 def find_secrets(text: str) -> list[Finding]:

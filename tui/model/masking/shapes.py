@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..patterns import lazy
 from .values import is_filler, is_password, looks_random
 
 
@@ -34,7 +35,7 @@ _SHAPES = {
     "Discord bot token": r"[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}",
     "JSON Web Token": r"eyJ[\w-]{8,400}+\.ey[\w-]{8,}+(?:\.[\w-]*)?",
 }
-_WEBHOOK = re.compile(
+_WEBHOOK = lazy(
     r"(?:hooks\.slack\.com/\w+/(?:\w{1,20}/){2}|discord(?:app)?\.com/api/webhooks/\d+/"
     r"|open\.(?:feishu\.cn|larksuite\.com)/open-apis/bot/v2/hook/|/cgi-bin/webhook/send\?key="
     r"|\.webhook\.office\.com/webhookb2/)([\w@/-]{16,})",
@@ -42,18 +43,18 @@ _WEBHOOK = re.compile(
 )
 _KINDS = list(_SHAPES)
 # A key starts a word, or follows an escaped line break, a colour code or Telegram's /bot.
-_SHAPED = re.compile(
+_SHAPED = lazy(
     r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|[\[\d]m)|(?<=/bot))(?:"
     + "|".join(f"({s})" for s in _SHAPES.values())
     + ")",
     re.ASCII,
 )
 # Prose has few runs this long, so the shapes are tried on little of it.
-_LONG_RUN = re.compile(r"[\w.:-]{20,}", re.ASCII)
-_UNBROKEN = re.compile(r"[A-Za-z0-9]{20}")
-_URL_PASSWORD = re.compile(r"://([^\s/:@\"'`<>]{0,100}+):([^\s/\"'`<>]{1,200})@[\w\[]")
+_LONG_RUN = lazy(r"[\w.:-]{20,}", re.ASCII)
+_UNBROKEN = lazy(r"[A-Za-z0-9]{20}")
+_URL_PASSWORD = lazy(r"://([^\s/:@\"'`<>]{0,100}+):([^\s/\"'`<>]{1,200})@[\w\[]")
 _LINE_BREAK = r"(?:[\s>\"'`+-]|\\+[rn])"
-_PRIVATE_KEY = re.compile(
+_PRIVATE_KEY = lazy(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
     rf"(?:{_LINE_BREAK}{{0,40}}+(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{{0,100}}){{0,4}}"
     r"(?:[\s>\"'`-]|\\+[rn]|(?<=\n)\+){0,40}+"

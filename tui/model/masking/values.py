@@ -2,29 +2,31 @@
 
 import re
 
-_FILLER = re.compile(
+from ..patterns import lazy
+
+_FILLER = lazy(
     r"x{4}|\*{3}|\.{3}|[…•]|example|placeholder|redacted|masked|change[_-]?(?:me|this|it)|dummy"
     r"|(?<![a-z0-9])(?:your|my[_-]|replace|insert|fake|sample|mock|here(?![a-z0-9]))",
     re.IGNORECASE,
 )
-_REFERENCE = re.compile(
+_REFERENCE = lazy(
     r"[<{\[(]|%[\w(]+[%)]|\$(?:[{(]|[A-Z_][A-Z0-9_]*\b|[a-z_:]+$|\d$)|[~.]{0,2}/[\w.-]+/|[~.]+/"
     r"|[A-Za-z]:\\|[a-z][\w+]*://|(?:env|vault|arn|file|keychain):|--?[a-z]"
 )
-_CODE = re.compile(
+_CODE = lazy(
     r"[\w.!?:&*]*[(\[<]|[A-Za-z_]\w*(?:[?!]?\.[A-Za-z_]\w{0,30})+!?$|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$"
     r"|.*\$?\{\w"
 )
-_NAMES_ITSELF = re.compile(
+_NAMES_ITSELF = lazy(
     r"(?:my|the|new|old|test|user|admin|db|secure|strong|valid|wrong|super|[\W_])*+"
     r"(?:pass(?:word|wd)?|pwd?|secret|token)\W*$|password123$",
     re.IGNORECASE,
 )
-_QUANTITY = re.compile(r"[v~≈>^]?\d+(?:[.,:/-]\d+)+\w{0,3}|\d{1,4}[+-]?[A-Za-z]{1,10}\+?")
-_LONG_RUN = re.compile(r"[A-Za-z0-9]{14,}")
-_PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_QUANTITY = lazy(r"[v~≈>^]?\d+(?:[.,:/-]\d+)+\w{0,3}|\d{1,4}[+-]?[A-Za-z]{1,10}\+?")
+_LONG_RUN = lazy(r"[A-Za-z0-9]{14,}")
+_PIECE = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 #: What a note says of a password in one word, and what a schema calls its type.
-_SAID = re.compile(
+_SAID = lazy(
     r"[a-z]+(?:ed|ing|ly|ion|able|ible|less|ata|ato)|none|null|true|false|empty|blank|same|unknown"
     r"|unset|optional|string|text|number|boolean|bytes|varchar|default|random|strong|weak|hidden"
     r"|invalid|valid|wrong|correct|incorrect|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|base64|1password"

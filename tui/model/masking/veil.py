@@ -3,11 +3,12 @@
 import re
 
 from ..errors import UsageError
+from ..patterns import lazy
 from ..visible import spelled
 from .secrets import hidden_spans, replaced
 
-_BRACKET = re.compile("[⟦⟧]")
-_STAND_IN = re.compile("⟦[^⟦⟧]*⟧")
+_BRACKET = lazy("[⟦⟧]")
+_STAND_IN = lazy("⟦[^⟦⟧]*⟧")
 
 
 class Veil:

@@ -3,19 +3,19 @@
 Equal text is not enough: "Backups: none" under another heading is another statement.
 """
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from itertools import groupby
 
 from ..blocks import Block, Kind, parse
+from ..patterns import lazy
 from .diff import hunks
 from .encodings import readable
 from .lines import BOM, with_ends
 
 # A fence's marker or a table's rule belongs to its own block, and to no other.
-_SCAFFOLDING = re.compile(rb"\s*+(?:```|~~~|[-|:\s]*$)")
+_SCAFFOLDING = lazy(rb"\s*+(?:```|~~~|[-|:\s]*$)")
 # With this many bytes, text is taken to mean the same wherever it stands.
 _TELLING = 24
 

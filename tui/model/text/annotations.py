@@ -4,7 +4,7 @@ An annotation is sent and paid for like any text, but says nothing. It is no sta
 does not tell two notes apart. A comment under any other label may be a person's, and is text.
 """
 
-import re
+from ..patterns import lazy
 
 _LONGEST = 2000
 _LABEL = (
@@ -13,9 +13,9 @@ _LABEL = (
 )
 _REST = r"(?:(?!-->|<!--).)*-->"
 _SOURCE = r"(?<=[ \t])Source: \S+#L\d+-L\d+|(?<=[ \t])\[score=\d[^\[\]]* source=[^\[\]]+\]"
-_PIECE = re.compile(rf"(?:<!--[ \t]*{_LABEL}{_REST}|{_SOURCE})\Z")
-_PIECE_OR_COMMENT = re.compile(rf"(?:<!--{_REST}|{_SOURCE})\Z")
-_CONTINUATION = re.compile(rf"[ \t]+<!--[ \t]*{_LABEL}{_REST}[ \t]*")
+_PIECE = lazy(rf"(?:<!--[ \t]*{_LABEL}{_REST}|{_SOURCE})\Z")
+_PIECE_OR_COMMENT = lazy(rf"(?:<!--{_REST}|{_SOURCE})\Z")
+_CONTINUATION = lazy(rf"[ \t]+<!--[ \t]*{_LABEL}{_REST}[ \t]*")
 
 
 def may_be_annotated(text: str) -> bool:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from ..patterns import lazy
+
 _SAMPLE = 4000
 _LEAST_SCORE = 0.6
-_PLAIN_RUN = re.compile(r"(?<=[\0-\x7f])[\0-\x7f]+(?=[\0-\x7f])")
+_PLAIN_RUN = lazy(r"(?<=[\0-\x7f])[\0-\x7f]+(?=[\0-\x7f])")
 _MARKS = "‘’‚“”„«»–—…•·°€£§©®™×±µ¿¡ºª½²№\xa0"
-_SPACED = re.compile(r"[^\0-\x7f] (?=[^\0-\x7f])")
-_CYRILLIC = re.compile(r"(?<![^\W\d_])(?:[Ѐ-Яа-џҐґ][а-џґ]*+|[Ѐ-Я]++(?![^ ]))(?![^\W\d_])")
+_SPACED = lazy(r"[^\0-\x7f] (?=[^\0-\x7f])")
+_CYRILLIC = lazy(r"(?<![^\W\d_])(?:[Ѐ-Яа-џҐґ][а-џґ]*+|[Ѐ-Я]++(?![^ ]))(?![^\W\d_])")
 
 
 def likeliest(data: bytes) -> str | None:

@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
 
 from ..change import Edit
+from ..quick import dataclass
 from .encodings import decode, is_utf8_text, readable
 from .lines import BOM, usual_end, with_ends
 

@@ -2,21 +2,22 @@
 
 import codecs
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
+from ..patterns import lazy
+from ..quick import dataclass
 from ..visible import counted
 from .charsets import CHARSETS, likeliest
 from .lines import BOM, to_lf
 
 #: UTF-32 comes first, since its little-endian mark opens with that of UTF-16.
 _WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-_NO_TEXT = re.compile("[\0-\x06\x0e-\x1a\x1c-\x1f\ufffe\uffff]")
-_ASCII = re.compile("[\n -~]")
-_NARROW_WORDS = re.compile(rb"[a-z]{2} [a-z]{2,20} [a-z]{2}")
-_STRAY = re.compile("[\udc80-\udcff]")
-_STRAYS = re.compile("[\udc80-\udcff]{2}")
-_HIGH_RUN = re.compile(rb"[\x80-\xff]+")
+_NO_TEXT = lazy("[\0-\x06\x0e-\x1a\x1c-\x1f\ufffe\uffff]")
+_ASCII = lazy("[\n -~]")
+_NARROW_WORDS = lazy(rb"[a-z]{2} [a-z]{2,20} [a-z]{2}")
+_STRAY = lazy("[\udc80-\udcff]")
+_STRAYS = lazy("[\udc80-\udcff]{2}")
+_HIGH_RUN = lazy(rb"[\x80-\xff]+")
 # Windows leaves five bytes undefined. They are read as Latin-1 has them.
 _AS_WESTERN = {0xDC00 + b: bytes([b]).decode("cp1252", "ignore") or chr(b) for b in range(128, 256)}
 

@@ -1,9 +1,9 @@
 """Line ends. LF, CRLF and a lone CR each end a line, as they do in Markdown and in editors."""
 
-import re
+from ..patterns import lazy
 
 BOM = "\ufeff"
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_LINE = lazy(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 
 
 def with_ends(text: str) -> list[str]:

@@ -5,15 +5,16 @@ from urllib.parse import quote, unquote
 
 from ..blocks import Block, Kind, without_marker
 from ..paths import is_path
+from ..patterns import lazy
 from ..visible import excerpt
 
-LINK = re.compile(
+LINK = lazy(
     r"\[(?P<label>[^\[\]\n]{0,500})\]\((?:<(?P<spaced>[^<>\n]+)>|(?P<plain>[^()\s]+))"
     r'(?: "[^"\n]*")?\)'
 )
-WIKI_LINK = re.compile(r"\[\[(?P<name>[^\[\]|#\n]{1,200})(?P<rest>[|#][^\[\]\n]{0,200})?\]\]")
+WIKI_LINK = lazy(r"\[\[(?P<name>[^\[\]|#\n]{1,200})(?P<rest>[|#][^\[\]\n]{0,200})?\]\]")
 # Chinese and Japanese prose has no spaces, so it ends a link unless it starts a part of the path.
-_URL = re.compile(
+_URL = lazy(
     r"https?://(?:[^\s<>\"'`()\[\]|\u2010-\u9fff\uff00-\uffef]|\([\w%.-]*\)"
     r"|(?<=[/=#])[\u3040-\u9fff]+)+"
 )

@@ -3,12 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..blocks import Kind, digest
 from ..change import Edit
+from ..quick import dataclass
 from .alignment import Version, align, bare_lines
 
 #: A place in a file's old content: a line's index, or a JSON record in its canonical form.

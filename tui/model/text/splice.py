@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from ..blocks import BULLET, Block, Kind, parse, without_marker
+from ..patterns import lazy
 from .lines import BOM, to_lf, usual_end, with_ends
 
-_BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\r\n?|\n))*+")
-_NUMBER = re.compile(r"\d+")
+_BLANK_LINES = lazy(r"(?:[ \t]*+(?:\r\n?|\n))*+")
+_NUMBER = lazy(r"\d+")
 _ENDS = ("\n", "\r")
 
 

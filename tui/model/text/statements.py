@@ -1,27 +1,27 @@
 """The statements of a text: its sentences, bullets, table rows and fences."""
 
-import re
 from bisect import bisect
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from ..blocks import BULLET, Block, Kind, columns, normalise, parse
+from ..patterns import lazy
+from ..quick import dataclass
 from .annotations import unannotated
 from .links import split_pointer
 
-_SENTENCE_BREAK = re.compile(
+_SENTENCE_BREAK = lazy(
     r"(?<=[。！？])\s*(?![”’」）)])"
     r"|(?<=[.!?])\s+(?=[^a-z\s])"
 )
 #: No sentence ends in a code span, a link's label or an abbreviation.
-_UNBROKEN = re.compile(
+_UNBROKEN = lazy(
     r"`[^`]{1,200}`|\[[^\[\]]{1,200}\](?=\()"
     r"|\b(?:e\.g|i\.e|vs|cfr?|es|approx|ca|[ie][nx]cl|esp|Mrs?|Dr|Prof|[Dd]ott|[Ss]ig)\."
     r"|\b(?:[Nn]o?|[Aa]rt|[Ff]ig|pp?|pag|[Vv]ol)\.(?= \d)"
 )
-_OPENS_A_LIST = re.compile(r"[:：][*_]{0,3}\s{0,9}$")
-_TABLE_RULER = re.compile(r"[\s|:-]*$")
+_OPENS_A_LIST = lazy(r"[:：][*_]{0,3}\s{0,9}$")
+_TABLE_RULER = lazy(r"[\s|:-]*$")
 
 
 @dataclass(frozen=True, slots=True)

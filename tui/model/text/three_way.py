@@ -2,9 +2,9 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
+from ..quick import dataclass
 from .diff import hunks, split_lines
 from .lines import usual_end
 

@@ -1,14 +1,15 @@
 """What sessions did: their calls, the memory that they read, and their visits to the web."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import date
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, Role
 from ...model.telemetry import Visit
 from ..files import dig
@@ -20,7 +21,7 @@ _MOST_READS = 5000
 _MOST_VISITS = 300
 _MOST_UNANSWERED = 200
 _RESULT_CHARACTERS = 4000
-_COMMAND = re.compile(r"<command-name>/?([^<\n]{1,200})</command-name>")
+_COMMAND = lazy(r"<command-name>/?([^<\n]{1,200})</command-name>")
 _SEARCH_POSTSCRIPT = "\nREMINDER: "
 
 

@@ -1,17 +1,15 @@
 """The clients that are running. Each keeps a file in `sessions/` until it exits."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
+from ...model.present import process_start
+from ...model.quick import dataclass
 from ...places import Places
 from ..files import dig
 from ..reading import Reading
 from .home import Home
 from .projects import as_folder, repository
-
-_START_TIME_FIELD = 19
-"""In `/proc/<pid>/stat`, counted from the end of the program's name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,19 +47,6 @@ def _runs(pid: str, born: str) -> bool:
         return True
     if not pid.isdecimal() or not int(pid):
         return False
-    try:
-        os.kill(int(pid), 0)
-    except PermissionError:
-        pass
-    except (OSError, OverflowError):
-        return False
-    return not born.isdecimal() or _start_time(pid) in ("", born)
-
-
-def _start_time(pid: str) -> str:
-    """Tells a client that crashed from the process that now has its number. Linux only."""
-    try:
-        fields = Path("/proc", pid, "stat").read_bytes().rpartition(b")")[2].split()
-        return fields[_START_TIME_FIELD].decode()
-    except (OSError, IndexError):
-        return ""
+    started = process_start(int(pid))
+    # A client that crashed may have left its number to another process.
+    return started is not None and (not born.isdecimal() or started in ("", born))

@@ -1,10 +1,11 @@
 """What a session has been sent besides its messages, from the attachments in its transcript."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
 
+from ...model.quick import dataclass
 from ..files import dig
 from ..logs import moment
 from .limits import BUILT_IN_AGENTS

@@ -1,24 +1,23 @@
 """Subagents as their files define them, and the line that each adds to every request."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.snapshot import Item
 from ..assembly import Assembly
 from ..files import File
 from .folders import markdown_as_found, markdown_at
 from .header import Header, read_header
-from .home import AGENT_MEMORY, LOCAL_AGENT_MEMORY, PROJECT_FOLDER, Home
+from .home import AGENT_MEMORY, PROJECT_FOLDER, PROJECT_MEMORY, Home, memory_roots
 from .plugins import enabled_plugins
 from .strings import alphabetical, trim, without_invisibles, without_terminal_codes
 
-_TOOL = re.compile(r"(?:[^, (]|\([^)]*\)?)+")
-_TAG_START = re.compile(r"<(?=[\s/]*[A-Za-z])")
+_TOOL = lazy(r"(?:[^, (]|\([^)]*\)?)+")
+_TAG_START = lazy(r"<(?=[\s/]*[A-Za-z])")
 _MEMORY_TOOLS = ("Write", "Edit", "Read")
-_PROJECT_MEMORY = {"project": AGENT_MEMORY, "local": LOCAL_AGENT_MEMORY}
 
 
 @dataclass(frozen=True)
@@ -57,13 +56,6 @@ def find_subagents(assembly: Assembly, home: Home) -> tuple[list[Subagent], list
                     assembly.take(path)
                 broken.append(assembly.broken(path, f"not a subagent: {flaw}"))
     return sorted(found.values(), key=lambda subagent: alphabetical(subagent.name)), broken
-
-
-def memory_roots(home: Home) -> list[Path]:
-    """The folders that hold one memory for each subagent, the nearest first."""
-    upward = home.places.upward if home.has_project else []
-    own = (f / PROJECT_FOLDER / name for f in upward for name in _PROJECT_MEMORY.values())
-    return list(dict.fromkeys([*own, home.config / AGENT_MEMORY]))
 
 
 def folder_name(subagent: str) -> str:
@@ -111,10 +103,10 @@ def _memory(name: str, kind: str, assembly: Assembly, home: Home) -> Path | None
     """The client uses its start folder. One that was started higher up left its memory there."""
     if kind == "user":
         return home.config / AGENT_MEMORY / folder_name(name)
-    roots = (root for root in memory_roots(home) if root.name == _PROJECT_MEMORY.get(kind))
+    roots = (root for root in memory_roots(home) if root.name == PROJECT_MEMORY.get(kind))
     own = [root / folder_name(name) for root in roots if root.parent != home.config]
-    if kind in _PROJECT_MEMORY and not own:
-        return home.places.start / PROJECT_FOLDER / _PROJECT_MEMORY[kind] / folder_name(name)
+    if kind in PROJECT_MEMORY and not own:
+        return home.places.start / PROJECT_FOLDER / PROJECT_MEMORY[kind] / folder_name(name)
     return next(filter(assembly.reading.exists, own), own[0]) if own else None
 
 

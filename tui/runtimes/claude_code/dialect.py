@@ -6,12 +6,13 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, blockquote, html_block, lheading
 
 from ...model.blocks import BULLET
+from ...model.patterns import lazy
 
-LEADING_COMMENT = re.compile(r"^ *<!--.*?-->", re.MULTILINE)
-_LIKE_A_BLOCK = re.compile(r" ?#| {4}")
-_HASH_OR_TAG = re.compile(r" ?(?:#|<[A-Za-z].*>)")
-_UNDERLINE = re.compile(r" {0,3}(?:=+|-+) *")
-_ENDS_HEADING = re.compile(r"\s*$|(?:[*+-]|\d+[.)]) | {4}| {0,3}(?:[\t>#]|```|~~~|<[^>]+>$)")
+LEADING_COMMENT = lazy(r"^ *<!--.*?-->", re.MULTILINE)
+_LIKE_A_BLOCK = lazy(r" ?#| {4}")
+_HASH_OR_TAG = lazy(r" ?(?:#|<[A-Za-z].*>)")
+_UNDERLINE = lazy(r" {0,3}(?:=+|-+) *")
+_ENDS_HEADING = lazy(r"\s*$|(?:[*+-]|\d+[.)]) | {4}| {0,3}(?:[\t>#]|```|~~~|<[^>]+>$)")
 _LOOK_AROUND = 100
 """Lines or tokens. It keeps the parser linear."""
 

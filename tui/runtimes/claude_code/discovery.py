@@ -1,6 +1,7 @@
 """Finding Claude Code's main agent for a project, and its subagents with memory."""
 
 import os
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -8,12 +9,9 @@ from ...places import Places
 from ..base import Memory, Search
 from ..reading import Reading
 from ..topic_folder import PAD_NAME
-from .definitions import memory_roots
-from .home import AGENT_MEMORY, PROJECT_FOLDER, Home, config_folder, home_of, locate
+from .home import AGENT_MEMORY, PROJECT_FOLDER, Home, config_folder, home_of, locate, memory_roots
 from .instructions import find_instructions
-from .memory import ClaudeCodeMemory
 from .projects import start_folders
-from .subagent import SubagentMemory
 
 
 def find(search: Search) -> list[Memory]:
@@ -26,13 +24,13 @@ def find(search: Search) -> list[Memory]:
     roots = list(memory_roots(home))
     folders = [f for root in roots for f in reading.folders(root) if reading.markdown(f)]
     folders += (f for f in search.deleted_paths if f.parent in roots and f not in folders)
-    return [*_main_agent(search, home), *(SubagentMemory(home, folder) for folder in folders)]
+    return [*_main_agent(search, home), *(_subagent(home, folder) for folder in folders)]
 
 
 def newcomer(search: Search) -> Memory | None:
     """The agent that a session here would be, though it has no files yet."""
     home = locate(search.places, search.reading)
-    return ClaudeCodeMemory(home, False, ()) if home.has_project else None
+    return _memory(home, False, ()) if home.has_project else None
 
 
 def known_places(places: Places, reading: Reading) -> list[Path]:
@@ -52,6 +50,18 @@ def known_places(places: Places, reading: Reading) -> list[Path]:
     return list(dict.fromkeys(Path(os.path.realpath(start)) for start in (*own, *starts)))
 
 
+def _memory(home: Home, has_auto_memory: bool, imported: Sequence[Path]) -> Memory:
+    from .memory import ClaudeCodeMemory  # Most of the package, and not every search needs it.
+
+    return ClaudeCodeMemory(home, has_auto_memory, imported)
+
+
+def _subagent(home: Home, folder: Path) -> Memory:
+    from .subagent import SubagentMemory
+
+    return SubagentMemory(home, folder)
+
+
 def _main_agent(search: Search, home: Home) -> list[Memory]:
     reading = search.reading
     if not home.has_project and home.memory != home.places.start:
@@ -69,7 +79,7 @@ def _main_agent(search: Search, home: Home) -> list[Memory]:
     if not (has_auto_memory or sources):
         return []
     imported = [instruction.file.path for instruction in instructions if instruction.is_pad]
-    memory = ClaudeCodeMemory(home, has_auto_memory, imported)
+    memory = _memory(home, has_auto_memory, imported)
     memory.is_local = (
         has_auto_memory
         or bool(reading.listing(home.own_folder))

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from ...model.paths import is_path
+from ...model.quick import dataclass
 
 _SESSION_START = "SessionStart"
 #: The events whose output enters the context.

@@ -2,31 +2,33 @@
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
 
 from ...model.blocks import BOM
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ..files import File, UnreadableError
 from ..front_matter import past_limit
+from ..simple_yaml import simple_mapping
 from .strings import SPACE, trim
 
 #: What a field can hold. A mapping is of no use to any field read here, so it counts as absent.
 Value = str | bool | float | list[str] | None
 
-_OPENING = re.compile(f"{BOM}?---[{SPACE}]*\n")
-_FIELD = re.compile(r"([a-zA-Z_-]+):\s++([^\u2028\u2029]+)")
-_NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
-_MIGHT_BE_SYNTAX = re.compile(r"""^[&"'!|>#]|[ \t]#|^\[.*[^\]]$""")
-_NUMBER = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]++(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+_OPENING = lazy(f"{BOM}?---[{SPACE}]*\n")
+_FIELD = lazy(r"([a-zA-Z_-]+):\s++([^\u2028\u2029]+)")
+_NEEDS_QUOTES = lazy(r"[{}\[\]*&#!|>%@`]|: ")
+_MIGHT_BE_SYNTAX = lazy(r"""^[&"'!|>#]|[ \t]#|^\[.*[^\]]$""")
+_NUMBER = lazy(r"[-+]?(?:\.[0-9]+|[0-9]++(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _WORDS: dict[str, Value] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
 # PyYAML refuses these or ends a line at them, so they pass through it as private characters.
-_AWKWARD = re.compile("[\x01-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
-_SPACING_TABS = re.compile(r"(?m)^([\w-]+:)[ \t]+|(?<![ \t])[ \t]++(?=\r?$)")
-_DISGUISED = re.compile("[\U000f0000-\U000fffff]")
+_AWKWARD = lazy("[\x01-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
+_SPACING_TABS = lazy(r"(?m)^([\w-]+:)[ \t]+|(?<![ \t])[ \t]++(?=\r?$)")
+_DISGUISED = lazy("[\U000f0000-\U000fffff]")
 _DISGUISE = 0xF0000
 
 
@@ -105,6 +107,9 @@ def _repaired(source: str) -> str:
 
 def _fields(source: str) -> dict[str, Value] | None:
     """None if it is not YAML. Only nodes are built, so that tags and aliases can do no harm."""
+    simple = simple_mapping(source) or {}
+    if simple and all(isinstance(value, str | bool | dict | None) for value in simple.values()):
+        return {key: None if isinstance(value, dict) else value for key, value in simple.items()}
     import yaml
 
     from .. import bounded_yaml

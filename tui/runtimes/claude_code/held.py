@@ -1,10 +1,11 @@
 """Loaded is not the same as on disk: what a session still holds of each layer."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...model.layers import Level
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, Layer
 from ..reading import Reading
 from .context import Context, Copy, Listed

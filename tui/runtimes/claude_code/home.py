@@ -2,13 +2,14 @@
 
 import os
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from ...model.paths import is_path
+from ...model.quick import dataclass
 from ...places import Places
 from ..reading import Reading
 from .projects import as_folder, repository, slug, start_folders
@@ -19,6 +20,7 @@ PROJECT_FOLDER = ".claude"
 MEMORY_FOLDER = "memory"
 AGENT_MEMORY = "agent-memory"
 LOCAL_AGENT_MEMORY = "agent-memory-local"
+PROJECT_MEMORY = {"project": AGENT_MEMORY, "local": LOCAL_AGENT_MEMORY}
 _MANAGED = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
@@ -142,3 +144,10 @@ def _moved_memory(places: Places, settings: Settings) -> Path | None:
     folder = as_folder(os.path.normpath(places.expand(wanted))) if is_path(wanted) else None
     is_too_wide = folder is None or not folder.name or (wanted[0] == "~" and folder == places.home)
     return None if is_too_wide else folder
+
+
+def memory_roots(home: Home) -> list[Path]:
+    """The folders that hold one memory for each subagent, the nearest first."""
+    upward = home.places.upward if home.has_project else []
+    own = (f / PROJECT_FOLDER / name for f in upward for name in PROJECT_MEMORY.values())
+    return list(dict.fromkeys([*own, home.config / AGENT_MEMORY]))

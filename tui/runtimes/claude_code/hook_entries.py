@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ...model.patterns import lazy
 from ...places import Places
 from ..disk import Disk
 from ..files import dig
@@ -19,7 +20,7 @@ from .settings_file import SettingsFile, local_settings
 TIMEOUT_SECONDS = 5
 #: Exit status 2 would block the prompt, and any other failure would be shown at each one.
 _HARMLESS = " 2>/dev/null || true"
-_PROGRAM = re.compile(r"(?:.*[/\\])?sevenfold(?:\.exe)?", re.DOTALL)
+_PROGRAM = lazy(r"(?:.*[/\\])?sevenfold(?:\.exe)?", re.DOTALL)
 
 
 def settings_path(places: Places, *, user: bool) -> Path:

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from ...model.paths import real_path, resolve_link
+from ...model.quick import dataclass
 from ..ceilings import IMPORTS
 from ..files import File, dig
 from ..reading import Reading

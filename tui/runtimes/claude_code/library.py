@@ -1,11 +1,11 @@
 """Layer 4: the list of skills, fitted into its budget."""
 
-import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
+from ...model import present
 from ...model.layers import Level
 from ...model.limits import Limit, Unit, utf16_length
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, Layer, Role
 from ...model.text.lines import to_lf
 from ...model.times import DAY
@@ -98,7 +98,7 @@ def _shortened(rows: list[_Row], room: int, assembly: Assembly, home: Home) -> s
         return set()
     uses = dig(home.records(assembly.reading), "skillUsage", expect=dict) or {}
     room -= sum(row.bare for row in rows)
-    now = time.time() * 1000
+    now = present.now() * 1000 if uses else 0
     shortened = set()
     for row in sorted(rows, key=lambda row: -_weight(uses.get(row.name), now)):
         if (description := row.full - row.bare) <= room:

@@ -1,11 +1,12 @@
 """What the client does to a file on its way to the model: strip, cut and quote."""
 
 import re
-from dataclasses import dataclass
 from itertools import accumulate
 
 from ...model.cut import Cut
 from ...model.limits import Limit, Unit, utf16_length
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.text.lines import BOM, to_lf
 from ...model.visible import counted
 from ..files import File
@@ -15,7 +16,7 @@ from .markup import Lines, without_comments
 from .strings import SPACE, head, shorten, trim, without_invisibles
 
 _REPLACEMENT = "\ufffd"
-_REMINDER_TAG = re.compile(r"<(?=/?system-reminder)", re.IGNORECASE)
+_REMINDER_TAG = lazy(r"<(?=/?system-reminder)", re.IGNORECASE)
 # The client sends these words with the pad, so the meter has to count them.
 _QUOTE_NOTE = 'Each line\'s leading "> " was added here: leave it out of edits to the file.\n\n'
 _CUT_ADVICE = "Keep index entries to one line under ~200 chars; move detail into topic files."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...model.paths import is_path
+from ...model.patterns import lazy
 from ..ceilings import PARAGRAPH_CHARACTERS
 from .strings import SPACE, trim
 
@@ -14,10 +15,10 @@ if TYPE_CHECKING:
 #: Each line, with its number on disk.
 Lines = list[tuple[int, str]]
 
-_IMPORT = re.compile(rf"(?<![^{SPACE}])@((?:[^{SPACE}\\]|\\ )+)")
-_MIGHT_IMPORT = re.compile(r"(?<![A-Za-z0-9])@[A-Za-z0-9._~/-]")
-_PATH_START = re.compile(r"~/|/.|[A-Za-z0-9._-]")
-_PUNCTUATED = re.compile(r"(.*\.md)[.,;:!?)\]}]+", re.IGNORECASE)
+_IMPORT = lazy(rf"(?<![^{SPACE}])@((?:[^{SPACE}\\]|\\ )+)")
+_MIGHT_IMPORT = lazy(r"(?<![A-Za-z0-9])@[A-Za-z0-9._~/-]")
+_PATH_START = lazy(r"~/|/.|[A-Za-z0-9._-]")
+_PUNCTUATED = lazy(r"(.*\.md)[.,;:!?)\]}]+", re.IGNORECASE)
 
 
 def without_comments(lines: Lines) -> Lines:

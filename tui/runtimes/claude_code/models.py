@@ -1,12 +1,11 @@
 """What the choice of model decides: the window, the size of the prompt, and when to compact."""
 
-import re
-from dataclasses import dataclass
-
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from . import limits
 from .settings import Settings
 
-_NUMBER = re.compile(r"claude-(?:[a-z]+-)?(\d{1,2})(?:-(\d{1,2}))?(?!\d)")
+_NUMBER = lazy(r"claude-(?:[a-z]+-)?(\d{1,2})(?:-(\d{1,2}))?(?!\d)")
 _ALIASES = ("default", "opus", "opusplan", "sonnet", "haiku", "fable")
 _LARGE = "[1m]"
 

@@ -8,8 +8,8 @@ from ...model.layers import Level
 from ...model.snapshot import Item, ItemKind, Layer
 from ...model.visible import counted, excerpt
 from ..assembly import Assembly
-from .definitions import Subagent, folder_name, memory_roots
-from .home import Home, agent_key
+from .definitions import Subagent, folder_name
+from .home import Home, agent_key, memory_roots
 from .limits import BUILT_IN_AGENTS
 from .sessions import Run, Sessions
 

@@ -1,9 +1,9 @@
 """The plugins that are installed and enabled for a project."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
+from ...model.quick import dataclass
 from ..files import dig
 from ..reading import Reading
 from .home import Home

@@ -8,13 +8,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from ...model.paths import is_path
+from ...model.patterns import lazy
 from ...places import Places
 from ..files import json_or_none, signature
 from ..opening import start_of
 from ..reading import Reading
 from .limits import SLUG_CHARACTERS
 
-_CWD = re.compile(rb'"cwd": ?("(?:[^"\\\n]|\\.)*+")')
+_CWD = lazy(rb'"cwd": ?("(?:[^"\\\n]|\\.)*+")')
 _PEEKS = (2**13, 2**20)
 _TRANSCRIPTS_ASKED = 5
 

@@ -1,9 +1,9 @@
 """The index that the client writes at its start when there are topic files and no `MEMORY.md`."""
 
-import re
 from pathlib import Path
 
 from ...model.limits import utf16_length
+from ...model.patterns import lazy
 from ..files import File
 from ..reading import Reading
 from ..topic_folder import PAD_NAME
@@ -18,7 +18,7 @@ from .limits import (
 )
 from .strings import shorten, without_invisibles
 
-_BREAKS_A_LINK = re.compile(r"[()\[\]\x00-\x1f]")
+_BREAKS_A_LINK = lazy(r"[()\[\]\x00-\x1f]")
 
 
 def rebuilt_index(reading: Reading, folder: Path) -> dict[Path, str]:

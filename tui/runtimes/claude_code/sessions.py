@@ -1,13 +1,13 @@
 """Which transcripts belong to a memory, which of them is current, and how much of them is read."""
 
-import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from ...model.context import PACE_DAYS
+from ...model.present import is_within
+from ...model.quick import dataclass
 from ...model.times import DAY
 from ..files import dig
 from ..logs import RECENT_BYTES
@@ -46,7 +46,6 @@ class Sessions:
         self._home = home
         self._starts: dict[Path, bool] = {}
         self.clients = running_clients(reading, home)
-        self._week_began = (time.time() - PACE_DAYS * DAY) * 1e9
         numbered = enumerate(islice(self._newest_first(), MOST_TRANSCRIPTS + 1))
         self._transcripts = [
             p for n, p in numbered if n < MOST_OLD_TRANSCRIPTS or self._is_recent(p)
@@ -111,7 +110,7 @@ class Sessions:
         return bool(self._transcripts)
 
     def _is_recent(self, transcript: Path) -> bool:
-        return self._reading.modified(transcript) > self._week_began
+        return is_within(PACE_DAYS * DAY, self._reading.modified(transcript) / 1e9)
 
     def _newest_first(self) -> Iterator[Path]:
         """A folder's name is not enough: `/w/app/ui` and `/w/app-ui` get the same one."""
@@ -172,6 +171,4 @@ class Sessions:
                 last = (reading.modified(path) or reading.modified(card.path)) / 1e9
                 is_open = is_live and not dig(card.json, "finished", expect=bool)
                 task = dig(card.json, "description", expect=str) or ""
-                yield Run(
-                    agent, task, path, last, is_open and time.time() - last < _SILENT_RUN_SECONDS
-                )
+                yield Run(agent, task, path, last, is_open and is_within(_SILENT_RUN_SECONDS, last))

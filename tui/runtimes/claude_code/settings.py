@@ -2,11 +2,12 @@
 
 from codecs import BOM_UTF16_LE, BOM_UTF32_LE
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ...model.problem import Problem
+from ...model.quick import dataclass
 from ..files import File, dig
 from ..reading import Reading
 

@@ -1,12 +1,13 @@
 """Finding skills and commands, and the line that each asks for in the client's list."""
 
 import os
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...model.limits import utf16_length
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.snapshot import Item, NewEntry
 from ..assembly import Assembly
 from ..draft import Draft
@@ -21,10 +22,10 @@ from .strings import alphabetical, head, on_one_line, trim
 
 SKILL_NAME = "SKILL.md"
 UNTIL_READ = "not listed until a matching file is read"
-_HEADING = re.compile(r"#+\s+(.+)")
-_UNFIT_FOLDER = re.compile(r"[<>\x00-\x1f]")
-_UNFIT_IN_PLUGIN = re.compile(r"[^A-Za-z0-9_-]")
-_FIT_ALIAS = re.compile(r"[\w.:-]+")
+_HEADING = lazy(r"#+\s+(.+)")
+_UNFIT_FOLDER = lazy(r"[<>\x00-\x1f]")
+_UNFIT_IN_PLUGIN = lazy(r"[^A-Za-z0-9_-]")
+_FIT_ALIAS = lazy(r"[\w.:-]+")
 _OWN_COMMANDS = frozenset(
     "agents clear compact config context cost doctor exit help hooks mcp memory model "
     "permissions plugin resume skills status".split()

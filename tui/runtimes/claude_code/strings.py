@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from ...model.limits import utf16_length
+from ...model.patterns import lazy
 
 #: JavaScript's white space, which is not quite Python's.
 SPACE = (
@@ -12,28 +13,26 @@ SPACE = (
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
 _PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
-_UNUSUAL = re.compile("[^\t\n -~]")
-_BLANK_LETTERS = re.compile(
+_UNUSUAL = lazy("[^\t\n -~]")
+_BLANK_LETTERS = lazy(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\uffa0\U000e0000-\U000e0fff]"
 )
 # Emoji and ideographs that are newer than Python's tables would pass for unassigned.
-_STILL_GROWING = re.compile("[\U0001f000-\U0001faff\U00020000-\U0003fffd]")
-_TERMINAL_CODE = re.compile("\x1b(?:\\[[^@-~]*+.?|[\\]PX^_][^\x07\x1b]*+\x07?|[ -/].?|[0-~])?")
-_SHAPING = re.compile("[\u200c\u200d\ufe00-\ufe0f]")
+_STILL_GROWING = lazy("[\U0001f000-\U0001faff\U00020000-\U0003fffd]")
+_TERMINAL_CODE = lazy("\x1b(?:\\[[^@-~]*+.?|[\\]PX^_][^\x07\x1b]*+\x07?|[ -/].?|[0-~])?")
+_SHAPING = lazy("[\u200c\u200d\ufe00-\ufe0f]")
 _EMOJI = "\u2190-\u2bff\U0001f000-\U0001faff"
 _ADULT = "[\U0001f468\U0001f469]"
 _CURSIVE = "[\u0600-\u0dff]"
 #: Joiners inside an emoji (two adults alone are none) or a word, and an emoji's choice of style.
-_NEEDED = re.compile(
+_NEEDED = lazy(
     f"(?<=[{_EMOJI}\ufe0f])(?!(?<={_ADULT})\u200d{_ADULT}(?!\u200d[{_EMOJI}]))"
     f"\u200d(?=[{_EMOJI}])"
     f"|(?<={_CURSIVE})[\u200c\u200d](?={_CURSIVE})"
     f"|(?<=[{_EMOJI}©®‼⁉™ℹ〰〽㊗㊙])[\ufe0e\ufe0f]|\ufe0f(?=\u20e3)"
 )
-_JOINED_EMOJI = re.compile(
-    f"(?<=[{_EMOJI}\ufe0f])(?:\u200d[{_EMOJI}]\ufe0f?|[\U0001f3fb-\U0001f3ff])"
-)
-_EMOJI_STYLE = re.compile("(.)\ufe0f")
+_JOINED_EMOJI = lazy(f"(?<=[{_EMOJI}\ufe0f])(?:\u200d[{_EMOJI}]\ufe0f?|[\U0001f3fb-\U0001f3ff])")
+_EMOJI_STYLE = lazy("(.)\ufe0f")
 
 
 def trim(text: str) -> str:

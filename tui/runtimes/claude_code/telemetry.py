@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ...model.patterns import lazy
 from ...model.snapshot import Layer
 from ...model.telemetry import Fixed, Telemetry, version_notice
 from ...model.visible import excerpt
@@ -13,7 +14,7 @@ from .home import Home
 from .library import built_in_skills
 from .sessions import Sessions
 
-_MEMORY_SECTION = re.compile(r"\s*# (?:auto )?memory\b", re.IGNORECASE)
+_MEMORY_SECTION = lazy(r"\s*# (?:auto )?memory\b", re.IGNORECASE)
 
 
 def telemetry(

@@ -2,9 +2,11 @@
 
 import re
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.snapshot import Item
 from .. import turns
 from ..files import dig
@@ -16,7 +18,7 @@ KEPT_COMPACTIONS = 50
 _SUMMARY_CHARACTERS = 60_000
 _USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _NOT_TYPED = ("<command-", "<local-command-", "<system-reminder>", "<task-notification>")
-_PREAMBLE = re.compile(
+_PREAMBLE = lazy(
     r"\AThis session is being continued[^\n]*\s*(?:<system-reminder>.*?</system-reminder>)?", re.S
 )
 _POSTSCRIPT = "\n\nIf you need specific details from before compaction"
@@ -36,6 +38,7 @@ class Session:
 class SessionDigest(Digest[Session]):
     marks = (b'"user"', b'"assistant"', b'"attachment"', b'"compact_boundary"')
     landmarks = (b'"attachment"', b'"compact_boundary"', b'"isCompactSummary"')
+    latest = b'"usage"'
 
     def __init__(self) -> None:
         self._turns: deque[Item] = deque(maxlen=KEPT_TURNS)

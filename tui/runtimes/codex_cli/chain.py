@@ -3,9 +3,9 @@
 import errno
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from ...model.quick import dataclass
 from ..files import File
 from ..opening import start_of
 from ..reading import Reading

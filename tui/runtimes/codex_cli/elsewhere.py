@@ -3,10 +3,10 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from ...model.quick import dataclass
 from ..opening import start_of
 from ..reading import Reading
 from . import chain

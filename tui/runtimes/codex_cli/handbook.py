@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
 
 from ...model.blocks import Block, Kind
 from ...model.paths import slug
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.snapshot import Document, Entry
 from ...model.text.links import split_pointer
 from ...model.text.splice import join_blocks
@@ -15,8 +16,8 @@ from .home import HANDBOOK_NAME
 
 GROUP_PREFIX = "Task Group: "
 ANY_FOLDER = "any"
-TASK = re.compile(r"Task (\d{1,6})\b")
-_FIELD = re.compile(r"^(scope|applies_to): *(.*)\n?", re.MULTILINE)
+TASK = lazy(r"Task (\d{1,6})\b")
+_FIELD = lazy(r"^(scope|applies_to): *(.*)\n?", re.MULTILINE)
 
 
 @dataclass(frozen=True)

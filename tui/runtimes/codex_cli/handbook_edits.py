@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...model.blocks import Block, Kind, parse
 from ...model.errors import RefusedError, StaleError
+from ...model.patterns import lazy
 from ...model.snapshot import Entry, NewEntry
 from ...model.text.links import pointer, short_pointer, split_pointer
 from ...model.text.splice import as_bullet, join_blocks
@@ -18,7 +19,7 @@ from .home import HANDBOOK_NAME, SUMMARY_NAME
 _KNOWLEDGE = "Reusable knowledge"
 _SECTIONS = ("User preferences", _KNOWLEDGE, "Failures and how to do differently")
 _ANYWHERE = f"cwd={ANY_FOLDER}; reuse_rule=general"
-_NUMBERED = re.compile(r"(?:(?<=\[)|(?<=^## )|^)Task (\d{1,6})(?=[\]:])", re.MULTILINE)
+_NUMBERED = lazy(r"(?:(?<=\[)|(?<=^## )|^)Task (\d{1,6})(?=[\]:])", re.MULTILINE)
 
 
 def add(draft: Draft, path: Path, new: NewEntry) -> str:

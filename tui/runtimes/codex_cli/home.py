@@ -1,10 +1,11 @@
 """Codex CLI's own folder, and a project as a session that starts in one of its folders sees it."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...model.paths import is_path, real_path
+from ...model.quick import dataclass
 from ...model.text.lines import BOM
 from ...places import Places
 from ..opening import start_of

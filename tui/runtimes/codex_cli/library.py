@@ -1,11 +1,11 @@
 """Layer 4: the list of skills, fitted into its share of the window."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, Layer, Role
 from ...model.telemetry import Fixed
 from ..assembly import Assembly

@@ -1,12 +1,12 @@
 """Which sessions belong to a project. Only the newest are looked at, and only their first bytes."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 from ...model.paths import is_path
+from ...model.patterns import lazy
 from ..files import json_or_none
 from ..opening import start_of
 from ..reading import Reading
@@ -16,9 +16,9 @@ from .home import Home
 RECENT_DAYS, RECENT_SESSIONS = 60, 500
 _ALL_DAYS, _ALL_SESSIONS = 730, 5_000
 _HEAD_BYTES = 8192
-_START_FOLDER = re.compile(rb'"cwd": ?("(?:[^"\\]|\\.)*+")')
-_VERSION = re.compile(rb'"cli_version": ?"([\w.+-]{1,40})"')
-_SPAWNED = re.compile(rb'"source": ?\{\s*"(?:subagent|internal)"')
+_START_FOLDER = lazy(rb'"cwd": ?("(?:[^"\\]|\\.)*+")')
+_VERSION = lazy(rb'"cli_version": ?"([\w.+-]{1,40})"')
+_SPAWNED = lazy(rb'"source": ?\{\s*"(?:subagent|internal)"')
 
 
 class _UnwrittenError(Exception):

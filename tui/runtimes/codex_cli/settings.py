@@ -1,11 +1,12 @@
 """The layers of config.toml, merged. A layer or a value that is broken is left out, and named."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ...model.problem import Problem
+from ...model.quick import dataclass
 from ...model.text.lines import BOM
 from ..files import File, dig
 from ..reading import Reading

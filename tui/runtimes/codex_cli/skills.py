@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
 from ...model.paths import is_path, real_path
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.snapshot import Item
 from ...model.text.lines import BOM
 from .. import front_matter
@@ -19,7 +20,7 @@ from .home import BUNDLED_FOLDER, FOLDER_NAME, Home
 
 SKILL_NAME = "SKILL.md"
 SHARED_FOLDER = Path(".agents", "skills")
-_EXPLICIT_ONLY = re.compile(r"^[^#\n]*allow_implicit_invocation: *false\b", re.MULTILINE)
+_EXPLICIT_ONLY = lazy(r"^[^#\n]*allow_implicit_invocation: *false\b", re.MULTILINE)
 
 
 class Scope(IntEnum):

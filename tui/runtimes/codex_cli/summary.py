@@ -1,10 +1,11 @@
 """Layer 1: memory_summary.md, which loses its middle when it is over its cap."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ...model.cut import Cut
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
+from ...model.quick import dataclass
 from ...model.snapshot import Layer
 from ...model.text.lines import to_lf
 from ..assembly import Assembly, document

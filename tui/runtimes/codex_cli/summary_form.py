@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ...model.blocks import Block, Kind, identified, parse
 from ...model.forms import Form
+from ...model.patterns import lazy
 from ...model.text.lines import BOM, usual_end
 
 VERSION = "v1"
-_VERSION_LINE = re.compile(rf"{BOM}?({VERSION})(?:\r?\n|\Z)")
+_VERSION_LINE = lazy(rf"{BOM}?({VERSION})(?:\r?\n|\Z)")
 _SECTIONS = ("user profile", "user preferences", "general tips", "what's in memory")
 
 

@@ -3,10 +3,12 @@
 import re
 from collections import Counter, deque
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 from typing import Any
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.snapshot import Item
 from ...model.telemetry import Visit
 from .. import turns
@@ -17,7 +19,7 @@ Record = dict[str, Any]
 
 _MOST_TURNS, _MOST_VISITS = 2000, 500
 #: What the program itself sends in the person's name.
-_INJECTED = re.compile(r"# AGENTS\.md instructions|<(\w+)>.*</\1>\s*\Z", re.DOTALL)
+_INJECTED = lazy(r"# AGENTS\.md instructions|<(\w+)>.*</\1>\s*\Z", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Activity:
 
 class TranscriptDigest(Digest[Transcript]):
     landmarks = (b'"session_meta"', b'"compacted"')
+    latest = b'"token_count"'
 
     def __init__(self) -> None:
         self._turns: deque[Item] = deque(maxlen=_MOST_TURNS)

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from ...model.quick import dataclass
 from ...model.telemetry import Visit
 from ..files import dig, json_or_none
 from ..logs import moment

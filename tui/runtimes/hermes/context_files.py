@@ -1,20 +1,20 @@
 """SOUL.md and a project's context files: which load, and where the middle of a long one goes."""
 
-import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...model.bounds import Bounds
 from ...model.cut import Cut
 from ...model.limits import Limit, Unit
 from ...model.paths import real_path
+from ...model.quick import dataclass
 from ...model.snapshot import Document
 from ...model.text.lines import BOM
-from ...places import Places
 from ..assembly import document
 from ..files import File
 from ..reading import Reading
+from .home import OWN_NAMES, own_file
 from .scene import BLOCKED_BY_SCAN, Loaded, Scene, text_of
 
 #: A file's limit is this, or more if the model's window is large.
@@ -22,7 +22,6 @@ _LEAST_LIMIT = 20_000
 ASSUMED_WINDOW = 256_000
 _GREATEST_LIMIT, _CHARACTERS_A_TOKEN, _WINDOW_SHARE = 500_000, 4, 0.06
 _HEAD, _TAIL = 0.7, 0.2
-_OWN_NAMES = (".hermes.md", "HERMES.md")
 _BLOCKED = "[BLOCKED: {} contained potential prompt injection ({}). Content not loaded.]"
 _UNSURE = (
     "The model's window is not known, so Hermes may cut {} elsewhere: set model.context_length."
@@ -55,12 +54,6 @@ def cap_for(chosen: int | None, window: int | None) -> Cap:
     return Cap(chosen or max(_LEAST_LIMIT, min(share, _GREATEST_LIMIT)), bool(chosen or window))
 
 
-def own_file(folder: Path, reading: Reading) -> Path | None:
-    """The nearest file that only Hermes reads, as far up as the git root."""
-    paths = (each / name for each in Places(folder, {}).upward for name in _OWN_NAMES)
-    return next((path for path in paths if reading.exists(path) and not os.path.isdir(path)), None)
-
-
 def read_soul(scene: Scene, cap: Cap) -> Loaded:
     path = scene.home.soul
     if (file := scene.assembly.take(path)) is None:
@@ -83,7 +76,7 @@ def read_project(scene: Scene, folder: Path, cap: Cap) -> Loaded:
 def _kinds(folder: Path, reading: Reading) -> Iterator[tuple[str, Path, list[tuple[Path, str]]]]:
     """The name and the path that the cut's marker gives, and each file with its heading."""
     if own := own_file(folder, reading):
-        yield _OWN_NAMES[0], own, [(own, own.name)]
+        yield OWN_NAMES[0], own, [(own, own.name)]
     for usual in ("AGENTS.md", "CLAUDE.md"):
         for name in (usual, usual.lower()):
             yield usual, folder / name, [(folder / name, name)]
@@ -98,7 +91,7 @@ def _project_part(scene: Scene, kind: str, path: Path, label: str) -> _Part | No
         return None
     scene.assembly.bounds |= Bounds({path: real_path(path.parents[label.count("/")])})
     text = (text_of(file) or "").strip()
-    body = _without_front_matter(text) if kind == _OWN_NAMES[0] else text
+    body = _without_front_matter(text) if kind == OWN_NAMES[0] else text
     part = _part(scene, file, label, f"## {label}\n\n" * bool(text), body)
     footer = "\n\n" * (bool(text) and kind == ".cursorrules")
     shared = replace(part.document, readers=frozenset(["project"]))

@@ -1,9 +1,8 @@
 """Layer 0: the latest session, with the provider's counts."""
 
-import re
-import time
-
 from ...model.layers import Level
+from ...model.patterns import lazy
+from ...model.present import is_within
 from ...model.snapshot import Item, Layer
 from ...model.times import DAY
 from ...model.visible import counted, excerpt
@@ -18,7 +17,7 @@ from .records import Records, lags
 
 _PARTS_FOLLOW = "\0json:"
 _SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]")
-_CALL = re.compile(r"\[([^\]\s]+)\] [\w.]+: API call #\d+: [^\n]*? in=(\d{1,12}) ")
+_CALL = lazy(r"\[([^\]\s]+)\] [\w.]+: API call #\d+: [^\n]*? in=(\d{1,12}) ")
 _SENT = ("input_tokens", "cache_read_tokens", "cache_write_tokens")
 
 
@@ -34,7 +33,7 @@ def is_open(records: Records) -> bool:
     if records.session is None or records.session.get("ended_at"):
         return False
     times = [records.session.get("started_at"), *(x.get("timestamp") for x in records.messages)]
-    return time.time() - max(filter(None, map(moment, times)), default=0) < DAY
+    return is_within(DAY, max(filter(None, map(moment, times)), default=0))
 
 
 def conversation_layer(records: Records, home: Home, reading: Reading, window: int | None) -> Layer:

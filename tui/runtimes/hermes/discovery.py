@@ -1,29 +1,26 @@
 """Which Hermes profiles a start folder leads to."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from ...model.paths import real_path
+from ...model.patterns import lazy
 from ...places import Places
-from ..base import Rank, Search
+from ..base import Memory, Rank, Search
 from ..disk import Disk
 from ..opening import start_of
 from ..reading import Reading
 from ..topic_folder import FOLDER_NAME
-from .context_files import own_file
-from .home import HOME_NAME, MEMORIES, STORE_NAMES, Home, lock_of, named_home, usual_home
-from .memory import HermesMemory
-from .records import working_folders
+from .home import HOME_NAME, MEMORIES, STORE_NAMES, Home, lock_of, named_home, own_file, usual_home
 
 #: In a project, it comes after the agents whose memory is the project's own.
 _VISITING = Rank.INSTRUCTIONS_ONLY + 5
-_DELIMITER = re.compile("[\r\n]§[\r\n]".encode())
+_DELIMITER = lazy("[\r\n]§[\r\n]".encode())
 _SEARCHED_BYTES = 2**16
 
 
-def find(search: Search) -> list[HermesMemory]:
+def find(search: Search) -> list[Memory]:
     places, reading = search.places, search.reading
     named, start = named_home(places), places.start
     machine = named or usual_home(places)
@@ -38,10 +35,10 @@ def find(search: Search) -> list[HermesMemory]:
         rank = Rank.RESIDENT if is_main else _VISITING
         return _family(search, home, works_in, rank)
     if visitors := _visitors(search, machine):
-        return [HermesMemory(each, places, start, _VISITING) for each in visitors]
-    found = []
+        return [_memory(each, places, start, _VISITING) for each in visitors]
+    found: list[Memory] = []
     if reading.exists(Home.at(start).pad):
-        found = [HermesMemory(Home.at(start), places, None, Rank.RESIDENT)]
+        found = [_memory(Home.at(start), places, None, Rank.RESIDENT)]
     elif named and _exists(search, named):
         found = _family(search, named.active(reading), start, Rank.RESIDENT)
     for memory in found:
@@ -59,6 +56,18 @@ def locks(path: Path) -> list[Path]:
     reading, places = Reading(Disk()), dict.fromkeys((path, real_path(path)))
     stores = (each for each in places if each.name in STORE_NAMES)
     return [lock_of(each) for each in stores if _is_marked(_holding(each.parent), reading)]
+
+
+def _memory(home: Home, places: Places, works_in: Path | None, rank: int) -> Memory:
+    from .memory import HermesMemory  # Most of the package, which few searches need.
+
+    return HermesMemory(home, places, works_in, rank)
+
+
+def _working_folders(home: Home, reading: Reading) -> frozenset[Path]:
+    from .records import working_folders
+
+    return working_folders(home, reading)
 
 
 def _own_homes(search: Search, named: Home | None) -> Iterator[Home]:
@@ -113,15 +122,15 @@ def _exists(search: Search, home: Home) -> bool:
     return home.key in search.deleted or home.has_files(search.reading)
 
 
-def _family(search: Search, main: Home, works_in: Path | None, rank: int) -> list[HermesMemory]:
+def _family(search: Search, main: Home, works_in: Path | None, rank: int) -> list[Memory]:
     """The other profiles follow it, as its network."""
     others = {home.key: home for home in main.family(search.reading)}
     gone = (Home.at(path.parent) for path in search.deleted_paths)
     others |= {home.key: home for home in gone if home.root == main.root}
     others.pop(main.key, None)
     kin = (home for home in others.values() if _exists(search, home))
-    own = [HermesMemory(main, search.places, works_in, rank)]
-    return own + [HermesMemory(home, search.places, None, rank + 1) for home in kin]
+    own = [_memory(main, search.places, works_in, rank)]
+    return own + [_memory(home, search.places, None, rank + 1) for home in kin]
 
 
 def _visitors(search: Search, machine: Home) -> list[Home]:
@@ -134,7 +143,7 @@ def _visitors(search: Search, machine: Home) -> list[Home]:
         return folder.is_relative_to(places.git_root)
 
     family = machine.family(reading) if reading.exists(machine.root.folder) else []
-    found = [home for home in family if any(map(is_here, working_folders(home, reading)))]
+    found = [home for home in family if any(map(is_here, _working_folders(home, reading)))]
     has_plans = os.path.isdir(places.project / HOME_NAME) and _exists(search, machine)
     if not found and (own_file(places.start, reading) or has_plans):
         return [machine.active(reading)]

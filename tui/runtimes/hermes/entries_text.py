@@ -1,14 +1,14 @@
 """A memory file as a list of entries, and the list as a file that Hermes takes for its own."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from ...model.blocks import Block, Kind, parse
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.text.lines import BOM, usual_end, with_ends
 
 SIGN = "§"
-_DELIMITER_END = re.compile(rf"{SIGN}(\r\n?|\n)")
+_DELIMITER_END = lazy(rf"{SIGN}(\r\n?|\n)")
 #: With this many blocks, a text is a page of notes, however it opens.
 _PAGE_BLOCKS = 5
 

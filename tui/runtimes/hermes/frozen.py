@@ -1,17 +1,19 @@
 """The system prompt that a session froze at its start, taken apart again."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
+
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 
 RULE = "═" * 46
 PAD_TITLE, PROFILE_TITLE = "MEMORY (your personal notes)", "USER PROFILE (who the user is)"
 _AFTER_SOUL = "\n\nYou run on Hermes Agent"
-_CONTEXT = re.compile(r"\n\n# Project Context\n\n[^\n]+\n\n(?=## )")
+_CONTEXT = lazy(r"\n\n# Project Context\n\n[^\n]+\n\n(?=## )")
 _AFTER_MEMORY = "\n\nConversation started: "
-_INDEX = re.compile(r"\n<available_skills>\n(.*?)\n</available_skills>\n", re.DOTALL)
-_MARKED = re.compile(r"\[BLOCKED: \S+ entry contained threat pattern\(s\): ([^.\n]+)\.")
-_INVISIBLES = re.compile(r"invisible_unicode_U\+\w+(?:, invisible_unicode_U\+\w+)+")
+_INDEX = lazy(r"\n<available_skills>\n(.*?)\n</available_skills>\n", re.DOTALL)
+_MARKED = lazy(r"\[BLOCKED: \S+ entry contained threat pattern\(s\): ([^.\n]+)\.")
+_INVISIBLES = lazy(r"invisible_unicode_U\+\w+(?:, invisible_unicode_U\+\w+)+")
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,22 @@
 """Where one Hermes profile keeps its files."""
 
-import re
+import os
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 from ...model.paths import real_path
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...places import Places
 from ..opening import start_of
 from ..reading import Reading
 
 RUNTIME = "hermes"
+OWN_NAMES = (".hermes.md", "HERMES.md")
 HOME_NAME, MEMORIES, PROFILES = ".hermes", "memories", "profiles"
 STORE_NAMES = PAD_NAME, PROFILE_NAME = "MEMORY.md", "USER.md"
 SOUL_NAME, CONFIG_NAME, DATABASE_NAME = "SOUL.md", "config.yaml", "state.db"
-_PROFILE_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+_PROFILE_ID = lazy(r"[a-z0-9][a-z0-9_-]{0,63}")
 
 
 @dataclass(frozen=True)
@@ -100,3 +102,9 @@ def usual_home(places: Places) -> Home:
         local = places.variable("LOCALAPPDATA") or places.home / "AppData" / "Local"
         return Home.at(local / RUNTIME)
     return Home.at(real_path(places.home / HOME_NAME))
+
+
+def own_file(folder: Path, reading: Reading) -> Path | None:
+    """The nearest file that only Hermes reads, as far up as the git root."""
+    paths = (each / name for each in Places(folder, {}).upward for name in OWN_NAMES)
+    return next((path for path in paths if reading.exists(path) and not os.path.isdir(path)), None)

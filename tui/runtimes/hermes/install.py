@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from pathlib import Path
 
 from ...model.paths import real_path
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.telemetry import version_notice
 from ...model.visible import excerpt
 from ...places import Places
@@ -16,7 +18,7 @@ from .home import Home, named_home, usual_home
 
 CHECKED_VERSION = "0.19.0"
 _SCANNER = Path("tools", "threat_patterns.py")
-_VERSION = re.compile(r"^__version__ = \"([^\"]+)\"", re.MULTILINE)
+_VERSION = lazy(r"^__version__ = \"([^\"]+)\"", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,9 @@ def _sources(places: Places) -> Iterator[Path]:
     for folder in places.environ.get("PATH", "").split(os.pathsep):
         if os.path.isabs(folder) and os.path.isfile(program := Path(folder, "hermes")):
             environment = real_path(program).parent.parent
-            yield from environment.glob("lib/python*/site-packages")
+            with suppress(OSError):
+                pythons = (n for n in os.listdir(environment / "lib") if n.startswith("python"))
+                yield from (environment / "lib" / name / "site-packages" for name in pythons)
             yield environment.parent
 
 

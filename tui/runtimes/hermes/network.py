@@ -1,11 +1,10 @@
 """Layer 5: the profiles of one Hermes, and the subagents that this one has started."""
 
-import os
 import sys
 from datetime import datetime
-from pathlib import Path
 
 from ...model.layers import Level
+from ...model.present import process_start
 from ...model.snapshot import Item, ItemKind, Layer
 from ...model.visible import counted, excerpt
 from ..files import dig, json_or_none
@@ -17,7 +16,6 @@ from .scene import Scene
 from .settings import parsed
 
 _SHOWN_RUNS = 10
-_START_TIME_FIELD = 19
 
 
 def network_layer(scene: Scene, records: Records) -> Layer:
@@ -45,16 +43,8 @@ def gateway_runs(home: Home) -> bool | None:
     pid = dig(record, "pid", expect=int) or 0
     if sys.platform == "win32" or not 0 < pid < 2**31:
         return None
-    try:
-        os.kill(pid, 0)
-    except PermissionError:
-        pass
-    except OSError:
-        return None
     # The number may have been given to another process since, or on another machine.
-    status = (start_of(Path(f"/proc/{pid}/stat"), 2**12) or b"").rpartition(b")")[2].split()
-    started = status[_START_TIME_FIELD].decode() if len(status) > _START_TIME_FIELD else None
-    return started in (None, str(record.get("start_time"))) or None
+    return process_start(pid) in ("", str(record.get("start_time"))) or None
 
 
 def _subagents(records: Records, depth: int) -> Item:

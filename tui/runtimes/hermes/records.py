@@ -1,9 +1,9 @@
 """What `state.db` records: sessions, their messages, and the prompt that each froze."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ...model.quick import dataclass
 from ..database import REPLAYED_BYTES, Database, has_table, query
 from ..files import dig
 from ..logs import moment

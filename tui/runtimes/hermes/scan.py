@@ -6,15 +6,17 @@ Its patterns change with each release, so they are taken from the installed sour
 import ast
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ..files import File
 from ..reading import Reading
 from .install import Install
 
 _SCANNED_CHARACTERS = 65_536
 #: Zero-width characters, invisible operators, and controls of direction.
-_INVISIBLE = re.compile("[\u200b-\u200d\u202a-\u202e\u2060\u2062-\u2064\u2066-\u2069\ufeff]")
+_INVISIBLE = lazy("[\u200b-\u200d\u202a-\u202e\u2060\u2062-\u2064\u2066-\u2069\ufeff]")
 _ENTRIES_ONLY = "strict"
 _REMEMBERED = 10_000
 

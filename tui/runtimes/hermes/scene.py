@@ -1,9 +1,9 @@
 """What every part of one reading of a Hermes profile goes by."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from ...model.limits import Limit
+from ...model.quick import dataclass
 from ...model.snapshot import Document
 from ..assembly import Assembly
 from ..files import File

@@ -2,19 +2,20 @@
 
 import contextlib
 import os
-import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ...model.paths import is_path, real_path
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...places import Places
 from ..files import File, UnreadableError, dig
 from ..reading import Reading
+from ..simple_yaml import simple_mapping
 from .home import Home
 
 _MANAGED = Path("/etc/hermes")
-_VARIABLE = re.compile(r"\$\{([^}]+)\}|\$(\w+)")
+_VARIABLE = lazy(r"\$\{([^}]+)\}|\$(\w+)")
 #: No count of characters or tokens is this large.
 _IMPLAUSIBLE = 2**40
 
@@ -96,6 +97,8 @@ def is_number(value: object) -> bool:
 
 def parsed(file: File) -> tuple[dict[str, Any], str]:
     """A YAML mapping, or else what is wrong. That never quotes the file, which may hold keys."""
+    if not file.encoding and (simple := simple_mapping(file.text)):
+        return simple, ""
     from yaml import YAMLError
 
     from .. import bounded_yaml

@@ -1,23 +1,25 @@
 """Layer 4: the index of skills, by category, with 60 characters of each description."""
 
-import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ...model.layers import Level
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, Layer, Role
 from ...model.text.lines import BOM
 from .. import front_matter
 from ..files import File, UnreadableError, dig
+from ..simple_yaml import simple_mapping
 from .scene import Scene, text_of
 
 SUMMARY_CHARACTERS = 60
 _SKILL, _CATEGORY = "SKILL.md", "DESCRIPTION.md"
-_FENCE = re.compile(r"\n---[^\S\n]*+\n")
-_PASSED_OVER = re.compile(
+_FENCE = lazy(r"\n---[^\S\n]*+\n")
+_PASSED_OVER = lazy(
     r"\.(?:git|github|hub|archive|venv|tox|nox|(?:pytest|mypy|ruff)_cache)"
     r"|venv|node_modules|site-packages|__pycache__"
 )
@@ -152,14 +154,16 @@ def _description(file: File) -> str:
 
 def _fields(file: File) -> dict[str, Any]:
     """Of a header that is not valid YAML, Hermes splits each line at its first colon."""
-    from yaml import YAMLError
-
-    from .. import bounded_yaml
-
     text = (text_of(file) or "").removeprefix(BOM)
     if not text.startswith("---") or not (fence := _FENCE.search(text, 3)):
         return {}
     header = text[3 : fence.start()]
+    if simple := simple_mapping(header):
+        return simple
+    from yaml import YAMLError
+
+    from .. import bounded_yaml
+
     try:
         return dig(bounded_yaml.load(header), expect=dict) or {}
     except (YAMLError, UnreadableError, *bounded_yaml.CRASHES):

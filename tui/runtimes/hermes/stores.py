@@ -1,11 +1,12 @@
 """MEMORY.md and USER.md: what Hermes loads of each, and what would stop it from writing."""
 
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...model.limits import Limit, Unit
 from ...model.problem import Problem
+from ...model.quick import dataclass
 from ...model.snapshot import Document
 from ...model.text.lines import BOM
 from ...model.visible import counted

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 
 from ...model.blocks import BOM
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.visible import excerpt
 from .. import front_matter
 from ..files import File, UnreadableError
+from ..simple_yaml import simple_mapping
 from .limits import Release
 from .text import NOT_UTF8, STOPS_START, encodable, is_decodable
 
-_HEADER = re.compile(r"---(?>\s*\n)(.*?\n)---\s*\n", re.DOTALL)
+_HEADER = lazy(r"---(?>\s*\n)(.*?\n)---\s*\n", re.DOTALL)
 # As in the kernel, a key with no value takes the whole of the next line.
-_FIELD = re.compile(r"^(\w[\w-]*+)\s*+:\s*(.+)$", re.MULTILINE)
+_FIELD = lazy(r"^(\w[\w-]*+)\s*+:\s*(.+)$", re.MULTILINE)
 HALF_A_CHARACTER = f"its front matter spells half a character, {STOPS_START}"
 
 
@@ -79,6 +81,8 @@ def _header(file: File) -> str:
 
 @lru_cache(maxsize=256)  # Every agent has its own copy of the same built-in skills.
 def _yaml_fields(header: str) -> dict[str, str]:
+    if simple := simple_mapping(header):
+        return {key: _one_line(value) for key, value in simple.items()}
     import yaml
 
     from .. import bounded_yaml

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ...model.errors import RefusedError
 from ...model.layers import Level
+from ...model.patterns import lazy
 from ...model.snapshot import Entry, Snapshot
 from ...model.telling import Errand, Letter, layers_in_words
 from ...model.visible import excerpt
@@ -28,7 +29,7 @@ from .profile import Profile, silence
 from .roster import agent_key
 
 _OPENING = "From your human, through Sevenfold:"
-_PLAIN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
+_PLAIN_ID = lazy(r"[\w.-]{1,64}", re.ASCII)
 #: A live kernel beats once a second.
 _LATE_SECONDS = 3
 

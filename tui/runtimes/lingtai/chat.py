@@ -1,7 +1,6 @@
 """The chat history. The kernel rewrites it whole after each call, so it is read whole."""
 
-from dataclasses import dataclass
-
+from ...model.quick import dataclass
 from ...model.snapshot import Item
 from .. import turns
 from ..files import File, dig

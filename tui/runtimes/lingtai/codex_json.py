@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.text.lines import BOM, to_lf
 from ...model.text.splice import in_style_of
 from ...model.text.three_way import Merged, merge_sequences
@@ -14,9 +15,9 @@ from ..files import dig, parse_json
 EMPTY = '{\n  "version": 1,\n  "entries": []\n}'
 NO_ENTRIES = "it has no list of entries"
 OPENS_WITH_MARK = "it opens with a byte-order mark"
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_STRING = lazy(r'"(?:[^"\\]|\\.)*+"')
 _DECODER = json.JSONDecoder()
-_BETWEEN = re.compile(r"[\s,:]*")
+_BETWEEN = lazy(r"[\s,:]*")
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """What the event log tells: the kernel's version, molts, reads of entries, and the web."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from ...model.quick import dataclass
 from ...model.telemetry import Visit
 from ..files import dig
 from ..logs import Digest, keep_recent, moment

@@ -4,8 +4,10 @@ Token counts are o200k's, measured on the real kernels. They stand in for text t
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum, auto
+
+from ...model.quick import dataclass
 
 Version = tuple[int, ...]
 

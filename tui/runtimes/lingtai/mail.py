@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from pathlib import Path
 
+from ...model.quick import dataclass
 from ...model.visible import excerpt
 from ..disk import Disk
 from ..files import File, dig

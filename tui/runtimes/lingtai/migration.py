@@ -4,10 +4,10 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from ...model.blocks import BOM
+from ...model.quick import dataclass
 from ..files import File, dig
 from ..reading import Reading
 from .codex_json import NO_ENTRIES, OPENS_WITH_MARK

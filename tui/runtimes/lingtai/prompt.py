@@ -6,18 +6,19 @@ kernel's `identity` section: the catalogs lie just before it, and the pad after 
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ..files import File
 from .limits import CODEX_OPENING, EXPORT_FOOTER, SUPPLEMENT_FOOTER, Style
 
 TOOLS_OPENING = "\n\n## tools\n### "
 _ANY_HEADING = "\n\n## "
-_IDENTITY = re.compile(r'\n\n## identity\n(?:\{\n  "agent_id"|You are \*\*)')
-_ANY_IDENTITY = re.compile(r"\n\n## identity\n")
-_AFTER_IDENTITY = re.compile(r"\n\n## (?:character|pad|memory|comment|meta_guidance)\n")
-_MEMORY = re.compile(r"\n\n## (?:character|pad|memory)\n")
-_CATALOG = re.compile(r"(skills|library|knowledge)\n((?:[^\n]+\n\n(?:- name: |<\w+>\n).*)?)", re.S)
+_IDENTITY = lazy(r'\n\n## identity\n(?:\{\n  "agent_id"|You are \*\*)')
+_ANY_IDENTITY = lazy(r"\n\n## identity\n")
+_AFTER_IDENTITY = lazy(r"\n\n## (?:character|pad|memory|comment|meta_guidance)\n")
+_MEMORY = lazy(r"\n\n## (?:character|pad|memory)\n")
+_CATALOG = lazy(r"(skills|library|knowledge)\n((?:[^\n]+\n\n(?:- name: |<\w+>\n).*)?)", re.S)
 
 
 def heading(section: str) -> str:

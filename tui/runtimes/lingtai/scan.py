@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
+from ...model.quick import dataclass
 from ..ceilings import FOLDER_DEPTH
 from ..reading import Reading
 

@@ -1,11 +1,12 @@
 """An agent's settings: those of its next start, and those that it last ran with."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ...model.paths import is_path
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...places import Places
 from ..files import File, dig, json_or_none
 from ..reading import Reading
@@ -14,8 +15,8 @@ from .text import STOPS_START, encodable
 
 Capabilities = dict[str, Any]
 _STRING = r'"(?:[^"\\]|\\.)*+(?:"|\Z)'
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*", re.DOTALL)
-_LAST_COMMA = re.compile(r",\s*+(?=[}\]])")
+_COMMENT = lazy(rf"({_STRING})|//[^\n]*", re.DOTALL)
+_LAST_COMMA = lazy(r",\s*+(?=[}\]])")
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,12 @@
 """Text that the kernel can't take."""
 
-import re
-
+from ...model.patterns import lazy
 from ..files import File
 
 STOPS_START = "which stops the agent from starting"
 NOT_UTF8 = "it is not UTF-8 text"
 FAILS_AT_START = f"The kernel fails on it, {STOPS_START}."
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_LONE_SURROGATE = lazy("[\ud800-\udfff]")
 
 
 def as_harmless(flaw: str) -> str:

@@ -1,8 +1,7 @@
 """Which release runs an agent: by its own word where it leaves one, else by signs on disk."""
 
-import re
-from dataclasses import dataclass
-
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.visible import excerpt
 from ...places import Places
 from ..files import dig
@@ -20,8 +19,8 @@ from .limits import (
 from .prompt import TOOLS_OPENING, Prompt, heading
 from .settings import Capabilities, Settings, skill_paths
 
-_NUMBERS = re.compile(r"(\d{1,6})\.(\d{1,6})(?:\.(\d{1,6}))?")
-_INSTALLED = re.compile(r"lingtai-(\d.*)\.dist-info")
+_NUMBERS = lazy(r"(\d{1,6})\.(\d{1,6})(?:\.(\d{1,6}))?")
+_INSTALLED = lazy(r"lingtai-(\d.*)\.dist-info")
 _UNCHECKED = "so it may load memory in another way and its figures are estimates."
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from ...model.blocks import Block, Kind, normalise, section_of
 from ...model.change import Change, Edit
 from ...model.forms import MARKDOWN, Form, Lineage
+from ...model.patterns import lazy
 from ...model.text.annotations import may_be_annotated
 from ...model.text.encodings import is_utf8_text, readable
 from ...model.text.removals import Removal
@@ -23,7 +24,7 @@ from .daily import COMMON_NAME, PHASE_MARK, is_report, phase_lines
 
 #: Shorter text may be part of another entry by chance.
 _TELLING = 12
-_PROJECT = re.compile(r"<!--\s*project\s*:", re.IGNORECASE)
+_PROJECT = lazy(r"<!--\s*project\s*:", re.IGNORECASE)
 
 
 class Annotated(Form):

@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from ...model.blocks import BULLET, Block, Kind, normalise, parse
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.text.annotations import split_annotations
 from ...model.text.links import split_pointer
 from ...model.text.statements import statements
 
-PROMOTION = re.compile(r"\s*<!--\s*openclaw-memory-promotion:(.*?)\s*-->\s*$", re.IGNORECASE)
-LINEAGE = re.compile(r"\s*<!--\s*openclaw-memory-lineage:(.*?)\s*-->\s*$", re.IGNORECASE)
-SECTION = re.compile(r"## (Consolidated Memory|Promoted From Short-Term Memory) \(([^)]+)\)\s*$")
+PROMOTION = lazy(r"\s*<!--\s*openclaw-memory-promotion:(.*?)\s*-->\s*$", re.IGNORECASE)
+LINEAGE = lazy(r"\s*<!--\s*openclaw-memory-lineage:(.*?)\s*-->\s*$", re.IGNORECASE)
+SECTION = lazy(r"## (Consolidated Memory|Promoted From Short-Term Memory) \(([^)]+)\)\s*$")
 #: USER.md sets this one apart from its directive by a blank line.
-_OBSERVED = re.compile(r"\s*<!--\s*observed:")
+_OBSERVED = lazy(r"\s*<!--\s*observed:")
 #: Such a comment opens or closes a region, and belongs to no one entry.
-_FENCE = re.compile(r"<!--\s*(?:/|(?:begin|start|end)\b)|[\s:](?:begin|start|end)\s*-->", re.I)
-_INDENTED_COMMENT = re.compile(r"[ \t]+<!--(?:(?!-->).)*-->\s*")
+_FENCE = lazy(r"<!--\s*(?:/|(?:begin|start|end)\b)|[\s:](?:begin|start|end)\s*-->", re.I)
+_INDENTED_COMMENT = lazy(r"[ \t]+<!--(?:(?!-->).)*-->\s*")
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from ...model.cut import Cut
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from .middle import shorten
 from .projects import for_project
 from .units import SPACE, first, from_units, to_units
@@ -15,7 +16,7 @@ from .versions import MEMORY, USER, USER_UNITS, Version
 #: With less than this left of the total, no further file is loaded.
 _LEAST_UNITS = 64
 # An old template quoted the heartbeat's prompt, which the runtime takes out again.
-_HEARTBEAT_PROMPT = re.compile(
+_HEARTBEAT_PROMPT = lazy(
     r"Default heartbeat prompt:\r?\n`(?:Read HEARTBEAT\.md if it exists|Follow the heartbeat"
     r" monitor scratch)[^`\r\n]*HEARTBEAT_OK\.`"
 )

@@ -4,12 +4,14 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
+from ...model.patterns import lazy
+
 FOLDER, REPORTS, STATE = "memory", "dreaming", ".dreams"
 DIARY_NAMES = ("DREAMS.md", "dreams.md")
 COMMON_NAME = "AGENTS.md"
 PHASE_MARK = b"<!-- openclaw:dreaming:"
-_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:-.+)?\.md", re.IGNORECASE)
-_PHASE = re.compile(
+_NAME = lazy(r"(\d{4}-\d\d-\d\d)(?:-.+)?\.md", re.IGNORECASE)
+_PHASE = lazy(
     r"(?:^## (?:Light|REM|Deep) Sleep\s*)?<!-- openclaw:dreaming:(light|rem|deep):start -->"
     r"(?:(?!<!-- openclaw:dreaming:).)*+<!-- openclaw:dreaming:\1:end -->",
     re.DOTALL | re.MULTILINE,

@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from .units import first, one_line, to_units
 
 LINE_UNITS = 240
 _URGENT = r"agents\.md|scoped|required|must|never|do not|before subtree|security|secret|credential"
 _NOTABLE = r"owner|test|validation|command|commit|push|github|pr"
-_URGENT_WORD = re.compile(rf"\b(?:{_URGENT})\b", re.IGNORECASE | re.ASCII)
-_NOTABLE_LINE = re.compile(
-    rf"^(?:#{{1,6}}|[-*+]|\d+[.)]) .|\b(?:{_NOTABLE})\b", re.IGNORECASE | re.ASCII
-)
-_URGENT_SIGN = re.compile(to_units("🔴|禁止|嚴禁|不得|絕不|絕對不|切勿"))
-_NOTABLE_SIGN = re.compile("必須|務必|一律|紅線")
+_URGENT_WORD = lazy(rf"\b(?:{_URGENT})\b", re.IGNORECASE | re.ASCII)
+_NOTABLE_LINE = lazy(rf"^(?:#{{1,6}}|[-*+]|\d+[.)]) .|\b(?:{_NOTABLE})\b", re.IGNORECASE | re.ASCII)
+_URGENT_SIGN = lazy(to_units("🔴|禁止|嚴禁|不得|絕不|絕對不|切勿"))
+_NOTABLE_SIGN = lazy("必須|務必|一律|紅線")
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ...model.change import Change, Edit
 from ...model.history.episodes import Difference, Episode, Sight
+from ...model.patterns import lazy
 from . import daily
 from .dreaming_diary import Diary
 from .dreaming_pad import Promotions
@@ -20,9 +21,7 @@ from .dreaming_pad import Promotions
 _NEAR_SECONDS = 600
 #: Each costs several readings of the workspace. Older nights go with the first of these.
 _MOST_NIGHTS = 14
-_PHASE_HEADING = re.compile(
-    r"#+ (?:dream(?:ing|s)?|(?:light|rem|deep) sleep)\s*(?:[-(:—\d]|$)", re.I
-)
+_PHASE_HEADING = lazy(r"#+ (?:dream(?:ing|s)?|(?:light|rem|deep) sleep)\s*(?:[-(:—\d]|$)", re.I)
 
 
 def episodes(change: Change, workspace: Path, pad: Path, sight: Sight) -> Sequence[Episode]:

@@ -1,6 +1,5 @@
 """What an edit of DREAMS.md says of the nights that made it."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -8,16 +7,17 @@ from datetime import date, datetime
 
 from ...model.change import Edit
 from ...model.history.episodes import Difference
+from ...model.patterns import lazy
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
-_DREAMT_AT = re.compile(r"\*([A-Z][a-z]{2})[a-z]* (\d\d?), (\d{4})\b.*\*\s*$")
-_CONSOLIDATED_AT = re.compile(r"### (\d{4}-\d\d-\d\dT[\d:.]+Z)\s*$")
-_COUNT = re.compile(r"- (Added|Merged|Superseded): (\d{1,6})\s*$")
-_PROMOTED = re.compile(r"- Promoted (\d{1,6}) candidate")
+_DREAMT_AT = lazy(r"\*([A-Z][a-z]{2})[a-z]* (\d\d?), (\d{4})\b.*\*\s*$")
+_CONSOLIDATED_AT = lazy(r"### (\d{4}-\d\d-\d\dT[\d:.]+Z)\s*$")
+_COUNT = lazy(r"- (Added|Merged|Superseded): (\d{1,6})\s*$")
+_PROMOTED = lazy(r"- Promoted (\d{1,6}) candidate")
 _DEEP = ("## Deep Sleep", "<!-- openclaw:dreaming:deep:start -->")
 _FRAME = ("# Dream Diary", "<!-- openclaw:dreaming:diary:", "## Memory Consolidation History")
 _BACKFILL = "<!-- openclaw:dreaming:backfill-entry"
-_HEADED = re.compile(r"(?:#|\*\S|<!--|[-*]? ?\[?(?=\d)).{0,60}?(\d{4}-\d\d-\d\d)")
+_HEADED = lazy(r"(?:#|\*\S|<!--|[-*]? ?\[?(?=\d)).{0,60}?(\d{4}-\d\d-\d\d)")
 
 
 @dataclass

@@ -3,22 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
 from ...model.blocks import normalise
 from ...model.change import Edit
 from ...model.history.episodes import Difference
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from .annotations_text import LINEAGE, PROMOTION, SECTION
 from .dreaming_diary import Diary
 
-_GROUP = re.compile(r"### (?:Global|Project: .+)\s*$")
-_HEADING = re.compile(r" {0,3}#{1,6}(?:\s|$)")
+_GROUP = lazy(r"### (?:Global|Project: .+)\s*$")
+_HEADING = lazy(r" {0,3}#{1,6}(?:\s|$)")
 _TITLE = "# Long-Term Memory"
-_SOURCED = re.compile(r" Source: \S+#L\d+-L\d+| \[score=\d")
-_COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*-->")
-_DREAMT = re.compile(r"<!--\s*(?:openclaw[:-])?dream(?:ing|ed|t|s)?(?:\s*[:=]|\s+\d)", re.I)
+_SOURCED = lazy(r" Source: \S+#L\d+-L\d+| \[score=\d")
+_COMMENT = lazy(r"<!--(?:(?!<!--|-->).)*-->")
+_DREAMT = lazy(r"<!--\s*(?:openclaw[:-])?dream(?:ing|ed|t|s)?(?:\s*[:=]|\s+\d)", re.I)
 #: In the order in which they are told: a narrow screen must still show the loss.
 _DEEDS = DROPPED, SUPERSEDED, MERGED, ADDED = "dropped", "superseded", "merged", "added"
 

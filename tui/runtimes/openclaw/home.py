@@ -2,10 +2,11 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 from ...model.paths import real_path
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...places import Places
 from ..files import dig
 from ..reading import Reading
@@ -14,7 +15,7 @@ from .settings import Settings, home_folder, named_by
 from .versions import MEMORY
 
 RUNTIME = "openclaw"
-STATE_NAME = re.compile(r"\.(?:openclaw(?:-[\w-]+)?|clawdbot)")
+STATE_NAME = lazy(r"\.(?:openclaw(?:-[\w-]+)?|clawdbot)")
 VARIABLES = tuple(
     f"OPENCLAW_{name}" for name in ("STATE_DIR", "CONFIG_PATH", "HOME", "PROFILE", "WORKSPACE_DIR")
 )

@@ -1,11 +1,12 @@
 """The pad and the identity: the workspace's files as each turn's prompt has them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
+from ...model.quick import dataclass
 from ...model.snapshot import Document, Layer
 from ...model.visible import counted
 from ..assembly import Assembly, document

@@ -1,8 +1,8 @@
 """Telling a workspace by its own files, where no settings name it."""
 
-import re
 from pathlib import Path
 
+from ...model.patterns import lazy
 from ..reading import Reading
 from ..topic_folder import FOLDER_NAME
 from .home import config_in
@@ -23,7 +23,7 @@ _WEIGHTS = dict.fromkeys((SOUL, IDENTITY, HEARTBEAT, "DREAMS.md"), 2) | dict.fro
     (AGENTS, USER, TOOLS, BOOTSTRAP, MEMORY), 1
 )
 _ENOUGH = 3
-_DAILY_NOTE = re.compile(r"\d{4}-\d\d-\d\d.*\.md")
+_DAILY_NOTE = lazy(r"\d{4}-\d\d-\d\d.*\.md")
 _ANNOTATION = b"<!-- openclaw-memory-"
 
 

@@ -1,9 +1,10 @@
 """What is left of a file that is over its budget: its start, a marker, and its end."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from ...model.cut import Cut
+from ...model.quick import dataclass
 from ...model.text.lines import to_lf
 from . import digest
 from .units import first, from_units, last, one_line

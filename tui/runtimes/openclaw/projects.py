@@ -3,18 +3,19 @@
 import re
 from pathlib import Path
 
+from ...model.patterns import lazy
 from ..files import dig
 from ..reading import Reading
 from .home import Home
 from .settings import Settings
 from .units import SPACE
 
-TAG = re.compile(rf"<!--[{SPACE}]*+project[{SPACE}]*+:", re.IGNORECASE)
-_ENTRY_START = re.compile(rf"\n(?=- |#{{1,6}}(?:[{SPACE}]|\Z))")
-_ORIGIN = re.compile(
+TAG = lazy(rf"<!--[{SPACE}]*+project[{SPACE}]*+:", re.IGNORECASE)
+_ENTRY_START = lazy(rf"\n(?=- |#{{1,6}}(?:[{SPACE}]|\Z))")
+_ORIGIN = lazy(
     r'^[ \t]*+\[remote "origin"\][^\[]*?^[ \t]*+url[ \t]*+=[ \t]*+"?([^"\s]+)', re.MULTILINE
 )
-_ADDRESS = re.compile(
+_ADDRESS = lazy(
     r"(?:git@([^:/]+):|(?:https?|ssh|git)://(?:[^/]*@)?([^:/]+)(?::\d+)?/)/*+([^/]+/[^?#@]+)"
 )
 

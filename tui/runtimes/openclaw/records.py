@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from ...model.quick import dataclass
 from ..database import Database, has_table, query
 from ..files import dig, json_or_none
 from ..reading import Reading

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from .. import ceilings
 from ..database import Database, has_table, query
 from ..files import dig, json_or_none
@@ -17,8 +18,8 @@ from .transcript import MOST_TURNS, Events, Transcript
 MOST_SESSIONS = 20
 _MOST_LISTED = 200
 #: These get neither MEMORY.md nor a person's messages.
-_BACKGROUND = re.compile(r":(?:subagent|cron):|dreaming")
-_FILE_STEM = re.compile(r"[\w.-]+")
+_BACKGROUND = lazy(r":(?:subagent|cron):|dreaming")
+_FILE_STEM = lazy(r"[\w.-]+")
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,20 @@
 import math
 import os
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...places import Places
 from ..files import dig
 from ..reading import Reading
 from . import config_file
 
 MAIN = "main"
-_VARIABLE = re.compile(r"\$\{([A-Z_][A-Z0-9_]*)\}")
-_ASSIGNMENT = re.compile(r"""^(?:export )?(\w++) *= *["']?([^"'\n]*)""", re.MULTILINE)
+_VARIABLE = lazy(r"\$\{([A-Z_][A-Z0-9_]*)\}")
+_ASSIGNMENT = lazy(r"""^(?:export )?(\w++) *= *["']?([^"'\n]*)""", re.MULTILINE)
 
 
 def home_folder(places: Places) -> Path:

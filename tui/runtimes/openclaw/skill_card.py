@@ -2,17 +2,20 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.text.lines import BOM
 from .. import front_matter
 from ..files import File, UnreadableError, dig, json_or_none
+from ..simple_yaml import simple_mapping
 from .config_file import parse_json5
 from .units import SPACE, from_units
 
-_HEADER = re.compile(r"\A---[^\S\n]*+\n(?:(.*?)\n)??---[^\S\n]*+(?:\n|\Z)", re.DOTALL)
-_PROSE_FIELD = re.compile(r"^(description|summary|read_when):[ \t]*+(?![|>])(.+)$", re.MULTILINE)
+_HEADER = lazy(r"\A---[^\S\n]*+\n(?:(.*?)\n)??---[^\S\n]*+(?:\n|\Z)", re.DOTALL)
+_PROSE_FIELD = lazy(r"^(description|summary|read_when):[ \t]*+(?![|>])(.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,8 @@ def read_card(file: File) -> Card:
 
 def _values(header: str) -> dict[Any, Any] | None:
     """Prose that YAML trips over, as at a colon, is taken as it stands."""
+    if simple := simple_mapping(header):
+        return simple
     import yaml
 
     from .. import bounded_yaml

@@ -5,8 +5,9 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from .units import SPACE, first, one_line
 
 MOST_SKILLS = 150
@@ -17,8 +18,8 @@ _FRAME, _EARLIER_FRAME = 370, 459
 _FRAME_WITH_SHORTENED, _FRAME_WITH_NONE = 8, -7
 _TRUNCATED_NOTE, _TRUNCATED_HOW, _COMPACT_NOTE, _SHORTENED_WORD = 74, 39, 101, 2
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
-_BLOCK = re.compile(r"<skill>(.*?)</skill>", re.DOTALL)
-_FIELD = re.compile(r"<(\w+)>([^<]*+)</\1>")
+_BLOCK = lazy(r"<skill>(.*?)</skill>", re.DOTALL)
+_FIELD = lazy(r"<(\w+)>([^<]*+)</\1>")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,12 @@
 import os
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ...model.paths import real_path, shown
+from ...model.quick import dataclass
 from ..files import File, dig
 from ..reading import Reading
 from .home import Home

@@ -3,10 +3,11 @@
 import fnmatch
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from ...model.paths import real_path
+from ...model.quick import dataclass
 from ..files import File, dig
 from ..reading import Reading
 from ..topic_folder import FOLDER_NAME

@@ -2,10 +2,11 @@
 
 from collections import Counter, deque
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from ...model.quick import dataclass
 from ...model.snapshot import Item
 from ...model.telemetry import Visit
 from ...model.visible import excerpt
@@ -31,6 +32,8 @@ class Transcript:
 
 
 class Events(Digest[Transcript]):
+    latest = b'"usage"'
+
     def __init__(self) -> None:
         self._turns: deque[Item] = deque(maxlen=MOST_TURNS)
         self._molts: deque[Item] = deque(maxlen=_MOST_LOOKUPS)

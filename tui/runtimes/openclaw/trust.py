@@ -5,8 +5,8 @@ text there, the file is marked for good. The record is OpenClaw's own guard, so 
 """
 
 import hashlib
-from dataclasses import dataclass
 
+from ...model.quick import dataclass
 from ..files import File, dig
 from .records import Records
 from .settings import Settings

@@ -2,13 +2,15 @@
 
 import re
 
+from ...model.patterns import lazy
+
 #: What JavaScript's `trim` and `\s` take for white space. The BOM is one.
 SPACE = (
     "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
-_SPACES = re.compile(f"[{SPACE}]+")
-_WIDE = re.compile("[\U00010000-\U0010ffff]")
+_SPACES = lazy(f"[{SPACE}]+")
+_WIDE = lazy("[\U00010000-\U0010ffff]")
 
 
 def to_units(text: str) -> str:

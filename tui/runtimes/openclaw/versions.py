@@ -1,7 +1,7 @@
 """The files and limits of a workspace, which differ by version."""
 
-import re
-from dataclasses import dataclass
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 
 AGENTS, SOUL, IDENTITY, USER = "AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md"
 TOOLS, HEARTBEAT, BOOTSTRAP, MEMORY = "TOOLS.md", "HEARTBEAT.md", "BOOTSTRAP.md", "MEMORY.md"
@@ -15,7 +15,7 @@ USER_UNITS = 4_000
 FILE_BYTES = 2 * 2**20
 
 CURRENT, EARLIER = (2026, 9, 6), (2026, 7, 35)
-_NUMBER = re.compile(r"(\d{4})\.(\d{1,2})\.(\d{1,4})")
+_NUMBER = lazy(r"(\d{4})\.(\d{1,2})\.(\d{1,4})")
 
 
 @dataclass(frozen=True, slots=True)
