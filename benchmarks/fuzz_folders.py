@@ -18,6 +18,7 @@ from fuzz_mutations import mutate
 from sevenfold.app.presenters.detail import detail_of
 from sevenfold.app.presenters.outline import outline, outline_rows
 from sevenfold.app.presenters.problems import problem_rows
+from sevenfold.app.presenters.sight import Sight
 from sevenfold.app.widgets.layout import lay_out
 from sevenfold.cli.main import main
 from sevenfold.curate.conversion import conversion
@@ -126,9 +127,10 @@ def _draw(state: MemoryState) -> None:
     states, rows = {state.agent.key: state}, problem_rows(state, "")
     for level in Level:
         lines = outline(state, level, by_cost=False)
-        rows += outline_rows(state, states, lines, ())
+        sight = Sight(state, states, state.tokenizer.count)
+        rows += outline_rows(sight, lines)
         for line in lines[-3:]:
-            rows += detail_of(state, states, level, line.subject, False, ()).rows
+            rows += detail_of(state, states, level, line.subject, False).rows(sight)
     assert all(lay_out(row, 40) for row in rows)
 
 

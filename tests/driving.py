@@ -34,6 +34,11 @@ class Person:
     async def sees(self, text):
         await self.until(lambda: text in self.screen)
 
+    async def click(self, text, times=1):
+        """On the leftmost place where the screen has it."""
+        places = [(line.find(text), y) for y, line in enumerate(self.screen.split("\n"))]
+        await self.pilot.click(offset=min(place for place in places if place[0] >= 0), times=times)
+
     async def press(self, *keys):
         for key in keys:
             await self.until(self._is_ready)
@@ -47,6 +52,8 @@ class Person:
 
     def _is_ready(self):
         screen = self.app.screen
+        if not self.app.backlog.is_idle:
+            return False
         if isinstance(screen, ReviewScreen) and screen.shown:
             return self.app.is_settled and time.monotonic() >= (screen.ready_at or float("inf"))
         return self.app.is_settled

@@ -109,9 +109,9 @@ async def test_the_cut_is_drawn_where_it_falls_and_blocks_sort_by_cost(project, 
 async def test_the_mouse_picks_panes_rows_and_keys(project, open_workspace):
     memories.plain(project)
     async with using(open_workspace()) as person:
-        await person.pilot.click("#codex MeterLine")
+        await person.click("3 Codex")
         await person.sees("─ frost-dates ─")
-        await person.pilot.click("#codex RowList", offset=(2, 1))
+        await person.click("pump-limits")
         await person.sees("─ pump-limits ─")
         await person.pilot.click("KeyBar", offset=(person.screen.split("\n")[-1].index("Merge"), 0))
         await person.sees("Codex merging")

@@ -3,6 +3,7 @@
 Python runs one thread at a time, so a busy thread would else take half of every key's turn.
 """
 
+import asyncio
 import threading
 import time
 
@@ -24,6 +25,15 @@ def claim() -> None:
 def release() -> None:
     """The answer is drawn, or there was none to draw."""
     _is_free.set()
+
+
+def release_in(seconds: float) -> None:
+    """Unless there is something new to answer by then. For the screen's thread."""
+    if not _is_free.is_set():
+        claimed = _claimed_until
+        asyncio.get_running_loop().call_later(
+            seconds, lambda: release() if claimed == _claimed_until else None
+        )
 
 
 def give_way(*_report: object) -> None:

@@ -4,8 +4,8 @@ from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from pathlib import Path
 
 from ..app.look.choice import Look
+from ..app.tuning import tune_for_start
 from ..model.errors import NoMemoryError, UsageError
-from . import demo
 from .look_options import add_look
 from .options import add_all, add_budget, open_workspace
 from .output import emit, warn
@@ -30,6 +30,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    if has_terminal():
+        tune_for_start()
     if options.path is not None:
         options.folder /= options.path
         if not options.folder.expanduser().exists():
@@ -44,6 +46,8 @@ def run(options: Namespace) -> int:
         warn(error.message)
         warn("\n`sevenfold init` starts a memory here.")
         if agrees("Open the demo instead?"):
+            from . import demo
+
             return demo.run(options)
         raise UsageError("No memory to show.", error.hint) from error
     return run_app(workspace, options.agent, look=Look(options.theme, options.ascii))

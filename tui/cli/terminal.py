@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..app.look.choice import Look
+from ..app.tuning import tune_for_exit, tune_for_start
 from ..model.errors import UsageError
-from ..workspace import Workspace
 
 if TYPE_CHECKING:
     from ..app.app import SevenfoldApp
+    from ..workspace import Workspace
 
 
 def has_terminal() -> bool:
@@ -23,7 +24,7 @@ def agrees(question: str) -> bool:
 
 
 def run_app(
-    workspace: Workspace,
+    workspace: "Workspace",
     agent: str | None,
     make_app: "Callable[..., SevenfoldApp] | None" = None,
     *,
@@ -32,9 +33,11 @@ def run_app(
     first = workspace.states(agent)[0]
     if not has_terminal():
         raise UsageError("The app needs a terminal.", "In a script, use `sevenfold status`.")
+    tune_for_start()
     from ..app.app import SevenfoldApp
 
     at_table = workspace.everywhere and not agent
     app = (make_app or SevenfoldApp)(workspace, first.agent.key, at_table=at_table, look=look)
     app.run()
+    tune_for_exit()
     return app.return_code or 0

@@ -1,16 +1,20 @@
 """The table of agents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from ...curate.state import MemoryState
 from ...curate.urgency import Summary, Urgency
+from ...model.layers import LOADED_WHOLE, Level
 from ...model.meters import rounded
 from ...model.times import ago
 from ...model.visible import counted, visible
 from .items import life_mark
-from .rows import Row, Span, Tone, column, elided
+from .lazy_rows import Lazy, LazyRows
+from .meters import gauge
+from .rows import Row, Span, Tone, column, elided, labelled, width_of
 
 _TONES = {
     Urgency.ALERT: Tone.BAD,
@@ -20,28 +24,75 @@ _TONES = {
     Urgency.REVIEWS_WAITING: Tone.PLAIN,
     Urgency.NONE: Tone.QUIET,
 }
-_WIDE = 110
+_WIDE, _VAST = 110, 170
+_GAUGE_WIDTH = 15
 
 
-def agents_banner(summaries: Sequence[Summary], everywhere: bool) -> Row:
-    states = [summary.state for summary in summaries]
-    running = sum(bool(state.snapshot.alive) for state in states)
+class Standing(NamedTuple):
+    """A summary, with all of it that the whole table depends on."""
+
+    summary: Summary
+    rank: tuple[Urgency, float]
+    daily: int
+    names: tuple[str, str]
+    """Within its project, and among several."""
+
+    @classmethod
+    def of(cls, summary: Summary) -> "Standing":
+        state, worst = summary.state, summary.worst
+        name, project = state.agent.name, state.agent.project.name
+        is_said = "/" in name or name in (project, project.removeprefix("."))
+        names = visible(name), visible(name if is_said else f"{project}/{name}")
+        return cls(summary, (worst.urgency, -worst.size), state.tokens_per_day or 0, names)
+
+
+class Ranking(NamedTuple):
+    standings: list[Standing]
+    """The most urgent first."""
+    keys: list[str]
+    is_one_project: bool
+    name_width: int
+    running: int
+    counted: int
+    """How many have had their queues counted."""
+    daily: int
+
+    @classmethod
+    def of(cls, given: Iterable[Standing]) -> "Ranking":
+        standings = sorted(given, key=lambda standing: standing.rank)
+        states = [standing.summary.state for standing in standings]
+        is_one = len({state.agent.project for state in states}) == 1
+        return cls(
+            standings,
+            [state.agent.key for state in states],
+            is_one,
+            max(len("agent"), *(cell_len(each.names[not is_one]) for each in standings)),
+            sum(bool(state.snapshot.alive) for state in states),
+            sum(each.summary.waiting is not None for each in standings),
+            sum(each.daily for each in standings),
+        )
+
+
+def agents_banner(ranking: Ranking, everywhere: bool) -> Row:
+    number = len(ranking.keys)
+    counting = f" · counting reviews… {ranking.counted} of {number}" * (ranking.counted < number)
     lead = (
         (" All agents" if everywhere else " Agents here", Tone.ACCENT),
-        (f" · {counted(len(states), 'agent')}, {running} running", Tone.PLAIN),
-        (" · counting reviews…" * any(s.waiting is None for s in summaries), Tone.WARNING),
+        (f" · {counted(number, 'agent')}, {ranking.running} running", Tone.PLAIN),
+        (counting, Tone.WARNING),
     )
-    daily = sum(state.tokens_per_day or 0 for state in states)
-    tail = f"memory costs {rounded(daily, exact=False)} tokens a day " if daily else ""
-    return Row(lead=lead, tail=((tail, Tone.QUIET),), wrap=False)
+    tail = f"memory costs {rounded(ranking.daily, exact=False)} tokens a day "
+    return Row(
+        lead=lead, tail=((tail * bool(ranking.daily and not counting), Tone.QUIET),), wrap=False
+    )
 
 
-def agent_table(summaries: Sequence[Summary], width: int) -> tuple[Row, list[Row]]:
-    """The header and the rows. A narrow table leaves out the runtime and the sparkline."""
+def agent_table(ranking: Ranking, width: int) -> tuple[Row, LazyRows]:
+    """The header and the rows. The wider the table, the more columns it has."""
     is_wide = width >= _WIDE
-    is_one_project = len({summary.state.agent.project for summary in summaries}) == 1
-    names = [visible(_name(summary.state, is_one_project)) for summary in summaries]
-    name_width = min(max(map(cell_len, [*names, "agent"])), 40 if is_wide else 22)
+    name_width = min(ranking.name_width, 40 if is_wide else 22)
+    levels = [*LOADED_WHOLE, Level.CODEX] if width - name_width >= _VAST - 20 else []
+    levels = levels or [Level.PAD] * (width - name_width >= _WIDE - 10 or name_width <= 10)
 
     def columns(name: str, runtime: str, cost: str, spark: str, daily: str, age: str) -> list[Span]:
         return [
@@ -49,39 +100,37 @@ def agent_table(summaries: Sequence[Summary], width: int) -> tuple[Row, list[Row
             (f"  {runtime:11}" * is_wide, Tone.QUIET),
             (f" {cost:>8}", Tone.PLAIN),
             (f" {spark:8}" * is_wide, Tone.ACCENT),
-            (f" {daily:>7} {age:>4}  ", Tone.QUIET),
+            (f" {daily:>7}" * bool(ranking.daily), Tone.QUIET),
+            (f" {age:>4}  ", Tone.QUIET),
         ]
 
-    titles = columns("agent", "runtime", "tok/turn", "", "tok/day", "age")
-    header = Row(
-        "    " + "".join(text for text, _ in titles) + "needs a look", Tone.QUIET, wrap=False
-    )
-    rows = []
-    for name, summary in zip(names, summaries, strict=True):
-        state = summary.state
-        cells = columns(
-            name,
-            state.agent.runtime,
-            state.cost,
-            summary.growth.memory.sparkline(8),
-            summary.daily_cost,
-            summary.age,
-        )
+    def row(number: int) -> Row:
+        summary, rank, _, names = ranking.standings[number]
+        state, spark = summary.state, summary.growth.memory.sparkline(8)
+        name, runtime = names[not ranking.is_one_project], state.agent.runtime
+        cells = columns(name, runtime, state.cost, spark, summary.daily_cost, summary.age)
+        cells += (span for level in levels for span in _gauge(state, level))
         lead = (life_mark(state.snapshot.alive), *cells)
-        tone = _TONES[summary.worst.urgency]
-        rows.append(Row(summary.needs or "–", tone, state.agent.key, lead, wrap=False))
-    return header, rows
+        return Row(summary.needs or "–", _TONES[rank[0]], state.agent.key, lead, wrap=False)
+
+    titles = [text for text, _ in columns("agent", "runtime", "tok/turn", "", "tok/day", "age")]
+    titles += (level.title.lower().ljust(_GAUGE_WIDTH + 2) for level in levels)
+    header = Row("    " + "".join(titles) + "needs a look", Tone.QUIET, wrap=False)
+    return header, Lazy(ranking.keys, row)
 
 
 def agent_facts(summary: Summary, width: int) -> list[Row]:
     state, written = summary.state, summary.state.snapshot.last_written()
     trend = summary.growth.memory.trend(state.tokenizer.exact)
     facts = (state.agent.runtime, f"written {ago(written)}" if written else "", trend)
-    lines = elided(str(state.agent.home), width - 2), " · ".join(filter(None, facts)), summary.needs
-    return [Row(f" {line}", Tone.QUIET, wrap=False) for line in lines]
+    needs = summary.needs or "nothing"
+    return [
+        labelled("Folder", elided(str(state.agent.home), width - 14)),
+        labelled("Memory", " · ".join(filter(None, facts))),
+        labelled("Needs", needs, _TONES[summary.worst.urgency]),
+    ]
 
 
-def _name(state: MemoryState, is_one_project: bool) -> str:
-    name, project = state.agent.name, state.agent.project.name
-    is_said = "/" in name or name in (project, project.removeprefix("."))
-    return name if is_one_project or is_said else f"{project}/{name}"
+def _gauge(state: MemoryState, level: Level) -> tuple[Span, ...]:
+    spans = gauge(state, level, _GAUGE_WIDTH)
+    return *spans, (" " * (_GAUGE_WIDTH + 2 - width_of(spans)), Tone.PLAIN)

@@ -1,10 +1,16 @@
 """The top lines: where you are, what the memory costs, and the whole against the window."""
 
-from ...curate.state import MemoryState
+from typing import TYPE_CHECKING
+
 from ...model.context import Context
 from ...model.history.growth import Growth
+from ...model.layers import Level
+from ...model.meters import rounded
 from ...model.visible import counted
 from .rows import Row, Span, Tone, elided, width_of
+
+if TYPE_CHECKING:
+    from ...curate.state import MemoryState
 
 _LIFE: dict[bool | None, Span] = {
     True: ("  ● running", Tone.GOOD),
@@ -12,12 +18,13 @@ _LIFE: dict[bool | None, Span] = {
     None: ("", Tone.QUIET),
 }
 _GONE: Span = ("  ✕ gone", Tone.BAD)
-#: For the fixed cost, the memory and the conversation. They differ without colour too.
-SHADES: tuple[Span, ...] = (("░", Tone.QUIET), ("█", Tone.ACCENT), ("▒", Tone.HEADING))
+#: For the fixed cost, the memory and the conversation. The memory parts the other two.
+SHADES: tuple[Span, ...] = (("━", Tone.QUIET), ("█", Tone.ACCENT), ("━", Tone.FOCUS))
+_LAYER_TONES = (Tone.ACCENT, Tone.FOCUS, Tone.GOOD, Tone.WARNING, Tone.QUIET, Tone.QUIET)
 _WIDE = 110
 
 
-def banner(state: MemoryState, growth: Growth, problems: int, read_only: bool, width: int) -> Row:
+def banner(state: "MemoryState", growth: Growth, problems: int, read_only: bool, width: int) -> Row:
     agent, is_wide = state.agent, width >= _WIDE
     warnings = ["read-only"] * read_only
     if problems:
@@ -46,7 +53,7 @@ def banner(state: MemoryState, growth: Growth, problems: int, read_only: bool, w
     return Row(lead=tuple(lead), tail=(*cost, *tail), wrap=False)
 
 
-def _whereabouts(state: MemoryState, is_wide: bool, room: int) -> list[Span]:
+def _whereabouts(state: "MemoryState", is_wide: bool, room: int) -> list[Span]:
     """Where room is short the project goes, and then the name's middle. Its life stays."""
     agent, life = state.agent, _GONE if state.memory.is_gone else _LIFE[state.snapshot.alive]
     opening = (" sevenfold  " if is_wide else " ", Tone.ACCENT)
@@ -57,23 +64,46 @@ def _whereabouts(state: MemoryState, is_wide: bool, room: int) -> list[Span]:
     return [opening, name, life] if is_named or width_of(whole) > room else whole
 
 
-def context_line(context: Context, width: int) -> Row:
+def context_line(state: "MemoryState", width: int) -> Row:
+    context = state.context
     if not context.fixed_parts and context.window is None:
-        return Row(" No runtime has recorded a fixed cost or a context window.", Tone.QUIET)
+        return _memory_line(state, width)
     legend: list[Span] = []
     for part, (shade, tone) in zip(context.parts, SHADES, strict=True):
-        legend += [(f" {shade}", tone), (f" {part}", Tone.QUIET)]
-    legend.append((f"  {context.fill} ", Tone.STRONG))
-    bar = context_bar(context, width - width_of(legend) - 2)
-    return Row(lead=((" ", Tone.PLAIN), *bar), tail=tuple(legend), wrap=False)
+        legend += [(f"  {shade} " if width >= _WIDE else " ", tone)]
+        legend += [
+            (str(part), Tone.QUIET if width >= _WIDE else tone),
+            (" " * (width < _WIDE), tone),
+        ]
+    legend.append((f"{'  ' if width >= _WIDE else ' '}{context.fill} ", Tone.STRONG))
+    label = (" context " if width >= _WIDE else " ", Tone.QUIET)
+    bar = context_bar(context, width - width_of([label, *legend]))
+    return Row(lead=(label, *bar), tail=tuple(legend), wrap=False)
 
 
 def context_bar(context: Context, width: int) -> tuple[Span, ...]:
     """With no known window, the parts share the whole width."""
-    whole = max(
-        context.window.tokens if context.window else 0, sum(p.tokens for p in context.parts), 1
-    )
-    cells = [max(round(width * p.tokens / whole), p.tokens > 0) for p in context.parts]
-    cells[cells.index(max(cells))] -= max(sum(cells) - width, 0)
+    sizes = [part.tokens for part in context.parts]
+    cells = _shares(sizes, max(context.window.tokens if context.window else 0, sum(sizes)), width)
     used = ((shade * number, tone) for number, (shade, tone) in zip(cells, SHADES, strict=True))
-    return *used, ("·" * (width - sum(cells)), Tone.FRAME)
+    return *used, ("─" * (width - sum(cells)), Tone.FRAME)
+
+
+def _memory_line(state: "MemoryState", width: int) -> Row:
+    """Where no runtime has recorded a window, the bar shows what the memory is made of."""
+    meters = zip(state.meters[Level.PAD :], _LAYER_TONES, strict=True)
+    if not (sent := [(meter, tone) for meter, tone in meters if meter.paid_tokens]):
+        return Row(" This memory adds nothing to a turn yet.", Tone.QUIET, wrap=False)
+    legend = [(f"  {m.level.title.lower()} {rounded(m.paid_tokens, m.exact)}", t) for m, t in sent]
+    label, sizes = (" each turn ", Tone.QUIET), [meter.paid_tokens for meter, _ in sent]
+    cells = _shares(sizes, sum(sizes), width - width_of([label, *legend]) - len(sent))
+    bar = [("━" * n + " ", tone) for n, (_, tone) in zip(cells, sent, strict=True)]
+    bar[-1] = bar[-1][0].rstrip(), bar[-1][1]
+    return Row(lead=(label, *bar), tail=(*legend, (" ", Tone.QUIET)), wrap=False)
+
+
+def _shares(sizes: list[int], whole: int, width: int) -> list[int]:
+    """Cells for each size. Whatever is there at all gets one."""
+    cells = [max(round(width * size / max(whole, 1)), size > 0) for size in sizes]
+    cells[cells.index(max(cells))] -= max(sum(cells) - width, 0)
+    return cells

@@ -1,162 +1,150 @@
 """The detail view: a layer's text, each block with its cost."""
 
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from ...curate.state import MemoryState
 from ...model.blocks import Block, Kind, parse
 from ...model.cut import Cut
-from ...model.history.decisions import Decisions
 from ...model.layers import Level
 from ...model.passages import spoken
-from ...model.paths import shown
+from ...model.progress import paced
 from ...model.snapshot import Document, Entry, Item
 from ...model.text.lines import line_count
 from ...model.times import ago
 from ...model.visible import excerpt
+from .guidance import about_layer, empty_layer
 from .items import States, item_facts
+from .lazy_rows import Lazy, LazyRows
 from .outline import Subject, file_label
+from .parts import LONGEST_ROW as LONGEST_ROW
+from .parts import PIN, Late, Part, Piece, pieces, row_of
 from .rows import Row, Tone, divider
+from .sight import Sight
 
-_EMPTY = {
-    Level.CONVERSATION: "No turns have been recorded.",
-    Level.PAD: "The pad is empty. Notes appear here as the agent writes them.",
-    Level.IDENTITY: "This agent has no identity file.",
-    Level.CODEX: "No entries yet. Trimming the pad, or the verdict “topic”, makes them.",
-    Level.LIBRARY: "This agent has no skills.",
-    Level.NETWORK: "This agent works alone.",
-    Level.WORLD: "No searches, pages or links have been found.",
-}
+if TYPE_CHECKING:
+    from ...curate.state import MemoryState
+
+_BLANK = Row()
 _LONGEST_ITEM = 20_000
-_PIN = "⚑ "
 
 
-@dataclass
 class Detail:
-    title: str
-    rows: list[Row] = field(default_factory=list)
-    blocks: dict[str, Block] = field(default_factory=dict)
-    """The rows that stand for a block of a file, by key."""
-    passages: dict[str, str] = field(default_factory=dict)
-    """The rows that stand for a part of the conversation, by key."""
+    def __init__(
+        self, title: str, parts: Iterable[Part], *, in_file: bool = False, is_by_cost: bool = False
+    ) -> None:
+        """With `in_file`, its blocks are those of a memory file."""
+        self.title, self.parts = title, list(parts)
+        self.keys = [part.key for part in self.parts]
+        self.in_file, self.is_by_cost = in_file, is_by_cost
+
+    def block_at(self, number: int | None) -> Block | None:
+        part = None if number is None else self.parts[number]
+        return part.block if isinstance(part, Piece) else None
+
+    def rows(self, sight: Sight) -> LazyRows:
+        return Lazy(self.keys, lambda number: row_of(self.parts[number], sight, self.in_file))
+
+
+def placeholder(level: Level) -> Detail:
+    return Detail(level.title, [Row("  Reading a long text…", Tone.QUIET)])
 
 
 def detail_of(
-    state: MemoryState,
-    states: States,
-    level: Level,
-    subject: Subject | None,
-    by_cost: bool,
-    new: Container[str],
-    decisions: Decisions | None = None,
+    state: "MemoryState", states: States, level: Level, subject: Subject | None, by_cost: bool
 ) -> Detail:
-    layer = state.snapshot[level]
+    if subject is None:
+        return Detail(level.title, empty_layer(state, level))
+    about = about_layer(state, level)
     if isinstance(subject, Entry):
-        detail = _entry(state, subject, by_cost)
-    elif isinstance(subject, Item):
-        detail = _item(state, states, level, subject)
-    elif subject is not None:
-        detail = _documents(state, level, by_cost, new)
-    else:
-        detail = Detail(level.title, [Row(_why_empty(state, level))])
-    if decisions and decisions.rejected:
-        _show_pins(detail, subject, decisions)
-    if not layer.is_absent:
-        detail.rows += [Row(), Row(f"{level.purpose} {layer.remark}".strip(), Tone.QUIET)]
-    return detail
-
-
-def _show_pins(detail: Detail, subject: Subject | None, decisions: Decisions) -> None:
-    if isinstance(subject, Entry) and decisions.is_pinned(subject.block):
-        detail.rows.insert(0, Row(f"{_PIN}Pinned: it is never proposed", Tone.ACCENT))
-    for number, row in enumerate(detail.rows):
-        if row.key in detail.blocks and decisions.is_pinned(detail.blocks[row.key]):
-            detail.rows[number] = replace(row, lead=((_PIN, Tone.ACCENT),))
-
-
-def _item(state: MemoryState, states: States, level: Level, item: Item) -> Detail:
-    if level is not Level.CONVERSATION:
-        rows = [Row(item.text[:_LONGEST_ITEM]), Row(), *item_facts(state, states, item)]
-        return Detail(f"{level.title} · {excerpt(item.label, 30)}", rows)
-    blocks = parse(spoken(item))
-    title = item.label.partition(":")[0] + (f" · {ago(item.time)}" if item.time else "")
-    detail = Detail(title, passages={block.id: block.text for block in blocks})
-    for number, block in enumerate(blocks):
-        if number and block.line > blocks[number - 1].last_line + 1:
-            detail.rows.append(Row())
-        detail.rows.append(_block_row(state, block, True, False, block.text[:_LONGEST_ITEM]))
-    return detail
-
-
-def _why_empty(state: MemoryState, level: Level) -> str:
-    layer = state.snapshot[level]
-    if level is Level.PAD and not layer.documents:
-        return f"There is no pad to read at {shown(state.memory.pads[0], state.agent.project)}."
-    return layer.remark if level is Level.CODEX and layer.remark else _EMPTY[level]
-
-
-def _documents(state: MemoryState, level: Level, by_cost: bool, new: Container[str]) -> Detail:
-    documents = state.snapshot[level].documents
-    placed = [(document, block) for document in documents for block in document.blocks]
-    name = file_label(state, documents[0]) if len(documents) == 1 else f"{len(documents)} files"
-    detail = Detail(f"{level.title} · {name}", blocks={block.id: block for _, block in placed})
-    if by_cost:
-        placed.sort(key=lambda pair: -state.tokenizer.count(pair[1].text))
-        detail.rows += (
-            _block_row(state, b, doc.loads(b), b.id in new) for doc, b in placed if b.is_note
+        file = state.reading.file(subject.path) if subject.key == str(subject.path) else None
+        blocks = file.blocks if file else parse(subject.block.text, subject.path)
+        body = (x for b in (_by_cost(state, blocks) if by_cost else blocks) for x in pieces(b))
+        parts = [*_about_entry(state, subject, bool(file)), *body, *about]
+        return Detail(subject.title, parts, in_file=bool(file), is_by_cost=by_cost)
+    if isinstance(subject, Item) and level is Level.CONVERSATION:
+        title = subject.label.partition(":")[0] + (
+            f" · {ago(subject.time)}" if subject.time else ""
         )
-        return detail
+        return Detail(title, [*_turn(subject), *about])
+    if isinstance(subject, Item):
+        text = Row(subject.text[:_LONGEST_ITEM], lead=(("  ", Tone.PLAIN),), is_verbatim=True)
+        parts = [text, _BLANK, *map(_indented, item_facts(state, states, subject)), *about]
+        return Detail(f"{level.title} · {excerpt(subject.label, 30)}", parts)
+    documents = state.snapshot[level].documents
+    name = file_label(state, documents[0]) if len(documents) == 1 else f"{len(documents)} files"
+    parts = [*(_costliest_first if by_cost else _files)(state, level), *about]
+    return Detail(f"{level.title} · {name}", parts, in_file=True, is_by_cost=by_cost)
+
+
+def _indented(row: Row) -> Row:
+    lead = (("  ", Tone.PLAIN), *row.lead)
+    return row if row.is_divider else Row(row.text, row.tone, lead=lead)
+
+
+def _by_cost(state: "MemoryState", blocks: Iterable[Block]) -> list[Block]:
+    costs = [(state.tokenizer.count(block.text), block) for block in paced(blocks)]
+    return [block for _, block in sorted(costs, key=lambda pair: -pair[0])]
+
+
+def _turn(item: Item) -> Iterator[Part]:
+    last_line = 0
+    for block in parse(spoken(item)):
+        if last_line and block.line > last_line + 1:
+            yield _BLANK
+        last_line = block.last_line
+        yield from pieces(block)
+
+
+def _costliest_first(state: "MemoryState", level: Level) -> Iterator[Part]:
+    documents = state.snapshot[level].documents
+    loaded = {b.id for document in documents for b in paced(document.blocks) if document.loads(b)}
+    for block in paced(_by_cost(state, (b for d in documents for b in d.blocks if b.is_note))):
+        yield from pieces(block, block.id in loaded)
+
+
+def _files(state: "MemoryState", level: Level) -> list[Part]:
+    documents, parts = state.snapshot[level].documents, list[Part]()
     for document in documents:
         if len(documents) > 1:
-            detail.rows.append(divider(file_label(state, document), Tone.ACCENT))
+            parts.append(divider(file_label(state, document), Tone.ACCENT))
         if not state.owns(document.path):
-            detail.rows.append(Row(state.label(document.path), Tone.WARNING))
-        detail.rows += _cuts_for_others(state, document)
-        detail.rows += _with_reasons(document, _in_file_order(state, level, document, new))
-    return detail
+            parts.append(Row(state.label(document.path), Tone.WARNING))
+        for name, cut in state.company.cuts(document.path):
+            parts.append(Row(f"For {name}, {document.loss_by(cut)}.", Tone.WARNING))
+        parts += _in_file_order(state, level, document)
+    return parts
 
 
-def _cuts_for_others(state: MemoryState, document: Document) -> Iterator[Row]:
-    for name, cut in state.company.cuts(document.path):
-        yield Row(f"For {name}, {document.loss_by(cut)}.", Tone.WARNING)
-
-
-def _with_reasons(document: Document, rows: Iterable[Row]) -> Iterator[Row]:
-    """Below each block that the runtime withholds, why it does."""
-    for row in rows:
-        yield row
-        if reason := document.withheld.get(row.key):
-            yield Row(f"Not sent: {reason}.", Tone.BAD, lead=(("! ", Tone.BAD),))
-
-
-def _in_file_order(
-    state: MemoryState, level: Level, document: Document, new: Container[str]
-) -> Iterator[Row]:
-    cut, previous = document.cut, None
+def _in_file_order(state: "MemoryState", level: Level, document: Document) -> Iterator[Part]:
+    cut, heading, next_line = document.cut, Kind.HEADING, None
     start = _cut_start(state, level, document)
     end = [divider("loaded again below", Tone.GOOD)] if cut and cut.resumes_at else []
-    for block in document.blocks:
-        if previous and block.line > previous.last_line + 1 and previous.kind is not Kind.HEADING:
-            yield Row()
-        previous = block
-        if cut is None or block.last_line <= cut.last_line or not (start or end):
-            yield _block_row(state, block, document.loads(block), block.id in new)
+    is_plain = not (cut or document.withheld)
+    for block in paced(document.blocks):
+        if next_line and block.line > next_line:
+            yield _BLANK
+        next_line = None if block.kind is heading else block.last_line + 1
+        if is_plain and len(block.text) <= LONGEST_ROW:
+            yield Piece(block, document.loaded)
             continue
-        lines = enumerate(block.text.split("\n"), block.line)
-        for (side, is_dropped), run in groupby(lines, lambda each: _side_of(cut, each[0])):
-            if side >= 0:
-                yield from start
-                start = []
-            if side > 0:
-                yield from end
-                end = []
-            numbers, texts = zip(*run, strict=True)
-            if numbers[0] == block.line:
-                yield _block_row(state, block, not is_dropped, block.id in new, "\n".join(texts))
-            else:
-                tone = Tone.QUIET if is_dropped else Tone.PLAIN
-                yield Row("\n".join(texts), tone, lead=(("  ", Tone.QUIET),))
+        if cut is None or block.last_line <= cut.last_line or not (start or end):
+            yield from pieces(block, document.loads(block))
+        else:
+            lines, done = enumerate(block.text.split("\n"), block.line), 0
+            for (side, is_dropped), run in groupby(lines, lambda each: _side_of(cut, each[0])):
+                if side >= 0:
+                    yield from start
+                    start = []
+                if side > 0:
+                    yield from end
+                    end = []
+                text = "\n".join(text for _, text in run)
+                yield from pieces(block, not is_dropped, text or " ", done)
+                done += 2 * len(text) + 1
+        if reason := document.withheld.get(block.id):
+            yield Row(f"Not sent: {reason}.", Tone.BAD, lead=(("! ", Tone.BAD),))
     yield from start
 
 
@@ -166,53 +154,45 @@ def _side_of(cut: Cut, line: int) -> tuple[int, bool]:
     return -1 if line <= cut.last_line else int(is_after), cut.drops(line)
 
 
-def _cut_start(state: MemoryState, level: Level, document: Document) -> list[Row]:
+def _cut_start(state: "MemoryState", level: Level, document: Document) -> list[Part]:
     if (cut := document.cut) is None:
         return []
     lines = max(line_count(document.text), 1)
     is_in_a_line = cut.last_line >= (lines if cut.resumes_at is None else cut.resumes_at - 1)
     where = "cut inside this line" if is_in_a_line else "not loaded below"
-    lost = state.figure(state.tokenizer.count(state.snapshot[level].cut_from(document)))
-    return [
-        divider(f"{where}: {cut.reason}", Tone.BAD),
-        Row(f"{cut.extent(lines).capitalize()}: {lost} tokens.", Tone.BAD),
-    ]
+    extent, dropped = cut.extent(lines).capitalize(), state.snapshot[level].cut_from(document)
+
+    def loss(sight: Sight) -> Row:
+        tokens = sight.figure(dropped)
+        return Row(f"{extent}: {tokens} tokens." if tokens else f"{extent}.", Tone.BAD)
+
+    return [divider(f"{where}: {cut.reason}", Tone.BAD), Late(loss)]
 
 
-def _entry(state: MemoryState, entry: Entry, by_cost: bool) -> Detail:
-    file = state.reading.file(entry.path) if entry.key == str(entry.path) else None
-    blocks = list(file.blocks if file else parse(entry.block.text, entry.path))
-    if by_cost:
-        blocks.sort(key=lambda block: -state.tokenizer.count(block.text))
-    detail = Detail(entry.title, blocks={block.id: block for block in blocks} if file else {})
-    tone = Tone.QUIET if state.owns(entry.path) else Tone.WARNING
-    detail.rows.append(Row(state.label(entry.path), tone))
+def _about_entry(state: "MemoryState", entry: Entry, is_a_file: bool) -> Iterator[Part]:
+    yield Late(partial(_place, entry))
     if entry.remark:
-        detail.rows.append(Row(entry.remark[0].upper() + entry.remark[1:], Tone.WARNING))
-    if file and (written := state.snapshot.modified.get(entry.path)):
-        detail.rows.append(Row(f"Written {ago(written)}", Tone.QUIET))
+        yield _indented(Row(entry.remark[0].upper() + entry.remark[1:], Tone.WARNING))
+    if is_a_file and (written := state.snapshot.modified.get(entry.path)):
+        yield _indented(Row(f"Written {ago(written)}", Tone.QUIET))
     if last_read := state.last_read(entry):
-        detail.rows.append(Row(f"Last read: {last_read}", Tone.QUIET))
+        yield _indented(Row(f"Last read: {last_read}", Tone.QUIET))
     if entry.index_text:
-        cost = ((f"{state.figure(state.tokenizer.count(entry.index_text)):>6}", Tone.ACCENT),)
-        detail.rows += [
-            divider("sent on every turn", Tone.ACCENT),
-            Row(entry.index_text, tail=cost),
-        ]
-    detail.rows.append(divider("stored, and read on demand"))
-    detail.rows += (_block_row(state, block, True, False) for block in blocks)
-    return detail
+        yield divider("sent on every turn", Tone.ACCENT)
+        yield Late(partial(_index_line, entry))
+    yield divider("stored, and read on demand")
 
 
-def _block_row(state: MemoryState, block: Block, loaded: bool, is_new: bool, part: str = "") -> Row:
-    tone = (
-        Tone.HEADING if block.kind is Kind.HEADING else Tone.PLAIN if block.is_note else Tone.QUIET
-    )
-    cost = f"{state.figure(state.tokenizer.count(block.text)):>5}"
-    return Row(
-        part or block.text,
-        tone if loaded else Tone.QUIET,
-        block.id,
-        lead=(("+ " if is_new else "  ", Tone.GOOD),),
-        tail=((f" {cost}", Tone.QUIET),),
-    )
+def _place(entry: Entry, sight: Sight) -> Row:
+    state, decisions = sight.state, sight.decisions
+    place = state.label(entry.path)
+    if decisions and decisions.rejected and decisions.is_pinned(entry.block):
+        return Row(
+            f"Pinned: it is never proposed\n{place}", Tone.ACCENT, lead=((PIN, Tone.ACCENT),)
+        )
+    return _indented(Row(place, Tone.QUIET if state.owns(entry.path) else Tone.WARNING))
+
+
+def _index_line(entry: Entry, sight: Sight) -> Row:
+    cost = ((f" {sight.figure(entry.index_text):>5}", Tone.ACCENT),)
+    return Row(entry.index_text, lead=(("  ", Tone.PLAIN),), tail=cost, is_verbatim=True)

@@ -4,41 +4,67 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
 from heapq import merge
-from operator import itemgetter
+from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 
-from ...curate.state import MemoryState
-from ...model.delivery import Delivery, Stage, open_reload
-from ...model.history.alert import Alert
 from ...model.history.operation import Author, Operation
 from ...model.layers import Level
 from ...model.meters import memory_tokens, paid_tokens, signed
 from ...model.times import ago
-from ..live import View
+from ..actions import key_of
+from .lazy_rows import Lazy
 from .rows import Row, Span, Tone
-from .submissions import waiting_rows
+from .sight import is_measured
+
+if TYPE_CHECKING:
+    from ...curate.state import MemoryState
+    from ...model.delivery import Delivery
+    from ...model.history.alert import Alert
+    from ..live import View
 
 
-def feed_rows(view: View, is_wide: bool, deliveries: Sequence[Delivery] = ()) -> list[Row]:
+def feed_rows(view: "View", is_wide: bool, deliveries: "Sequence[Delivery]" = ()) -> Sequence[Row]:
     if not (view.operations or view.waiting or deliveries):
-        text = view.trouble or "Watching. An agent's edits appear here as they happen."
-        return [Row(text, Tone.BAD if view.trouble else Tone.QUIET)]
+        return [Row(view.trouble, Tone.BAD)] if view.trouble else _nothing_yet()
     names = agent_column(view)
     marks: dict[int, str] = {}
     for state in view.states.values():
-        mark = " ↻ asked" if _asked(state, deliveries) else " ↻" + " not yet loaded" * is_wide
-        marks |= dict.fromkeys(_unloaded(state, view.operations), mark)
+        if is_measured(state) and state.is_pending:
+            mark = " ↻ asked" if _asked(state, deliveries) else " ↻" + " not yet loaded" * is_wide
+            marks |= dict.fromkeys(_unloaded(state, view.operations), mark)
     more = f" and {len(view.alerts) - 1} more" * (len(view.alerts) > 1)
-    pinned = [alert_row(alert, names, f"{more} · H to mend") for alert in view.alerts[:1]]
+    mend = f"{more} · {key_of('history')} to mend"
+    pinned = [alert_row(alert, names, mend) for alert in view.alerts[:1]]
     pinned += [Row(f"Not recording. {view.trouble}", Tone.BAD, wrap=False)] * bool(view.trouble)
-    pinned += waiting_rows(view, names)
-    done = ((op.time, operation_row(op, names, marks.get(op.id, ""))) for op in view.operations)
-    told = ((each.time, _delivery_row(each, names)) for each in reversed(deliveries))
-    return pinned + [row for _, row in merge(done, told, key=itemgetter(0), reverse=True)]
+    if view.waiting:
+        from .submissions import waiting_rows  # It needs the queues, which no first frame has.
+
+        pinned += waiting_rows(view, names)
+    events: Sequence[Operation | Delivery] = view.operations
+    if deliveries:
+        events = list(merge(events, reversed(deliveries), key=attrgetter("time"), reverse=True))
+
+    def row(number: int) -> Row:
+        if number < len(pinned):
+            return pinned[number]
+        if isinstance(event := events[number - len(pinned)], Operation):
+            return operation_row(event, names, marks.get(event.id, ""))
+        return _delivery_row(event, names)
+
+    return Lazy((), row, len(pinned) + len(events))
 
 
-def agent_column(view: View) -> dict[str, str]:
+def _nothing_yet() -> list[Row]:
+    cost = "Each comes with its cost in tokens, and what it dropped."
+    return [
+        Row("Watching. An agent's edits appear here as they happen.", wrap=False),
+        Row(f"{cost} {key_of('history')} can undo it.", Tone.QUIET),
+    ]
+
+
+def agent_column(view: "View") -> dict[str, str]:
     """By key, each agent's name at one width. An unknown key has a blank one."""
     names = {key: state.agent.name for key, state in view.states.items()}
     width = min(max(map(cell_len, names.values())), 14)
@@ -46,26 +72,32 @@ def agent_column(view: View) -> dict[str, str]:
     return defaultdict(lambda: " " * width, fitted)
 
 
-def alert_row(alert: Alert, names: Mapping[str, str], tail: str = "") -> Row:
+def alert_row(alert: "Alert", names: Mapping[str, str], tail: str = "") -> Row:
     lead = (_moment(alert.time), (f"{names[alert.agent]} ", Tone.STRONG), ("⚠ ", Tone.BAD))
     return Row(alert.message, Tone.BAD, lead=lead, tail=((tail, Tone.BAD),), wrap=False)
 
 
-def pending_note(state: MemoryState, level: Level, deliveries: Sequence[Delivery] = ()) -> str:
+def pending_note(state: "MemoryState", level: Level, deliveries: "Sequence[Delivery]" = ()) -> str:
     """What will make the agent reload: this layer if it is pending, else the first that is."""
     if asked := _asked(state, deliveries):
         if asked.is_overdue:
-            return f"↻ asked {ago(asked.time)}, and still not loaded · T asks again"
+            return f"↻ asked {ago(asked.time)}, and still not loaded · {key_of('tell')} asks again"
         return "↻ asked to reload · not loaded yet"
     layers = (state.snapshot[level], *state.snapshot.layers)
     return next((f"↻ not loaded until {each.reloads}" for each in layers if each.is_pending), "")
 
 
-def _asked(state: MemoryState, deliveries: Sequence[Delivery]) -> Delivery | None:
-    return open_reload(deliveries, state.agent.key) if state.is_pending else None
+def _asked(state: "MemoryState", deliveries: "Sequence[Delivery]") -> "Delivery | None":
+    if not (deliveries and state.is_pending):
+        return None
+    from ...model.delivery import open_reload
+
+    return open_reload(deliveries, state.agent.key)
 
 
-def _delivery_row(delivery: Delivery, names: Mapping[str, str]) -> Row:
+def _delivery_row(delivery: "Delivery", names: Mapping[str, str]) -> Row:
+    from ...model.delivery import Stage
+
     letter, stage = delivery.letter, delivery.stage
     lead = (
         _moment(delivery.time),
@@ -81,7 +113,7 @@ def _delivery_row(delivery: Delivery, names: Mapping[str, str]) -> Row:
     return Row(letter.subject or delivery.request, lead=lead, tail=(tail,), wrap=False)
 
 
-def _unloaded(state: MemoryState, operations: Sequence[Operation]) -> Iterator[int]:
+def _unloaded(state: "MemoryState", operations: Sequence[Operation]) -> Iterator[int]:
     """The latest operations on a pending layer, as far back as it takes to explain the gap."""
     pending = [layer for layer in state.snapshot.layers if layer.is_pending]
     paths = {holder.path for layer in pending for holder in layer.holders}

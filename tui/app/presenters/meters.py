@@ -1,14 +1,17 @@
 """A layer's meter: its one line, and the facts beneath it."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from ...curate.state import MemoryState
 from ...model.layers import Level
 from ...model.limits import Limit, Pressure, Unit
 from ...model.meters import Meter, figure, rounded
 from ...model.snapshot import ItemKind
 from ...model.visible import counted
 from .rows import Row, Span, Tone, bar
+
+if TYPE_CHECKING:
+    from ...curate.state import MemoryState
 
 PRESSURE_TONES = {Pressure.OK: Tone.GOOD, Pressure.NEAR: Tone.WARNING, Pressure.OVER: Tone.BAD}
 _SIGNS = {Pressure.OK: " ", Pressure.NEAR: "▲", Pressure.OVER: "!"}
@@ -19,29 +22,60 @@ _NOUNS = {
     Level.WORLD: ("source", {ItemKind.SEARCH, ItemKind.PAGE, ItemKind.LINK}),
 }
 _LEAST_BAR = 3
-_LABEL_WIDTH = 6
+_LABEL_WIDTH, _NAME_WIDTH = 6, 9
 
 
-def gauge(state: MemoryState, level: Level, width: int) -> tuple[Span, ...]:
+def gauge(state: "MemoryState", level: Level, width: int) -> tuple[Span, ...]:
     """The fill against the tightest limit; for a layer with none, what it holds."""
-    meter, layer = state.meters[level], state.snapshot[level]
+    meter = state.meters[level]
     if (limit := meter.tightest) is None:
-        noun, kinds = _NOUNS.get(level, ("skill", set()))
-        held = counted(len(layer.entries) + sum(item.kind in kinds for item in layer.items), noun)
-        held = "none" if layer.is_absent else held
+        held = _held(state, level)
         return ((held.ljust(width), Tone.QUIET),) if len(held) <= width else ()
-    tone = PRESSURE_TONES[meter.pressure]
+    label, tone = _fill(meter, limit)
+    if (room := width - max(len(label), _LABEL_WIDTH) - 1) < _LEAST_BAR:
+        return ((label, tone),) if len(label) <= width else ()
+    return *bar(limit.fill, room, PRESSURE_TONES[meter.pressure]), (
+        f" {label:>{_LABEL_WIDTH}}",
+        tone,
+    )
+
+
+def full_gauge(state: "MemoryState", level: Level, width: int) -> tuple[Span, ...]:
+    """The same with a line to itself, where it can name the limit."""
+    meter = state.meters[level]
+    if (limit := meter.tightest) is None:
+        stored = f" · {_stored(state, level)} stored" * bool(meter.stored_tokens)
+        held = _held(state, level)
+        return ((held + stored * (len(held + stored) <= width), Tone.QUIET),)
+    label, tone = _fill(meter, limit)
+    name = "entries" if limit.unit is Unit.ENTRIES else f"of {limit.name}"
+    label = f" {label:>{_LABEL_WIDTH}} {name:{_NAME_WIDTH}}"
+    if (room := width - len(label)) < 2 * _LEAST_BAR:
+        return gauge(state, level, width)
+    return *bar(limit.fill, room, PRESSURE_TONES[meter.pressure]), (label, tone)
+
+
+def _fill(meter: Meter, limit: Limit) -> Span:
     label = f"{limit.used}/{limit.cap}" if limit.unit is Unit.ENTRIES else f"{limit.fill:.0%}"
-    label = (label + _SIGNS[meter.pressure]).rjust(_LABEL_WIDTH)
-    label_tone = Tone.QUIET if meter.pressure is Pressure.OK else tone
-    if (room := width - len(label) - 1) < _LEAST_BAR:
-        return ((label.lstrip(), label_tone),) if len(label.lstrip()) <= width else ()
-    return *bar(limit.fill, room, tone), (f" {label}", label_tone)
+    tone = PRESSURE_TONES[meter.pressure] if meter.pressure else Tone.QUIET
+    return label + _SIGNS[meter.pressure], tone
+
+
+def _held(state: "MemoryState", level: Level) -> str:
+    layer, (noun, kinds) = state.snapshot[level], _NOUNS.get(level, ("skill", set()))
+    number = len(layer.entries) + sum(item.kind in kinds for item in layer.items)
+    return "none" if layer.is_absent else counted(number, noun)
+
+
+def _stored(state: "MemoryState", level: Level) -> str:
+    is_partial = getattr(state.snapshot[level], "is_partial", False)
+    return figure(state.meters[level].stored_tokens, state.tokenizer.exact and not is_partial)
 
 
 def reading(meter: Meter) -> tuple[Span, ...]:
     """What the agent pays now comes first, and then what it will pay once it reloads."""
     tone = PRESSURE_TONES[meter.pressure] if meter.pressure else Tone.STRONG
+    tone = tone if meter.prompt_tokens else Tone.QUIET
     sent = figure(meter.prompt_tokens, meter.exact)
     if meter.held_tokens is None:
         return ((sent, tone),)
@@ -52,14 +86,14 @@ def reading(meter: Meter) -> tuple[Span, ...]:
     )
 
 
-def facts(state: MemoryState, level: Level, sparkline: str, width: int = 0) -> list[Row]:
+def facts(state: "MemoryState", level: Level, sparkline: str, width: int = 0) -> list[Row]:
     meter, layer = state.meters[level], state.snapshot[level]
-    sent, stored = figure(meter.paid_tokens, meter.exact), state.figure(meter.stored_tokens)
+    sent, stored = figure(meter.paid_tokens, meter.exact), _stored(state, level)
     if share := _index_in_pad(state, level):
         sizes = f"{state.figure(share)} in the pad · {stored} stored"
     else:
         sizes = f"{sent} sent · {stored} stored"
-    rows = [Row(sizes, Tone.QUIET, tail=((f" {sparkline} ", Tone.ACCENT),) * bool(sparkline))]
+    rows = [Row(sizes, Tone.QUIET, tail=((f" {sparkline}", Tone.ACCENT),) * bool(sparkline))]
     if layer.is_pending:
         rows.append(Row("↻ edited, not yet loaded", Tone.WARNING))
     if meter.cut_tokens:
@@ -98,7 +132,7 @@ def _against(limit: Limit, level: Level, width: int) -> str:
     return text.removesuffix(f" {limit.unit}") if 0 < width < len(text) else text
 
 
-def _index_in_pad(state: MemoryState, level: Level) -> int:
+def _index_in_pad(state: "MemoryState", level: Level) -> int:
     layer = state.snapshot[level]
     if level is not Level.CODEX or layer.text:
         return 0

@@ -17,6 +17,7 @@ class Tone(StrEnum):
     QUIET = "quiet"
     FRAME = "frame"
     HEADING = "heading"
+    FOCUS = "focus"
     ACCENT = "accent"
     GOOD = "good"
     WARNING = "warning"
@@ -26,6 +27,7 @@ class Tone(StrEnum):
     REMOVED = "removed"
     ADDED_WORD = "added-word"
     REMOVED_WORD = "removed-word"
+    MOVED = "moved"
 
 
 Span = tuple[str, Tone]

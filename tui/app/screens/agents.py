@@ -1,17 +1,18 @@
 """One table of agents, the most urgent first. It closes with the key of the one picked."""
 
-import asyncio
 import contextlib
+import threading
 import time
-from collections import Counter
 
 from textual.app import ComposeResult
 
-from ...curate.urgency import Summary, most_urgent_first
 from ...model.errors import SevenfoldError
+from ...model.progress import Cancelled, listening
 from ..actions import Scope, bindings
-from ..presenters.agents import agent_facts, agent_table, agents_banner
+from ..presenters.agents import Ranking, agent_facts, agent_table, agents_banner
 from ..presenters.hints import hints_of
+from ..presenters.rows import Row, Tone
+from ..right_of_way import give_way
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
@@ -22,31 +23,47 @@ _REDRAW_SECONDS = 0.5
 
 class AgentsScreen(LiveScreen):
     BINDINGS = bindings(Scope.AGENTS)
+    AUTO_FOCUS = "#table"
 
     def __init__(self, selected: str = "") -> None:
         super().__init__()
         self.table = RowList(id="table")
+        self.table.follower = self._follow_selection
         self._selected = selected
-        self._summaries: list[Summary] = []
-        self._banner, self._header, self._facts = Lines(id="banner"), Lines(), Lines()
-        self._keys = KeyBar()
-        self._to_count = asyncio.Event()
+        self._ranking: Ranking | None = None
+        self._banner, self._header = Lines(id="banner"), Lines()
+        self._facts, self._keys = Lines(id="agent-facts"), KeyBar()
+        self._to_count = threading.Event()
+        self._counted_view: object = None
+        self._is_left = False
 
     def compose(self) -> ComposeResult:
         yield from (self._banner, self._header, self.table, self._facts, self._keys)
 
     def on_mount(self) -> None:
         self._keys.show(hints_of(Scope.AGENTS))
-        self.run_worker(self._count())
         self.redraw()
+        self.call_after_refresh(threading.Thread(target=self._count, daemon=True).start)
+
+    def on_unmount(self) -> None:
+        self._is_left = True
+        self._to_count.set()
 
     def redraw(self) -> None:
-        self._to_count.set()
-        self._draw()
-
-    def on_row_list_moved(self) -> None:
-        self._selected = self.table.selected or ""
-        self._draw()
+        app, width = self.sevenfold, self.sevenfold.size.width
+        if app.view is not self._counted_view:
+            self._counted_view = app.view
+            self._to_count.set()
+        if (ranking := app.roster.ranking(app.view)) is None:
+            self.table.show([Row("Measuring every agent's memory…", Tone.QUIET)])
+            return
+        self._ranking, (header, rows) = ranking, agent_table(ranking, width)
+        self._banner.show(agents_banner(ranking, app.workspace.everywhere))
+        self._header.show(header)
+        self.table.viewport.show(rows)
+        # Until the person picks one, the selection stays on the most urgent.
+        self.table.select(self._selected or ranking.keys[0])
+        self._show_facts()
 
     def on_row_list_activated(self) -> None:
         self.action_go()
@@ -60,36 +77,35 @@ class AgentsScreen(LiveScreen):
         self.dismiss()
         await self.sevenfold.main.action_search(everyone=True)
 
-    def action_help(self) -> None:
-        self.open_help(Scope.AGENTS)
+    def _follow_selection(self) -> None:
+        self._selected = self.table.selected or ""
+        self._show_facts()
 
-    async def _count(self) -> None:
-        """In the background and an agent at a time, so that the table need not wait."""
-        app = self.sevenfold
-        while await self._to_count.wait():
-            self._to_count.clear()
-            drawn = time.monotonic()
-            for key in app.view.states:
-                with contextlib.suppress(SevenfoldError):  # The app has said why.
-                    app.waiting[key] = await asyncio.to_thread(app.workspace.waiting, key)
-                if time.monotonic() - drawn > _REDRAW_SECONDS:
-                    self._draw()
-                    drawn = time.monotonic()
-            self._draw()
+    def _show_facts(self) -> None:
+        if self._ranking and (cursor := self.table.viewport.cursor) is not None:
+            summary = self._ranking.standings[cursor].summary
+            self._facts.show(*agent_facts(summary, self.sevenfold.size.width))
 
-    def _draw(self) -> None:
-        app = self.sevenfold
-        alerts = Counter(alert.agent for alert in app.view.alerts)
-        self._summaries = most_urgent_first(
-            Summary(state, app.growth_of(state), app.waiting.get(key), alerts[key])
-            for key, state in app.view.states.items()
-        )
-        header, rows = agent_table(self._summaries, app.size.width)
-        self._banner.show(agents_banner(self._summaries, app.workspace.everywhere))
-        self._header.show(header)
-        self.table.show(rows)
-        # Until the person picks one, the selection stays on the most urgent.
-        self.table.select(self._selected or rows[0].key)
-        for summary in self._summaries:
-            if summary.state.agent.key == self.table.selected:
-                self._facts.show(*agent_facts(summary, app.size.width))
+    def _count(self) -> None:
+        """Each agent's queues, on a thread of its own. Leaving the table cancels it."""
+        with contextlib.suppress(Cancelled), listening(self._pause):
+            while self._to_count.wait():
+                self._to_count.clear()
+                self._count_once()
+
+    def _count_once(self) -> None:
+        app, drawn = self.sevenfold, time.monotonic()
+        self._pause()
+        for key in app.view.states:
+            self._pause()
+            with contextlib.suppress(SevenfoldError):  # The app has said why.
+                app.waiting[key] = app.workspace.waiting(key)
+            if time.monotonic() - drawn > _REDRAW_SECONDS:
+                self.call_later(self.redraw)
+                drawn = time.monotonic()
+        self.call_later(self.redraw)
+
+    def _pause(self, *_report: object) -> None:
+        give_way()
+        if self._is_left:
+            raise Cancelled

@@ -1,12 +1,9 @@
 """What the screens that follow the memory have in common."""
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
+from textual.app import App
 from textual.screen import Screen
-
-from ..actions import Scope
-from ..presenters.help import help_rows
-from .dialogs import Sheet
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp
@@ -23,9 +20,15 @@ class LiveScreen(Screen[None], inherit_bindings=False):
     def redraw(self) -> None:
         """The memory, the history or the queues have changed. Must not move focus or selection."""
 
+    def show_progress(self) -> None:
+        """`SevenfoldApp.progress` has changed."""
+
     def on_resize(self) -> None:
         self.call_after_refresh(self.redraw)
 
-    def open_help(self, *scopes: Scope) -> None:
-        rows = help_rows((*scopes, Scope.MOVING), self.sevenfold.workspace.counting_method)
-        self.app.push_screen(Sheet("Help", rows))
+    def _post_register(self, app: App[Any]) -> None:
+        """Textual would style the screen, lay it out, give it these classes, and do both again."""
+        super()._post_register(app)
+        across = self._get_breakpoint_classes(app.size.width, self.HORIZONTAL_BREAKPOINTS)
+        down = self._get_breakpoint_classes(app.size.height, self.VERTICAL_BREAKPOINTS)
+        self.add_class(*across, *down, update=False)

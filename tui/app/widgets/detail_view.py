@@ -1,64 +1,65 @@
-"""The text of what is selected in a pane. It is worked out again only if it can have changed."""
+"""The text of what is selected in a pane."""
 
-from collections.abc import Mapping
-
-from rich.text import Text
-
-from ...curate.proposal import Queue
-from ...curate.state import MemoryState
 from ...model.blocks import Block
 from ...model.snapshot import Entry, Item
 from ...model.times import ago
-from ...model.visible import visible
-from ..live import Queues
-from ..presenters.detail import Detail, detail_of
-from ..presenters.outline import drawn_from
+from ..pages import Pages
+from ..presenters.detail import Detail
+from ..presenters.parts import Piece
+from ..presenters.sight import Sight
 from .pane import LayerPane
 from .row_list import RowList
 
 
 class DetailView(RowList):
-    def __init__(self) -> None:
+    def __init__(self, pages: Pages) -> None:
         super().__init__(id="detail")
-        self._detail = Detail("")
-        self._inputs: tuple[object, ...] = ()
+        self._pages = pages
+        self._detail = Detail("", ())
+        self._sight: Sight | None = None
+        self._asked: tuple[object, ...] = ()
+        self._view: tuple[object, ...] = ()
 
     @property
     def block(self) -> Block | None:
-        return self._detail.blocks.get(self.selected or "")
+        """The selected block, if it is a memory file's."""
+        return self._detail.block_at(self.viewport.cursor) if self._detail.in_file else None
 
     @property
     def passage(self) -> str:
         """The selected part of a turn."""
-        return self._detail.passages.get(self.selected or "") or ""
+        block = self._detail.block_at(self.viewport.cursor)
+        return block.text if block else ""
 
-    def follow(
-        self,
-        pane: LayerPane,
-        state: MemoryState,
-        states: Mapping[str, MemoryState],
-        queues: Queues | None,
-        by_cost: bool,
-    ) -> None:
-        level, subject = pane.level, pane.subject
-        new = {proposal.idea.blocks[0].id for proposal in queues[Queue.P6]} if queues else set()
+    def follow(self, pane: LayerPane, sight: Sight) -> None:
+        state, level, subject = sight.state, pane.level, pane.subject
         # A file's text is one view, whichever of its sections is selected.
         focus = subject.key if isinstance(subject, Entry | Item) else ""
-        view = state.agent.key, level, focus, by_cost
-        decisions = queues.curator.decisions if queues else None
-        inputs = view, drawn_from(state, states, level), new, decisions and decisions.rejected
-        if inputs == self._inputs:
+        if sight is self._sight and (level, focus) == self._asked:
             return
-        afresh, self._inputs = self._inputs[:1] != (view,), inputs
-        self._detail = detail_of(state, states, level, subject, by_cost, new, decisions)
-        self.border_title = Text(visible(self._detail.title).replace("\n", " "))
-        written = state.snapshot.last_written(level)
-        age = f"written {ago(written)}" if written and not isinstance(subject, Entry) else ""
-        self.border_subtitle = "costliest first" if by_cost else age
-        self.show(self._detail.rows, afresh=afresh)
-        if afresh and not by_cost:
+        self._sight, self._asked = sight, (level, focus)
+        self._detail = detail = self._pages.detail(
+            state, sight.states, level, subject, sight.by_cost
+        )
+        view = state.agent.key, level, focus, detail.is_by_cost, any(detail.keys)
+        afresh, self._view = view != self._view, view
+        self.viewport.show(detail.rows(sight), afresh=afresh)
+        if afresh:
             self.go_to(subject)
+        self.repaint()
+        written = state.snapshot.last_written(level) if isinstance(subject, Block) else None
+        note = f"written {ago(written)}" if written else ""
+        if sight.by_cost:
+            is_due = isinstance(subject, Block) and not detail.is_by_cost
+            note = "sorting…" if is_due else "costliest first"
+        self.entitle(detail.title.replace("\n", " "), note)
 
     def go_to(self, subject: object) -> None:
-        if isinstance(subject, Block):
+        if isinstance(subject, Block) and not self._detail.is_by_cost:
             self.select(subject.id, at_top=True)
+
+    def key_holding(self, words: str) -> str:
+        """Of the first block with these words in it, however they are spaced."""
+        pieces = (part for part in self._detail.parts if isinstance(part, Piece))
+        holders = (x.key for x in pieces if words in " ".join((x.text or x.block.text).split()))
+        return next(holders, "")

@@ -1,109 +1,105 @@
-"""One layer's pane: its meter in the top of the frame, then its facts and its outline."""
+"""One layer's pane: its meter, then its facts and its outline. `PaneStack` draws all seven."""
 
-from collections.abc import Container
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from textual import events
-from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.strip import Strip
-
-from ...curate.state import MemoryState
-from ...model.blocks import Block
-from ...model.history.growth import Growth
 from ...model.layers import Level
-from ..presenters.items import States
-from ..presenters.meters import facts, gauge, reading
-from ..presenters.outline import Line, Subject, drawn_from, entries_header, outline, outline_rows
-from ..presenters.rows import Span, Tone, width_of
-from .lines import Lines
-from .row_list import RowList
-from .toned import Toned
+from ..pages import Pages
+from ..presenters import frames
+from ..presenters.frames import Frame
+from ..presenters.guidance import nothing_here
+from ..presenters.meters import facts
+from ..presenters.outline import Outline, Subject, entries_header, outline_rows
+from ..presenters.rows import Row, Tone
+from ..presenters.sight import Sight
+from .canvas import Stroke
+from .layout import lay_out
+from .viewport import Viewport
 
-_NAME_WIDTH, _FIGURE_WIDTH, _SPARK_WIDTH = 15, 8, 6
-_ROOM_FOR_SPARKLINE = 24
-_FRAME_WIDTH = 3
+if TYPE_CHECKING:
+    from ...curate.state import MemoryState
+    from ...model.history.growth import Growth
+
+#: A frame, and a free column on each side within it.
+BESIDE_ROWS = 4
+_SPARK_WIDTH = 6
+_MARGIN = (" ", Tone.PLAIN)
 
 
-class MeterLine(Toned):
-    def __init__(self, level: Level) -> None:
-        super().__init__()
+class Head:
+    """What a pane shows of a layer's meter. A large layer makes these slow, so each is kept."""
+
+    def __init__(self, state: "MemoryState", growth: "Growth", level: Level) -> None:
+        self.state, self.growth, self._level = state, growth, level
+        self.sparkline = cache(lambda: growth.layer(level).sparkline(_SPARK_WIDTH))
+        self.meter = cache(lambda width, frame: frames.meter_line(state, level, width, frame))
+        self.gauge = cache(lambda width: frames.gauge_line(state, level, width))
+        self.facts = cache(self._facts)
+
+    def _facts(self, width: int, with_sparkline: bool) -> list[Row]:
+        rows = facts(self.state, self._level, self.sparkline() * with_sparkline, width)
+        return rows + entries_header(self.state, self._level)
+
+
+class LayerPane:
+    def __init__(self, level: Level, pages: Pages) -> None:
         self.level = level
-        self.state: MemoryState | None = None
-        self.is_current = False
-        self.sparkline = ""
-
-    def render_line(self, y: int) -> Strip:
-        width, level = self.size.width, self.level
-        if self.state is None:
-            return self.paint((), width)
-        frame, name = (Tone.HEADING,) * 2 if self.is_current else (Tone.FRAME, Tone.PLAIN)
-        figures = reading(self.state.meters[level])
-        room = width - 4 - _NAME_WIDTH - max(width_of(figures) + 1, _FIGURE_WIDTH)
-        title = f"{level.value} {level.title}"
-        spans: list[Span] = [("╭ ", frame), (title.ljust(_NAME_WIDTH + min(room, 0)), name)]
-        if room >= _ROOM_FOR_SPARKLINE:
-            spans.append((f"{self.sparkline:{_SPARK_WIDTH}} ", Tone.ACCENT))
-            room -= _SPARK_WIDTH + 1
-        spans += gauge(self.state, level, room)
-        gap = " " * (width - 2 - width_of([*spans, *figures]))
-        return self.paint([*spans, (gap, frame), *figures, (" ╮", frame)], width)
-
-
-class LayerPane(Vertical):
-    def __init__(self, level: Level) -> None:
-        super().__init__(id=level.title.lower())
-        self.level = level
-        self.meter = MeterLine(level)
-        self.facts = Lines()
-        self.outline = RowList()
-        self._lines: list[Line] = []
-        self._shown: tuple[object, ...] = ()
-
-    def compose(self) -> ComposeResult:
-        yield self.meter
-        with Vertical(classes="body"):
-            yield self.facts
-            yield self.outline
+        self.outline = Viewport()
+        self.rows_from = 0
+        """The line of the pane on which its outline starts."""
+        self._pages = pages
+        self._lines = Outline((), lambda number: self._lines[number])
+        self._sight: Sight | None = None
 
     @property
     def subject(self) -> Subject | None:
-        return next(
-            (line.subject for line in self._lines if line.key == self.outline.selected), None
-        )
+        cursor = self.outline.cursor
+        return None if cursor is None else self._lines[cursor].subject
 
-    def show(
-        self,
-        state: MemoryState,
-        states: States,
-        growth: Growth,
-        is_current: bool,
-        by_cost: bool,
-        marked: Container[str],
-    ) -> None:
-        sparkline = growth.layer(self.level).sparkline(_SPARK_WIDTH)
-        self.set_class(is_current, "-current")
-        self.meter.state, self.meter.is_current, self.meter.sparkline = state, is_current, sparkline
-        self.meter.refresh()
-        above = facts(state, self.level, sparkline, self.size.width - _FRAME_WIDTH)
-        above += entries_header(state, self.level)
-        self.facts.show(*above[: None if is_current else 1])
-        shown = (state.agent.key, by_cost, marked, drawn_from(state, states, self.level))
-        if shown != self._shown:
-            self._lines = outline(state, self.level, by_cost)
-            rows = outline_rows(state, states, self._lines, marked)
-            self.outline.show(rows, afresh=shown[:2] != self._shown[:2])
-            self._shown = shown
+    def follow(self, sight: Sight) -> None:
+        if (old := self._sight) is sight:
+            return
+        lines = self._pages.outline(sight.state, self.level, sight.by_cost)
+        is_same = old is not None and old.state.agent.key == sight.state.agent.key
+        afresh = not is_same or lines.is_by_cost != self._lines.is_by_cost
+        self._sight, self._lines = sight, lines
+        self.outline.show(outline_rows(sight, lines), afresh=afresh)
 
     def select(self, key: str, path: Path | None, line_number: int | None) -> None:
         """An entry or an item by its key; for a line of a file, the section that holds it."""
-        starts = [
-            (line.subject.line, line.key)
-            for line in self._lines
-            if isinstance(line.subject, Block) and line.subject.path == path
-        ]
+        starts = [(block.line, block.id) for block in self._lines.starts if block.path == path]
         above = (start for start in starts if start[0] <= (line_number or 0))
         self.outline.select(max(above, default=min(starts, default=(0, key)))[1])
 
-    def on_click(self, event: events.Click) -> None:
-        self.screen.call_later(self.screen.run_action, f"layer({self.level.value})")
+    def collapsed(self, head: Head, width: int, height: int) -> list[Stroke]:
+        lines = head.meter(width, None), frames.phrase_line(self.level)
+        return [Stroke(line) for line in lines[:height]]
+
+    def framed(
+        self, head: Head, width: int, height: int, frame: Frame, is_roomy: bool
+    ) -> list[Stroke]:
+        """With `is_roomy`, the gauge has a line of its own. Only the current pane has a cursor."""
+        room, is_current = max(width - BESIDE_ROWS, 1), frame is not frames.RESTING
+        if is_roomy:
+            top = frames.top_line(head.state, self.level, width, frame, head.sparkline())
+            inside = [(head.gauge(width - 2), False)]
+        else:
+            top, inside = head.meter(width, frame), []
+        if is_current:
+            # The outline keeps two lines at least, and so the facts can be cut short.
+            told = head.facts(room, not is_roomy)[: max(height - 4 - len(inside), 0)]
+            inside += (((_MARGIN, *lay_out(row, room)[0]), False) for row in told)
+        self.rows_from, thumb = 1 + len(inside), range(0)
+        if (left := height - 2 - len(inside)) > 0:
+            self.outline.resize(room, left)
+            shown = self.outline.visible() or [(lay_out(nothing_here(self.level), room)[0], False)]
+            inside += (((_MARGIN, *line), is_cursor and is_current) for line, is_cursor in shown)
+            thumb = self.outline.thumb()
+        inside += [((), False)] * (height - 2 - len(inside))
+        side, bar = ((frame.side, frame.tone),), (("┃", frame.tone),)
+        body = (
+            Stroke(line, is_cursor, side, bar if y - self.rows_from in thumb else side)
+            for y, (line, is_cursor) in enumerate(inside, 1)
+        )
+        return [Stroke(top), *body, Stroke(frames.bottom_line(self.level, width, frame))][:height]

@@ -27,6 +27,11 @@ class Viewport:
     def selected(self) -> str | None:
         return None if self.cursor is None else self._keys[self.cursor]
 
+    @property
+    def first(self) -> int:
+        """The first row in view."""
+        return self._top[0]
+
     def show(self, rows: Sequence[Row], *, afresh: bool = False) -> None:
         """New rows. Unless `afresh`, the selected one stays selected and in its place on screen."""
         before, old = self.rows, None if afresh else self.cursor

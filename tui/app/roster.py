@@ -1,0 +1,64 @@
+"""Each agent's growth and standing, worked out again only for those that changed."""
+
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ..model.history.growth import Growth
+from ..model.progress import paced
+from .backlog import Backlog
+
+if TYPE_CHECKING:
+    from ..curate.state import MemoryState
+    from ..workspace import Workspace
+    from .live import View
+    from .presenters.agents import Ranking, Standing
+
+#: So many agents can be ranked within a frame.
+_FEW = 12
+
+
+class Roster:
+    def __init__(self, workspace: "Workspace", backlog: Backlog) -> None:
+        self._workspace, self._backlog = workspace, backlog
+        self.waiting: dict[str, int] = {}
+        """The length of each agent's queues, as last counted."""
+        self._revision: object = None
+        self._growths: dict[str, tuple[MemoryState, object, Growth]] = {}
+        self._standings: dict[str, Standing] = {}
+
+    def follow(self, view: "View") -> None:
+        self._revision = view.revision
+        if len(view.states) > _FEW:
+            self._backlog.sometime("ranking", partial(self.ranking, view, at_once=True))
+
+    def growth(self, state: "MemoryState") -> Growth:
+        known = self._growths.get(state.agent.key)
+        if known is None or known[0] is not state or known[1] != self._revision:
+            growth = self._workspace.growth(state)
+            if known and known[0] is state and known[2].samples[:-1] == growth.samples[:-1]:
+                growth = known[2]  # Another agent's history moved on.
+            known = self._growths[state.agent.key] = state, self._revision, growth
+        return known[2]
+
+    def ranking(self, view: "View", *, at_once: bool = False) -> "Ranking | None":
+        """The most urgent first. Of many agents, it can be a moment old, or None at first."""
+        from .presenters.sight import is_measured
+
+        states = view.states.values()
+        is_quick = at_once or (len(states) <= _FEW and all(map(is_measured, states)))
+        inputs = id(view), view, dict(self.waiting)
+        get = self._backlog.now if is_quick else self._backlog.soon
+        return get("ranking", inputs, partial(self._ranked, view))
+
+    def _ranked(self, view: "View") -> "Ranking":
+        from ..curate.urgency import Summary
+        from .presenters.agents import Ranking, Standing
+
+        alerts, standings = Counter(alert.agent for alert in view.alerts), {}
+        for key, state in paced(view.states.items()):
+            old, growth = self._standings.get(key), self.growth(state)
+            summary = Summary(state, growth, self.waiting.get(key), alerts[key])
+            standings[key] = old if old and old.summary == summary else Standing.of(summary)
+        self._standings = standings
+        return Ranking.of(standings.values())
