@@ -163,14 +163,17 @@ class Overview:
         """Why edits are noticed late, or ""."""
         return self._watcher.notice if self._watcher else ""
 
-    def watch(self, listener: Listener) -> None:
-        """Tell `listener`, from other threads, what to pass to `refresh`."""
+    def watch(self, listener: Listener, *, directly: bool = False) -> None:
+        """Tell `listener`, from other threads, what to pass to `refresh`.
+
+        With `directly`, events come from the system itself where they can, not from watchfiles.
+        """
         from .watch.inotify import best_source
         from .watch.watcher import Watcher
 
         self._counters.spare_other_threads()
         with self._lock:
-            self._watcher = Watcher(listener, best_source())
+            self._watcher = Watcher(listener, best_source() if directly else None)
             self._watcher.follow(*self._survey.folders())
             self._watcher.start()
             self._archive.is_watching = True

@@ -1,29 +1,57 @@
 """The agents found, each read again only when something of its own changed."""
 
+import os
+import time
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 from .curate.sharing.census import Census
 from .curate.state import MemoryState
 from .model.company import Company
+from .model.layers import Level
 from .model.limits import Budgets
 from .model.meters import Tokenizer
 from .model.problem import Problem
+from .model.progress import paced, report
 from .model.snapshot import Layer, Snapshot
 from .model.telemetry import Telemetry
 from .places import Places
 from .runtimes.base import Memory, Search
 from .runtimes.disk import Disk
 from .runtimes.reading import Reading
+from .runtimes.record import as_suspects
 from .runtimes.registry import discover, locks_for, refusal_for
 from .sites import Sites
 
+#: Between rescans, this many agents a second are asked whether they still run.
+_ASKED_AT_ONCE = 10
+_ALONE = Company()
+_UNREAD = "Only the end of a long record has been read, so more is stored than is counted."
+
+
+class Folders(NamedTuple):
+    """Where a change would show."""
+
+    holding: set[str]
+    busy: set[str]
+    """Those with a file that is rewritten all the time, and with none that is loaded."""
+    expecting: set[str]
+    """Those in which something that is missing would turn up."""
+    paths: int
+
 
 class Survey:
-    def __init__(self, places: Places, budget: int | None, everywhere: bool) -> None:
-        self._disk = Disk()
+    def __init__(
+        self, places: Places, budget: int | None, everywhere: bool, longest_log: int | None = None
+    ) -> None:
+        """A log that is longer than `longest_log` gets only a glance, until it is studied."""
+        self._disk = Disk(longest_log)
+        self._found: list[tuple[Memory, Budgets]] = []
+        self._to_ask: list[str] = []
+        self._asked_at = 0.0
         self.sites = Sites(places, budget, everywhere, self._disk)
         self._census = Census()
         self._has_read = False
@@ -36,10 +64,15 @@ class Survey:
 
     def refresh(self, tokenizer: Tokenizer, suspects: Collection[Path] | None = None) -> bool:
         """Look again at `suspects`, or at everything. True if anything was read since last time."""
-        states = {
-            memory.agent.key: self._state(memory, budgets, tokenizer, suspects)
-            for memory, budgets in self.sites.memories(suspects)
-        }
+        suspects = as_suspects(suspects)
+        sites = self.sites
+        is_lost = suspects is None or sites.here.search is None
+        if is_lost or any(reading.is_stale(suspects) for reading in sites.readings()):
+            self._found, self._has_read = sites.memories(suspects), self._has_read or not is_lost
+        asked, states = self._next_to_ask(), {}
+        for memory, budgets in paced(self._found):
+            is_asked = suspects is None or memory.agent.key in asked
+            states[memory.agent.key] = self._state(memory, budgets, tokenizer, suspects, is_asked)
         if self._has_read or states != self.states:
             self.states = self._in_company(states)
         has_read, self._has_read = self._has_read, False
@@ -57,13 +90,34 @@ class Survey:
         """From the next refresh, also find these agents, whose files only the history has."""
         self.sites.deleted, self.sites.here.search = self.sites.deleted.union(keys), None
 
-    def reread(self, key: str) -> MemoryState:
-        """Read one agent afresh, trusting no timestamp."""
-        old = self.states[key]
-        new = self.states[key] = self._read(old.memory, old.budgets, old.tokenizer)
+    def reread(self, key: str, reading: Reading | None = None) -> MemoryState:
+        """Read one agent afresh. Unless a `reading` is given, no timestamp is trusted."""
+        old, reading = self.states[key], reading or Reading(self._disk)
+        new = self.states[key] = self._read(old.memory, old.budgets, old.tokenizer, reading)
         if new.snapshot.files.keys() != old.snapshot.files.keys():
             self.states.update(self._in_company(self.states))
         return self.states[key]
+
+    def catch_up(self, key: str, suspects: Collection[Path] | None = None) -> MemoryState:
+        """Read one agent again, if any of `suspects`, or anything of its, has changed."""
+        state = self.states[key]
+        if state.reading.is_stale(suspects):
+            return self.reread(key, state.reading.next(suspects))
+        return state
+
+    def study(self, key: str) -> Reading:
+        """Read in full the logs that an agent's state only glanced at, and count them.
+
+        It is slow, and needs no lock. While its result is held, other readings have them whole too.
+        """
+        state = self.states[key]
+        logs, reading = state.reading.study(), state.reading.next(())
+        turns = state.memory.read(reading)[Level.CONVERSATION].stored
+        for done, text in enumerate(turns):
+            report("Counting a transcript", done, len(turns))
+            state.tokenizer.count(text)
+        del logs  # The reading has them now.
+        return reading
 
     def loading(self, agent: str, paths: Collection[Path]) -> list[str]:
         """An agent, and the open ones that have any of some files, under whatever name."""
@@ -79,16 +133,33 @@ class Survey:
     def refusal_for(self, paths: list[Path]) -> str:
         return refusal_for(paths)
 
-    def watched_folders(self) -> set[Path]:
+    def folders(self) -> Folders:
         readings = [*(state.reading for state in self.states.values()), *self.sites.readings()]
-        return {folder for reading in readings for folder in reading.watched_folders()}
+        found = Folders(set(), set(), set(), 0)
+        records = [record for reading in readings for record in reading.records]
+        for holding, busy, expecting in (record.folders() for record in records):
+            found.holding.update(holding)
+            found.busy.update(busy)
+            found.expecting.update(expecting)
+        for state in self.states.values() if found.busy else ():
+            loaded = (str(document.path) for _, document in state.snapshot.documents())
+            found.busy.difference_update(name.rpartition(os.sep)[0] for name in loaded)
+        return found._replace(paths=sum(map(len, records)))
+
+    def _next_to_ask(self) -> list[str]:
+        if time.monotonic() < self._asked_at + 0.9:
+            return []
+        self._asked_at, waiting = time.monotonic(), self._to_ask or list(self.states)
+        self._to_ask = waiting[_ASKED_AT_ONCE:]
+        return waiting[:_ASKED_AT_ONCE]
 
     def _in_company(self, states: dict[str, MemoryState]) -> dict[str, MemoryState]:
         companies, found = self._census.companies(states), {}
         for key, state in states.items():
-            company = companies.get(key) or Company()
+            company = companies.get(key) or _ALONE
             found[key] = state if company == state.company else replace(state, company=company)
-            state.memory.shared = frozenset(filter(company.runtimes, company.files))
+            if state.company is not company or state is not self.states.get(key):
+                state.memory.shared = frozenset(filter(company.runtimes, company.files))
         return found
 
     def _state(
@@ -97,23 +168,43 @@ class Survey:
         budgets: Budgets,
         tokenizer: Tokenizer,
         suspects: Collection[Path] | None,
+        is_asked: bool,
     ) -> MemoryState:
         old = self.states.get(memory.agent.key)
-        if old is None or old.memory is not memory or old.agent != memory.agent:
-            return self._read(memory, budgets, tokenizer)
-        has_moved_on = suspects is None and (
-            memory.is_alive() != old.snapshot.alive or old.today != date.today()
-        )
-        if has_moved_on or old.reading.is_stale(suspects):
-            return self._read(memory, budgets, tokenizer)
+        if old is None:
+            return self._read(memory, budgets, tokenizer, Reading(self._disk))
+        if (
+            old.memory is not memory
+            or (old.agent is not memory.agent and old.agent != memory.agent)
+            or (is_asked and (memory.is_alive() != old.snapshot.alive or old.today != date.today()))
+            or old.reading.is_stale(suspects)
+        ):
+            return self._read(memory, budgets, tokenizer, old.reading.next(suspects))
         return old if old.tokenizer is tokenizer else replace(old, tokenizer=tokenizer)
 
-    def _read(self, memory: Memory, budgets: Budgets, tokenizer: Tokenizer) -> MemoryState:
+    def _read(
+        self, memory: Memory, budgets: Budgets, tokenizer: Tokenizer, reading: Reading
+    ) -> MemoryState:
         self._has_read = True
-        reading = Reading(self._disk)
-        snapshot = _as_gone(memory.read(reading)) if memory.is_gone else memory.read(reading)
-        company = old.company if (old := self.states.get(memory.agent.key)) else Company()
+        snapshot = memory.read(reading)
+        if memory.is_gone:
+            snapshot = _as_gone(snapshot)
+        elif reading.unread_bytes:
+            snapshot = _as_partial(snapshot)
+        company = old.company if (old := self.states.get(memory.agent.key)) else _ALONE
         return MemoryState(memory, reading, snapshot, tokenizer, budgets, date.today(), company)
+
+
+def _as_partial(snapshot: Snapshot) -> Snapshot:
+    """Nothing is said never to have happened on the strength of a glance."""
+    layers = tuple(
+        replace(layer, is_partial=True, remark=f"{layer.remark} {_UNREAD}".lstrip())
+        if layer.level in (Level.CONVERSATION, Level.WORLD)
+        else layer
+        for layer in snapshot.layers
+    )
+    telemetry = replace(snapshot.telemetry, reads=None, misses_calls=True)
+    return replace(snapshot, layers=layers, telemetry=telemetry)
 
 
 def _as_gone(snapshot: Snapshot) -> Snapshot:

@@ -57,7 +57,7 @@ class Timeline:
         with self._archive.session() as opened:
             found = opened.store.history.operations(agents, most, after)
             gists = opened.recorder.lookout.rewrites.gists()
-        return [replace(op, warnings=tuple(gists.get(op.id, ()))) for op in found]
+        return [replace(op, warnings=tuple(gists[op.id])) if op.id in gists else op for op in found]
 
     def latest_decision(self, agents: Sequence[str]) -> int:
         """That of the first agent that has one, or whose files one of its partners changed."""
@@ -75,7 +75,9 @@ class Timeline:
 
     def alerts(self, agents: Collection[str]) -> list[Alert]:
         with self._archive.session() as opened:
-            found = {alert for agent in agents for alert in opened.store.alerts.open(agent)}
+            alerts = opened.store.alerts
+            asked = agents if alerts.is_any_open() else ()
+            found = {alert for agent in asked for alert in alerts.open(agent)}
         return sorted(found, key=lambda alert: -alert.id)
 
     def dismiss(self, alert: Alert) -> None:

@@ -219,7 +219,7 @@ def test_the_limit_on_watches_is_told_and_outlived(project, watch, monkeypatch):
 _AT_THE_LIMIT = """
 import sys, time
 from pathlib import Path
-sys.path.insert(0, sys.argv[1])
+sys.path[:0] = sys.argv[1], str(Path(sys.argv[1]).parent)
 from test_watcher import Watched, eventually, watcher
 watcher.RETRY_SECONDS = 0.1
 limit = Path("/proc/sys/user/max_inotify_watches").write_text

@@ -1,21 +1,39 @@
 """The background threads that keep the screen's picture of the memory current."""
 
+from __future__ import annotations
+
+import sys
 import threading
+import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..curate.curator import Curator
-from ..curate.proposal import Proposal, Queue
-from ..curate.rewriting.submitted import SubmittedIdea
-from ..curate.state import MemoryState
-from ..model.errors import SevenfoldError
-from ..model.history.alert import Alert
+from ..model.errors import RefusedError, SevenfoldError
 from ..model.history.operation import Author, Operation
-from ..model.history.submission import Outcome, Submission
-from ..workspace import Workspace
+from ..model.progress import Cancelled, listening
+from .queue_thread import Job, Progress, QueueThread
+from .queue_thread import Queues as Queues
+from .right_of_way import give_way
+from .student import Student
+
+if TYPE_CHECKING:
+    from ..curate.state import MemoryState
+    from ..model.history.alert import Alert
+    from ..model.history.submission import Submission
+    from ..workspace import Workspace
+
+T = TypeVar("T")
 
 FEED_LENGTH = 100
+#: The meters and the feed are drawn together, unless the record takes longer than this.
+_PATIENCE_SECONDS = 0.1
+#: The reader may be waiting for something that a paused thread holds, so no pause is longer.
+_LONGEST_PAUSE = 0.2
+# Every system call hands Python to a busy thread, which by default keeps it for 5 ms.
+_SWITCH_SECONDS = 0.0005
 
 
 @dataclass(frozen=True)
@@ -38,22 +56,12 @@ class View:
         return told.author is Author.OUTSIDE and operation.id > self.looked.get(told.agent, 0)
 
     @classmethod
-    def of(cls, workspace: Workspace) -> "View":
+    def of(cls, workspace: Workspace) -> View:
         return cls({state.agent.key: state for state in workspace.states()})
 
 
-@dataclass(frozen=True)
-class Queues:
-    curator: Curator
-    ticket: int
-    """They reflect everything done before `Live.request` gave out this number."""
-
-    def __getitem__(self, queue: Queue) -> list[Proposal]:
-        return self.curator.queue(queue)
-
-
 class Live:
-    """One thread reads and records. Another works out queues, so that meters never wait for it."""
+    """One thread reads and records. Slower work has threads of its own, which give way to it."""
 
     def __init__(
         self, workspace: Workspace, agent: str, deliver: Callable[[View | Queues], object]
@@ -62,102 +70,194 @@ class Live:
         self._agent = agent
         self._deliver = deliver
         self._view = View.of(workspace)
-        self._lock = threading.Lock()
-        self._suspects: set[Path] | None = None
-        self._ticket = 0
-        self._job: tuple[Curator, int] | None = None
-        self._to_read, self._to_curate = threading.Event(), threading.Event()
+        self._lock, self._showing = threading.Lock(), threading.RLock()
+        self._suspects: set[Path] | None = set()
+        self._ticket = self._seen_ticket = 0
+        self._to_read, self._has_read = threading.Event(), threading.Event()
+        self._pause_ends = 0.0
         self._stopped = False
-        self._reader = threading.Thread(
-            target=self._loop, args=(self._to_read, self._read), daemon=True
-        )
+        self._reader = threading.Thread(target=self._loop, name="reader", daemon=True)
+        self._queues = QueueThread(workspace, deliver, self._complain, self._give_way)
+        self._student = Student(workspace, lambda: self._suspect(set()), self._give_way)
+        self._attended: dict[int, Progress] = {}
+        """By thread, how far each piece of work is that the person is waiting for."""
+        self._called_off: set[int] = set()
 
     def start(self) -> None:
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._reader.start()
-        threading.Thread(
-            target=self._loop, args=(self._to_curate, self._curate), daemon=True
-        ).start()
-        self._workspace.watch(self._suspect)
+        self._queues.start()
         self.request()
 
     def stop(self) -> None:
         self._stopped = True
+        self._queues.stop()
+        self._student.stop()
+        self._called_off.update(self._attended)
         self._to_read.set()
-        self._to_curate.set()
         if self._reader.is_alive():
             self._reader.join(timeout=2)
 
     def request(self, agent: str | None = None) -> int:
-        """Look at everything again, and deliver the queues of `agent` even if they are the same."""
+        """Look again at `agent`, or else at everything, and deliver its queues even if the same."""
         with self._lock:
             self._agent = agent or self._agent
             self._ticket += 1
             ticket = self._ticket
-        self._suspect(None)
+        self._queues.is_cancelled = False
+        self._suspect(set() if agent else None)
         return ticket
+
+    @property
+    def queues_are_shown(self) -> bool:
+        """While they are not, they follow an agent's writes at their leisure."""
+        return self._queues.is_hurried
+
+    @queues_are_shown.setter
+    def queues_are_shown(self, are_shown: bool) -> None:
+        if are_shown != self._queues.is_hurried:
+            self._queues.is_hurried = are_shown
+            self._queues.wake()
+
+    @property
+    def progress(self) -> Progress | None:
+        """Of the work that matters most to the person."""
+        attended = next(iter([*self._attended.values()]), None)
+        return attended or self._queues.progress or self._student.progress
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self._queues.is_cancelled
+
+    def cancel(self) -> bool:
+        """Stop the work that `progress` tells of, if any. The queues then wait for a `request`."""
+        if attended := set(self._attended):
+            self._called_off |= attended
+        elif self._queues.progress:
+            self._queues.is_cancelled = True
+        elif self._student.progress:
+            self._student.skip()
+        else:
+            return False
+        return True
+
+    def attend(self, work: Callable[[], T]) -> T:
+        """Do work that the person waits for. Until it starts to write, it can be cancelled."""
+        own = threading.get_ident()
+
+        def hear(*progress: *Progress) -> None:
+            self._attended[own] = progress
+            if own in self._called_off:
+                raise Cancelled
+
+        self._called_off.discard(own)
+        try:
+            with listening(hear):
+                return work()
+        except Cancelled:
+            raise RefusedError("Cancelled.", "Nothing was changed.") from None
+        finally:
+            self._attended.pop(own, None)
 
     def _suspect(self, paths: set[Path] | None) -> None:
         with self._lock:
             self._suspects = (
                 None if paths is None or self._suspects is None else self._suspects | paths
             )
-        self._to_read.set()
+            if not self._to_read.is_set():
+                self._pause_ends = time.monotonic() + _LONGEST_PAUSE
+            self._has_read.clear()
+            self._to_read.set()
 
-    def _loop(self, wake: threading.Event, work: Callable[[], None]) -> None:
-        while wake.wait() and not self._stopped:
-            wake.clear()
-            try:
-                work()
-            except SevenfoldError as error:
-                self._show(replace(self._view, trouble=error.in_full))
-            except Exception as error:  # The panes must outlive whatever a file does to a parser.
-                self._show(replace(self._view, trouble=f"Sevenfold hit a bug: {error!r:.200}"))
+    def _give_way(self) -> None:
+        if not self._has_read.is_set() and (left := self._pause_ends - time.monotonic()) > 0:
+            self._has_read.wait(left)
+        give_way()
+
+    def _loop(self) -> None:
+        with suppress(Cancelled), listening(self._hear):
+            self._workspace.watch(self._suspect, directly=True)
+            while self._to_read.wait() and not self._stopped:
+                try:
+                    self._read()
+                except Exception as error:  # The panes outlive whatever a file does to a parser.
+                    self._complain(error)
+                with self._lock:
+                    if not self._to_read.is_set():
+                        self._has_read.set()
+
+    def _hear(self, *_: object) -> None:
+        if self._stopped:
+            raise Cancelled
+        give_way()
+
+    def _complain(self, error: Exception) -> None:
+        bug = f"Sevenfold hit a bug: {error!r:.200}"
+        self._amend(trouble=error.in_full if isinstance(error, SevenfoldError) else bug)
 
     def _read(self) -> None:
         with self._lock:
+            self._to_read.clear()
             suspects, self._suspects = self._suspects, set()
             agent, ticket = self._agent, self._ticket
-        workspace = self._workspace
+        workspace, is_asked = self._workspace, ticket != self._seen_ticket
+        if is_asked and suspects is not None:
+            workspace.refresh_agent(agent)
         workspace.refresh(suspects)
         states = View.of(workspace).states
-        if moved := states != self._view.states:
-            for state in states.values():
-                _ = state.meters  # Counted here, not on the screen's thread.
-            self._show(replace(self._view, states=states))
-        self._show(replace(self._view, notice=workspace.watch_notice))
-        workspace.record()
+        shown = states.get(agent) or next(iter(states.values()))
+        self._record(states, shown)
         if workspace.keys() != list(states):  # The history knew of an agent that was deleted.
             self._suspect(None)
-        revision = workspace.history_revision()
-        is_asked = not self._job or self._job[1] != ticket
-        if moved or is_asked or revision != self._view.revision:
-            operations = tuple(workspace.log(most=FEED_LENGTH))
-            alerts, looked = tuple(workspace.timeline.alerts(states)), workspace.timeline.looked()
-            own = (each for each in workspace.submissions() if each.agent in states)
-            waiting = tuple(each for each in own if each.outcome is Outcome.WAITING)
-            notice = self._view.notice
-            self._show(View(states, operations, "", revision, alerts, looked, notice, waiting))
-            self._queue_up(
-                workspace.curator(agent if agent in states else next(iter(states))), ticket
-            )
+        self._catch_up(states, is_asked)
+        self._seen_ticket = ticket
+        self._queues.want(Job(shown, ticket, self._view.revision))
+        self._student.want(shown, states)
 
-    def _queue_up(self, curator: Curator, ticket: int) -> None:
-        if self._job and self._job[0].inputs == curator.inputs:
-            curator = self._job[0]
-        if (curator, ticket) != self._job:
-            self._job = curator, ticket
-            self._to_curate.set()
+    def _record(self, states: Mapping[str, MemoryState], shown: MemoryState) -> None:
+        """The screen has it before the disk does. The meters don't wait long for the feed."""
+        if states == (old := self._view.states):
+            self._workspace.record(lambda: self._catch_up(states))
+            return
+        for key, state in states.items():  # Counted here, not on the screen's thread.
+            _ = state.context if state is shown else state is old.get(key) or state.meters
+        impatience = threading.Timer(_PATIENCE_SECONDS, self._show_meters, (old, states))
+        impatience.start()
+        try:
+            self._workspace.record(lambda: self._catch_up(states))
+        except Exception:
+            self._show_meters(old, states)
+            raise
+        finally:
+            impatience.cancel()
 
-    def _curate(self) -> None:
-        assert self._job
-        queues = Queues(*self._job)
-        for queue in Queue:
-            _ = [proposal.id for proposal in queues[queue]]
-        submitted = (p for p in queues[Queue.MERGE] if isinstance(p.idea, SubmittedIdea))
-        _ = [proposal.receipt for proposal in (*queues[Queue.TRIM], *submitted)]
-        self._deliver(queues)
+    def _catch_up(self, states: Mapping[str, MemoryState], is_asked: bool = False) -> None:
+        from ..model.history.submission import Outcome
+
+        workspace, view = self._workspace, self._view
+        revision, notice = workspace.history_revision(), workspace.watch_notice
+        if not is_asked and revision == view.revision and states == view.states:
+            self._amend(notice=notice)
+            return
+        timeline = workspace.timeline
+        own = (each for each in workspace.submissions() if each.agent in states)
+        waiting = tuple(each for each in own if each.outcome is Outcome.WAITING)
+        operations = tuple(timeline.operations(states, FEED_LENGTH))
+        alerts, looked = tuple(timeline.alerts(states)), timeline.looked()
+        self._show(View(states, operations, "", revision, alerts, looked, notice, waiting))
+
+    def _show_meters(self, old: object, states: Mapping[str, MemoryState]) -> None:
+        with self._showing:
+            if self._view.states is old:
+                self._amend(states=states)
+
+    def _amend(self, **fields: Any) -> None:
+        with self._showing:
+            if any(getattr(self._view, name) != value for name, value in fields.items()):
+                self._show(replace(self._view, **fields))
 
     def _show(self, view: View) -> None:
-        if view != self._view:
-            self._view = view
-            self._deliver(view)
+        with self._showing:
+            if view != self._view:
+                self._view = view
+                self._deliver(view)

@@ -1,4 +1,4 @@
-"""Record every edit until stopped, with no screen. Prints each operation and each alert."""
+"""Record and print every edit until stopped, with no screen."""
 
 import contextlib
 import queue
@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
     with contextlib.closing(workspace):
         workspace.record()
         journal.tell()
-        workspace.watch(reports.put)
+        workspace.watch(reports.put, directly=True)
         agents = counted(len(workspace.keys(options.agent)), "agent")
         warn(f"Watching {agents}. Ctrl+C stops.")
         while not stops:

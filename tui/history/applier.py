@@ -19,6 +19,7 @@ from ..model.blocks import Block
 from ..model.change import Change
 from ..model.errors import RefusedError
 from ..model.history.operation import Author, Operation, Via
+from ..model.progress import listening
 from ..model.text.three_way import Merged
 from ..store.store import Store
 from ..store.tables.ledger import SETTLED, Standings
@@ -116,15 +117,17 @@ class Applier:
         try:
             operation = self._store.writer.apply(change, description, standings, merge, locks)
         finally:
-            for key in loading:
-                self._survey.reread(key)
-                self._recorder.forget(key)
+            with listening(None):  # What has been written is past cancelling.
+                for key in loading:
+                    self._survey.reread(key)
+                    self._recorder.forget(key)
         state = self._survey.states[agent]
         theirs = {path for _, other in pairs[1:] for path in other.snapshot.files}
         own = pairs[0][0].snapshot.files.keys() | state.snapshot.files.keys()
         self._store.sightings.leave(agent, theirs.intersection(change.paths) - own)
-        for key in dict.fromkeys([agent, *agents, *state.company.stewards()]):
-            self._recorder.lookout.review(self._survey.states[key], operation)
+        with listening(None):
+            for key in dict.fromkeys([agent, *agents, *state.company.stewards()]):
+                self._recorder.lookout.review(self._survey.states[key], operation)
         self._store.prune()
         return operation
 

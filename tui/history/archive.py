@@ -3,7 +3,7 @@
 import contextlib
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from ..curate.state import MemoryState
 from ..model.errors import RefusedError
 from ..model.history.operation import Via
 from ..model.limits import Retention
+from ..model.progress import listening, paced
 from ..places import Places
 from ..survey import Survey
 
@@ -42,6 +43,7 @@ class Archive:
         self.opened: Opened | None = None
         self._places, self._retention, self._survey = places, retention, survey
         self._read_only = read_only
+        self._is_recording = False
 
     def open(self) -> Opened:
         if self.opened is None:
@@ -63,29 +65,40 @@ class Archive:
 
     @contextlib.contextmanager
     def session(self) -> Iterator[Opened]:
-        with self.lock, self.open().store.session():
-            yield self.open()
+        with self.lock:
+            opened = self.open()
+            # One that began here would commit a recording early.
+            with contextlib.nullcontext() if self._is_recording else opened.store.session():
+                yield opened
 
     @contextlib.contextmanager
     def writing(self, agent: str) -> Iterator[tuple[Opened, MemoryState]]:
         self.check_writable()
         with self.session() as opened:
             stewards = self._survey.reread(agent).company.stewards()
-            self._record(opened, [*stewards, agent])
+            try:
+                self._record(opened, [*stewards, agent])
+            finally:
+                self._commit(opened)
             yield opened, self._survey.states[agent]
 
     def check_writable(self) -> None:
         if self._read_only:
             raise RefusedError("Sevenfold was started with --read-only.")
 
-    def record(self) -> None:
+    def record(self, meanwhile: Callable[[], None] | None = None) -> None:
+        """All agents go in one commit, and `meanwhile` is called just before it."""
         with self.lock:
+            if self._is_recording:
+                return
             opened, states = self.open(), self._survey.states
             behind = set(opened.recorder.behind(is_watching=self.is_watching))
             if due := [key for key in states if key in behind or opened.handover.is_due(key)]:
                 stewards = (each for key in due for each in (*states[key].company.stewards(), key))
-                with self.session():
+                with self._recording(opened):
                     self._record(opened, [*dict.fromkeys(stewards)], is_watching=self.is_watching)
+                    if meanwhile:
+                        meanwhile()
 
     def deleted(self, *, ever: bool) -> set[str]:
         """The agents that only the history knows here. Unless `ever`, those with news."""
@@ -108,9 +121,37 @@ class Archive:
                 self.opened.store.database.close()
             self.opened = None
 
+    @contextlib.contextmanager
+    def _recording(self, opened: Opened) -> Iterator[None]:
+        """The agents that were recorded before one failed stay recorded."""
+        with opened.store.session():
+            self._is_recording = True
+            try:
+                yield
+            finally:
+                self._is_recording = False
+                self._commit(opened)
+
+    def _commit(self, opened: Opened) -> None:
+        try:
+            opened.store.database.sql.commit()
+        except BaseException:
+            self._forget(opened, self._survey.states)
+            raise
+
+    def _forget(self, opened: Opened, agents: Iterable[str]) -> None:
+        for agent in agents:
+            opened.recorder.forget(agent)
+            opened.handover.forget(agent)
+
     def _record(self, opened: Opened, agents: list[str], *, is_watching: bool = False) -> None:
         """An edit to a shared file goes to the first of its agents, so its steward must lead."""
-        for agent in agents:
+        for agent in paced(agents):
             if agent in self._survey.states:
-                opened.handover.settle(agent)
-                opened.recorder.record(agent, is_watching=is_watching)
+                try:
+                    with listening(None), opened.store.database.whole():
+                        opened.handover.settle(agent, is_watching=is_watching)
+                        opened.recorder.record(agent, is_watching=is_watching)
+                except BaseException:
+                    self._forget(opened, [agent])
+                    raise

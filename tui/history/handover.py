@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 
 from ..curate.sharing import twins
 from ..curate.state import MemoryState
@@ -22,14 +23,23 @@ class Handover:
     def __init__(self, store: Store, survey: Survey) -> None:
         self._store, self._survey = store, survey
         self._settled: dict[str, Memory] = {}
+        self._names: dict[str, list[Path]] = {}
 
     def is_due(self, agent: str) -> bool:
         """A pad can change hands only when the agents are searched for again."""
         return self._settled.get(agent) is not self._survey.states[agent].memory
 
-    def settle(self, agent: str) -> None:
+    def forget(self, agent: str) -> None:
+        """What was settled did not reach the disk."""
+        self._settled.pop(agent, None)
+
+    def settle(self, agent: str, *, is_watching: bool = False) -> None:
         """Before an agent is recorded, so that what it takes over is no news."""
         state = self._survey.states[agent]
+        names = list(state.snapshot.files)
+        if is_watching and not self.is_due(agent) and names == self._names[agent]:
+            return
+        self._names[agent] = names
         self._learn_names(state.snapshot)
         for former in () if state.memory.is_gone else state.memory.former:
             still = self._survey.states.get(key := former.agent.key)

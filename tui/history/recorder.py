@@ -2,7 +2,9 @@
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from ..curate.history.descriptions import describe, describe_outside
@@ -12,12 +14,35 @@ from ..model.change import Change
 from ..model.history.bursts import GAP_SECONDS, continues
 from ..model.history.episodes import Episode, Sight
 from ..model.history.operation import Author, Operation
+from ..model.layers import Level
 from ..store.outside import RESUME_SECONDS, Difference, Outside
 from ..store.store import Store
 from ..survey import Survey
 from .lookout import Lookout
 from .runs import PHASE_SECONDS, Runs, loaded_in
 from .sampler import Sampler
+
+
+@dataclass
+class _Recorded:
+    """An agent as it was last recorded."""
+
+    state: MemoryState
+    others_writes: int
+    left: set[Path]
+    """Files that are no longer part of it, and whose deletion is yet to be seen."""
+
+    def takes_in(self, state: MemoryState) -> bool:
+        if state is not self.state and state.snapshot.files == self.state.snapshot.files:
+            self.state = state  # So that the older one is not kept alive.
+        return state is self.state
+
+    def differences(self, state: MemoryState) -> set[Path]:
+        old, new = self.state.snapshot.files, state.snapshot.files
+        if list(old) == list(new):
+            sides = zip(new, old.values(), new.values(), strict=True)
+            return {path for path, before, after in sides if before is not after} | self.left
+        return {path for path in (*old, *new) if old.get(path) is not new.get(path)} | self.left
 
 
 class Recorder:
@@ -31,8 +56,9 @@ class Recorder:
         self._store, self._survey = store, survey
         self._outside = Outside(store.database)
         self._runs = Runs(store.history)
-        self._recorded: dict[str, Mapping[Path, bytes]] = {}
+        self._recorded: dict[str, _Recorded] = {}
         self._bursts_end: dict[str, float] = {}
+        self._burst_began: dict[str, MemoryState] = {}
 
     def behind(self, *, is_watching: bool) -> list[str]:
         """The agents whose files or sizes differ from those last recorded, or whose burst ended."""
@@ -40,7 +66,7 @@ class Recorder:
         return [
             key
             for key, state in self._survey.states.items()
-            if state.snapshot.files != self._recorded.get(key)
+            if not (key in self._recorded and self._recorded[key].takes_in(state))
             or self.sampler.is_due(state)
             or self.unsettled.get(key)
             or self._bursts_end.get(key, now) < now
@@ -48,48 +74,67 @@ class Recorder:
 
     def record(self, agent: str, *, is_watching: bool = False) -> MemoryState:
         """A watcher keeps an operation open for the rest of its burst. Anyone else ends it."""
-        state, found = self._settled(agent)
+        last = self._recorded.get(agent) if is_watching else None
+        state, found = self._settled(agent, last)
         change, history = Change(tuple(found.edits)), self._store.history
-        is_live = is_watching and agent in self._recorded
-        sight = Sight(state.snapshot.files, state.snapshot.modified, is_live)
+        sight = Sight(state.snapshot.files, state.snapshot.modified, last is not None)
         episodes = state.memory.episodes(change, sight) if change.edits else ()
-        with self._store.database.sql:
-            for episode, after in zip(episodes, _after_each(state, episodes), strict=False):
-                run, whole = self._runs.joined(episode, after, is_watching=is_watching)
-                if whole.summary:
-                    self._enter_routine(episode.change, after, run, whole)
-                else:
-                    self._enter_edit(episode.change, after, is_watching)
-            self._outside.accept(state.snapshot, found)
-            burst = history.open_burst(agent)
-            if burst and not (is_watching and (episodes or self._goes_on(burst, change))):
-                self._end(burst, state)
-            self.sampler.catch_up(state)
-            if change.edits:
-                self._store.prune()
-        self._recorded[agent] = state.snapshot.files
+        for episode, after in zip(episodes, _after_each(state, episodes), strict=False):
+            run, whole = self._runs.joined(episode, after, is_watching=is_watching)
+            if whole.summary:
+                self._enter_routine(episode.change, after, run, whole)
+            else:
+                self._enter_edit(episode.change, after, is_watching)
+        self._outside.accept(state.snapshot, found)
+        burst = history.open_burst(agent)
+        if burst and not (is_watching and (episodes or self._goes_on(burst, change))):
+            self._end(burst, state)
+        self.sampler.catch_up(state)
+        if change.edits:
+            self._store.prune()
+        self._recorded[agent] = _Recorded(state, self._others_writes(), found.left)
         self._bursts_end.pop(agent, None)
         if burst := history.open_burst(agent):
             self._bursts_end[agent] = burst.open_until or 0
+        else:
+            self._burst_began.pop(agent, None)
         return state
 
     def forget(self, agent: str) -> None:
         """Its record has moved on without this recorder."""
         self._recorded.pop(agent, None)
+        self._burst_began.pop(agent, None)
+        self.sampler.forget(agent)
 
-    def _settled(self, agent: str) -> tuple[MemoryState, Difference]:
+    def _others_writes(self) -> int:
+        return self._store.database.revision()[0]
+
+    def _settled(self, agent: str, last: _Recorded | None) -> tuple[MemoryState, Difference]:
         """Gives a half-written file a moment to be finished, but waits for none of them twice."""
-        deadline = time.time() + RESUME_SECONDS
-        while True:
+        deadline, waited_for = time.time() + RESUME_SECONDS, self.unsettled.get(agent, set())
+        # Another Sevenfold may have written, and recorded, while we waited for the lock.
+        if last and last.others_writes == self._others_writes():
             state = self._survey.states[agent]
-            # Another Sevenfold may have written, and recorded, while we waited for the lock.
-            if state.reading.is_stale():
-                state = self._survey.reread(agent)
+            among = last.differences(state) | waited_for
+            found = self._outside.compare(state.snapshot, among)
+            if not (found.unsettled or state.reading.is_stale(among)):
+                self.unsettled.pop(agent, None)
+                return state, found
+        while True:
+            state = self._survey.catch_up(agent)
             found = self._outside.compare(state.snapshot)
-            if found.unsettled <= self.unsettled.get(agent, set()) or time.time() > deadline:
+            if found.unsettled <= waited_for or time.time() > deadline:
                 self.unsettled[agent] = found.unsettled
                 return state, found
             time.sleep(max(min(found.settles_at - time.time(), 0.05), 0))
+
+    def _before(self, change: Change, state: MemoryState) -> MemoryState:
+        """The memory without a change: as it was seen then, if nothing else has moved since."""
+        agent, last = state.agent.key, self._recorded.get(state.agent.key)
+        for old in (self._burst_began.get(agent), last and last.state):
+            if old and _is_all_between(change, old, state):
+                return old
+        return state.after(change.reversed())
 
     def _goes_on(self, burst: Operation, change: Change) -> bool:
         if time.time() > (burst.open_until or 0):
@@ -100,7 +145,7 @@ class Recorder:
         burst = self._store.history.open_burst(state.agent.key)
         is_joined = is_watching and burst and not is_routine(burst, state)
         if burst and not (is_joined and self._goes_on(burst, change)):
-            self._end(burst, state.after(change.reversed()))
+            self._end(burst, self._before(change, state))
             burst = None
         self._enter(change, state, burst)
 
@@ -123,7 +168,7 @@ class Recorder:
         """`routine` is the summary of a run of the runtime's routine."""
         history, agent = self._store.history, state.agent.key
         whole = history.change(burst.id).then(change) if burst else change
-        before = state.after(whole.reversed())
+        before = self._burst_began[agent] = self._before(whole, state)
         if routine:
             description = describe(before, state, state.memory.routine, routine, Author.OUTSIDE)
         else:
@@ -134,7 +179,7 @@ class Recorder:
         else:
             number = history.add(description, change.edits)
         history.keep_open(number, time.time() + GAP_SECONDS)
-        arrived = [note for note in state.snapshot.notes if note not in before.snapshot.notes]
+        arrived = [*filterfalse(before.snapshot.notes.__contains__, state.snapshot.notes)]
         since = None if routine else self._runs.latest_id(state)
         self._store.ledger.add_arrivals(agent, number, arrived, since)
         for new, old in reannotated(before, state).items() if routine else ():
@@ -145,6 +190,27 @@ class Recorder:
         self._store.history.keep_open(burst.id, None)
         if not is_routine(burst, state):
             self.lookout.examine(state, burst)
+
+
+def _is_all_between(change: Change, old: MemoryState, new: MemoryState) -> bool:
+    """Whether the change accounts for all that differs in what a description tells."""
+    if (old.memory, old.tokenizer) != (new.memory, new.tokenizer):
+        return False
+    undone = dict(new.snapshot.files)
+    for edit in change.edits:
+        if edit.before is None:
+            undone.pop(edit.path, None)
+        else:
+            undone[edit.path] = edit.before
+    if undone != old.snapshot.files:
+        return False
+    touched = {state.snapshot.level_of(path) for path in change.paths for state in (old, new)}
+    levels = (level for level in Level if Level.PAD <= level <= Level.NETWORK)
+    sizes = ((old.meters[level], new.meters[level]) for level in levels if level not in touched)
+    return all(
+        (one.prompt_tokens, one.stored_tokens) == (other.prompt_tokens, other.stored_tokens)
+        for one, other in sizes
+    )
 
 
 def _after_each(state: MemoryState, episodes: Sequence[Episode]) -> list[MemoryState]:

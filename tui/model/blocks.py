@@ -1,42 +1,22 @@
 """Markdown as blocks, the unit of curation. Each block knows where it lies in its file."""
 
 import hashlib
-import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, takewhile
 from pathlib import Path
 
+from .extents import BULLET as BULLET
+from .extents import WRAPPED_WIDTHS, extent, front_matter_end, heading_of
+from .extents import Kind as Kind
+from .extents import columns as columns
+from .quick import dataclass
 from .text.annotations import unannotated
 from .text.lines import BOM as BOM
 from .text.lines import with_ends
-
-BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?$")
-_UNDERLINE = re.compile(r" {0,3}(={3,}|-{3,})[ \t]*$")
-_FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
-_DIVIDER = re.compile(r" {0,3}(?:(?:[-*_][ \t]*+){3,}+|§)$")
-_YAML_KEY = re.compile(r"[\w-]+[ \t]*:")
-_SENTENCE_ENDS = tuple(".!?。！？")
-# A wrapped line is about this wide. Outside the range, its author chose to end it there.
-_WRAPPED_WIDTHS = range(60, 131)
-
-
-class Kind(StrEnum):
-    FRONT_MATTER = "front matter"
-    HEADING = "heading"
-    BULLET = "bullet"
-    PARAGRAPH = "paragraph"
-    TABLE = "table"
-    FENCE = "fence"
-    COMMENT = "comment"
-    DIVIDER = "divider"
-    ENTRY = "entry"
-    PASSAGE = "passage"
-    """Text from the conversation. It is in no file yet, and its path is the pad's."""
-
+from .text.pieces import LONG, Latest, common_ends
 
 _STRUCTURE = {Kind.FRONT_MATTER, Kind.HEADING, Kind.COMMENT, Kind.DIVIDER}
 
@@ -65,6 +45,9 @@ class Block:
         return self.kind not in _STRUCTURE
 
 
+_PARSED: Latest[tuple[str, tuple[Block, ...]]] = Latest()
+
+
 def digest(*parts: object) -> str:
     joined = "\0".join(map(str, parts)).encode("utf-8", "surrogatepass")
     return hashlib.sha256(joined).hexdigest()[:20]
@@ -89,40 +72,114 @@ def is_caption(blocks: Sequence[Block]) -> bool:
     """Whether these open with one short line above a heading, which titles the file."""
     kinds = [block.kind for block in blocks[:2]]
     is_placed = kinds == [Kind.PARAGRAPH, Kind.HEADING] and blocks[0].line == blocks[0].last_line
-    return is_placed and len(blocks[0].text) < _WRAPPED_WIDTHS.stop
+    return is_placed and len(blocks[0].text) < WRAPPED_WIDTHS.stop
 
 
 def parse(text: str, path: Path = Path()) -> tuple[Block, ...]:
-    """Split a file into blocks. Only blank lines and a byte-order mark lie between them."""
-    body_start = int(text.startswith(BOM))
-    lines = with_ends(text[body_start:])
-    offsets = list(accumulate(map(len, lines), initial=body_start))
-    lines = [line.rstrip("\r\n") for line in lines]
+    """Split a file into blocks. Only blank lines and a byte-order mark lie between them.
 
-    blocks = []
-    trail: list[tuple[int, str]] = []
-    headings: tuple[str, ...] = ()
-    repeats: Counter[str] = Counter()
-    name = str(path)
-    first = 0
+    Of a long file, only what differs from its last version is parsed.
+    """
+    if len(text) >= LONG and (last := _PARSED.get(path)) and (blocks := _again(*last, text, path)):
+        return _PARSED.keep(path, (text, blocks))[1]
+    blocks = tuple(_parsed(text, path, int(text.startswith(BOM)), 1, _Trail(), set()))
+    return _PARSED.keep(path, (text, blocks))[1] if len(text) >= LONG else blocks
+
+
+class _Trail:
+    """The headings above a place."""
+
+    def __init__(self, above: Iterable[Block] = ()) -> None:
+        self._steps: list[tuple[int, str]] = []
+        self.headings: tuple[str, ...] = ()
+        for heading in [block for block in above if block.depth]:
+            self.enter(heading.depth, heading.headings[-1])
+
+    def enter(self, depth: int, title: str) -> None:
+        self._steps = [*(step for step in self._steps if step[0] < depth), (depth, title)]
+        self.headings = tuple(title for _, title in self._steps)
+
+
+def _parsed(
+    text: str, path: Path, start: int, line: int, trail: _Trail, taken: set[str]
+) -> Iterator[Block]:
+    """The blocks from the offset `start`, on that `line`. Those above it have `taken` some ids."""
+    lines = with_ends(text[start:])
+    offsets = list(accumulate(map(len, lines), initial=start))
+    lines = [each.rstrip("\r\n") for each in lines]
+    repeats: dict[str, int] = {}
+    name, first = str(path), 0
     while first < len(lines):
         if not lines[first].strip():
             first += 1
             continue
-        kind, stop = _extent(lines, first)
+        stop = front_matter_end(lines) if line + first == 1 else 0
+        kind, stop = (Kind.FRONT_MATTER, stop) if stop else extent(lines, first)
         depth = 0
         if kind is Kind.HEADING:
-            depth, title = _heading(lines[first:stop])
-            trail = [*(step for step in trail if step[0] < depth), (depth, title)]
-            headings = tuple(title for _, title in trail)
+            depth, title = heading_of(lines[first:stop])
+            trail.enter(depth, title)
         body = "\n".join(lines[first:stop])
-        plain = unwrapped(body)
-        block_id = digest(name, plain, repeats[plain])
-        repeats[plain] += 1
-        span = offsets[first], offsets[stop]
-        blocks.append(Block(block_id, path, kind, body, *span, first + 1, stop, headings, depth))
+        repeat = repeats.get(plain := unwrapped(body), 0)
+        while (block_id := digest(name, plain, repeat)) in taken:
+            repeat += 1
+        repeats[plain] = repeat + 1
+        place = offsets[first], offsets[stop], line + first, line + stop - 1
+        yield Block(block_id, path, kind, body, *place, trail.headings, depth)
         first = stop
+
+
+def _again(old_text: str, old: tuple[Block, ...], text: str, path: Path) -> tuple[Block, ...]:
+    """A file's blocks by those of its last version. None, if it must be parsed from its start."""
+    if text == old_text:
+        return old
+    head, tail = common_ends(old_text, text)
+    if not (kept := _undisturbed(old, head, old_text)):
+        return ()
+    blocks, shift = list(old[:kept]), len(text) - len(old_text)
+    trail, taken = _Trail(blocks), {block.id for block in blocks}
+    for block in _parsed(text, path, old[kept].start, old[kept].line, trail, taken):
+        blocks.append(block)
+        at = bisect_left(old, block.start - shift, key=lambda each: each.start)
+        is_in_tail = block.start > len(text) - tail
+        if is_in_tail and 0 < at < len(old) and old[at].start == block.start - shift:
+            rest = [*_shifted(old[at + 1 :], shift, block.line - old[at].line, trail)]
+            went, came = ({b.id: b for b in side} for side in (old[kept : at + 1], blocks[kept:]))
+            whole = (*blocks, *rest)
+            return identified(whole) if _renumbers(went, came, rest) else whole
     return tuple(blocks)
+
+
+def _undisturbed(old: tuple[Block, ...], head: int, text: str) -> int:
+    """How many blocks end where they did, whatever follows the first `head` characters."""
+    kept = max(bisect_left(old, head, key=lambda block: block.end) - 1, 0)
+    # Front matter and a comment are known for what they are by a later line, however far off.
+    if kept and old[0].kind is not Kind.FRONT_MATTER and old[0].text.startswith("---"):
+        return 0
+    for number, block in enumerate(old[:kept] if "<!--" in text else ()):
+        if block.kind is not Kind.COMMENT and block.text.lstrip(" ").startswith("<!--"):
+            return number
+    return kept
+
+
+def _shifted(blocks: Iterable[Block], by: int, lines: int, trail: _Trail) -> Iterator[Block]:
+    for b in blocks:
+        if b.depth:
+            trail.enter(b.depth, b.headings[-1])
+        place = b.start + by, b.end + by, b.line + lines, b.last_line + lines
+        yield Block(b.id, b.path, b.kind, b.text, *place, trail.headings, b.depth)
+
+
+def _renumbers(went: dict[str, Block], came: dict[str, Block], rest: list[Block]) -> bool:
+    """Whether a text that has come or gone is repeated in the rest, which changes ids there."""
+    later = {block.id for block in rest}
+    if not later.isdisjoint(came):
+        return True
+    for key in went.keys() - came.keys():
+        block, plain = went[key], unwrapped(went[key].text)
+        if key != digest(block.path, plain, 0) or digest(block.path, plain, 1) in later:
+            return True
+    return False
 
 
 def identified(blocks: Iterable[Block]) -> tuple[Block, ...]:
@@ -134,108 +191,6 @@ def identified(blocks: Iterable[Block]) -> tuple[Block, ...]:
         found.append(replace(block, id=digest(block.path, plain, repeats[plain])))
         repeats[plain] += 1
     return tuple(found)
-
-
-def _heading(lines: list[str]) -> tuple[int, str]:
-    if marked := _HEADING.match(lines[0]):
-        return len(marked[1]), (marked[2] or "").strip()
-    return (1 if "=" in lines[1] else 2), lines[0].strip()
-
-
-def _extent(lines: list[str], first: int) -> tuple[Kind, int]:
-    """The kind of the block that opens at `first`, and the line after its last."""
-    line = lines[first]
-    if first == 0 and (stop := _front_matter_end(lines)):
-        return Kind.FRONT_MATTER, stop
-    if _HEADING.match(line):
-        return Kind.HEADING, first + 1
-    if _FENCE.match(line):
-        return Kind.FENCE, _fence_end(lines, first)
-    if line.lstrip(" ").startswith("<!--") and (stop := _comment_end(lines, first)):
-        return Kind.COMMENT, stop
-    if _DIVIDER.match(line):
-        return Kind.DIVIDER, first + 1
-    if BULLET.match(line):
-        return Kind.BULLET, _bullet_end(lines, first)
-    stop = first + 1
-    if line.lstrip().startswith("|"):
-        while stop < len(lines) and lines[stop].lstrip().startswith("|"):
-            stop += 1
-        return Kind.TABLE, stop
-    if stop < len(lines) and _UNDERLINE.match(lines[stop]):
-        return Kind.HEADING, stop + 1
-    while stop < len(lines) and _continues_paragraph(lines[stop - 1], lines[stop]):
-        stop += 1
-    return Kind.PARAGRAPH, stop
-
-
-def _front_matter_end(lines: list[str]) -> int:
-    if lines[0].rstrip() != "---":
-        return 0
-    close = next((n for n in range(1, len(lines)) if lines[n].rstrip() == "---"), 0)
-    return close + 1 if close and any(map(_YAML_KEY.match, lines[1:close])) else 0
-
-
-def _comment_end(lines: list[str], first: int) -> int:
-    """Zero unless the comment closes with nothing after it."""
-    for number in range(first, len(lines)):
-        if "-->" in lines[number]:
-            return 0 if lines[number].partition("-->")[2].strip() else number + 1
-        if number > first and "<!--" in lines[number]:
-            break
-    return 0
-
-
-def _fence_end(lines: list[str], first: int) -> int:
-    opening = _FENCE.match(lines[first])
-    assert opening
-    for number in range(first + 1, len(lines)):
-        closing = lines[number].strip()
-        if closing.startswith(opening[1]) and not closing.strip(opening[1][0]):
-            return number + 1
-    stop = len(lines)
-    while not lines[stop - 1].strip():
-        stop -= 1
-    return stop
-
-
-def _indent(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
-
-
-def _bullet_end(lines: list[str], first: int) -> int:
-    own = _indent(lines[first])
-    stop = number = first + 1
-    while number < len(lines):
-        line = lines[number]
-        if not line.strip():
-            number += 1
-        elif _indent(line) > own:
-            stop = number = _fence_end(lines, number) if _FENCE.match(line) else number + 1
-        elif number == stop and _is_unindented_wrap(lines[number - 1], line):
-            stop = number = number + 1
-        else:
-            break
-    return stop
-
-
-def _is_unindented_wrap(previous: str, line: str) -> bool:
-    unfinished = not previous.rstrip().endswith(_SENTENCE_ENDS)
-    return line[0].islower() and unfinished and len(previous) in _WRAPPED_WIDTHS
-
-
-def _continues_paragraph(previous: str, line: str) -> bool:
-    if not line.strip() or line.lstrip().startswith(("|", "<!--")):
-        return False
-    if any(opener.match(line) for opener in (_HEADING, _FENCE, _DIVIDER, BULLET)):
-        return False
-    # Agents often write one note per line, with no bullet and no blank line between.
-    return columns(previous) in _WRAPPED_WIDTHS or not previous.rstrip().endswith(_SENTENCE_ENDS)
-
-
-def columns(line: str) -> int:
-    """How wide it was to whoever wrapped it. A Han character takes two."""
-    return len(line) + sum(char >= "\u2e80" for char in line)
 
 
 def section_of(heading: Block, below: Iterable[Block]) -> list[Block]:

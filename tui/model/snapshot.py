@@ -1,7 +1,7 @@
 """An immutable reading of one agent: its layers, their blocks, and the text that each sends."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from .layers import LOADED_WHOLE, Level
 from .limits import Limit
 from .paths import shown
 from .problem import Problem
+from .quick import dataclass
 from .telemetry import Telemetry
 from .text.lines import line_count
 
@@ -114,6 +115,12 @@ class Entry:
         block_id = digest(self.path, self.key, unwrapped(text))
         return Block(block_id, self.path, Kind.ENTRY, text, headings=(self.title,))
 
+    def remarking(self, remark: str) -> "Entry":
+        """As `replace` would make it, but at once and with its `block` still known."""
+        twin = object.__new__(Entry)
+        vars(twin).update(vars(self), remark=remark)
+        return twin
+
     @property
     def curated(self) -> bool:
         return self.role is Role.TOPIC and not self.fixed
@@ -199,6 +206,8 @@ class Layer:
     """The runtime has no such layer, so no budget of ours applies. `remark` says so."""
     is_estimate: bool = False
     """What is sent depends on something that had to be assumed. `remark` says what."""
+    is_partial: bool = False
+    """Only the end of a long log has been read for it, so it stores more than it holds."""
 
     @property
     def sent(self) -> tuple[str, ...]:
@@ -288,8 +297,15 @@ class Snapshot:
     def entry_of(self, block: Block) -> Entry | None:
         if block.kind is not Kind.ENTRY:
             return None
-        return next((e for e in self[Level.CODEX].entries if e.block.id == block.id), None)
+        return self._entries.get(block.id)
 
     def level_of(self, path: Path) -> Level | None:
-        held = (layer for layer in self.layers if any(h.path == path for h in layer.holders))
-        return next((layer.level for layer in held), None)
+        return self._levels.get(path)
+
+    @cached_property
+    def _entries(self) -> dict[str, Entry]:
+        return {entry.block.id: entry for entry in reversed(self[Level.CODEX].entries)}
+
+    @cached_property
+    def _levels(self) -> dict[Path, Level]:
+        return {each.path: x.level for x in reversed(self.layers) for each in x.holders}

@@ -1,9 +1,10 @@
 """The parts of a snapshot that every runtime builds in the same way."""
 
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from ..model.blocks import Block
 from ..model.bounds import Bounds
@@ -18,8 +19,10 @@ from .files import File
 from .key_files import is_key_file
 from .reading import Reading
 from .secret_problems import secret_problems
-from .unverifiable import unverifiable_item
-from .world import world_layer
+from .unverifiable import names_paths, unverifiable_item
+from .world import cites, world_layer
+
+T = TypeVar("T")
 
 _CONVERT = "It is not edited here until `sevenfold convert` has made it UTF-8."
 _NAME_IT = "It is not edited here. If you know its encoding, use `sevenfold convert --from`."
@@ -37,7 +40,10 @@ class Assembly:
         self.bounds = Bounds()
         self._misreads = misreads
         self._outcomes: dict[Path, str] = {}
+        self._contents: dict[Path, bytes] = {}
+        self._modified: dict[Path, float] = {}
         self._files: dict[Path, File] = {}
+        """Of a part, only those that have something to add to the snapshot."""
         self._borrowed: set[Path] = set()
         self._forms: dict[Path, Form] = {}
 
@@ -48,12 +54,34 @@ class Assembly:
         file = self.reading.file(path)
         if file is not None:
             if not file.derive(is_key_file):
-                self._files[path] = file
+                self._files[path], self._contents[path] = file, file.data
+                self._modified[path] = self.reading.modified(path) / 1e9
             if borrowed:
                 self._borrowed.add(path)
             for problem in file.meant.derive(secret_problems):
                 self.reading.note(problem)
         return file
+
+    def part(self, key: Hashable, make: Callable[["Assembly"], T], *, cited: bool = True) -> T:
+        """As `Reading.part`, for files of memory. Unless `cited`, their links are of no account."""
+
+        def read(reading: Reading) -> tuple[Assembly, T]:
+            value = make(own := Assembly(self.agent, reading, self._misreads))
+            own._files = {
+                path: file
+                for path, file in own._files.items()
+                if file.encoding or (cited and (cites(file) or names_paths(file)))
+            }
+            return own, value
+
+        own, value = self.reading.part((self.agent, key), read)
+        self._files |= own._files
+        self._contents |= own._contents
+        self._modified |= own._modified
+        self._borrowed |= own._borrowed
+        self._forms |= own._forms
+        self._outcomes = own._outcomes | self._outcomes
+        return value
 
     def misread(self, path: Path, outcome: str) -> None:
         """For a file that is not UTF-8, and of which the runtime makes worse than the usual."""
@@ -79,12 +107,12 @@ class Assembly:
         return Snapshot(
             self.agent,
             tuple(given.values()),
-            {path: file.data for path, file in self._files.items()},
+            self._contents,
             frozenset(self._borrowed),
             (*self.reading.problems, *self._encoding_problems()),
             alive,
             telemetry or Telemetry(),
-            {path: self.reading.modified(path) / 1e9 for path in self._files},
+            self._modified,
             self.bounds,
             self._forms,
         )

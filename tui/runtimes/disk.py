@@ -3,6 +3,7 @@
 import os
 import time
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from . import ceilings
 from .files import File, Signature, UnreadableError
@@ -16,37 +17,44 @@ _REWRITE_SECONDS = 0.15
 
 
 class Disk:
-    def __init__(self) -> None:
-        self.logs = Logs()
-        self._cache: dict[tuple[Path, bool], tuple[Signature, File]] = {}
+    def __init__(self, longest_log: int | None = None) -> None:
+        """Of a log that is longer than `longest_log`, only the end is read until it is studied."""
+        self.logs = Logs(longest_log)
+        self.studied: set[Path] = set()
+        self._glance = min(longest_log or TAIL_BYTES, TAIL_BYTES)
+        # A version is kept for as long as a reading has it, and so nothing piles up here.
+        self._files: WeakValueDictionary[tuple[Path, bool], File] = WeakValueDictionary()
 
-    def read(self, path: Path, found: Signature, tail: bool) -> File | None:
+    def read(self, path: Path, found: Signature, tail: bool = False) -> File | None:
         """The file that `found` describes; with `tail`, only its last whole lines."""
-        trusted, cached = self._cache.pop((path, tail), (None, None))
         if found is None:
             check_missing(path)
             return None
         _, _, size, _, changed = found
-        if cached is None or trusted != found:
-            data = _read(path, max(0, size - TAIL_BYTES) if tail else 0)
-            if data == b"" and cached is not None and cached.data:
-                data = _await_rewrite(path)
-            if data is None:
-                return None
-            is_link = os.path.islink(path)
-            if cached is None or cached.data != data or cached.is_link != is_link:
-                cached = File(path, data, is_link)
-        settled = tail or time.time_ns() - changed > _TIMESTAMP_GRAIN_NS
-        self._cache[path, tail] = found if settled else None, cached
-        return cached
+        most = size if not tail else TAIL_BYTES if path in self.studied else self._glance
+        unread = max(min(size, TAIL_BYTES) - most, 0)
+        file = self._files.get((path, tail))
+        if file is not None and file.signature == found and file.unread == unread:
+            return file
+        is_settled = tail or time.time_ns() - changed > _TIMESTAMP_GRAIN_NS
+        data = _read(path, max(0, size - most))
+        if data == b"" and not unread and file is not None and file.data:
+            data = _await_rewrite(path)
+        if data is None:
+            return None
+        is_link = os.path.islink(path)
+        if file is None or file.data != data or file.is_link != is_link:
+            file = self._files[path, tail] = File(path, data, is_link)
+        file.signature, file.unread = found if is_settled else None, unread
+        return file
 
 
 def _read(path: Path, offset: int) -> bytes | None:
-    too_large = UnreadableError(f"larger than the limit of {ceilings.FILE_BYTES >> 20} MiB")
+    too_large = f"larger than the limit of {ceilings.FILE_BYTES >> 20} MiB"
     try:
         with open_regular(path) as stream:
             if (size := os.fstat(stream.fileno()).st_size - offset) > ceilings.FILE_BYTES:
-                raise too_large
+                raise UnreadableError(too_large)
             if offset:
                 stream.seek(offset)
                 stream.readline(TAIL_BYTES)
@@ -56,7 +64,7 @@ def _read(path: Path, offset: int) -> bytes | None:
     except FileNotFoundError:
         return None
     if len(data) > ceilings.FILE_BYTES:
-        raise too_large
+        raise UnreadableError(too_large)
     if max(data.count(b"\n"), data.count(b"\r")) > ceilings.FILE_LINES:
         raise UnreadableError(f"longer than the limit of {ceilings.FILE_LINES:,} lines")
     return data
@@ -66,5 +74,5 @@ def _await_rewrite(path: Path) -> bytes | None:
     """An agent that rewrites in place truncates first. Give it a moment to write."""
     deadline = time.monotonic() + _REWRITE_SECONDS
     while (data := _read(path, 0)) == b"" and time.monotonic() < deadline:
-        time.sleep(0.01)
+        time.sleep(0.002)
     return data

@@ -30,6 +30,10 @@ class File:
         self.path = path
         self.data = data
         self.is_link = is_link
+        self.signature: Signature = None
+        """That of the file on disk, once no later write can have the same."""
+        self.unread = 0
+        """Of a log's tail, the bytes that a glance left out."""
         self._derived: dict[object, object] = {}
 
     @cached_property

@@ -1,33 +1,40 @@
 """One look at the disk. It remembers what it looked at, which is what needs watching."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from ..model.problem import Problem, ProblemKind
 from .ceilings import FOLDER_DEPTH, FOLDERS
 from .disk import Disk
 from .files import File, Signature, UnreadableError, is_folder, signature
 from .key_files import is_key_file, note_keys
-from .logs import Digest
+from .logs import Bookmark, Digest
 from .opening import check_missing
+from .record import Listing as Listing
+from .record import Record, as_suspects, list_folder
 
 T = TypeVar("T")
-
-#: Each name in a folder, sorted, and whether it is a folder.
-Listing = Mapping[str, bool]
 
 
 class Reading:
     def __init__(self, disk: Disk) -> None:
         self._disk = disk
-        self._signatures: dict[Path, Signature] = {}
-        self._presence: dict[Path, bool] = {}
-        self._files: dict[tuple[Path, bool], File | None] = {}
-        self._digests: dict[tuple[Path, object], object] = {}
-        self._listings: dict[Path, Listing] = {}
+        self._record = Record(disk, signature)
+        self._tails: dict[Path, File | None] = {}
+        self._logs: dict[tuple[Path, type[Digest[Any]]], Bookmark] = {}
+        self._parts: dict[Hashable, tuple[Reading, object]] = {}
+        self._heirlooms: dict[Hashable, tuple[Reading, object]] = {}
         self._problems: dict[Problem, None] = {}
+
+    def next(self, suspects: Collection[Path] | None) -> "Reading":
+        """A new look, which takes over those parts of this one that have not changed."""
+        reading = Reading(self._disk)
+        parts = self._parts.items()
+        reading._heirlooms = {key: part for key, part in parts if not part[0].is_stale(suspects)}
+        return reading
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -48,15 +55,43 @@ class Reading:
 
     def file(self, path: Path, *, tail: bool = False) -> File | None:
         """None if it is missing, or can't be read; the latter is reported as a problem."""
-        if (path, tail) not in self._files:
+        files = self._tails if tail else self._record.files
+        if path in files:
+            return files[path]
+        for part, _ in () if tail else [*self._parts.values()]:
+            if file := part._record.files.get(path):
+                return file
+        try:
+            file = self._disk.read(path, self._signature(path), tail)
+        except UnreadableError as error:
+            self.skip(path, error)
+            file = None
+        if file:
+            file.derive(note_keys)
+        files[path] = file
+        return file
+
+    def fact(self, path: Path, work: Callable[[File], T]) -> T | None:
+        """What `work` makes of a file that is rewritten all the time. No other change counts."""
+        if path not in self._record.facts:
             try:
-                self._files[path, tail] = self._disk.read(path, self._signature(path), tail)
-            except UnreadableError as error:
-                self.skip(path, error)
-                self._files[path, tail] = None
-            if file := self._files[path, tail]:
-                file.derive(note_keys)
-        return self._files[path, tail]
+                self._record.facts[path] = self._disk.read(path, signature(path)), {}
+            except UnreadableError:
+                return file.derive(work) if (file := self.file(path)) else None
+        file, facts = self._record.facts[path]
+        return cast(T, facts.setdefault(work, file.derive(work))) if file else None
+
+    def part(self, key: Hashable, make: Callable[["Reading"], T]) -> T:
+        """What `make` finds by a reading of its own. It is made again only once that is stale.
+
+        `key` holds all else that it depends on.
+        """
+        if key not in self._parts:
+            known = self._heirlooms.get(key)
+            self._parts[key] = known or (own := Reading(self._disk), make(own))
+        part, value = self._parts[key]
+        self._problems |= part._problems
+        return cast(T, value)
 
     def holds_keys(self, path: Path) -> bool:
         """Whether it is a runtime's settings file, or a link to one."""
@@ -64,39 +99,60 @@ class Reading:
 
     def follow(self, path: Path, digest: type[Digest[T]]) -> T:
         """The digest of a log that only grows. A missing or unreadable one counts as empty."""
-        if (path, digest) not in self._digests:
+        if (path, digest) not in self._logs:
+            spent = sum(mark.first_read for mark in [*self._logs.values()])
             try:
-                result = self._disk.logs.follow(path, self._signature(path), digest)
+                mark = self._disk.logs.follow(path, self._signature(path), digest, spent)
             except UnreadableError as error:
                 self.skip(path, error)
-                result = digest().result()
-            self._digests[path, digest] = result
-        return cast(T, self._digests[path, digest])
+                mark = Bookmark.empty(digest)
+            self._logs[path, digest] = mark
+        return cast(T, self._logs[path, digest].result)
+
+    @property
+    def unread_bytes(self) -> int:
+        """How much of its logs it only glanced at."""
+        tails = (file.unread for file in [*self._tails.values()] if file)
+        return sum(tails) + sum(mark.unread for mark in [*self._logs.values()])
+
+    def study(self) -> list[Bookmark]:
+        """Read those logs in full, for any reading that starts while the result is held."""
+        self._disk.studied.update(path for path, f in [*self._tails.items()] if f and f.unread)
+        marks = []
+        for (path, digest), mark in [*self._logs.items()]:
+            with suppress(UnreadableError, FileNotFoundError):
+                marks.append(self._disk.logs.study(path, digest) if mark.unread else mark)
+        return marks
 
     def listing(self, folder: Path) -> Listing:
-        if folder not in self._listings:
-            names: dict[str, bool] = {}
+        listings = self._record.listings
+        if folder not in listings:
+            for part, _ in [*self._parts.values()]:
+                if folder in part._record.listings:
+                    return part.listing(folder)
+            listed: tuple[Listing, frozenset[str]] = {}, frozenset()
             try:
                 if is_folder(found := self._signature(folder)):
-                    with os.scandir(folder) as children:
-                        names = dict(sorted((child.name, _is_dir(child)) for child in children))
+                    listed = list_folder(folder)
                 elif found is None:
                     check_missing(folder)
             except UnreadableError as error:
                 self.skip(folder, error)
             except OSError as error:
                 self.skip(folder, error.strerror)
-            self._listings[folder] = names
-        return self._listings[folder]
+            listings[folder] = listed
+        return listings[folder][0]
 
     def exists(self, path: Path) -> bool:
         """Unlike `file`, this does not make the reading depend on what is inside."""
-        if path not in self._presence:
-            self._presence[path] = os.path.lexists(path)
-        return self._presence[path]
+        if path not in self._record.presence:
+            self._record.presence[path] = os.path.lexists(path)
+        return self._record.presence[path]
 
     def modified(self, path: Path) -> int:
         found = self._signature(path)
+        if is_folder(found):
+            self._record.dated.add(path)
         return found[3] if found else 0
 
     def size(self, path: Path) -> int:
@@ -133,51 +189,25 @@ class Reading:
 
     def is_stale(self, suspects: Collection[Path] | None = None) -> bool:
         """Whether anything looked at has changed since. `suspects` narrows the check."""
-        signatures, presence = self._signatures.copy(), self._presence.copy()
-        if suspects is not None:
-            near = self._near(suspects, [*signatures, *presence])
-            signatures = {path: signatures[path] for path in near if path in signatures}
-            presence = {path: presence[path] for path in near if path in presence}
-        return any(self._has_changed(path, old) for path, old in signatures.items()) or any(
-            os.path.lexists(path) != old for path, old in presence.items()
-        )
+        suspects = as_suspects(suspects)
+        return any(record.is_stale(suspects) for record in self.records)
+
+    @property
+    def records(self) -> list[Record]:
+        return [self._record, *(part._record for part, _ in [*self._parts.values()])]
 
     def watched_folders(self) -> set[Path]:
-        """The folders in which what was found can change. A rescan covers what was missing."""
-        found = {path: sign for path, sign in self._signatures.copy().items() if sign}
-        holders = {path if is_folder(sign) else path.parent for path, sign in found.items()}
-        return holders | {target.parent for target in self._links().values()}
-
-    def _near(self, suspects: Collection[Path], known: list[Path]) -> set[Path]:
-        near = {*suspects, *(path.parent for path in suspects)}
-        near.update(link for link, target in self._links().items() if target in near)
-        # A folder that comes or goes has one event, for all that is in it.
-        others = (path for path in suspects if not self._files.get((path, False)))
-        if starts := tuple(f"{path}{os.sep}" for path in others):
-            near.update(path for path in known if str(path).startswith(starts))
-        return near
-
-    def _has_changed(self, path: Path, old: Signature) -> bool:
-        if signature(path) != old:
-            return True
-        # Two writes within one tick of the file system's clock can have the same signature.
-        # The disk reads a file again only while it is that young.
-        if (file := self._files.get((path, False))) is None:
-            return False
-        try:
-            now = self._disk.read(path, old, False)
-        except UnreadableError:
-            return True
-        return now is None or now.data != file.data
-
-    def _links(self) -> dict[Path, Path]:
-        files = self._files.copy().values()
-        return {f.path: Path(os.path.realpath(f.path)) for f in files if f and f.is_link}
+        """The folders in which what was found can change."""
+        return {Path(name) for record in self.records for name in record.folders()[0]}
 
     def _signature(self, path: Path) -> Signature:
-        if path not in self._signatures:
-            self._signatures[path] = signature(path)
-        return self._signatures[path]
+        signatures = self._record.signatures
+        if path not in signatures:
+            for part, _ in [*self._parts.values()]:
+                if (found := part._record.signatures.get(path)) and not is_folder(found):
+                    return found
+            signatures[path] = signature(path)
+        return signatures[path]
 
     def _walk(self, folder: Path, entered: set[str], depth: int) -> Iterator[Path]:
         if self.may_enter(folder, entered, depth):
@@ -199,6 +229,18 @@ class Overlay(Reading):
 
     def file(self, path: Path, *, tail: bool = False) -> File | None:
         return self.written[path] if path in self.written else self._base.file(path, tail=tail)
+
+    def fact(self, path: Path, work: Callable[[File], T]) -> T | None:
+        if path not in self.written:
+            return self._base.fact(path, work)
+        return file.derive(work) if (file := self.written[path]) else None
+
+    def part(self, key: Hashable, make: Callable[[Reading], T]) -> T:
+        part = self._base._parts.get(key)
+        if part is None or part[0]._record.is_touched(self.written):
+            return make(self)
+        self._parts[key] = part
+        return super().part(key, make)
 
     def listing(self, folder: Path) -> Listing:
         names = dict(self._base.listing(folder))
@@ -226,10 +268,3 @@ class Overlay(Reading):
 
     def follow(self, path: Path, digest: type[Digest[T]]) -> T:
         return self._base.follow(path, digest)
-
-
-def _is_dir(child: os.DirEntry[str]) -> bool:
-    try:
-        return child.is_dir()
-    except OSError:
-        return False

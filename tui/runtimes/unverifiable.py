@@ -9,8 +9,10 @@ from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from ..model.paths import resolve_link
+from ..model.patterns import lazy
 from ..model.snapshot import Agent, Item, ItemKind
 from ..model.text.lines import BOM
+from ..model.text.pieces import by_line
 from ..model.visible import counted
 from .files import File
 from .reading import Reading
@@ -20,9 +22,9 @@ IGNORED = "ignored by git"
 _LISTED = 40
 _MOST_JUDGED = 500
 _MOST_PATTERNS = 500
-_ELSEWHERE = re.compile(r"~|\$|[A-Za-z]:[\\/]")
+_ELSEWHERE = lazy(r"~|\$|[A-Za-z]:[\\/]")
 _SYSTEM = "home|Users|etc|usr|opt|var|tmp|mnt|srv|root|Volumes|Library|Applications"
-_PATH = re.compile(
+_PATH = lazy(
     rf"(?<![\w/\\.:~$@%=?&#-])(?:[A-Za-z]:\\[\w\\.-]{{1,200}}"
     rf"|(?:~|\$[A-Z_]{{2,40}}|/(?:{_SYSTEM})|[\w.-]{{1,80}})/[\w./-]{{1,200}})",
     re.ASCII,
@@ -71,17 +73,22 @@ def unverifiable_item(agent: Agent, reading: Reading, memory: Iterable[File]) ->
     return [Item("paths", label, "\n".join([opening, "", *lines]), kind=ItemKind.PATHS)]
 
 
+def names_paths(file: File) -> bool:
+    return bool(file.derive(_named))
+
+
 def _named(file: File) -> list[tuple[str, int]]:
-    lines = enumerate(file.stored_text.split("\n"), 1)
-    # In a JSON file a backslash opens an escape.
-    is_json = file.path.suffix == ".json"
-    found = (
-        (name.rstrip("."), number)
-        for number, line in lines
-        if "/" in line or "\\" in line
-        for name in _PATH.findall(line.replace("\\", " ") if is_json else line)
-    )
-    return list(dict.fromkeys(found))
+    find = _paths_in_json if file.path.suffix == ".json" else _paths_in
+    return by_line(file.path, file.stored_text, find)
+
+
+def _paths_in(line: str) -> list[str]:
+    return [name.rstrip(".") for name in _PATH.findall(line)] if "/" in line or "\\" in line else []
+
+
+def _paths_in_json(line: str) -> list[str]:
+    """There a backslash opens an escape."""
+    return _paths_in(line.replace("\\", " "))
 
 
 def _patterns(file: File) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from ..model.masking.secrets import masked
 from ..model.snapshot import Item, ItemKind, Layer
 from ..model.telemetry import Visit
 from ..model.text.links import urls
+from ..model.text.pieces import by_line
 from ..model.visible import counted
 from .files import File
 
@@ -33,6 +34,10 @@ def world_layer(visits: Sequence[Visit], memory: Iterable[File]) -> Layer:
         if ("", page) not in repeats
     )
     return Layer(Level.WORLD, stored=tuple(item.text for item in items), items=tuple(items))
+
+
+def cites(file: File) -> bool:
+    return bool(file.derive(_cited))
 
 
 def _visited(newest_first: list[Visit], citations: Citations) -> Item:
@@ -61,9 +66,11 @@ def _page(url: str) -> str:
 
 
 def _cited(file: File) -> list[tuple[str, int]]:
-    lines = enumerate(file.stored_text.split("\n"), 1) if "://" in file.meant.text else ()
-    found = ((url, n) for n, line in lines if "://" in line for url in urls(_unescaped(line)))
-    return list(dict.fromkeys(found))
+    return by_line(file.path, file.stored_text, _urls) if "://" in file.meant.text else []
+
+
+def _urls(line: str) -> Iterable[str]:
+    return urls(_unescaped(line)) if "://" in line else ()
 
 
 def _unescaped(line: str) -> str:

@@ -27,6 +27,8 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.path = database_path(folder)
+        self.contents: dict[str, bytes] = {}
+        """The few long contents that were last stored or fetched, by hash."""
         self._lock = FileLock(folder / "history.lock", timeout=_LOCK_SECONDS)
         with self._explained():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -45,6 +47,21 @@ class Database:
     def locked(self) -> Iterator[None]:
         with self._explained(), self._lock:
             yield
+
+    @contextlib.contextmanager
+    def whole(self) -> Iterator[None]:
+        """What is done inside is undone if it fails. Otherwise it waits for the next commit."""
+        if not self.sql.in_transaction:
+            self.sql.execute("BEGIN")
+        self.sql.execute("SAVEPOINT whole")
+        try:
+            yield
+        except BaseException:
+            if self.sql.in_transaction:
+                self.sql.execute("ROLLBACK TO whole")
+            raise
+        if self.sql.in_transaction:
+            self.sql.execute("RELEASE whole")
 
     def revision(self) -> tuple[int, int]:
         """Differs once this process or another has written."""

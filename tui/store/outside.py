@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,6 +34,8 @@ class Difference:
     joined: set[Path] = field(default_factory=set)
     """Files that are new to the agent's record without having changed."""
     baseline: set[Path] = field(default_factory=set)
+    left: set[Path] = field(default_factory=set)
+    """Files of the record that the snapshot lacks, though they have not been deleted."""
 
 
 class Outside:
@@ -42,17 +45,20 @@ class Outside:
         self._missed: dict[Path, float] = {}
         """When each missing file was first missed."""
 
-    def compare(self, snapshot: Snapshot) -> Difference:
-        """First sight makes no edits."""
+    def compare(self, snapshot: Snapshot, among: Collection[Path] | None = None) -> Difference:
+        """First sight makes no edits. `among` are the only files that can have changed."""
         agent, found = snapshot.agent.key, Difference()
-        known = self._sightings.files_of(agent)
+        known = self._sightings.files_of(agent, among)
+        files = snapshot.files
+        files = files if among is None else _in_order(files, among)
         first_seen = self._sightings.first_seen(agent)
         # A file that is merely unpinned or unreadable has not been deleted.
-        gone = (p for p, key in known.items() if key and p not in snapshot.files)
+        gone = [p for p, key in known.items() if key and p not in snapshot.files]
         deleted = dict.fromkeys(filter(_is_missing, gone))
-        for path in known.keys() - deleted.keys():
-            self._missed.pop(path, None)
-        for path, data in (*snapshot.files.items(), *deleted.items()):
+        found.left = set(gone) - deleted.keys()
+        for path in [p for p in self._missed if p in known and p not in deleted]:
+            del self._missed[path]
+        for path, data in (*files.items(), *deleted.items()):
             if known.get(path) == (key := content_hash(data)):
                 continue
             last = self._sightings.last(path)
@@ -77,7 +83,9 @@ class Outside:
         self._sightings.add_agent(agent)
         for path in (*found.joined, *(edit.path for edit in found.edits)):
             self._sightings.add(agent, path, snapshot.files.get(path))
-        self._ledger.add_baseline(n.id for n in snapshot.notes.values() if n.path in found.baseline)
+            self._missed.pop(path, None)
+        notes = snapshot.notes.values() if found.baseline else ()
+        self._ledger.add_baseline(note.id for note in notes if note.path in found.baseline)
 
     def _settles_at(self, edit: Edit) -> float | None:
         """None unless the edit may be a write in progress, and so only looks like a deletion."""
@@ -89,6 +97,11 @@ class Outside:
         folder = next(up for up in edit.path.parents if os.path.lexists(up))
         went = min(_written(folder), self._missed.setdefault(edit.path, now))
         return _unless_past(went + RETURN_SECONDS, now, RETURN_SECONDS)
+
+
+def _in_order(files: Mapping[Path, bytes], among: Collection[Path]) -> Mapping[Path, bytes]:
+    paths = among if len(among) < 2 else filter(among.__contains__, files)
+    return {path: files[path] for path in paths if path in files}
 
 
 def _finished_at(path: Path, before: bytes, after: bytes) -> float | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..model.limits import Retention
+from ..model.progress import listening
 from .database import Database
 from .retention import prune
 from .tables.alerts import Alerts
@@ -30,7 +31,8 @@ class Store:
     def session(self) -> Iterator[None]:
         """Exclusive use, among all Sevenfolds, with any half-written change ended first."""
         with self.database.locked(), self.database.sql:
-            self.writer.recover()
+            with listening(None):
+                self.writer.recover()
             yield
 
     def prune(self) -> None:

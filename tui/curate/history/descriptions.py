@@ -1,13 +1,14 @@
 """How an operation is described in the history and the activity feed."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
-from ...model.blocks import normalise
+from ...model.blocks import Block, normalise
 from ...model.change import Change
 from ...model.history.operation import Author, Description
 from ...model.layers import Level
 from ...model.meters import memory_tokens
-from ...model.snapshot import Role
+from ...model.snapshot import Entry, Role
 from ...model.text.diff import changed_lines
 from ...model.text.encodings import is_utf8_text
 from ...model.visible import counted, excerpt
@@ -61,8 +62,8 @@ def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
         if (came.before, came.after) == (went.after, went.before) and came.before is None:
             return f"renamed {went.path.name} to {came.path.name}"
     old, new = _texts(before, change), _texts(after, change)
-    added = [text for key, text in new.items() if key not in old]
-    gone = [text for key, text in old.items() if key not in new]
+    added = [_said(new[key]) for key in filterfalse(old.__contains__, new)]
+    gone = [_said(old[key]) for key in filterfalse(new.__contains__, old)]
     if not added and not gone:
         lines = [changed_lines(edit) for edit in change.edits]
         gone = [line for removed, _ in lines for line in removed if line.strip()]
@@ -82,15 +83,24 @@ def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
     return f"changed only blank space in {change.paths[0].name}"
 
 
-def _texts(state: MemoryState, change: Change) -> dict[str, str]:
+def _texts(state: MemoryState, change: Change) -> dict[str, Block | Entry]:
+    """The entries and notes of the changed files, by id."""
     paths, snapshot = set(change.paths), state.snapshot
-    texts = {
-        entry.block.id: f"{entry.title}: {entry.summary or entry.content}"
-        for layer in snapshot.layers
+    documents = [document for _, document in snapshot.documents() if document.path in paths]
+    # A long codex is not walked for an edit to the pad.
+    may_hold = paths - {document.path for document in documents if document.curated}
+    texts: dict[str, Block | Entry] = {
+        entry.block.id: entry
+        for layer in (snapshot.layers if may_hold else ())
         for entry in layer.entries
         if entry.path in paths and entry.role in (Role.TOPIC, Role.SKILL)
     }
-    for _, document in snapshot.documents():
-        if document.path in paths:
-            texts |= {block.id: normalise(block.text) for block in document.blocks if block.is_note}
+    for document in documents:
+        texts |= {block.id: block for block in document.blocks if block.is_note}
     return texts
+
+
+def _said(text: Block | Entry) -> str:
+    if isinstance(text, Block):
+        return normalise(text.text)
+    return f"{text.title}: {text.summary or text.content}"

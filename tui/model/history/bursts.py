@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..change import Change, Edit
 from ..text.alignment import bare_lines
+from ..text.pieces import common_ends
 from ..text.removals import Removal, line_counts, records_of, removals
 from .operation import Operation
 
@@ -39,6 +40,11 @@ def fleeting(writes: Sequence[Edit], net: Change) -> list[tuple[Edit, Removal]]:
 
 
 def _follows(so_far: Edit, step: Edit) -> bool:
+    old, new = step.before or b"", step.after or b""
+    head, tail = common_ends(old, new)
+    went = old[head : len(old) - tail]
+    if went.count(b"\n") + went.count(b"\r") + 1 < _RETRACTED_LINES:
+        return so_far.after == step.before
     added = line_counts(so_far.after) - line_counts(so_far.before)
     retracted = added & (line_counts(step.before) - line_counts(step.after))
     return so_far.after == step.before and retracted.total() < _RETRACTED_LINES

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from ...model.patterns import lazy
 from ...model.snapshot import Item, Layer
 from ...model.visible import counted
 from .. import front_matter, turns
@@ -14,13 +15,14 @@ from .events import KEPT_MOLTS, Events, Molt
 from .layout import Layout
 from .profile import Profile
 
-_SUMMARY_NAME = re.compile(r"molt_(\d{1,9})_\d+\.md")
+_SUMMARY_NAME = lazy(r"molt_(\d{1,9})_\d+\.md")
+_CONTEXT_FIGURES = ("total_tokens", "window_size", "tools_tokens")
 
 
 def conversation_layer(reading: Reading, layout: Layout, profile: Profile, events: Events) -> Layer:
     file = reading.file(layout.chat, tail=True)
     chat = file.derive(read_chat) if file else None
-    is_estimate = dig(_usage(reading, layout), "estimated", expect=bool)
+    is_estimate = _usage(reading, layout).get("estimated")
     size, is_assumed = window(reading, layout, profile)
     release, own = profile.release, profile.settings.molt_pressure
     share = own if own and release.molt_pressure_can_be_set else release.molt_pressure
@@ -37,7 +39,7 @@ def conversation_layer(reading: Reading, layout: Layout, profile: Profile, event
 
 
 def context_figure(reading: Reading, layout: Layout, name: str) -> int | None:
-    return turns.token_count(dig(_usage(reading, layout), "context", name, expect=int))
+    return turns.token_count(_usage(reading, layout).get(name))
 
 
 def window(reading: Reading, layout: Layout, profile: Profile) -> tuple[int, bool]:
@@ -48,9 +50,16 @@ def window(reading: Reading, layout: Layout, profile: Profile) -> tuple[int, boo
     return known or profile.release.default_window, known is None
 
 
-def _usage(reading: Reading, layout: Layout) -> object:
-    status = reading.file(layout.status)
-    return dig(status.json, "tokens", expect=dict) if status else None
+def _usage(reading: Reading, layout: Layout) -> dict[str, object]:
+    return reading.fact(layout.status, _figures) or {}
+
+
+def _figures(status: File) -> dict[str, object]:
+    """A running kernel rewrites the file every second, with a new uptime."""
+    tokens = dig(status.json, "tokens", expect=dict) or {}
+    context = dig(tokens, "context", expect=dict) or {}
+    figures = {name: context.get(name) for name in _CONTEXT_FIGURES}
+    return figures | {"estimated": tokens.get("estimated") is True}
 
 
 def _molts(

@@ -1,9 +1,10 @@
 """A catalog of skills or knowledge: which entries the kernel lists, and how it words the list."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...model.layers import Level
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, Item, Layer, Role
 from ..assembly import Assembly
 from ..files import File
@@ -42,6 +43,13 @@ class Kind:
     list_tag: str
     entry_tag: str
 
+    def section(self, profile: Profile) -> str:
+        return profile.release.skills_section if self.role is Role.SKILL else "knowledge"
+
+    def key(self, layout: Layout, profile: Profile) -> tuple[object, ...]:
+        """All that a catalog of this kind depends on, besides its files."""
+        return self.marker, layout, profile.release.since, profile.has(self.section(profile))
+
 
 KNOWLEDGE = Kind(Level.CODEX, KNOWLEDGE_MARKER, Role.TOPIC, "knowledge", "entry")
 SKILLS = Kind(Level.LIBRARY, SKILL_MARKER, Role.SKILL, "available_skills", "skill")
@@ -51,8 +59,9 @@ class Catalog:
     """Collects entries in the kernel's order, and then makes the layer of them."""
 
     def __init__(self, kind: Kind, assembly: Assembly, layout: Layout, profile: Profile) -> None:
-        self._kind, self._assembly, self._layout, self._profile = kind, assembly, layout, profile
-        self.section = profile.release.skills_section if kind is SKILLS else "knowledge"
+        self._kind, self._assembly, self._layout = kind, assembly, layout
+        self._release, self.section = profile.release, kind.section(profile)
+        self._made: tuple[tuple[str, str, str], Layer] | None = None
         self.entries: list[Entry] = []
         self._broken: list[Item] = []
         self._causes: list[tuple[Path, str]] = []
@@ -64,7 +73,7 @@ class Catalog:
         return not self._obstacle
 
     def add_folder(self, root: Path) -> None:
-        assembly, has_groups = self._assembly, self._profile.release.catalogs_have_groups
+        assembly, has_groups = self._assembly, self._release.catalogs_have_groups
         walk = scan(assembly.reading, root, self._kind.marker, has_groups)
         if self._is_on:
             self._broken += (assembly.broken(path, cause) for path, cause in walk.strays)
@@ -76,18 +85,15 @@ class Catalog:
                     self._add_nested(file.path)
 
     def add(self, file: File, location: Path, *, fixed: bool = False, remark: str = "") -> None:
-        card, style = read_card(file, self._profile.release), self._profile.release.style
-        entry = _entry(file, card, self._kind.role)
+        card, style = read_card(file, self._release), self._release.style
         if card.flaw:
-            self.entries.append(replace(entry, remark=self._hide(file.path, card)))
+            self.entries.append(_entry(file, card, self._kind.role, self._hide(file.path, card)))
             return
         values = {"name": card.name, "description": card.description, "location": str(location)}
         escaped = {key: encodable(text).translate(_ESCAPES[style]) for key, text in values.items()}
         line = _ENTRY[style].format(tag=self._kind.entry_tag, **escaped)
         fixed = fixed or file.is_link or not file.is_utf8
-        self.entries.append(
-            replace(entry, index_text=line, hook=card.description, fixed=fixed, remark=remark)
-        )
+        self.entries.append(_entry(file, card, self._kind.role, remark, line, fixed))
 
     def give_up(self, path: Path, flaw: str) -> str:
         culprit = self._assembly.agent.label(path)
@@ -99,13 +105,22 @@ class Catalog:
             self._assembly.misread(path, f"It can't be read, {outcome}.")
         return f"hidden from the agent: {flaw}, {outcome}"
 
-    def layer(self, preamble: str, reloads: str) -> Layer:
-        """`preamble` is empty if no prompt on disk shows it."""
-        release, entries, remark = self._profile.release, self.entries, ""
+    def close(self) -> "Catalog":
+        """All its entries are in."""
         for path, cause in self._causes:
             # That flaw only strikes once the catalog is written out.
             is_moot = self._obstacle and cause.endswith(HALF_A_CHARACTER)
             self._assembly.reading.unloadable(path, as_harmless(cause) if is_moot else cause)
+        return self
+
+    def layer(self, preamble: str, reloads: str, language: str) -> Layer:
+        """`preamble` is empty if no prompt on disk shows it."""
+        if self._made is None or self._made[0] != (preamble, reloads, language):
+            self._made = (preamble, reloads, language), self._layer(preamble, reloads, language)
+        return self._made[1]
+
+    def _layer(self, preamble: str, reloads: str, language: str) -> Layer:
+        release, entries, remark = self._release, self.entries, ""
         if self._obstacle and entries:
             cause = f"hidden from the agent: {self._obstacle}"
             remark = f"The whole catalog is {cause}."
@@ -116,7 +131,7 @@ class Catalog:
         if text:
             text = preamble + _LIST[release.style].format(tag=self._kind.list_tag, entries=text)
             if not preamble:
-                guessed = self.preamble_tokens
+                guessed = self.preamble_tokens(language)
                 remark = (
                     "The kernel's preamble is estimated until the agent has loaded this catalog."
                 )
@@ -131,10 +146,9 @@ class Catalog:
             reloads=reloads,
         )
 
-    @property
-    def preamble_tokens(self) -> int:
-        counts = self._profile.release.preamble_tokens[self._kind.marker]
-        return in_language(counts, self._profile.settings.language)
+    def preamble_tokens(self, language: str) -> int:
+        counts = self._release.preamble_tokens[self._kind.marker]
+        return in_language(counts, language)
 
     def _take(self, path: Path) -> File | None:
         return self._assembly.take(path, borrowed=not path.is_relative_to(self._layout.home.parent))
@@ -143,9 +157,8 @@ class Catalog:
         remark = f"not in the catalog: the agent reaches it through {upper.parent.name}"
         for path in nested(self._assembly.reading, upper):
             if file := self._take(path):
-                card = read_card(file, self._profile.release)
-                entry = _entry(file, card, Role.NOTE)
-                self.entries.append(replace(entry, remark=remark))
+                card = read_card(file, self._release)
+                self.entries.append(_entry(file, card, Role.NOTE, remark))
 
     def _hide(self, path: Path, card: Card) -> str:
         if card.breaks_catalog:
@@ -159,7 +172,9 @@ class Catalog:
         return cause
 
 
-def _entry(file: File, card: Card, role: Role) -> Entry:
+def _entry(
+    file: File, card: Card, role: Role, remark: str, line: str = "", fixed: bool = True
+) -> Entry:
     title = card.name or file.path.parent.name
     return Entry(
         str(file.path),
@@ -168,6 +183,9 @@ def _entry(file: File, card: Card, role: Role) -> Entry:
         card.description,
         card.body,
         role,
+        index_text=line,
+        hook=card.description if line else "",
         labels=card.labels,
-        fixed=True,
+        remark=remark,
+        fixed=fixed,
     )

@@ -1,7 +1,6 @@
 """Layer 3 of the older generation: entries in one `codex.json`, under a cap."""
 
 import hashlib
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -13,8 +12,10 @@ from ...model.blocks import BOM
 from ...model.errors import RefusedError, StaleError
 from ...model.layers import Level
 from ...model.limits import Limit, Unit
+from ...model.progress import paced
 from ...model.snapshot import Entry, Layer, NewEntry
 from ...model.text.links import pointer
+from ...model.text.pieces import Latest
 from ...model.text.splice import join_blocks
 from ..assembly import Assembly
 from ..draft import Draft
@@ -30,6 +31,8 @@ from .text import NOT_UTF8, STOPS_START, as_harmless, encodable, is_decodable
 Record = dict[str, Any]
 _STARTS_EMPTY = "The agent starts with no codex at all."
 _TEXT_FIELDS = ("summary", "content", "supplementary")
+#: By its text, each record of a file's last version as an entry, and its flaw.
+_KNOWN: Latest[dict[str, tuple[Entry, str]]] = Latest()
 
 
 class Codex:
@@ -104,6 +107,9 @@ class Codex:
             return ids.sub(record["id"], text) if is_distinctive else text
 
         def relinked(old: Record) -> Record:
+            said = f"{old.get('summary')} {old.get('content')} {old.get('supplementary')}"
+            if not any(map(said.__contains__, gone)):
+                return old
             return old | {k: redirect(old[k]) for k in _TEXT_FIELDS if isinstance(old.get(k), str)}
 
         def survivor(old: Record) -> Record | None:
@@ -123,14 +129,15 @@ class Codex:
     ) -> None:
         is_there = draft.reading.exists(self.path)
         try:
-            codex = CodexText.parse(draft.text(self.path) if is_there else EMPTY)
+            text, file = draft.text(self.path) if is_there else EMPTY, draft.reading.file(self.path)
+            codex = file.derive(_parsed) if file else CodexText.parse(text)
         except ValueError as error:
             raise RefusedError(f"{self.path} is damaged, so it is left alone: {error}") from error
-        records = [json.loads(text) for text in codex.records]
+        records = codex.values
         if missing := {entry.key for entry in needs} - {str(r.get("id")) for r in records}:
             raise StaleError(f"Entry {min(missing)} is no longer in {self.path}.")
         texts = [
-            text if new == old else codex.format(new)
+            text if new is old or new == old else codex.format(new)
             for text, old in zip(codex.records, records, strict=True)
             if (new := revise(old)) is not None
         ]
@@ -182,16 +189,27 @@ def read_entries(file: File) -> tuple[list[Entry], list[str]]:
     if not is_decodable(file):
         return [], [NOT_UTF8]
     try:
-        records = [json.loads(text) for text in CodexText.parse(file.text).records]
+        codex = file.derive(_parsed)
     except ValueError as error:
         listed = file.json.get("entries", []) if isinstance(file.json, dict) else None
         if file.json is None or file.text.startswith(BOM) or listed in ([], {}, ""):
             return [], [f"damaged ({error}); the agent loads no entries and will overwrite it"]
         return [], [f"damaged ({error}), {STOPS_START}"]
-    ids = Counter(_field(record, "id") for record in records)
-    entries = [_entry(file.path, r, ids[_field(r, "id")] > 1) for r in records]
-    flaws = dict.fromkeys(filter(None, map(_flaw, records)))
+    known, found = _KNOWN.get(file.path) or {}, {}
+    for text, record in paced(zip(codex.records, codex.values, strict=True)):
+        found[text] = known.get(text) or (_entry(file.path, record), _flaw(record))
+    _KNOWN.keep(file.path, found)
+    ids = [_field(record, "id") for record in codex.values]
+    entries, times = [found[text][0] for text in codex.records], Counter(ids)
+    if len(times) < len(ids):
+        pairs = zip(entries, ids, strict=True)
+        entries = [replace(entry, fixed=True) if times[key] > 1 else entry for entry, key in pairs]
+    flaws = dict.fromkeys(flaw for _, flaw in found.values() if flaw)
     return entries, [f"an entry {flaw}, {STOPS_START}" for flaw in flaws]
+
+
+def _parsed(file: File) -> CodexText:
+    return CodexText.parse(file.text)
 
 
 def _indexed(record: Record) -> tuple[str, str]:
@@ -213,7 +231,7 @@ def _flaw(record: Record) -> str:
     return "spells half a character" if encodable(line) != line else ""
 
 
-def _entry(path: Path, record: Record, shares_id: bool) -> Entry:
+def _entry(path: Path, record: Record) -> Entry:
     key, flaw = _field(record, "id"), _flaw(record)
     title, summary = map(encodable, _indexed(record))
     return Entry(
@@ -226,5 +244,5 @@ def _entry(path: Path, record: Record, shares_id: bool) -> Entry:
         hook=summary,
         supplementary=encodable(_field(record, "supplementary")),
         remark=f"it {flaw}, {STOPS_START}" if flaw else "",
-        fixed=shares_id or not key,
+        fixed=not key,
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...model.patterns import lazy
+from ...model.progress import pulse
 from ...model.quick import dataclass
 from ...model.text.lines import BOM, to_lf
 from ...model.text.splice import in_style_of
@@ -29,6 +30,8 @@ class CodexText:
     padding: tuple[str, str]
     """The blanks inside the brackets, before the first record and after the last."""
     separator: str
+    values: tuple[dict[str, Any], ...]
+    """Of the records. They are shared, so never change one."""
 
     @classmethod
     def parse(cls, text: str) -> "CodexText":
@@ -38,23 +41,23 @@ class CodexText:
         entries = dig(parse_json(text), "entries", expect=list)
         if entries is None or not all(isinstance(entry, dict) for entry in entries):
             raise ValueError(NO_ENTRIES)
-        end, starts = text.index("{") + 1, {}
-        while text[start := _skip(text, end)] != "}":
-            key, end = _DECODER.raw_decode(text, start)
-            starts[key] = _skip(text, end)  # Of two with one key, the last counts.
-            end = _DECODER.raw_decode(text, starts[key])[1]
-        opening = end = starts["entries"] + 1
-        spans = []
-        while text[start := _skip(text, end)] != "]":
-            end = _DECODER.raw_decode(text, start)[1]
-            spans.append((start, end))
+        end = opening = start = text.index("{") + 1
+        spans: list[tuple[int, int]] = []
+        while text[at := _skip(text, end)] != "}":
+            key, end = _DECODER.raw_decode(text, at)
+            if key == "entries" and text[at := _skip(text, end)] == "[":  # The last one counts.
+                opening, spans = at + 1, _spans(text, at + 1)
+                start = _skip(text, spans[-1][1] if spans else opening)
+                end = start + 1
+            else:
+                end = _DECODER.raw_decode(text, _skip(text, end))[1]
         if spans:
-            padding = text[opening : spans[0][0]], text[end:start]
+            padding = text[opening : spans[0][0]], text[spans[-1][1] : start]
         else:
             padding = in_style_of(text, "\n    "), in_style_of(text, "\n  ")
         separator = text[spans[0][1] : spans[1][0]] if len(spans) > 1 else "," + padding[0]
         records = tuple(text[first:last] for first, last in spans)
-        return cls(text[:opening], records, text[start:], padding, separator)
+        return cls(text[:opening], records, text[start:], padding, separator, tuple(entries))
 
     def with_records(self, records: Sequence[str]) -> str:
         inside = self.padding[0] + self.separator.join(records) + self.padding[1] if records else ""
@@ -99,6 +102,16 @@ def _spelt(value: object, indent: str | int | None = None) -> str:
 
 def _canonical(record: str) -> str:
     return json.dumps(json.loads(record), sort_keys=True)
+
+
+def _spans(text: str, end: int) -> list[tuple[int, int]]:
+    """Where the items lie of the list that opens before `end`."""
+    spans = []
+    while text[start := _skip(text, end)] != "]":
+        pulse()
+        end = _DECODER.raw_decode(text, start)[1]
+        spans.append((start, end))
+    return spans
 
 
 def _skip(text: str, position: int) -> int:

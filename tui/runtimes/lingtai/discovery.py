@@ -4,19 +4,17 @@ from pathlib import Path
 
 from ...model.paths import is_path
 from ...places import Places
-from ..base import Search
+from ..base import Memory, Search
 from ..files import dig
 from ..reading import Reading
 from .layout import NETWORK_NAME, Layout
-from .memory import LingTaiMemory
-from .network import Network
 from .roster import agent_key, is_agent, members
 
 #: Where LingTai's own terminal app lists the projects that it has opened.
 _REGISTRY = ".lingtai-tui/registry.jsonl"
 
 
-def find(search: Search) -> list[LingTaiMemory]:
+def find(search: Search) -> list[Memory]:
     reading, start = search.reading, search.places.start
     networks: list[Path] = []
     for folder in search.places.upward:
@@ -28,8 +26,14 @@ def find(search: Search) -> list[LingTaiMemory]:
         networks.append(start.parent)
     elif any(is_agent(reading, child, started=True) for child in _children(start)):
         networks.append(start)
-    found = (Network(members(reading, folder)) for folder in dict.fromkeys(networks))
-    memories = [
+    rosters = list(filter(None, (members(reading, folder) for folder in dict.fromkeys(networks))))
+    if not (rosters or search.deleted):
+        return []
+    from .memory import LingTaiMemory  # Most of the package, which few searches need.
+    from .network import Network
+
+    found = map(Network, rosters)
+    memories: list[Memory] = [
         LingTaiMemory(home, search.places, network) for network in found for home in network.homes
     ]
     present = {memory.agent.home for memory in memories}

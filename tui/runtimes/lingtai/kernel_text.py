@@ -5,6 +5,7 @@ release has the same text, so it is borrowed from there.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from ..reading import Reading
@@ -21,7 +22,7 @@ class KernelText:
         layout: Layout,
         profile: Profile,
         neighbours: Sequence[Path],
-        profile_of: Callable[[Layout], Profile],
+        profile_of: Callable[[Reading, Layout], Profile],
     ) -> None:
         self._reading, self._layout, self._profile = reading, layout, profile
         self._neighbours, self._profile_of = neighbours, profile_of
@@ -45,8 +46,12 @@ class KernelText:
             yield self._layout, self._profile
         for home in self._neighbours[:_MOST_LENDERS]:
             if home != self._layout.home:
-                profile = self._profile_of(layout := Layout.found_at(home))
+                layout, profile = self._reading.part(("lender", home), partial(self._lender, home))
                 other = profile.kernel
                 is_alike = other.release is own.release and own.version in ("", other.version)
                 if is_alike and not other.is_upgraded and other.notice == own.notice:
                     yield layout, profile
+
+    def _lender(self, home: Path, reading: Reading) -> tuple[Layout, Profile]:
+        layout = Layout.found_at(home)
+        return layout, self._profile_of(reading, layout)

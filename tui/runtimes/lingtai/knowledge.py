@@ -35,18 +35,26 @@ class Knowledge:
         self.path = layout.knowledge
 
     def read(self, assembly: Assembly, profile: Profile, kernel: KernelText) -> Layer:
-        catalog, journal = Catalog(KNOWLEDGE, assembly, self.layout, profile), self.path / _JOURNAL
+        key = KNOWLEDGE.key(self.layout, profile)
+        catalog, migrates = assembly.part(key, lambda own: self._collect(own, profile))
+        preamble = kernel.preamble(catalog.section) if catalog.entries and catalog.is_sent else ""
+        reloads = RESTART if migrates else profile.release.codex_reloads
+        return catalog.layer(preamble, reloads, profile.settings.language)
+
+    def _collect(self, assembly: Assembly, profile: Profile) -> tuple[Catalog, bool]:
+        """The catalog, and whether some of it is yet to be migrated."""
+        catalog = Catalog(KNOWLEDGE, assembly, self.layout, profile)
         catalog.add_folder(self.path)
+        journal = f"{self.path / _JOURNAL}{os.sep}"
         catalog.entries = [
-            replace(entry, fixed=True) if entry.path.is_relative_to(journal) else entry
+            replace(entry, fixed=True) if entry.key.startswith(journal) else entry
             for entry in catalog.entries
         ]
         is_on = profile.has(catalog.section)
         if not is_on and catalog.entries:
             assembly.reading.report(self.path, "hidden from the agent: knowledge is switched off")
         migrates = is_on and self._add_migrated(assembly, catalog)
-        preamble = kernel.preamble(catalog.section) if catalog.entries and catalog.is_sent else ""
-        return catalog.layer(preamble, RESTART if migrates else profile.release.codex_reloads)
+        return catalog.close(), migrates
 
     def _add_migrated(self, assembly: Assembly, catalog: Catalog) -> bool:
         """Lists them where the next start will. True if there are any."""

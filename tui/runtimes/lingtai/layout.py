@@ -1,9 +1,10 @@
 """Where a LingTai agent keeps each thing."""
 
 import os
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from ...model.quick import dataclass
 
 NETWORK_NAME = ".lingtai"
 KNOWLEDGE_MARKER = "KNOWLEDGE.md"
@@ -36,101 +37,101 @@ class Layout:
             return path
         return self.real_home / path.relative_to(self.home)
 
-    @property
+    @cached_property
     def manifest(self) -> Path:
         return self / ".agent.json"
 
-    @property
+    @cached_property
     def status(self) -> Path:
         return self / ".status.json"
 
-    @property
+    @cached_property
     def heartbeat(self) -> Path:
         return self / ".agent.heartbeat"
 
-    @property
+    @cached_property
     def signal(self) -> Path:
         """Its text becomes the agent's next message. The kernel then removes it."""
         return self / ".prompt"
 
-    @property
+    @cached_property
     def launch_settings(self) -> Path:
         """May hold API keys, so it is never taken as memory."""
         return self / "init.json"
 
-    @property
+    @cached_property
     def pad(self) -> Path:
         return self / ("system/memory.md" if self.has_early_names else "system/pad.md")
 
-    @property
+    @cached_property
     def pins(self) -> Path:
         return self.pad.with_name(f"{self.pad.stem}_append.json")
 
-    @property
+    @cached_property
     def identity(self) -> Path:
         return self / "system/lingtai.md"
 
-    @property
+    @cached_property
     def prompt_mirror(self) -> Path:
         return self / "system/system.md"
 
-    @property
+    @cached_property
     def codex(self) -> Path:
         return self / ("library/library.json" if self.has_early_names else "codex/codex.json")
 
-    @property
+    @cached_property
     def knowledge(self) -> Path:
         return self / "knowledge"
 
-    @property
+    @cached_property
     def notes(self) -> Path:
         return self / "notes"
 
-    @property
+    @cached_property
     def own_library(self) -> Path:
         return self / ".library"
 
-    @property
+    @cached_property
     def built_in_skills(self) -> Path:
         return self.own_library / "intrinsic"
 
-    @property
+    @cached_property
     def chat(self) -> Path:
         return self / "history/chat_history.jsonl"
 
-    @property
+    @cached_property
     def events(self) -> Path:
         return self / "logs/events.jsonl"
 
-    @property
+    @cached_property
     def avatars(self) -> Path:
         return self / "delegates/ledger.jsonl"
 
-    @property
+    @cached_property
     def contacts(self) -> Path:
         return self / "mailbox/contacts.json"
 
-    @property
+    @cached_property
     def mailbox(self) -> Path:
         return self / "mailbox"
 
-    @property
+    @cached_property
     def covenant(self) -> Path:
         return self / "system/covenant.md"
 
-    @property
+    @cached_property
     def rules(self) -> Path:
         return self / "system/rules.md"
 
-    @property
+    @cached_property
     def molt_summaries(self) -> Path:
         return self / "system/summaries"
 
-    @property
+    @cached_property
     def token_ledger(self) -> Path:
         return self / "logs/token_ledger.jsonl"
 
-    @property
+    @cached_property
     def agent_record(self) -> Path:
         """Only kernels newer than those checked write it."""
         return self / "system/agent_record.json"

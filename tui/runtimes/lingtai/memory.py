@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from ...model.bounds import Bounds
@@ -55,6 +54,7 @@ class LingTaiMemory(Memory):
         assembly, layout = Assembly(self.agent, reading, misreads), self.layout
         alive, own = self.is_alive(), frozenset((layout.pad, layout.identity, layout.codex))
         assembly.bounds = Bounds.below(layout.home, layout.home) | Bounds(fixed=own)
+        reading.exists(layout.heartbeat)  # So that a start and a clean stop show at once.
         # These are read past this reading, which would not hear that one can't be.
         for path in (layout.heartbeat, layout.avatars):
             if start_of(path, 0) is None and os.path.lexists(path):
@@ -184,7 +184,7 @@ class LingTaiMemory(Memory):
     ) -> dict[Level, Layer]:
         reading, layout = assembly.reading, self.layout
         neighbours = self._network.homes
-        kernel = KernelText(reading, layout, profile, neighbours, partial(self._profile, reading))
+        kernel = KernelText(reading, layout, profile, neighbours, self._profile)
         pad = loaded.pad_layer(assembly, layout, profile)
         if not profile.has_codex:
             codex = Knowledge(layout).read(assembly, profile, kernel)
@@ -207,5 +207,7 @@ class LingTaiMemory(Memory):
     def _with_notes(self, assembly: Assembly, codex: Layer, pad: Layer) -> Layer:
         pinned = {document.path for document in pad.documents}
         notes = note_entries(assembly, self.layout.notes, pinned)
+        if not notes:
+            return codex
         stored = codex.stored + tuple(note.content for note in notes)
         return replace(codex, entries=codex.entries + tuple(notes), stored=stored)

@@ -1,20 +1,17 @@
 """How one agent is set up, and by which release's rules it loads its memory."""
 
 import os
-import time
-from dataclasses import dataclass
 
+from ...model.present import beats, last_beat, now
+from ...model.quick import dataclass
 from ...places import Places
 from ..files import dig
-from ..opening import start_of
 from ..reading import Reading
 from .layout import Layout
 from .limits import ALIVE_SECONDS, Release
 from .prompt import Prompt, parse, read_mirror
 from .settings import Settings, skill_paths
 from .version import Kernel, identify
-
-_HEARTBEAT_BYTES = 100
 
 
 @dataclass(frozen=True)
@@ -76,19 +73,12 @@ def read_profile(
 
 def is_alive(layout: Layout) -> bool:
     """By the heartbeat alone: a stopped agent's `state` can still say active."""
-    return (seconds := silence(layout)) is not None and seconds < ALIVE_SECONDS
+    return beats(str(layout.heartbeat), ALIVE_SECONDS)
 
 
 def silence(layout: Layout) -> float | None:
     """The seconds since the last heartbeat, if there is one."""
-    if (data := start_of(layout.heartbeat, _HEARTBEAT_BYTES)) is None:
-        return None
-    try:
-        # It is rewritten in place, so a live agent's can be caught empty.
-        beat = float(data) if data.strip() else layout.heartbeat.stat().st_mtime
-    except (OSError, ValueError):
-        return None
-    return time.time() - beat
+    return None if (beat := last_beat(str(layout.heartbeat))) is None else now() - beat
 
 
 def is_same_file(one: os.PathLike[str], other: os.PathLike[str]) -> bool:

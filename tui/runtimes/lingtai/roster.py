@@ -1,9 +1,9 @@
 """Who is in a network, and who is whose avatar."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
+from ...model.quick import dataclass
 from ..files import File, dig
 from ..logs import moment
 from ..reading import Reading
@@ -12,6 +12,7 @@ from .settings import launch_json
 from .text import encodable
 
 RUNTIME = "lingtai"
+_ADMIN, _AVATAR, _HUMAN, _DAMAGED = "admin", "avatar", "human", "damaged"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +32,13 @@ def agent_key(home: Path) -> str:
 
 def is_agent(reading: Reading, home: Path, *, started: bool = False) -> bool:
     layout = Layout(home)
-    manifest = reading.file(layout.manifest)
-    if manifest is None and not os.path.lexists(layout.manifest):
+    rights = reading.fact(layout.manifest, _rights)
+    if rights is None and not os.path.lexists(layout.manifest):
         launch = None if started else reading.file(layout.launch_settings)
         settings = launch.derive(launch_json) if launch else None
         return dig(settings, "manifest", expect=dict) is not None
-    if manifest and isinstance(manifest.json, dict):
-        return manifest.json.get("admin") is not None  # The human has no rights.
+    if rights and rights != _DAMAGED:
+        return rights != _HUMAN
     return reading.exists(layout.pad.parent)
 
 
@@ -79,5 +80,13 @@ def _avatars(ledger: File) -> dict[str, tuple[str, float | None]]:
 
 
 def _is_admin(reading: Reading, home: Path) -> bool:
-    manifest = reading.file(Layout(home).manifest)
-    return bool(manifest and dig(manifest.json, "admin", expect=dict))
+    return reading.fact(Layout(home).manifest, _rights) == _ADMIN
+
+
+def _rights(manifest: File) -> str:
+    """The file also says whether the agent is busy, which must not start a new search."""
+    if not isinstance(manifest.json, dict):
+        return _DAMAGED
+    if manifest.json.get("admin") is None:
+        return _HUMAN
+    return _ADMIN if dig(manifest.json, "admin", expect=dict) else _AVATAR

@@ -22,14 +22,20 @@ from .scan import scan
 def library_layer(
     assembly: Assembly, layout: Layout, profile: Profile, places: Places, kernel: KernelText
 ) -> Layer:
-    release, catalog = profile.release, Catalog(SKILLS, assembly, layout, profile)
+    release, roots = profile.release, tuple(_roots(layout, profile, places))
     built_in = None if release.network_skills else kernel.built_in_skills()
-    if built_in:
-        _add_built_ins(catalog, assembly.reading, layout, release, built_in)
-    for root in _roots(layout, profile, places):
-        catalog.add_folder(root)
+
+    def collect(own: Assembly) -> Catalog:
+        catalog = Catalog(SKILLS, own, layout, profile)
+        if built_in:
+            _add_built_ins(catalog, own.reading, layout, release, built_in)
+        for root in roots:
+            catalog.add_folder(root)
+        return catalog.close()
+
+    catalog = assembly.part((SKILLS.key(layout, profile), built_in, roots), collect, cited=False)
     preamble = kernel.preamble(catalog.section) if catalog.entries and catalog.is_sent else ""
-    layer = catalog.layer(preamble, release.skills_reloads)
+    layer = catalog.layer(preamble, release.skills_reloads, profile.settings.language)
     can_start = profile.settings.next_capabilities is not None
     if not release.network_skills and not built_in and catalog.is_sent and can_start:
         return _with_unseen_built_ins(layer, layout, profile, catalog)
@@ -85,9 +91,10 @@ def _with_unseen_built_ins(
     count, tokens = built_in_skills(profile.kernel.number)
     line = f"  location: {layout.as_sent(layout.built_in_skills)}"
     has_preamble = bool(layer.text) and not layer.guessed_tokens
+    preamble = 0 if has_preamble else catalog.preamble_tokens(profile.settings.language)
     return replace(
         layer,
         wrapped=("\n".join([line] * count), layer.text),
-        guessed_tokens=tokens + (0 if has_preamble else catalog.preamble_tokens),
+        guessed_tokens=tokens + preamble,
         remark="The kernel's own skills are estimated until it installs them, at the next start.",
     )

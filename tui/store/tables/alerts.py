@@ -35,6 +35,9 @@ class Alerts:
             for n, owner, kind, when, message, ours in rows.fetchall()
         ]
 
+    def is_any_open(self) -> bool:
+        return bool(self._sql.execute(f"SELECT 1 FROM alerts WHERE {IS_OPEN} LIMIT 1").fetchone())
+
     def covers(self, operation: int) -> bool:
         query = "SELECT 1 FROM alert_operations WHERE operation = ?"
         return self._sql.execute(query, (operation,)).fetchone() is not None

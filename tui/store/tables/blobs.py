@@ -5,25 +5,38 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from ..database import Database
 
 _SHORTEST_CHUNK = 4096
 # One line in this many may end a chunk. Its content decides, so an insertion shifts no other chunk.
 _LINES_PER_BOUNDARY = 16
+# A burst needs a file's first version and its last two at every write.
+_LONG, _KEPT = 2**16, 4
 
 
 def content_hash(data: bytes | None) -> str | None:
-    return None if data is None else hashlib.sha256(data).hexdigest()
+    if data is None:
+        return None
+    return _long_hash(data) if len(data) > _LONG else hashlib.sha256(data).hexdigest()
+
+
+@lru_cache(maxsize=2)  # One record asks for the same two several times.
+def _long_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 class Blobs:
     def __init__(self, database: Database) -> None:
-        self._sql = database.sql
+        self._sql, self._contents = database.sql, database.contents
 
     def put(self, data: bytes | None) -> str | None:
         key = content_hash(data)
-        if data is None or self._row(key):
+        if key is None or data is None:
+            return None
+        self._keep(key, data)
+        if self._row(key):
             return key
         if len(pieces := list(_pieces(data))) > 1:
             row = key, b"", json.dumps(list(map(self._chunk, pieces)), separators=(",", ":"))
@@ -35,6 +48,8 @@ class Blobs:
     def get(self, key: str | None) -> bytes | None:
         if key is None:
             return None
+        if key in self._contents:
+            return self._keep(key, self._contents[key])
         content, chunks = self._row(key) or (b"", "[]")
         query = (
             "SELECT content FROM json_each(?) AS listed"
@@ -45,7 +60,7 @@ class Blobs:
         # A damaged copy must never be restored over a sound file.
         if content_hash(data) != key:
             raise sqlite3.DatabaseError("a stored version of a file is damaged")
-        return data
+        return self._keep(key, data)
 
     def holding(self, is_wanted: Callable[[bytes], object]) -> list[str]:
         """The contents with a piece that passes a test. No line lies in two pieces."""
@@ -67,6 +82,7 @@ class Blobs:
             self._sql.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", row)
 
     def drop_unused(self) -> None:
+        self._contents.clear()
         self._sql.execute(
             "DELETE FROM blobs WHERE NOT EXISTS (SELECT 1 FROM edits WHERE before = blobs.hash)"
             " AND NOT EXISTS (SELECT 1 FROM edits WHERE after = blobs.hash)"
@@ -77,6 +93,13 @@ class Blobs:
         self._sql.execute(
             "DELETE FROM chunks WHERE id NOT IN (SELECT value FROM blobs, json_each(blobs.chunks))"
         )
+
+    def _keep(self, key: str, data: bytes) -> bytes:
+        if len(data) > _LONG:
+            self._contents[key] = self._contents.pop(key, data)
+            if len(self._contents) > _KEPT:
+                del self._contents[next(iter(self._contents))]
+        return data
 
     def _row(self, key: str | None) -> tuple[bytes, str | None] | None:
         query = "SELECT content, chunks FROM blobs WHERE hash = ?"

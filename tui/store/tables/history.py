@@ -17,7 +17,10 @@ from .blobs import Blobs
 from .sightings import HOLDERS, Sightings
 
 _TOLD = "agent, author, action, summary, prompt_delta, stored_delta, exact, undoes, via"
-_SELECT = f"SELECT id, time, open_until, {_TOLD} FROM operations"
+_SELECT = f"""SELECT id, time, open_until, {_TOLD},
+    (SELECT max(position) FROM edits WHERE operation = operations.id),
+    EXISTS (SELECT 1 FROM operations AS undo WHERE undo.undoes = operations.id) FROM operations"""
+_KEPT_OPERATIONS = 256
 # An agent's operations: its own, and those that another agent made in a file that it shares.
 _OF_AGENTS = f"""(agent IN ({{marks}}) OR EXISTS (SELECT 1 FROM edits {HOLDERS}
     WHERE operation = operations.id AND +held.agent IN ({{marks}})))"""
@@ -30,6 +33,8 @@ class History:
         self._sql = database.sql
         self._blobs = Blobs(database)
         self._sightings = Sightings(database)
+        self._known: dict[int, tuple[object, Operation]] = {}
+        """The feed asks for the same ones at every write."""
 
     def add(
         self,
@@ -156,7 +161,8 @@ class History:
         self._sightings.add(agent, path, data)
 
     def _add_edits(self, operation: int, author: Author, edits: Sequence[Edit]) -> None:
-        for position, edit in enumerate(edits, len(self._rows(operation))):
+        query = "SELECT ifnull(max(position) + 1, 0) FROM edits WHERE operation = ?"
+        for position, edit in enumerate(edits, *self._sql.execute(query, (operation,)).fetchone()):
             name = os.fsencode(edit.path)
             last = self._sightings.last(edit.path) if author is Author.OUTSIDE else None
             target = last.target if last else os.path.realpath(name)
@@ -178,13 +184,21 @@ class History:
         return Edit(Path(os.fsdecode(path)), self._blobs.get(before), self._blobs.get(after), mode)
 
     def _operation(self, row: tuple[Any, ...]) -> Operation:
-        number, when, until, agent, author, action, summary, prompt, stored, exact, *rest = row
-        paths = dict.fromkeys(Path(os.fsdecode(edit[0])) for edit in self._rows(number))
+        number, when, until, agent, author, action, summary, prompt, stored, exact = row[:10]
+        *rest, _, has_undo = row[10:]
+        undone = bool(has_undo) and self.is_undone(number)
+        if (known := self._known.get(number)) and known[0] == (row, undone):
+            return known[1]
+        query = "SELECT path FROM edits WHERE operation = ? GROUP BY path ORDER BY min(position)"
+        paths = tuple(Path(os.fsdecode(path)) for (path,) in self._sql.execute(query, (number,)))
         description = Description(
             os.fsdecode(agent), Author(author), action, summary, prompt, stored, bool(exact), *rest
         )
-        undone = self.is_undone(number)
-        return Operation(number, when, description, tuple(paths), undone, open_until=until)
+        if len(self._known) >= _KEPT_OPERATIONS:
+            self._known.clear()
+        operation = Operation(number, when, description, paths, undone, open_until=until)
+        self._known[number] = (row, undone), operation
+        return operation
 
 
 def _row_of(told: Description) -> tuple[object, ...]:

@@ -62,6 +62,8 @@ class Ledger:
 
         That batch must be of an operation after `since`. With None they are a batch of their own.
         """
+        if not notes:
+            return
         query = (
             "SELECT batch, arrivals.time FROM arrivals JOIN operations ON id = operation"
             " WHERE agent = ?1 AND operation > (SELECT ifnull(max(id), 0) FROM operations"

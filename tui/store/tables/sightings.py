@@ -37,10 +37,10 @@ class Sightings:
     def other_names(self, path: Path) -> list[Path]:
         """The names under which the same real file has been seen, and that still lead to it."""
         name = os.fsencode(path)
-        real, query = (
-            os.path.realpath(name),
-            "SELECT path FROM files WHERE target = ? AND path != ?",
-        )
+        return self._other_names(name, os.path.realpath(name))
+
+    def _other_names(self, name: bytes, real: bytes) -> list[Path]:
+        query = "SELECT path FROM files WHERE target = ? AND path != ?"
         rows = self._sql.execute(query, (real, name)).fetchall()
         return [Path(os.fsdecode(other)) for (other,) in rows if os.path.realpath(other) == real]
 
@@ -53,7 +53,7 @@ class Sightings:
             mode = None
         row = name, self._blobs.put(data), os.path.realpath(name), mode
         self._sql.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", row)
-        for other in self.other_names(path):
+        for other in self._other_names(name, row[2]):
             query = "UPDATE files SET hash = ?, mode = ? WHERE path = ?"
             self._sql.execute(query, (row[1], mode, os.fsencode(other)))
         query = "INSERT OR IGNORE INTO agent_files VALUES (?, ?)"
@@ -68,10 +68,14 @@ class Sightings:
         rows = ((os.fsencode(agent), os.fsencode(path)) for path in paths)
         self._sql.executemany("DELETE FROM agent_files WHERE agent = ? AND path = ?", rows)
 
-    def files_of(self, agent: str) -> dict[Path, str | None]:
+    def files_of(self, agent: str, among: Iterable[Path] | None = None) -> dict[Path, str | None]:
         query = "SELECT path, hash FROM agent_files JOIN files USING (path) WHERE agent = ?"
-        rows = self._sql.execute(query, (os.fsencode(agent),))
-        return {Path(os.fsdecode(path)): key for path, key in rows}
+        key, one = os.fsencode(agent), f"{query} AND path = ?"
+        if among is None:
+            rows = self._sql.execute(query, (key,)).fetchall()
+        else:
+            rows = [row for p in among for row in self._sql.execute(one, (key, os.fsencode(p)))]
+        return {Path(os.fsdecode(path)): content for path, content in rows}
 
     def paths_with(self, key: str) -> list[Path]:
         rows = self._sql.execute("SELECT path FROM files WHERE hash = ?", (key,))

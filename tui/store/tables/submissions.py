@@ -39,6 +39,11 @@ class Submissions:
         assert cursor.lastrowid
         return replace(new, number=cursor.lastrowid)
 
+    def agents(self) -> set[str]:
+        """Those for which anything was submitted."""
+        rows = self._sql.execute("SELECT DISTINCT agent FROM submissions")
+        return {os.fsdecode(agent) for (agent,) in rows}
+
     def of(self, agent: str) -> list[Submission]:
         return submissions_of(self._sql, agent)
 

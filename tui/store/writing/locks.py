@@ -11,9 +11,11 @@ from pathlib import Path
 
 from ...model.errors import RefusedError
 from ...model.paths import real_path
+from ...model.progress import report
 from . import native
 
 WAIT_SECONDS = 5.0
+WAITING = "Waiting for the agent to unlock its memory"
 _POLL_SECONDS = 0.001
 # Opening a pipe would wait for its writer.
 _CAREFULLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -22,7 +24,10 @@ _UNCHANGED = "Nothing was changed."
 
 @contextlib.contextmanager
 def holding(locks: Iterable[Path], wait: float | None = None) -> Iterator[None]:
-    """Exclusively, and all within one wait. Raises RefusedError if one can't be had."""
+    """Exclusively, and all within one wait. Raises RefusedError if one can't be had.
+
+    The wait is reported as progress, and so can be cancelled.
+    """
     wait = WAIT_SECONDS if wait is None else wait
     deadline = time.monotonic() + wait
     with contextlib.ExitStack() as held:
@@ -37,6 +42,7 @@ def holding(locks: Iterable[Path], wait: float | None = None) -> Iterator[None]:
                             f"Another program has held the lock {path} for {wait:g} seconds.",
                             f"{_UNCHANGED} Try again when the agent has finished writing.",
                         )
+                    report(WAITING, int(time.monotonic() + wait - deadline), int(wait))
                     time.sleep(_POLL_SECONDS)
             except OSError as error:
                 message = f"Could not take the lock {path}: {error.strerror}."

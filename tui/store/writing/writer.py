@@ -13,6 +13,7 @@ from ...model.change import Change, Edit
 from ...model.errors import RefusedError
 from ...model.history.operation import Description, Operation
 from ...model.paths import real_path
+from ...model.progress import listening
 from ...model.text.three_way import Merged, merge_lines
 from ..database import Database
 from ..tables.history import History
@@ -60,6 +61,7 @@ class Writer:
                 self._refuse_if_unfinished(edits)
                 held.enter_context(system.folders_locked(edits))
                 held.enter_context(holding(locks))
+                held.enter_context(listening(None))  # From here on there is no stopping.
                 edits = {target: _checked(edit, target, merge) for target, edit in edits.items()}
                 warnings = [warning for item in edits.items() if (warning := _link_warning(*item))]
                 intent = _intent_of(edits, change.vacated, description, standings, locks)
