@@ -22,8 +22,8 @@ from driving import using
 #: A default key where a sentence or a legend would have it.
 STALE = re.compile(
     r"\b(?:esc|Enter|enter|tab|space|pgdn) (?!a\b|in\b|is\b|of\b|the\b|or\b|and\b)[a-zA-Z]|↑↓|1–6"
-    r"|ctrl\+[ps]|(?:^|[.·│(] ?|\b(?:See|[Pp]ress|with|then|key|or) )(?<![\w.]\.)"
-    r"[b-zB-HJ-Z?!](?=[,:.)]? (?:[a-z]{2}|[A-Z][a-z])|[.)]$)"
+    r"|[Pp]ress \w\b|ctrl\+[ps]|(?:^|[.·│(] ?|\b(?:See|[Pp]ress|with|then|key|or) )(?<![\w.]\.)"
+    r"[b-zB-HJ-Z?](?=[,:.)]? (?:[a-z]{2}|[A-Z][a-z])|[.)]$)"
 )
 
 

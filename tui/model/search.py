@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from .layers import Level
 from .masking.secrets import masked
-from .quick import dataclass
 from .progress import pulse
+from .quick import dataclass
 from .snapshot import Layer, Snapshot
 
 _BEFORE, _AFTER = 24, 200

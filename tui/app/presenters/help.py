@@ -116,7 +116,3 @@ def _term(term: Term, width: int, tone: Tone = Tone.HEADING, number: str = "") -
     stop = "" if term.phrase.endswith("?") else "."
     text = f"{term.phrase[0].upper()}{term.phrase[1:]}{stop} {term.meaning}"
     return Row(text, lead=(((number + term.name).ljust(width), tone),))
-
-
-def help_rows(*_: object) -> list[Row]:
-    return []
