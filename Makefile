@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint screenshots train quality
+.PHONY: demo test lint screenshots speed train quality
 
 demo: $(VENV)/.app
 	$(BIN)/sevenfold demo
@@ -18,6 +18,13 @@ lint: $(VENV)/.lint
 
 screenshots: $(VENV)/.tools $(VENV)/.test
 	TIKTOKEN_CACHE_DIR=$(VENV)/vocabularies $(BIN)/python screenshots/take.py
+
+# A plain install: the import hooks of an editable one, and of setuptools, would slow the floors.
+speed: $(VENV)/.test
+	$(PYTHON) -m venv $(VENV)/speed
+	$(VENV)/speed/bin/python -m pip install --quiet --disable-pip-version-check -c constraints.txt .
+	$(VENV)/speed/bin/python -m pip uninstall --quiet --yes setuptools
+	TIKTOKEN_CACHE_DIR=$(VENV)/vocabularies $(VENV)/speed/bin/python benchmarks/speed.py $(ROWS)
 
 train: $(VENV)/.train
 	$(BIN)/python training/train.py
