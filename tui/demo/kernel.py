@@ -34,8 +34,8 @@ class Kernel:
     def start(self, calls_per_day: int) -> None:
         """Leave the traces of a week's work."""
         now = time.time()
-        for call in range(7 * calls_per_day):
-            log(self.layout.token_ledger, ts=iso(now - call * DAY / calls_per_day))
+        times = (iso(now - call * DAY / calls_per_day) for call in range(7 * calls_per_day))
+        write(self.layout.token_ledger, "".join(json.dumps({"ts": ts}) + "\n" for ts in times))
         if not self._has_codex:
             log(self.layout.events, type="heartbeat_start", kernel_version="0.19.3", ts=now)
         # The meters take each catalog's preamble from the mirror, so it has to come first.

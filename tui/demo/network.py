@@ -1,6 +1,8 @@
 """The memory files of the demo's LingTai network, and what its agents have done so far."""
 
 import json
+import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..runtimes import front_matter
@@ -11,12 +13,15 @@ from .kernel import Kernel, log, write
 
 RUNNING = ("lead", "scout")
 _SHARED_SKILLS = ".library_shared"
+#: The title, summary and content of each.
+Entries = Sequence[tuple[str, str, str]]
 
 
 class Network:
     def __init__(self, project: Path) -> None:
         self.project = project
         self.kernels: dict[str, Kernel] = {}
+        self.running = list(RUNNING)
 
     def layout(self, name: str) -> Layout:
         return Layout(self.project / NETWORK_NAME / name)
@@ -26,49 +31,61 @@ class Network:
         for name, description, body in story.SKILLS:
             path = self.project / NETWORK_NAME / _SHARED_SKILLS / name / SKILL_MARKER
             write(path, front_matter.render(body, name=name, description=description))
-        lead = self._agent("lead", story.LEAD_PAD, story.LEAD_IDENTITY, {"knowledge": {}})
+        self._agent("lead", story.LEAD_PAD, story.LEAD_IDENTITY, {"knowledge": {}})
         for entry in story.LEAD_KNOWLEDGE:
             self.learn(*entry)
-        for name, mission, pad, identity, entries, cap in story.AVATARS:
-            layout = self._agent(name, pad, identity, {"psyche": {}, "codex": {"codex_limit": cap}})
-            records = [
-                {
-                    "id": f"{number}c0de{cap:03}",
-                    "title": title,
-                    "summary": summary,
-                    "content": content,
-                }
-                for number, (title, summary, content) in enumerate(entries, 1)
-            ]
-            write(layout.codex, json.dumps({"version": 1, "entries": records}, indent=2))
-            log(lead.avatars, event="avatar", name=name, working_dir=name, mission=mission)
+        for avatar in story.AVATARS:
+            self.spawn(*avatar)
         self._play_the_past()
         self.beat()
 
+    def spawn(
+        self, name: str, mission: str, pad: str, identity: str, entries: Entries, cap: int
+    ) -> None:
+        """An avatar of the lead's, on the older kernel, whose codex is one file."""
+        layout = self._agent(name, pad, identity, {"psyche": {}, "codex": {"codex_limit": cap}})
+        records = [
+            {"id": f"{number}c0de{cap:03}", "title": title, "summary": summary, "content": content}
+            for number, (title, summary, content) in enumerate(entries, 1)
+        ]
+        write(layout.codex, json.dumps({"version": 1, "entries": records}, indent=2))
+        avatars = self.layout("lead").avatars
+        log(avatars, event="avatar", name=name, working_dir=name, mission=mission)
+
     def beat(self) -> None:
-        for name in RUNNING:
+        for name in self.running:
             self.kernels[name].beat()
 
     def listen(self) -> None:
-        for name in RUNNING:
+        for name in self.running:
             self.kernels[name].listen()
 
     def reload(self) -> None:
-        for name in RUNNING:
+        for name in self.running:
             self.kernels[name].reload()
 
-    def note(self, name: str, text: str) -> None:
+    def note(self, name: str, text: str, heading: str = "## Now\n") -> Path:
         """Add to the pad's current work, rewriting the file in place as the kernel does."""
         pad = self.layout(name).pad
         old = pad.read_text("utf-8")
-        gap = old.find("\n\n", max(old.find("## Now\n"), 0))
+        gap = old.find("\n\n", max(old.find(heading), 0))
         at = gap + 1 if gap > 0 else len(old)
         write(pad, f"{old[:at]}- {text}\n{old[at:]}")
         self.kernels[name].say("assistant", f"Noted: {text}")
+        return pad
 
-    def learn(self, name: str, description: str, content: str) -> None:
-        path = self.layout("lead").knowledge / name / KNOWLEDGE_MARKER
+    def append(self, name: str, section: str) -> Path:
+        pad = self.layout(name).pad
+        with pad.open("a", encoding="utf-8", newline="") as stream:
+            stream.write(f"\n{section}")
+        self.kernels[name].say("assistant", f"Wrote up: {section.splitlines()[0].strip('# ')}")
+        return pad
+
+    def learn(self, name: str, description: str, content: str) -> Path:
+        folder = os.fsdecode(name.encode())  # The locale may have no way to write the name.
+        path = self.layout("lead").knowledge / folder / KNOWLEDGE_MARKER
         write(path, front_matter.render(content, name=name, description=description))
+        return path
 
     def _play_the_past(self) -> None:
         kernels, lead = self.kernels, self.kernels["lead"]

@@ -1,7 +1,6 @@
 """The demo's scratch folder, and the thread that plays its agents."""
 
 import contextlib
-import itertools
 import os
 import tempfile
 import threading
@@ -9,28 +8,45 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..places import Places
-from . import story
+from ..settings import FILE_NAME
+from . import plot
+from .kernel import write
 from .network import Network
+from .script import Act, Cue, cues
 
 _STORY_PAUSE_SECONDS, _ROUTINE_PAUSE_SECONDS = 4, 20
 #: Long enough to see that an edit is not yet loaded, and to ask for the reload.
 _RELOAD_SECONDS = 60
+_TRANSLATOR_CAP, _TRANSLATOR_CALLS_PER_DAY = 20, 25
 
 
 class Stage:
+    """Once started, its agents write by their own clock, unless they are directed."""
+
     def __init__(self, folder: Path, vocabularies: Path) -> None:
         self.network = Network(folder / "tides")
-        self.network.build()
+        self._build()
         editors = {name: os.environ[name] for name in ("VISUAL", "EDITOR") if name in os.environ}
         scratch = dict.fromkeys(
             ("HOME", "SEVENFOLD_HOME", "SEVENFOLD_CLAUDE_MANAGED_DIR"), str(folder)
         )
         offline = {"TIKTOKEN_CACHE_DIR": str(vocabularies), "SEVENFOLD_OFFLINE": "1"}
         self.places = Places.at(self.network.project, editors | scratch | offline)
-        self.script = self._script()
+        self.is_directed = False
+        """While it is, the agents stay alive, and do nothing else until they are told to."""
+        self.script = iter(self._write_next, None)
         """Each step makes one write, and gives the seconds until the next."""
+        self.writes = 0
+        self._cues = cues(self.network)
+        self._cue = next(self._cues)
+        self._lock = threading.RLock()
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._play, daemon=True)
+
+    @property
+    def act(self) -> Act:
+        """That of the next write."""
+        return self._cue.act
 
     def start(self) -> None:
         self._thread.start()
@@ -40,26 +56,63 @@ class Stage:
         if self._thread.is_alive():
             self._thread.join()
 
-    def _script(self) -> Iterator[int]:
-        for agent, note in story.NOTES:
-            self.network.note(agent, note)
-            yield _STORY_PAUSE_SECONDS
-        self.network.learn(*story.NEW_KNOWLEDGE)
-        yield _ROUTINE_PAUSE_SECONDS
-        for batch, station in enumerate(itertools.cycle(story.STATIONS), 1):
-            self.network.note("lead", f"Imported batch {batch} from the {station} today.")
-            yield _ROUTINE_PAUSE_SECONDS
+    def perform(self, act: Act) -> tuple[Path, bytes] | None:
+        """Make the next write, unless `act` is over, and have its author load it at once.
+
+        Returns the file, and what it now holds.
+        """
+        with self._turn():
+            if self.act <= act:
+                cue = self._take_cue()
+                path = cue.write().resolve()
+                self.network.kernels[cue.agent].reload()
+                return path, path.read_bytes()
+        return None
+
+    def listen(self) -> None:
+        """Let each agent read a message from the person, or act on the one that it has read."""
+        with self._turn():
+            self.network.listen()
+
+    def _build(self) -> None:
+        network, name = self.network, plot.TRANSLATOR
+        network.build()
+        write(network.project / FILE_NAME, plot.BUDGETS)
+        memory = plot.TRANSLATOR_PAD, plot.TRANSLATOR_IDENTITY, plot.TRANSLATOR_CODEX
+        network.spawn(name, plot.TRANSLATOR_MISSION, *memory, _TRANSLATOR_CAP)
+        network.running.append(name)
+        network.kernels[name].start(_TRANSLATOR_CALLS_PER_DAY)
+        network.kernels[name].say("user", plot.TRANSLATOR_MISSION)
+        network.beat()
+
+    @contextlib.contextmanager
+    def _turn(self) -> Iterator[None]:
+        """An agent whose files the person has removed or spoiled misses its turn."""
+        with self._lock, contextlib.suppress(OSError, ValueError):
+            yield
+
+    def _take_cue(self) -> Cue:
+        cue, self._cue = self._cue, next(self._cues)
+        self.writes += 1
+        return cue
+
+    def _write_next(self) -> int:
+        with self._turn():
+            self._take_cue().write()
+        return _ROUTINE_PAUSE_SECONDS if self.act is Act.ROUTINE else _STORY_PAUSE_SECONDS
 
     def _play(self) -> None:
-        countdown, seconds = 2, itertools.count(1)
+        countdown, seconds = 2, 0
         while not self._stopped.wait(1):
-            self.network.beat()
-            self.network.listen()
-            if not next(seconds) % _RELOAD_SECONDS:
-                self.network.reload()
-            countdown -= 1
-            if not countdown:
-                countdown = next(self.script)
+            with self._turn():
+                self.network.beat()
+                if self.is_directed:
+                    continue
+                seconds, countdown = seconds + 1, countdown - 1
+                countdown = countdown or self._write_next()
+                self.network.listen()
+                if not seconds % _RELOAD_SECONDS:
+                    self.network.reload()
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""What the demo's agents know at the start, and what they write next. All of it is invented."""
+"""What the demo's agents know at the start, and their first notes. All of it is invented."""
 
 LEAD_PAD = """\
 # Harbour tide survey
@@ -148,10 +148,5 @@ NOTES = (
     ("scout", "The south pier pressure sensor reads 2 cm low in cold water."),
     ("lead", "Let me look at the lock gate numbers right now."),
     ("lead", "The harmonic fit needs 19 months of readings to separate S2 from K2."),
-)
-NEW_KNOWLEDGE = (
-    "harmonic-fit-errors",
-    "Where the harmonic fit predicts the tide badly.",
-    "Shallow-water constituents are missing, so the fit runs early at neap tides.",
 )
 STATIONS = ("north pier", "south pier", "lock gate", "outer buoy")

@@ -1,0 +1,1 @@
+"""The demo's story, played on the real screens by pressing their keys."""
