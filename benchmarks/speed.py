@@ -4,6 +4,7 @@ import argparse
 import itertools
 import os
 import shutil
+import signal
 import sys
 import tempfile
 from pathlib import Path
@@ -31,6 +32,7 @@ def main() -> int:
         parser.error(f"no such row: {', '.join(sorted(unknown))}")
     if not (vocabularies := os.environ.get("TIKTOKEN_CACHE_DIR")):
         parser.error("TIKTOKEN_CACHE_DIR must name a folder with o200k_base in it")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that no app is left running.
     print(HEADER)
     missed = False
     for name in options.rows or ROWS:
