@@ -105,7 +105,9 @@ FATES: Mapping[str, Term] = {
         "now says something else",
         "A number, a name, a negation or the like is no longer what it was.",
     ),
-    "dropped": Term("dropped", "gone", "Nothing that the agent can reach says it any more."),
+    "dropped": Term(
+        "dropped", "gone from the memory", "Nothing that the agent can reach says it any more."
+    ),
 }
 QUEUES: Mapping[str, Term] = {
     "p6": Term(

@@ -2,14 +2,30 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...curate.accounting.put_back import with_put_back
 from ...curate.carry import carried_over
 from ...curate.curator import Curator
+from ...curate.merging.drafted import DraftedMerge
 from ...curate.proposal import Proposal, Queue
 from ...curate.rewriting.rewrites import RewriteIdea
 from ...curate.rewriting.submitted import SubmittedIdea
-from ..presenters.proposals import key_of
+
+
+def key_of(proposal: Proposal) -> str:
+    """Outlives the id: it stays the same when only the diff's details change."""
+    if isinstance(proposal.idea, RewriteIdea):
+        return proposal.idea.subjects[0]  # The agent's next edit of the file may join it.
+    if isinstance(proposal.idea, DraftedMerge) and proposal.idea.drafted.entry:
+        return proposal.idea.subjects[0]  # It waits beside the offline draft of the same entries.
+    return "\0".join(proposal.sources if proposal.idea.entry else proposal.idea.subjects)
+
+
+class Arrivals(NamedTuple):
+    curator: Curator
+    picked: list[Proposal]
+    queue: list[Proposal]
 
 
 @dataclass(frozen=True)
@@ -30,24 +46,25 @@ class Desk:
         self._curator: Curator | None = None
         self._put_back: dict[str, _PutBack] = {}
 
-    @property
-    def shortfall(self) -> str:
-        return self._curator.shortfall if self._curator else ""
-
     def pick(self, keys: Sequence[str]) -> None:
         """Put up a note, by its block's id, or a group of entries, by their keys."""
         self._picked = keys
         self._curator = None
 
-    def update(self, curator: Curator) -> None:
-        """Arrivals go to the end, so that nothing moves under the person's eyes."""
-        if curator is self._curator:
-            return
+    def is_behind(self, curator: Curator) -> bool:
+        return curator is not self._curator
+
+    def arrivals(self, curator: Curator) -> Arrivals:
+        """The slow half of catching up. It changes nothing, so any thread may do it."""
         own = [p for p in self.listed.values() if not isinstance(p.idea, SubmittedIdea)]
-        queue = carried_over(own, self._curator, curator, self.queue)
-        self._curator = curator
+        before = self._curator if self._carries_over_to(curator) else None
+        queue = carried_over(own, before, curator, self.queue)
+        return Arrivals(curator, self._own_pick(curator), queue)
+
+    def take(self, arrivals: Arrivals) -> None:
+        """They go to the end, so that nothing moves under the person's eyes."""
+        self._curator, picked, queue = arrivals
         self._outdate()
-        picked = self._own_pick(curator)
         self.picked_key = key_of(picked[0]) if picked else ""
         current = {key_of(p): p for p in (*picked, *queue, *picked)}
         self.listed = {key: current[key] for key in self.listed if key in current} | current
@@ -91,6 +108,9 @@ class Desk:
     def _steered(self, key: str) -> Proposal:
         """The proposal with the choices that this queue's own keys have made."""
         return self.listed[key]
+
+    def _carries_over_to(self, curator: Curator) -> bool:
+        return True
 
     def _outdate(self) -> None:
         """The memory has changed: drop whatever was worked out against the old one."""

@@ -26,12 +26,6 @@ class MergeDesk(Desk):
         """A single key is a draft's id, and the group that the person picked stays beside it."""
         super().pick([*keys, *self._picked] if len(keys) == 1 else keys)
 
-    def update(self, curator: Curator) -> None:
-        """A draft that a newer one has replaced is not carried over."""
-        if self._curator and self._curator.decisions.drafts != curator.decisions.drafts:
-            self._curator = None
-        super().update(curator)
-
     def decided(self, key: str) -> None:
         super().decided(key)
         self._drafts.pop(key, None)
@@ -70,6 +64,11 @@ class MergeDesk(Desk):
     def _is_written(self, key: str) -> bool:
         idea = self.listed[key].idea if key in self.listed else None
         return isinstance(idea, DraftedMerge) and idea.drafted.entry is not None
+
+    def _carries_over_to(self, curator: Curator) -> bool:
+        """Not a draft that a newer one has replaced."""
+        before = self._curator
+        return before is not None and before.decisions.drafts == curator.decisions.drafts
 
     def _outdate(self) -> None:
         self._changed.clear()

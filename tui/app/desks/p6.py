@@ -4,8 +4,7 @@ from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue, Verdict
 from ...drafter import Opinion
 from ...model.history.decisions import Batch
-from ..presenters.proposals import key_of
-from .base import Desk
+from .base import Arrivals, Desk, key_of
 
 
 class P6Desk(Desk):
@@ -34,12 +33,10 @@ class P6Desk(Desk):
         if self.is_auditing:
             self._audited, self._audited_by, self._curator = proposals, curator, None
 
-    def update(self, curator: Curator) -> None:
+    def take(self, arrivals: Arrivals) -> None:
         """An audit takes a while, so the last one stands in until the next is ready."""
-        if curator is self._curator:
-            return
-        order = list(self.listed)
-        super().update(curator)
+        order, curator = list(self.listed), arrivals.curator
+        super().take(arrivals)
         audited = {key_of(p): p for p in self._audited if _still_waits(p, curator)}
         current = audited | self.listed
         self.listed = {k: current[k] for k in (*order, *self.listed, *audited) if k in current}
@@ -49,11 +46,17 @@ class P6Desk(Desk):
         self._verdicts.pop(key, None)
 
     def ways(self, key: str, verdict: Verdict | None) -> list[Proposal]:
-        if verdict is None or self._curator is None:
+        """Any thread may ask. What it finds for a memory that has since changed is not kept."""
+        known, curator, listed = self._ways, self._curator, self.listed.get(key)
+        if verdict is None or curator is None or listed is None:
             return []
-        if (key, verdict) not in self._ways:
-            self._ways[key, verdict] = self._curator.ways(self.listed[key], verdict)
-        return self._ways[key, verdict]
+        if (key, verdict) not in known:
+            known[key, verdict] = curator.ways(listed, verdict)
+        return known[key, verdict]
+
+    def known_ways(self, key: str, verdict: Verdict | None) -> int:
+        """How many there are, without working any out."""
+        return len(self._ways.get((key, verdict), ())) if verdict else 0
 
     def way_number(self, key: str) -> int:
         verdict, number = self._verdicts.get(key, (None, 0))
@@ -84,7 +87,7 @@ class P6Desk(Desk):
         return self.listed[key]
 
     def _outdate(self) -> None:
-        self._ways.clear()
+        self._ways = {}
 
     def _own_pick(self, curator: Curator) -> list[Proposal]:
         notes = curator.state.snapshot.notes

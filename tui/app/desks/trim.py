@@ -8,8 +8,7 @@ from ...curate.trimming.filing import Move
 from ...curate.trimming.steering import Steering
 from ...curate.trimming.step import Trim
 from ...model.paths import slug
-from ..presenters.proposals import key_of
-from .base import Desk
+from .base import Arrivals, Desk, key_of
 
 
 class TrimDesk(Desk):
@@ -21,11 +20,10 @@ class TrimDesk(Desk):
         """They take the place of whatever the plan has for the same text."""
         self._latest: Curator | None = None
 
-    def update(self, curator: Curator) -> None:
-        if curator is self._curator:
-            return
-        order, self._latest = list(self.listed), curator
-        super().update(curator)
+    def take(self, arrivals: Arrivals) -> None:
+        order, curator = list(self.listed), arrivals.curator
+        self._latest = curator
+        super().take(arrivals)
         self._own = {key: move for key, move in self._own.items() if _still_holds(move, curator)}
         taken = {block_id for move in self._own.values() for block_id in _claims(move)}
         current = {

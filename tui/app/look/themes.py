@@ -82,17 +82,19 @@ def _by_colour(given: Mapping[str, str], is_dark: bool) -> dict[str, str]:
     surface, panel = (
         _readable(Color.parse(given[name]), [far], ground, 9) for name in ("surface", "panel")
     )
+    # The inks of a light theme are dark, and would give muddy tints.
+    green, red = (inks[name] if is_dark else _vivid(inks[name]) for name in ("success", "error"))
     tints = {
         "surface": surface,
         "panel": panel,
         "cursor-row": ground.blend(inks["primary"], 0.22 if is_dark else 0.15),
         "resting-row": ground.blend(inks["foreground"], 0.09),
-        "added-row": ground.blend(inks["success"], 0.1),
-        "removed-row": ground.blend(inks["error"], 0.1 if is_dark else 0.08),
+        "added-row": ground.blend(green, 0.1 if is_dark else 0.13),
+        "removed-row": ground.blend(red, 0.1),
     }
     words = {
-        "added-word": ground.blend(inks["success"], 0.34 if is_dark else 0.28),
-        "removed-word": ground.blend(inks["error"], 0.36 if is_dark else 0.26),
+        "added-word": ground.blend(green, 0.34 if is_dark else 0.42),
+        "removed-word": ground.blend(red, 0.36 if is_dark else 0.3),
     }
     inks["quiet"] = ground.blend(inks["foreground"], 0.62)
     grounds = [ground, *tints.values()]
@@ -140,6 +142,10 @@ def _readable(ink: Color, grounds: Sequence[Color], far: Color, least: float = R
         if all(contrast(moved, ground) >= least for ground in grounds):
             return moved
     return far
+
+
+def _vivid(colour: Color) -> Color:
+    return Color.from_hsl(colour.hsl.h, 0.7, 0.5)
 
 
 def _luminance(colour: Color) -> float:

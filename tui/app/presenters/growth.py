@@ -2,18 +2,21 @@
 
 import math
 from datetime import datetime
+from itertools import groupby
 
 from ...curate.state import MemoryState
 from ...model.history.growth import BLOCKS, Growth, Series
 from ...model.layers import Level
 from ...model.meters import figure, rounded
 from ...model.times import DAY
+from ..glossary import LAYERS
 from .rows import Row, Span, Tone
 
 MEMORY = "memory"
 #: The stretches of time that the chart can show, in seconds. None is the whole record.
 SPANS = {"all": None, "30 days": 30 * DAY, "7 days": 7 * DAY, "24 hours": DAY, "1 hour": 3600}
 _AXIS_WIDTH = 7
+_PHRASE_WIDTH, _ROOM_FOR_PHRASES = 24, 110
 
 
 def series_by_key(growth: Growth, stored: bool) -> dict[str, Series]:
@@ -22,7 +25,10 @@ def series_by_key(growth: Growth, stored: bool) -> dict[str, Series]:
 
 
 def growth_rows(state: MemoryState, series: dict[str, Series], width: int) -> list[Row]:
-    room = max(width - 64, 8)
+    """A wide table also says what each layer is."""
+    phrases = ["layers 1 to 6 together", *(LAYERS[level].phrase for level in Level)]
+    about = _PHRASE_WIDTH if width >= _ROOM_FOR_PHRASES else 0
+    room, exact = max(width - 64 - about, 8), state.total_is_exact
     return [
         Row(
             each.sparkline(room),
@@ -30,13 +36,14 @@ def growth_rows(state: MemoryState, series: dict[str, Series], width: int) -> li
             key,
             lead=(
                 (f"{'All memory' if key == MEMORY else key:15}", Tone.STRONG),
-                (f"{figure(each.last, state.total_is_exact):>8} ", Tone.PLAIN),
+                (f"{phrase:{about}}" if about else "", Tone.QUIET),
+                (f"{figure(each.last, exact):>8} ", Tone.STRONG),
                 (f"{each.kind:9}", Tone.QUIET),
-                (f" {each.trend(state.total_is_exact) or 'no change':24}", Tone.QUIET),
+                (f" {each.trend(exact) or 'no change':24}", _tone_of(each)),
             ),
             wrap=False,
         )
-        for key, each in series.items()
+        for (key, each), phrase in zip(series.items(), phrases, strict=True)
     ]
 
 
@@ -53,29 +60,34 @@ def chart(
     budget = budget if budget and budget <= 2 * peak else None
     top = max(peak, budget or 0, 1)
     budget_line = min(budget * lines // top, lines - 1) if budget else None
-    levels = [
-        (math.ceil(value * lines * 8 / top), Tone.BAD if value > (budget or top) else Tone.HEADING)
-        for value in values
-    ]
+    levels = [(math.ceil(value * lines * 8 / top), value > (budget or top)) for value in values]
+    labels = {lines // 2: top // 2} if lines > 8 and top > 9 else {}
+    if budget and budget_line is not None:
+        labels = {line: at for line, at in labels.items() if abs(line - budget_line) > 1}
+    labels |= {0: 0, lines - 1: top} | ({budget_line or 0: budget} if budget else {})
     rows = []
     for line in reversed(range(lines)):
         is_budget = line == budget_line
-        label = budget if is_budget else top if line == lines - 1 else 0 if line == 0 else None
-        axis = f"{'' if label is None else rounded(label):>{_AXIS_WIDTH - 2}} │"
-        cells = [_cell(level - line * 8, is_budget, tone) for level, tone in levels]
-        rows.append(
-            Row(lead=((axis, Tone.WARNING if is_budget else Tone.QUIET), *cells), wrap=False)
-        )
+        label = f"{rounded(labels[line])} ┤" if line in labels else "│"
+        is_above = budget_line is not None and line >= budget_line
+        cells = (_cell(level - line * 8, is_budget, over and is_above) for level, over in levels)
+        runs = ((glyph * len(list(run)), tone) for (glyph, tone), run in groupby(cells))
+        axis = label.rjust(_AXIS_WIDTH), Tone.WARNING if is_budget else Tone.QUIET
+        rows.append(Row(lead=(axis, *runs), wrap=False))
     first = f"{datetime.fromtimestamp(start):%d %b %H:%M}".lstrip("0")
-    legend = "┄ budget    now " if budget else "now "
-    return [
-        *rows,
-        Row(" " * _AXIS_WIDTH + first, Tone.QUIET, tail=((legend, Tone.QUIET),), wrap=False),
-    ]
+    legend = (("┄ budget    " * bool(budget), Tone.WARNING), ("now ", Tone.QUIET))
+    return [*rows, Row(" " * _AXIS_WIDTH + first, Tone.QUIET, tail=legend, wrap=False)]
 
 
-def _cell(eighths: int, is_budget: bool, tone: Tone) -> Span:
+def _tone_of(series: Series) -> Tone:
+    """Only what is sent costs anything."""
+    change = 0 if series.is_stored else series.recent[1]
+    return Tone.WARNING if change > 0 else Tone.GOOD if change else Tone.QUIET
+
+
+def _cell(eighths: int, is_budget: bool, is_over: bool) -> Span:
     """`eighths` is how far the value reaches above the foot of this line."""
+    tone = Tone.BAD if is_over else Tone.HEADING
     if 0 < eighths <= 8:
         return BLOCKS[eighths - 1], tone
     if is_budget:

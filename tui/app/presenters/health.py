@@ -1,7 +1,7 @@
 """The health screen: the findings by axiom, and the selected one with its remedy."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ...curate.health.checkup import Checkup
 from ...curate.health.finding import Axiom, Finding
@@ -10,89 +10,107 @@ from ...curate.state import MemoryState
 from ...model.layers import Level
 from ...model.limits import Limit
 from ...model.visible import counted
-from ..actions import Scope, action
-from .hints import Hint
+from ..actions import Scope, action, key_of
+from .before_after import SIGNS
+from .crumbs import crumbs
+from .hints import Hint, without_writing
+from .joined import joined
 from .meters import PRESSURE_TONES
-from .proposals import outcome_rows
-from .rows import Row, Tone, divider, labelled
+from .proposals import GAP, Page, page_of
+from .queue import at_rest
+from .rows import Row, Tone, bar, labelled
 
 #: For each axiom, so that none pushes the others out of sight. Gaps are all meant to be seen.
 _LISTED, _LISTED_GAPS = 8, 50
-_WRITING = {"apply", "set_aside", "words", "edit", "undo"}
+_INDENT = (("  ", Tone.QUIET),)
 
 
-def listed(checkup: Checkup, dismissed: bool) -> list[Finding]:
-    if dismissed:
-        return checkup.dismissed
-    most = {Axiom.GAPS: _LISTED_GAPS}
-    return [f for axiom in Axiom for f in checkup.of(axiom)[: most.get(axiom, _LISTED)]]
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """The open findings of a checkup, or the dismissed ones. Making it is slow."""
+
+    checkup: Checkup
+    is_dismissed: bool
+    findings: dict[str, Finding]
+    """Those that are listed, by subject."""
+    totals: dict[Axiom, int]
+
+    @classmethod
+    def of(cls, checkup: Checkup, is_dismissed: bool) -> "Listing":
+        _ = checkup.dismissed, checkup.density
+        listed: list[Finding] = []
+        totals = {}
+        for axiom in checkup.axioms:
+            if is_dismissed:
+                listed += (own := [each for each in checkup.dismissed if each.axiom is axiom])
+            else:
+                own = checkup.of(axiom)
+                listed += own[: _LISTED_GAPS if axiom is Axiom.GAPS else _LISTED]
+            totals[axiom] = len(own)
+        return cls(checkup, is_dismissed, {each.subject: each for each in listed}, totals)
 
 
-def list_rows(checkup: Checkup, dismissed: bool, is_wide: bool = True) -> Iterator[Row]:
-    findings = listed(checkup, dismissed)
-    for axiom in checkup.axioms:
-        own = [finding for finding in findings if finding.axiom is axiom]
-        total = len(own) if dismissed else len(checkup.of(axiom))
+def list_rows(listing: Listing) -> Iterator[Row]:
+    for axiom, total in listing.totals.items():
+        own = [finding for finding in listing.findings.values() if finding.axiom is axiom]
         tone = Tone.ACCENT if axiom is Axiom.GAPS else Tone.WARNING
-        tail = (f" {total:,}", tone) if total else (" ✓" * (not dismissed), Tone.GOOD)
+        tail = (f" {total:,}", tone) if total else (" ✓" * (not listing.is_dismissed), Tone.GOOD)
         yield Row(axiom.label, Tone.HEADING if total else Tone.QUIET, tail=(tail,), wrap=False)
-        for finding in own:
-            yield Row(finding.title, key=finding.subject, lead=(("  ", Tone.QUIET),), wrap=False)
+        for each in own:
+            yield Row(each.title, key=each.subject, lead=_INDENT, wrap=False, is_verbatim=True)
         if total > len(own):
             yield Row(f"  and {total - len(own):,} more after these", Tone.QUIET, wrap=False)
-        if axiom is Axiom.LIMIT and not dismissed:
-            yield from _size_rows(checkup, is_wide)
+        if axiom is Axiom.LIMIT and not listing.is_dismissed:
+            yield from _size_rows(listing.checkup)
 
 
-def health_banner(state: MemoryState, checkup: Checkup | None, dismissed: bool) -> Row:
-    lead = (" Health", Tone.ACCENT), (f" · {state.agent.name}", Tone.PLAIN)
-    if checkup is None:
-        return Row(lead=lead, wrap=False)
-    found = sum(len(checkup.of(axiom)) for axiom in Axiom)
-    said = [counted(found, "finding")] * (not dismissed)
-    said += [f"{len(checkup.dismissed):,} dismissed"] * bool(dismissed or checkup.dismissed)
-    kind = "D-ND protocol " if checkup.follows_protocol else "size only "
-    return Row(f" · {', '.join(said)}", lead=lead, tail=((kind, Tone.QUIET),), wrap=False)
+def health_banner(state: MemoryState, listing: Listing | None, width: int) -> Row:
+    said, kind = [], ""
+    if listing:
+        dismissed = len(listing.checkup.dismissed)
+        said += [counted(sum(listing.totals.values()), "finding")] * (not listing.is_dismissed)
+        said += [f"{dismissed:,} dismissed"] * bool(listing.is_dismissed or dismissed)
+        kind = " D-ND protocol " if listing.checkup.follows_protocol else " size only "
+    purpose = "is the memory in good order?"
+    return crumbs(state.agent.name, "Health", width, ", ".join(said), purpose, [(kind, Tone.QUIET)])
 
 
-def finding_rows(finding: Finding, proposal: Proposal, words: str) -> list[Row]:
-    """This works out the receipt, so it belongs off the screen's thread."""
-    rows = [
+def finding_page(checkup: Checkup, finding: Finding, proposal: Proposal, words: str) -> Page:
+    heading = [
         Row(f"{finding.axiom.label}: {finding.axiom.meaning}", Tone.STRONG),
+        GAP,
         labelled("Where", f"{proposal.state.label(finding.path)}:{finding.line}"),
         labelled("Why", finding.cause),
     ]
     if finding.question and not words:
-        rows.append(labelled("Asks", f"{finding.question.text} w takes your words.", Tone.ACCENT))
+        asks = f"{finding.question.text} {key_of('answer')} takes your words."
+        heading.append(labelled("Asks", asks, Tone.ACCENT))
     if proposal.change.edits or proposal.blocked:
-        return [*rows, *outcome_rows(proposal)]
-    return [*rows, labelled("Remedy", proposal.effect)]
-
-
-def empty_rows(checkup: Checkup, dismissed: bool) -> list[Row]:
-    if dismissed:
-        return [Row("Nothing has been dismissed.", Tone.STRONG)]
-    snapshot = checkup.state.snapshot
-    if checkup.follows_protocol:
-        rows = [Row("The axioms find nothing to mend.", Tone.STRONG), Row()]
-        rows += (labelled(str(axiom), axiom.meaning, width=6) for axiom in Axiom)
+        page = page_of(proposal, heading)
     else:
-        rows = [
-            Row("The memory is within its limits.", Tone.STRONG),
-            Row(),
-            Row(checkup.without_protocol),
-        ]
-    if problems := len(snapshot.problems):
-        said = f"Its files have {counted(problems, 'problem')}: see ! on the main screen."
-        rows += [Row(), Row(said, Tone.WARNING)]
-    return [*rows, Row(), Row(f"Watching {counted(len(snapshot.files), 'file')}.", Tone.QUIET)]
+        page = Page([*heading, GAP, labelled("Remedy", proposal.effect)])
+    if checkup.follows_protocol:
+        return page
+    return page._replace(diff=joined(page.diff, [Row(), Row(checkup.without_protocol, Tone.QUIET)]))
 
 
-def protocol_rows(checkup: Checkup) -> list[Row]:
-    """Below a finding of a memory whose size alone is checked."""
-    return (
-        [] if checkup.follows_protocol else [divider(""), Row(checkup.without_protocol, Tone.QUIET)]
-    )
+def empty_rows(listing: Listing) -> list[Row]:
+    checkup, state = listing.checkup, listing.checkup.state
+    if listing.is_dismissed:
+        more = "A finding that you dismiss is kept here until its text changes."
+        back = [(key_of("dismissed"), "lists the open findings again")]
+        return at_rest(state, "Nothing has been dismissed.", more, back)
+    if checkup.follows_protocol:
+        more = "They are the D-ND protocol's rules for a memory that stays small and useful."
+        rows = at_rest(state, "The axioms find nothing to mend.", more, [])
+        rows[-1:-1] = *(labelled(str(axiom), axiom.meaning, width=6) for axiom in Axiom), Row()
+    else:
+        rows = at_rest(state, "The memory is within its limits.", checkup.without_protocol, [])
+    if problems := len(state.snapshot.problems):
+        where = f"see {key_of('problems')} on the main screen"
+        said = f"Its files have {counted(problems, 'problem')}: {where}."
+        rows[-1:-1] = Row(said, Tone.WARNING), Row()
+    return rows
 
 
 def health_hints(
@@ -102,29 +120,27 @@ def health_hints(
     if finding and not dismissed:
         ids += [*["apply"] * has_diff, *["words"] * bool(finding.question), "set_aside", "edit"]
     ids += [*["set_aside"] * bool(finding and dismissed), "undo", "dismiss"]
-    ids += [
-        *["dismissed"] * (dismissed or has_dismissed),
-        *["read(1)", "receipt"] * has_diff,
-        "help",
-    ]
+    ids += [*["dismissed"] * (dismissed or has_dismissed), *["read(1)", "receipt"] * has_diff]
     labels = {"set_aside": "Recall", "dismissed": "Open ones"} if dismissed else {}
-    own = (action(Scope.HEALTH, name) for name in ids if not (read_only and name in _WRITING))
-    return [Hint(replace(each, label=labels.get(each.id, each.label))) for each in own]
+    own = (action(Scope.HEALTH, name) for name in ids)
+    hints = [Hint(replace(each, label=labels.get(each.id, each.label))) for each in own]
+    return without_writing(hints) if read_only else hints
 
 
-def _size_rows(checkup: Checkup, is_wide: bool) -> Iterator[Row]:
+def _size_rows(checkup: Checkup) -> Iterator[Row]:
     state = checkup.state
     meters = (x for x in state.meters[Level.PAD : Level.NETWORK] if state.snapshot[x.level].holders)
-    rows = (_limit_row(x.level, limit, is_wide) for x in meters for limit in x.limits)
+    rows = (_limit_row(x.level, limit) for x in meters for limit in x.limits)
     yield from dict.fromkeys(rows)  # A limit on files of two layers is listed once.
     if checkup.density is not None:
         tail = ((f" {checkup.density:.0%}", Tone.PLAIN),)
         yield Row("  density of the pad", Tone.QUIET, tail=tail, wrap=False)
 
 
-def _limit_row(level: Level, limit: Limit, is_wide: bool) -> Row:
-    """A limit on certain files goes by its own name, which may leave no room for its unit."""
+def _limit_row(level: Level, limit: Limit) -> Row:
+    """A limit on certain files goes by its own name, which leaves no room for a bar."""
     name = limit.name.removesuffix(" limit") if limit.paths else level.title.lower()
-    size = str(limit).removesuffix(f" {limit.unit}" if limit.paths and not is_wide else "")
-    tail = ((f" {size}".replace("UTF-16 ", ""), PRESSURE_TONES[limit.pressure]),)
+    tone, size = PRESSURE_TONES[limit.pressure], str(limit).replace("UTF-16 ", "")
+    gauge = () if limit.paths else ((" ", tone), *bar(limit.fill, 5, tone))
+    tail = (f" {size}{SIGNS[limit.pressure]}", tone), *gauge
     return Row(f"  {name}", Tone.QUIET, tail=tail, wrap=False)

@@ -1,71 +1,82 @@
 """A receipt: in brief beside its diff, and in full on its own sheet."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 
-from ...curate.classifying.pairs import marked
 from ...model.receipt import Receipt, Statement, fate_tally
-from .marks import marked_rows
-from .meters import transition
-from .rows import Row, Tone, divider, labelled
+from ..actions import key_of
+from ..glossary import FATES
+from .before_after import meter_rows
+from .joined import joined
+from .lazy_rows import Lazy
+from .rows import Row, Span, Tone, divider, labelled
 
 _LISTED_LOSSES, _LISTED_REWORDINGS = 8, 2
-#: A longer statement is shown whole, without its words marked.
-_LONGEST_MARKED = 600
 _INDENT = " " * 4
 
 
 def tone_of(receipt: Receipt) -> Tone:
-    if receipt.lossless:
+    lost = [statement for statement in receipt.statements if statement.is_lost]
+    if not lost:
         return Tone.GOOD
-    is_calm = all(statement.is_only_reworded for statement in receipt.numbered.values())
-    return Tone.PLAIN if is_calm else Tone.WARNING
+    return Tone.PLAIN if all(statement.is_only_reworded for statement in lost) else Tone.WARNING
 
 
-def brief_rows(receipt: Receipt, *, is_done: bool = False) -> Iterator[Row]:
+def brief_rows(receipt: Receipt, *, is_done: bool = False, has_sheet: bool = True) -> Iterator[Row]:
     """With `is_done`, the losses are an agent's and have happened."""
-    tally = fate_tally(receipt.statements)
+    tally, tone = fate_tally(receipt.statements), tone_of(receipt)
     said = [] if is_done and receipt.before == receipt.after else [f"{receipt}.".capitalize()]
     said += [f"Statements: {tally}."] * bool(tally)
-    yield labelled("Receipt", " ".join(said), tone_of(receipt))
+    yield labelled("Receipt", " ".join(said), tone)
     lost = list(receipt.numbered.values())
     listed = [statement for statement in lost if not statement.is_only_reworded][:_LISTED_LOSSES]
     listed += [statement for statement in lost if statement.is_only_reworded][:_LISTED_REWORDINGS]
     for statement in listed:
-        tone = Tone.QUIET if statement.is_only_reworded else Tone.BAD
-        if statement.leaves:
-            how = "no longer loaded" if is_done else "would no longer be loaded"
-            yield Row(f"{how}: {statement.text}", tone, lead=(("rule     ", tone),))
-        else:
-            yield Row(statement.text, tone, lead=((f"{statement.fate:9}", tone),))
-        if statement.becomes and not statement.is_intact:
-            now = statement.why if statement.is_displaced else statement.becomes
-            yield labelled("      →", now, Tone.QUIET)
-    if len(lost) > len(listed):
-        yield labelled("", f"and {len(lost) - len(listed):,} more: r lists them", tone_of(receipt))
+        yield from _brief_loss(statement, is_done)
+    if more := len(lost) - len(listed):
+        where = f": {key_of('receipt')} lists them" if has_sheet else ", in the diff below"
+        yield labelled("", f"and {more:,} more{where}", tone)
     yield from meter_rows(receipt)
 
 
-def meter_rows(receipt: Receipt) -> Iterator[Row]:
-    for before, after in zip(receipt.before, receipt.after, strict=True):
-        if (before.prompt_tokens, before.limits) != (after.prompt_tokens, after.limits):
-            yield transition(before, after)
-
-
-def sheet_rows(receipt: Receipt, still_lost: Container[str], width: int) -> Iterator[Row]:
+def sheet_rows(receipt: Receipt, still_lost: Container[str]) -> Sequence[Row]:
     """In the order of the proposal as it came, so that nothing moves when one is put back."""
     if not receipt.statements:
-        yield Row("It takes no statement out, and changes none.", Tone.QUIET)
-    for title, run in groupby(enumerate(receipt.ranked, 1), lambda pair: _section(pair[1])):
+        return [Row("It takes no statement out, and changes none.", Tone.QUIET)]
+    parts: list[Sequence[Row]] = []
+    passed = 0
+    for title, run in groupby(receipt.ranked, _section):
         own = list(run)
-        yield divider(f"{title} · {len(own):,}", Tone.HEADING)
-        for number, statement in own:
-            if statement.is_lost:
-                yield from _loss_rows(number, statement, statement.text not in still_lost, width)
-            else:
-                lead = (f"{_INDENT}{statement.fate:6}", Tone.QUIET)
-                tail = ((" rule", Tone.ACCENT),) * statement.is_rule
-                yield Row(statement.text, key=statement.text, lead=(lead,), tail=tail)
+        parts.append([divider(f"{title} · {len(own):,}", Tone.HEADING)])
+        parts.append(_lost_rows(own, passed + 1, still_lost) if own[0].is_lost else _intact(own))
+        passed += len(own)
+    return joined(*parts)
+
+
+def _brief_loss(statement: Statement, is_done: bool) -> Iterator[Row]:
+    tone = Tone.QUIET if statement.is_only_reworded else Tone.BAD
+    new = "" if statement.is_intact or statement.is_displaced else statement.becomes
+    if statement.leaves:
+        how = "no longer loaded" if is_done else "would no longer be loaded"
+        before = f"{how}: "
+        yield _old(statement, ("rule     ", tone), new and before + new, before)
+    else:
+        yield _old(statement, (f"{statement.fate:9}", tone), new)
+    if statement.is_displaced:
+        yield labelled("      →", statement.why, Tone.QUIET)
+    elif new:
+        yield _new(statement, "      →  ")
+
+
+def _old(statement: Statement, label: Span, new: str, before: str = "") -> Row:
+    tone = Tone.QUIET if statement.is_only_reworded else Tone.REMOVED
+    return Row(before + statement.text, tone, lead=(label,), is_verbatim=True, against=new)
+
+
+def _new(statement: Statement, label: str) -> Row:
+    tone = Tone.PLAIN if statement.is_only_reworded else Tone.ADDED
+    lead = ((label, Tone.QUIET),)
+    return Row(statement.becomes, tone, lead=lead, is_verbatim=True, against=statement.text)
 
 
 def _section(statement: Statement) -> str:
@@ -76,17 +87,39 @@ def _section(statement: Statement) -> str:
     return "Rules lost" if statement.is_rule else "Other losses"
 
 
-def _loss_rows(number: int, statement: Statement, is_back: bool, width: int) -> Iterator[Row]:
-    tone = Tone.GOOD if is_back else Tone.QUIET if statement.is_only_reworded else Tone.BAD
-    tail = ((" ✓ put back", Tone.GOOD),) * is_back
+def _intact(statements: Sequence[Statement]) -> Sequence[Row]:
+    def make(number: int) -> Row:
+        statement = statements[number]
+        lead = ((f"{_INDENT}{statement.fate:6}", Tone.GOOD),)
+        tail = ((" rule", Tone.ACCENT),) * statement.is_rule
+        return Row(statement.text, key=statement.text, lead=lead, tail=tail, is_verbatim=True)
+
+    return Lazy([statement.text for statement in statements], make)
+
+
+def _lost_rows(lost: Sequence[Statement], first: int, still_lost: Container[str]) -> Sequence[Row]:
+    """For each, what happened to it, what it was and, if it has one, its new form."""
+    places = [(n, part) for n, each in enumerate(lost) for part in range(2 + bool(_now(each)))]
+
+    def make(number: int) -> Row:
+        at, part = places[number]
+        statement = lost[at]
+        if part == 0:
+            return _fate_row(first + at, statement, statement.text not in still_lost)
+        if part == 1:
+            return _old(statement, (f"{_INDENT}was ", Tone.QUIET), _now(statement))
+        return _new(statement, f"{_INDENT}now ")
+
+    return Lazy(["" if part else lost[at].text for at, part in places], make)
+
+
+def _now(statement: Statement) -> str:
+    return "" if statement.becomes == statement.text else statement.becomes
+
+
+def _fate_row(number: int, statement: Statement, is_back: bool) -> Row:
+    tone = Tone.GOOD if is_back else Tone.PLAIN if statement.is_only_reworded else Tone.BAD
+    meaning = "the agent must look it up" if statement.is_intact else FATES[statement.fate].phrase
+    tail = (" ✓ put back", Tone.GOOD) if is_back else (f" {meaning}", Tone.QUIET)
     lead = ((f"{number:<3} ", Tone.QUIET),)
-    yield Row(statement.told, tone, key=statement.text, lead=lead, tail=tail)
-    old, new = statement.text, statement.becomes * (statement.becomes != statement.text)
-    labels = f"{_INDENT}was ", f"{_INDENT}now "
-    if new and max(len(old), len(new)) <= _LONGEST_MARKED:
-        mark = Tone.STRONG if statement.is_only_reworded else Tone.CHOSEN
-        for label, text in zip(labels, marked(old, new), strict=True):
-            yield from marked_rows(label, text, width, Tone.PLAIN, mark)
-    else:
-        yield labelled(labels[0], old, width=0)
-        yield from [labelled(labels[1], new, width=0)] if new else ()
+    return Row(statement.told, tone, key=statement.text, lead=lead, tail=(tail,))

@@ -6,18 +6,21 @@ from ...curate.remedy import Remedy
 from ...model.history.traces import Traces
 from ...model.meters import signed
 from ...model.visible import counted
-from .proposals import change_rows
+from ..actions import key_of
+from .diffs import change_rows
+from .joined import joined
+from .proposals import doing_row
 from .rows import Row, Tone, labelled
 
 
-def remedy_rows(remedy: Remedy) -> list[Row]:
+def remedy_rows(remedy: Remedy) -> Sequence[Row]:
     state = remedy.state
     cost = signed(-remedy.tokens_saved, state.tokenizer.exact)
-    rows = [labelled("Does", remedy.effect), labelled("Costs", f"{cost} tokens a turn")]
+    rows = [doing_row(key_of("yes"), remedy.effect), labelled("Costs", f"{cost} tokens a turn")]
     rows += (labelled("Mind", caution, Tone.WARNING) for caution in state.cautions(remedy.change))
     if refusal := state.refusal(remedy.change):
         rows.append(labelled("Blocked", refusal, Tone.WARNING))
-    return [*rows, *change_rows(remedy.change.edits, state)]
+    return joined(rows, change_rows(remedy.change.edits, state))
 
 
 def purge_rows(found: Sequence[Traces]) -> list[Row]:
@@ -26,7 +29,7 @@ def purge_rows(found: Sequence[Traces]) -> list[Row]:
     extent = f"These lines go from {operations}, in whichever project has them."
     secrets = " So does the secret in them, in any wording." * (len(found) > 1)
     return [
-        Row(found[0].text),
+        Row(found[0].text, is_verbatim=True),
         Row(),
         Row(f"{extent}{secrets} This can't be undone.", Tone.WARNING),
     ]

@@ -1,11 +1,11 @@
 """The row: what presenters make and widgets draw."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import StrEnum
 
 from rich.cells import cell_len, set_cell_size
 
+from ...model.quick import dataclass
 from ...model.visible import visible
 
 

@@ -6,6 +6,7 @@ from ...curate.proposal import Queue
 from ...curate.rewriting.submitted import SubmittedIdea
 from ...model.history.submission import Submission
 from ...model.times import clock
+from ..actions import key_of
 from ..live import View
 from .rows import Row, Tone, labelled
 
@@ -41,7 +42,9 @@ def arrival(before: View, now: View, shown_agent: str) -> str:
     for each in now.waiting if before.revision is not None else ():
         if each.number not in known and not each.by and each.time == each.proposed:
             name, queue = now.states[each.agent].agent.name, Queue(each.queue).label.lower()
-            way = f" Press a and pick {name} to see it." * (each.agent != shown_agent)
+            way = f" Press {key_of('agents')} and pick {name} to see it." * (
+                each.agent != shown_agent
+            )
             return f"{name} proposes a rewrite of {_file(now, each)}. It waits in {queue}.{way}"
     return ""
 

@@ -3,38 +3,38 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import islice
 from pathlib import Path
 
 from ...curate.history.origins import Origin
 from ...curate.history.routines import in_reading_order, receipt_of
-from ...model.change import Edit
+from ...curate.state import MemoryState
 from ...model.history.alert import Alert, AlertKind
 from ...model.history.operation import Author, Operation
 from ...model.snapshot import Agent
-from ...model.text.diff import diff_lines
 from ...model.text.removals import Removal
 from ...model.visible import counted
 from ...timeline import Happening
+from ..actions import key_of
 from ..live import View
+from .diffs import Diff, diffs_of
 from .feed import agent_column, alert_row, operation_row
-from .proposals import DIFF_TONES, file_divider
+from .joined import joined
+from .lazy_rows import Lazy
+from .queue import at_rest
 from .receipts import brief_rows
 from .rows import Row, Tone, divider
-
-_MOST_ROWS = 20_000
 
 
 @dataclass
 class Account:
     """The rows of one happening, and what each key among them stands for."""
 
-    rows: list[Row] = field(default_factory=list)
+    rows: Sequence[Row] = ()
     parts: dict[str, Path | Removal] = field(default_factory=dict)
 
-    def offer(self, row: Row, part: Path | Removal) -> Row:
+    def key_for(self, part: Path | Removal) -> str:
         self.parts[key := str(len(self.parts))] = part
-        return replace(row, key=key)
+        return key
 
 
 def list_rows(
@@ -57,25 +57,32 @@ def list_rows(
 
 
 def account_of(happening: Happening, alert: Alert | None) -> Account:
-    account = Account(list(_heading(happening, alert)))
+    account, summary = Account(), list(heading_rows(happening, alert))
     receipt = receipt_of(happening.operations, happening.edits, happening.state)
     if receipt and receipt.statements:
-        account.rows += brief_rows(receipt, is_done=True)
+        summary += brief_rows(receipt, is_done=True, has_sheet=False)
     edits = in_reading_order(happening.operations, happening.edits, happening.state)
-    rows = (row for edit in edits for row in _file_rows(account, happening, edit))
-    account.rows += islice(rows, _MOST_ROWS)
-    if next(rows, None):
-        account.rows.append(Row("`sevenfold log` with its number prints the rest.", Tone.WARNING))
+    parts = [summary, *(_file_rows(account, happening, diff) for diff in diffs_of(edits))]
     if happening.fleeting:
-        account.rows.append(divider("written and taken back within it", Tone.HEADING))
-        account.rows += [account.offer(_gone(gone.text), gone) for _, gone in happening.fleeting]
+        fleeting = [_gone(gone.text, account.key_for(gone)) for _, gone in happening.fleeting]
+        parts += [divider("written and taken back within it", Tone.HEADING)], fleeting
     if not happening.edits and not happening.fleeting:
-        account.rows.append(Row("It changed no file.", Tone.QUIET))
+        parts.append([Row("It changed no file.", Tone.QUIET)])
+    account.rows = joined(*parts)
     return account
 
 
+def empty_history(state: MemoryState) -> list[Row]:
+    said = "Nothing has changed since Sevenfold first saw this memory."
+    more = (
+        "Each edit will be listed here, the agent's and your own, with its diff. "
+        "Any of them can be undone, and whatever it removed can be restored."
+    )
+    return at_rest(state, said, more, [(key_of("leave"), "goes back to the panes")])
+
+
 def origin_rows(origins: Sequence[Origin], agent: Agent) -> list[Row]:
-    rows = [Row(origins[0].text, Tone.STRONG)]
+    rows = [Row(origins[0].text, Tone.STRONG, is_verbatim=True)]
     for origin in origins:
         rows += [
             Row(),
@@ -85,7 +92,7 @@ def origin_rows(origins: Sequence[Origin], agent: Agent) -> list[Row]:
     return rows
 
 
-def _heading(happening: Happening, alert: Alert | None) -> Iterator[Row]:
+def heading_rows(happening: Happening, alert: Alert | None) -> Iterator[Row]:
     first, last = happening.operations[0], happening.operations[-1]
     told, name = first.description, happening.state.agent.name
     who = f"you, on {name}" if told.author is Author.SEVENFOLD else f"an outside edit to {name}"
@@ -95,35 +102,44 @@ def _heading(happening: Happening, alert: Alert | None) -> Iterator[Row]:
     files = counted(len({edit.path for edit in happening.edits}), "file")
     yield Row(f"{facts} · {files}" + " · undone" * first.undone, Tone.QUIET)
     if alert is None:
-        yield Row(told.summary, Tone.STRONG)
+        yield Row(told.summary, Tone.STRONG, is_verbatim=True)
         return
     yield Row(f"{alert.message}.", Tone.BAD)
+    restore, dismiss = key_of("restore"), key_of("dismiss_alert")
     if alert.overwritten:
-        yield Row("r applies it again, around the agent's other edits; d lets it go.")
+        yield Row(
+            f"{restore} applies it again, around the agent's other edits; {dismiss} lets it go."
+        )
     elif alert.kind is AlertKind.DAMAGE:
-        yield Row("u brings back its last sound version, and the history keeps this one.")
+        undo = key_of("undo")
+        yield Row(f"{undo} brings back its last sound version, and the history keeps this one.")
     else:
-        yield Row("r restores it all and keeps what is new; enter picks a part; d accepts.")
+        others = f"{key_of('open')} picks a part; {dismiss} accepts"
+        yield Row(f"{restore} restores it all and keeps what is new; {others}.")
 
 
-def _file_rows(account: Account, happening: Happening, edit: Edit) -> Iterator[Row]:
+def _file_rows(account: Account, happening: Happening, diff: Diff) -> Sequence[Row]:
+    edit = diff.edit
     gone = happening.state.snapshot.form_of(edit.path).removals(edit)
-    header = file_divider(edit, happening.state)
-    yield account.offer(header, edit.path) if gone or edit.after is None else header
+    header = diff.heading(happening.state)
+    if gone or edit.after is None:
+        header = replace(header, key=account.key_for(edit.path))
     starts = {removal.line: removal for removal in gone if edit.after is not None}
-    number = 0
-    for position, line in enumerate(diff_lines(edit)):
+    keys, number = [], 0
+    for line in diff.lines:
         if line[0] == "@":
             number = int(line[4:].partition(",")[0]) - (",0 +" not in line)
-            yield from [Row("  ⋯", Tone.FRAME)] * bool(position)
-            continue
-        number += line[0] != "+"
-        row = Row(line[1:], DIFF_TONES[line[0]], lead=((line[0] + " ", DIFF_TONES[line[0]]),))
-        yield account.offer(row, starts[number]) if line[0] == "-" and number in starts else row
-    if records := [removal for removal in gone if not removal.line]:
-        yield divider("its entries that went", Tone.HEADING)
-        yield from (account.offer(_gone(record.text), record) for record in records)
+        else:
+            number += line[0] != "+"
+        keys.append(account.key_for(starts[number]) if line[0] == "-" and number in starts else "")
+    keys, lines = keys[1:], diff.rows
+    records = [_gone(record.text, account.key_for(record)) for record in gone if not record.line]
+    return joined(
+        [header],
+        Lazy(keys, lambda at: replace(lines[at], key=keys[at])),
+        [divider("its entries that went", Tone.HEADING), *records] if records else [],
+    )
 
 
-def _gone(text: str) -> Row:
-    return Row(text, Tone.BAD, lead=(("- ", Tone.BAD),))
+def _gone(text: str, key: str = "") -> Row:
+    return Row(text, Tone.REMOVED, key, (("- ", Tone.REMOVED),), is_verbatim=True)

@@ -7,7 +7,8 @@ from ...curate.trimming.filing import Destination, Move
 from ...curate.trimming.sentences import Line
 from ...model.meters import Meter
 from ...model.snapshot import Role
-from .meters import transition
+from ..actions import key_of
+from .before_after import transition
 from .rows import Row, Tone, divider, labelled
 
 _LISTED_RULES = 12
@@ -17,25 +18,27 @@ _LONGEST_ROW = 2000
 def staying_rows(move: Move) -> list[Row]:
     kept = move.kept
     rows = [
-        labelled("Stays" * (not number), text[:_LONGEST_ROW], Tone.ACCENT)
+        replace(
+            labelled("Stays" * (not number), text[:_LONGEST_ROW], Tone.ACCENT), is_verbatim=True
+        )
         for number, text in enumerate(kept[:_LISTED_RULES])
     ]
     if len(kept) > _LISTED_RULES:
-        rows.append(labelled("", f"and {len(kept) - _LISTED_RULES:,} more: enter", Tone.ACCENT))
+        more = f"and {len(kept) - _LISTED_RULES:,} more: {key_of('sentences')} lists them"
+        rows.append(labelled("", more, Tone.ACCENT))
     return rows
 
 
 def meter_row(label: str, before: Meter, after: Meter | None) -> Row:
     """`after` is None while it is being measured."""
-    row = transition(before, after) if after else Row("measuring…", Tone.QUIET, wrap=False)
-    return replace(row, text=row.text or "no change", lead=((f"{label} ", Tone.QUIET),))
+    return transition(before, after, label) if after else labelled(label, "measuring…", Tone.QUIET)
 
 
 def plan_rows(meters: Sequence[tuple[Meter, Meter | None]]) -> list[Row]:
     """Each layer before and after the whole plan. Where there are several, they are named."""
     if len(meters) < 2:
         return [meter_row("The plan", *pair) for pair in meters]
-    named = (meter_row(f"{before.level.title:8}", before, after) for before, after in meters)
+    named = (meter_row(before.level.title, before, after) for before, after in meters)
     return [Row("The plan as a whole:", Tone.QUIET), *named]
 
 
@@ -54,7 +57,8 @@ def sentence_rows(move: Move) -> Iterator[Row]:
                 marker = line.marker.strip() + " " if line.marker else ""
                 lead = mark, (margin + (" " * len(marker) if number else marker), Tone.QUIET)
                 tail = ((" rule", tone),) if sentence.is_rule else ()
-                yield Row(sentence.text.strip()[:_LONGEST_ROW], tone, sentence.key, lead, tail)
+                text = sentence.text.strip()[:_LONGEST_ROW]
+                yield Row(text, tone, sentence.key, lead, tail, is_verbatim=True)
 
 
 def destination_rows(destinations: Sequence[Destination], present: Destination) -> list[Row]:

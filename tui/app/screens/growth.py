@@ -4,7 +4,8 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from ...model.layers import LOADED_WHOLE, Level
-from ..actions import Scope, bindings
+from ..actions import Scope, bindings, key_range
+from ..presenters.crumbs import crumbs
 from ..presenters.growth import SPANS, chart, growth_rows, series_by_key
 from ..presenters.hints import hints_of
 from ..presenters.rows import Row, Tone
@@ -12,8 +13,6 @@ from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 from .base import LiveScreen
-
-_TOO_EARLY = "Nothing to chart yet. A line grows here as the history records changes."
 
 
 class GrowthScreen(LiveScreen):
@@ -24,6 +23,7 @@ class GrowthScreen(LiveScreen):
         self.table, self.chart = RowList(id="layers"), Lines(id="chart")
         self._first_level: Level | None = level
         self._banner, self._keys = Lines(id="banner"), KeyBar()
+        self.table.follower = self.redraw
         self._span = 0
         self._stored = False
 
@@ -38,9 +38,10 @@ class GrowthScreen(LiveScreen):
         state = self.sevenfold.state
         series = series_by_key(self.sevenfold.growth_of(state), self._stored)
         levels = dict(zip(list(series)[1:], Level, strict=True))
-        lead = (" Growth", Tone.ACCENT), (f" · {state.agent.name}  ", Tone.PLAIN)
-        self._banner.show(Row(lead=lead, tail=((f"{state.pace} ", Tone.QUIET),), wrap=False))
-        self.table.show(growth_rows(state, series, self.size.width))
+        width = self.app.size.width
+        self._banner.show(crumbs(state.agent.name, "Growth", width, purpose="each layer over time"))
+        self.table.entitle("Tokens now, and their trend", state.pace)
+        self.table.show(growth_rows(state, series, width))
         if self._first_level is not None:
             self.table.select(list(levels)[self._first_level])
             self._first_level = None
@@ -52,12 +53,9 @@ class GrowthScreen(LiveScreen):
         what = f"{level.title if level is not None else 'All memory'}, tokens"
         self.chart.border_title = Text(f"{what} {shown.kind} · {name}")
         if span is None and not shown.sparkline(2):
-            self.chart.show(Row(_TOO_EARLY, Tone.QUIET, wrap=False))
+            self.chart.show(*_too_early())
         else:
-            self.chart.show(*chart(shown, span, budget, *self.chart.content_size))
-
-    def on_row_list_moved(self) -> None:
-        self.redraw()
+            self.chart.show(*chart(shown, span, budget, *self.chart.extent))
 
     def action_span(self) -> None:
         self._span = (self._span + 1) % len(SPANS)
@@ -67,5 +65,11 @@ class GrowthScreen(LiveScreen):
         self._stored = not self._stored
         self.redraw()
 
-    def action_help(self) -> None:
-        self.open_help(Scope.GROWTH)
+
+def _too_early() -> list[Row]:
+    return [
+        Row(),
+        Row(" Nothing to chart yet.", Tone.STRONG),
+        Row(" This has not changed size since Sevenfold first saw it."),
+        Row(f" Each edit adds a point. {key_range('up', 'down')} picks another layer.", Tone.QUIET),
+    ]

@@ -1,74 +1,65 @@
 """The memory's health: the findings by axiom, and beside them the selected one's remedy."""
 
-import asyncio
+from functools import partial
 from typing import NamedTuple
-
-from textual.app import ComposeResult
-from textual.containers import Horizontal
-from textual.message import Message
 
 from ...curate.curator import Curator
 from ...curate.health.checkup import Checkup
 from ...curate.health.finding import Finding
 from ...curate.proposal import Proposal
 from ...model.errors import SevenfoldError
-from ..actions import Scope, bindings
+from ..actions import Scope, bindings, key_of
 from ..flows.edit import edit_in_editor
 from ..presenters import health
+from ..presenters.health import Listing
+from ..presenters.proposals import Page
 from ..presenters.receipts import sheet_rows
 from ..presenters.rows import Row, Tone
-from ..widgets.key_bar import KeyBar
-from ..widgets.lines import Lines
-from ..widgets.row_list import RowList
-from .base import LiveScreen
+from .deciding import DecidingScreen
 from .dialogs import Sheet
-from .review import STALE, STALE_PAUSE_SECONDS
 from .words import WordsPrompt
 
 
-class _Choice(NamedTuple):
+class Choice(NamedTuple):
     checkup: Checkup
     finding: Finding
     words: str
 
 
-class HealthScreen(LiveScreen):
+class HealthScreen(DecidingScreen):
     BINDINGS = bindings(Scope.HEALTH)
-    AUTO_FOCUS = "#findings"
+    LIST_TITLE = "Axioms"
 
     def __init__(self) -> None:
         super().__init__()
-        self.list, self.preview = RowList(id="findings"), RowList(id="preview")
-        self.preview.can_focus = False
-        self.ready_at: float | None = None
-        """From when a key press can mean what is shown. None until that has been drawn."""
-        self._banner, self._keys = Lines(id="banner"), KeyBar()
+        self.shown: tuple[Choice, Proposal] | None = None
         self._curator: Curator | None = None
-        self._checkup: Checkup | None = None
-        self._shown: tuple[_Choice, Proposal] | None = None
+        """The one that was last examined, or is being."""
+        self._listings: tuple[Listing, Listing] | None = None
+        """The open findings, and the dismissed."""
+        self._pages: dict[Choice, tuple[Choice, Proposal, Page]] = {}
         self._words: dict[str, str] = {}
         """By a finding's subject, what the person has typed for it."""
-        self._lists_dismissed = self._is_working = self._is_asked = self._is_deciding = False
-
-    def compose(self) -> ComposeResult:
-        yield self._banner
-        yield Horizontal(self.list, self.preview, id="middle")
-        yield self._keys
+        self._lists_dismissed = self._is_asked = False
 
     def on_mount(self) -> None:
-        self.preview.show([Row("Checking the memory…", Tone.QUIET)])
+        self._show_wait([], lambda: [Row(self.sevenfold.view.trouble or "Checking the memory…")])
         self._draw_frame()
         self.redraw()
 
     def redraw(self) -> None:
-        """One worker at a time, however fast the agent writes."""
-        if not self._is_working:
-            self._is_working = True
-            self.run_worker(self._catch_up())
-
-    def on_row_list_moved(self) -> None:
-        self._is_asked = True
-        self.redraw()
+        """A checkup is let finish, however fast the agent writes, before the next one starts."""
+        app = self.sevenfold
+        if app.queues is None or not app.is_settled or self._is_at("checkup"):
+            return
+        if (curator := app.queues.curator) is self._curator:
+            self._draw_selection()
+            return
+        self._curator = curator
+        work = partial(_examined, curator)
+        status = self._work("checkup", curator, "Checking the memory", work, self._take)
+        if self._listings is None:
+            self._show_wait([], status)
 
     async def action_apply(self) -> None:
         if not (shown := self._decidable()) or self._lists_dismissed:
@@ -96,13 +87,15 @@ class HealthScreen(LiveScreen):
         if not (choice := self._choice) or not self._may_write():
             return
         if (question := choice.finding.question) is None:
-            self.sevenfold.say("This remedy needs no words. e edits the text itself.")
+            self.sevenfold.say(
+                f"This remedy needs no words. {key_of('edit')} edits the text itself."
+            )
             return
 
         def typed(words: str | None) -> None:
             if words is not None:
                 self._words[choice.finding.subject] = words
-                self.on_row_list_moved()
+                self._follow()
 
         self.app.push_screen(WordsPrompt(question.text, choice.finding.title, choice.words), typed)
 
@@ -116,36 +109,25 @@ class HealthScreen(LiveScreen):
             await edit_in_editor(self.sevenfold, finding.path, block)
 
     def action_receipt(self) -> None:
-        if self._shown and (proposal := self._shown[1]).change.edits:
+        if self.shown and (proposal := self.shown[1]).change.edits:
             lost = {statement.text for statement in proposal.receipt.numbered.values()}
-            rows = sheet_rows(proposal.receipt, lost, min(self.size.width * 9 // 10, 100) - 6)
-            self.app.push_screen(Sheet("Receipt", list(rows)))
-
-    async def action_undo(self) -> None:
-        if not self.sevenfold.last_key.is_held:
-            self._start_deciding()
-            await self.sevenfold.undo()
-            self.redraw()
+            self.app.push_screen(Sheet("Receipt", sheet_rows(proposal.receipt, lost)))
 
     def action_dismissed(self) -> None:
         self._lists_dismissed = not self._lists_dismissed
-        self._draw_frame(afresh=True)
-        self.on_row_list_moved()
-
-    def action_read(self, direction: int) -> None:
-        self.preview.action_page(direction)
-
-    def action_help(self) -> None:
-        self.open_help(Scope.HEALTH)
+        self._draw_list(afresh=True)
+        self._follow()
 
     @property
-    def _choice(self) -> _Choice | None:
-        if self._checkup is None:
+    def _listing(self) -> Listing | None:
+        return self._listings[self._lists_dismissed] if self._listings else None
+
+    @property
+    def _choice(self) -> Choice | None:
+        listing, key = self._listing, self.list.selected or ""
+        if listing is None or key not in listing.findings:
             return None
-        findings = health.listed(self._checkup, self._lists_dismissed)
-        key = self.list.selected or ""
-        finding = next((each for each in findings if each.subject == key), None)
-        return _Choice(self._checkup, finding, self._words.get(key, "")) if finding else None
+        return Choice(listing.checkup, listing.findings[key], self._words.get(key, ""))
 
     def _may_write(self) -> bool:
         try:
@@ -155,96 +137,93 @@ class HealthScreen(LiveScreen):
             return False
         return True
 
-    def _decidable(self) -> tuple[_Choice, Proposal] | None:
+    def _decidable(self) -> tuple[Choice, Proposal] | None:
         """What is on the screen, unless the key was pressed before it was drawn."""
-        key, shown = self.sevenfold.last_key, self._shown
-        if key.is_held or self._is_deciding or shown is None or self.ready_at is None:
+        if not self._means_it() or self.shown is None:
             return None
-        if key.time < self.ready_at:
-            if self.preview.rows[0] is STALE:
-                self.sevenfold.say("This changed a moment ago. Look again, then decide.")
-            return None
-        subject = shown[0].finding.subject
-        is_selected = self.list.selected == subject
-        return shown if is_selected and self._words.get(subject, "") == shown[0].words else None
+        return self.shown if self._is_selected(self.shown[0]) else None
+
+    def _is_selected(self, choice: Choice) -> bool:
+        subject = choice.finding.subject
+        return self.list.selected == subject and self._words.get(subject, "") == choice.words
 
     def _start_deciding(self) -> None:
-        self._is_deciding = self._is_asked = True
-        self.ready_at = None
+        super()._start_deciding()
+        self._is_asked = True
 
-    async def _catch_up(self) -> None:
-        try:
-            while await self._step():
-                pass
-        except Exception as error:  # The screen must outlive whatever a file does to a detector.
-            self._shown = None
-            self.preview.show([Row(f"Sevenfold hit a bug: {error!r:.200}", Tone.BAD)], afresh=True)
-        finally:
-            self._is_working = False
+    def _follow(self) -> None:
+        self._is_asked = True
+        self._draw_selection()
 
-    async def _step(self) -> bool:
-        """Whether there may be more to do."""
+    def _take(self, listings: tuple[Listing, Listing]) -> None:
+        self._listings, self._pages = listings, {}
+        self._draw_list()
+        self._draw_selection()
+        self.redraw()
+
+    def _draw_list(self, *, afresh: bool = False) -> None:
+        self.list.entitle("Dismissed" if self._lists_dismissed else self.LIST_TITLE)
+        if self._listing:
+            self.list.show(list(health.list_rows(self._listing)), afresh=afresh)
+
+    @property
+    def _is_current(self) -> bool:
+        """Whether the findings reflect every decision made so far."""
         app = self.sevenfold
-        if app.queues is None or not app.is_settled:
-            if app.view.trouble and self._checkup is None:
-                self.preview.show([Row(app.view.trouble, Tone.WARNING)])
-            return False
-        if (curator := app.queues.curator) is not self._curator:
-            self._curator = curator
-            self._checkup = await asyncio.to_thread(_examined, curator)
-            self._draw_frame()
-        choice = self._choice
-        if choice and (self._shown is None or self._shown[0] != choice or self.ready_at is None):
-            proposal, rows = await asyncio.to_thread(_worked_out, choice)
-            if choice == self._choice and app.is_settled:
-                self._show(choice, proposal, rows)
-        elif choice is None and self._checkup:
-            self._shown, self._is_deciding = None, False
-            self.preview.show(health.empty_rows(self._checkup, self._lists_dismissed))
+        is_latest = app.queues is not None and app.queues.curator is self._curator
+        return is_latest and app.is_settled and not self._is_at("checkup")
+
+    def _draw_selection(self) -> None:
+        listing, choice = self._listing, self._choice
+        if listing is None or (self._is_deciding and not self._is_current):
+            return
+        if choice is None:
+            self._stop("page")
+            self.shown, self._is_deciding = None, False
+            self._put_up(None, unasked=False)
+            self._show(Page(health.empty_rows(listing)))
+        elif choice in self._pages:
+            self._put(self._pages[choice])
+        else:
+            work = partial(_worked_out, choice)
+            status = self._work("page", choice, "Working out its remedy", work, self._put)
+            if not (self.shown and self._is_selected(self.shown[0])):
+                self.ready_at = None
+                title = Row(choice.finding.title, Tone.STRONG, is_verbatim=True)
+                if self._is_large:
+                    self._show_wait([title], status)
         self._draw_frame()
-        is_behind = app.queues is not None and app.queues.curator is not self._curator
-        return is_behind or self._choice != (self._shown and self._shown[0])
 
-    def _show(self, choice: _Choice, proposal: Proposal, rows: list[Row]) -> None:
-        is_new = self._shown is None or self._shown[1].id != proposal.id
-        is_stale = is_new and self._shown is not None and not self._is_asked
-        self._shown, self._is_asked, self._is_deciding = (choice, proposal), False, False
-        self.preview.show([*[STALE] * is_stale, *rows], afresh=is_new)
-        if is_new or self.ready_at is None:
-            self.ready_at = None
-            self.call_after_refresh(self._drawn, proposal.id, STALE_PAUSE_SECONDS * is_stale)
+    def _put(self, found: tuple[Choice, Proposal, Page]) -> None:
+        choice, proposal, page = self._pages[found[0]] = found
+        if choice != self._choice or (self._is_deciding and not self._is_current):
+            return
+        self._put_up(proposal.id, unasked=not self._is_asked)
+        self.shown, self._is_asked, self._is_deciding = (choice, proposal), False, False
+        self._show(page)
+        self._draw_frame()
 
-    def _drawn(self, shown: str, pause: float) -> None:
-        if self._shown and self._shown[1].id == shown and self.ready_at is None:
-            self.ready_at = Message().time + pause  # On the clock that stamps key presses.
-
-    def _draw_frame(self, *, afresh: bool = False) -> None:
-        app, checkup, dismissed = self.sevenfold, self._checkup, self._lists_dismissed
-        self.list.border_title = "Dismissed" if dismissed else "Axioms"
-        self.list.show(
-            list(health.list_rows(checkup, dismissed, self.has_class("-wide"))) if checkup else [],
-            afresh=afresh,
-        )
-        self._banner.show(health.health_banner(app.state, checkup, dismissed))
+    def _draw_frame(self) -> None:
+        app, listing, shown = self.sevenfold, self._listing, self.shown
+        self._banner.show(health.health_banner(app.state, listing, app.size.width))
         self._keys.show(
             health.health_hints(
-                self._shown[0].finding if self._shown else None,
-                bool(self._shown and self._shown[1].change.edits),
-                dismissed,
-                bool(checkup and checkup.dismissed),
+                shown[0].finding if shown else None,
+                bool(shown and shown[1].change.edits),
+                self._lists_dismissed,
+                bool(listing and listing.checkup.dismissed),
                 app.workspace.read_only,
             )
         )
 
 
-def _examined(curator: Curator) -> Checkup:
+def _examined(curator: Curator) -> tuple[Listing, Listing]:
     checkup = Checkup(curator.state, curator.decisions)
-    _ = checkup.dismissed, checkup.density  # Worked out here, not on the screen's thread.
-    return checkup
+    return Listing.of(checkup, False), Listing.of(checkup, True)
 
 
-def _worked_out(choice: _Choice) -> tuple[Proposal, list[Row]]:
+def _worked_out(choice: Choice) -> tuple[Choice, Proposal, Page]:
     checkup, finding, words = choice
     proposal = checkup.proposal(finding, words)
     _ = proposal.id
-    return proposal, health.finding_rows(finding, proposal, words) + health.protocol_rows(checkup)
+    return choice, proposal, health.finding_page(checkup, finding, proposal, words)

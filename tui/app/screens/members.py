@@ -1,16 +1,14 @@
 """A merge's members and its nearest neighbours, to add or take out one by one."""
 
 from collections.abc import Awaitable, Callable, Iterator
-from typing import ClassVar
-
-from textual.binding import BindingType
 
 from ...curate.merging.merge import Merge, Ranked
 from ...curate.proposal import Proposal
 from ...model.snapshot import Entry
 from ...model.text.statements import statements
 from ...model.visible import counted, excerpt
-from ..presenters.meters import transition
+from ..actions import Scope, bindings, legend
+from ..presenters.before_after import meter_rows
 from ..presenters.rows import Row, Tone, bar, divider, labelled
 from .dialogs import LiveSheet
 
@@ -18,10 +16,7 @@ from .dialogs import LiveSheet
 class MembersSheet(LiveSheet):
     """An entry keeps its row while the sheet is open, in the group or out of it."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        ("space", "toggle_member", "Add or take out"),
-        ("enter", "dismiss", "Done"),
-    ]
+    BINDINGS = bindings(Scope.MEMBERS)
 
     def __init__(
         self,
@@ -32,8 +27,8 @@ class MembersSheet(LiveSheet):
     ) -> None:
         self._shown, self._regroup, self._warning = shown, regroup, warning
         self._first, self._neighbours = self._members(), neighbours
-        super().__init__("Members", lambda: list(self._all_rows()))
-        self._list.border_subtitle = "↑↓ choose · space add or take out · enter done"
+        super().__init__("Which entries to merge", lambda: list(self._all_rows()))
+        self._list.border_subtitle = legend(move="choose", toggle="add or take out", pick="done")
 
     async def action_toggle_member(self) -> None:
         known = [*self._first, *(entry for _, entry in self._neighbours)]
@@ -73,9 +68,7 @@ class MembersSheet(LiveSheet):
         conflicts = f"; {counted(len(idea.conflicts), 'conflict')}" * bool(idea.conflicts)
         tone = Tone.WARNING if shown.needs_a_look else Tone.GOOD
         yield labelled("Receipt", f"{str(receipt).capitalize()}{conflicts}.", tone)
-        for before, after in zip(receipt.before, receipt.after, strict=True):
-            if (before.prompt_tokens, before.limits) != (after.prompt_tokens, after.limits):
-                yield transition(before, after)
+        yield from meter_rows(receipt)
 
 
 def _row(entry: Entry, is_member: bool, score: float | None) -> Row:
@@ -83,4 +76,4 @@ def _row(entry: Entry, is_member: bool, score: float | None) -> Row:
     closeness = () if score is None else ((" ", Tone.PLAIN), *bar(score, 6, Tone.ACCENT))
     lead = mark, (f"{excerpt(entry.title, 36)}  ", Tone.STRONG if is_member else Tone.PLAIN)
     about = excerpt(entry.hook or entry.summary or " ".join(statements(entry.content[:600])), 120)
-    return Row(about, Tone.QUIET, entry.key, lead, closeness, wrap=False)
+    return Row(about, Tone.QUIET, entry.key, lead, closeness, wrap=False, is_verbatim=True)

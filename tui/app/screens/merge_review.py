@@ -2,9 +2,10 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 
 from ...curate.merging.drafted import DraftedMerge
-from ...curate.merging.merge import Merge
+from ...curate.merging.merge import Merge, Ranked
 from ...curate.merging.unlisted import Listing
 from ...curate.proposal import Proposal
 from ...model.snapshot import Entry, NewEntry
@@ -15,6 +16,7 @@ from ..presenters.rows import Row, Tone
 from .entry_form import EntryForm
 from .members import MembersSheet
 from .review import ReviewScreen
+from .waiting import patiently
 
 
 class MergeScreen(ReviewScreen[MergeDesk]):
@@ -49,14 +51,20 @@ class MergeScreen(ReviewScreen[MergeDesk]):
         def shown() -> Proposal | None:
             return desk.shown(key) if key in desk.listed else None
 
+        def worked_out() -> None:
+            _ = (changed := shown()) and changed.receipt
+
         async def regroup(members: list[Entry]) -> None:
             desk.regroup(key, members)
-            await asyncio.to_thread(lambda: (changed := shown()) and changed.receipt)
+            await asyncio.to_thread(worked_out)
             self._draw()
 
-        neighbours = await asyncio.to_thread(desk.neighbours, self.shown.idea.members)
-        warning = "Changing the group discards the edited draft." * desk.is_redrafted(key)
-        self.app.push_screen(MembersSheet(shown, neighbours, regroup, warning))
+        def opened(neighbours: Ranked) -> None:
+            warning = "Changing the group discards the edited draft." * desk.is_redrafted(key)
+            self.app.push_screen(MembersSheet(shown, neighbours, regroup, warning))
+
+        near = partial(desk.neighbours, self.shown.idea.members)
+        await patiently(self.sevenfold, "Finding the nearest entries", near, opened)
 
     def _queue_rows(self) -> list[Row]:
         return [self._marked(row) for row in super()._queue_rows()]
@@ -71,8 +79,8 @@ class MergeScreen(ReviewScreen[MergeDesk]):
             return replace(row, tail=((" ⚠", Tone.WARNING), *row.tail))
         return row
 
-    def _draw_selection(self, key: str | None, afresh: bool) -> None:
-        super()._draw_selection(key, afresh)
+    def _selected(self, key: str | None) -> None:
+        super()._selected(key)
         seen(self.sevenfold, self.shown)
 
     def _own_actions(self, key: str, shown: Proposal) -> list[Action]:

@@ -1,28 +1,27 @@
 """A proposal's receipt in full, where what it loses can be put back."""
 
 from collections.abc import Awaitable, Callable, Collection
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Vertical
+from textual.content import Content
 from textual.screen import ModalScreen
 
 from ...model.receipt import Receipt, Statement, loss_tally
+from ..actions import Scope, bindings, legend
 from ..presenters import receipts
-from ..presenters.rows import Row, labelled
+from ..presenters.before_after import meter_rows
+from ..presenters.lazy_rows import keys_of
+from ..presenters.rows import Row, Tone, labelled
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 
-_KEYS = "space put back or not · a its whole block or entry · esc back to the diff"
+_ABOUT = "Each statement that the change touches, and what becomes of it."
+_TALLEST = 44
 
 
-class ReceiptSheet(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        ("space,enter", "put_back", "Put back"),
-        ("a", "put_back(True)", "Put its block back"),
-        ("escape,q,r", "dismiss", "Close"),
-    ]
+class ReceiptSheet(ModalScreen[None], inherit_bindings=False):
+    BINDINGS = bindings(Scope.RECEIPT)
     AUTO_FOCUS = "RowList"
 
     def __init__(
@@ -32,16 +31,22 @@ class ReceiptSheet(ModalScreen[None]):
         super().__init__()
         self._offered, self._now, self._toggle = offered, now, toggle
         self._meters, self._list = Lines(), RowList()
+        self._frame = Vertical(self._meters, self._list)
+        self._list.follower = self._reveal
 
     def compose(self) -> ComposeResult:
-        with Vertical() as frame:
-            frame.border_title = "Receipt"
-            frame.border_subtitle = _KEYS if self._offered.numbered else "↑↓ move · esc close"
-            yield self._meters
-            yield self._list
+        keys = legend(move="move", close="close")
+        if not self._offered.lossless:
+            whole = "its whole block or entry"
+            keys = legend(toggle="put back or not", put_back_block=whole, close="back to the diff")
+        self._frame.border_title, self._frame.border_subtitle = "Receipt", Content(keys)
+        yield self._frame
+
+    def on_mount(self) -> None:
+        self._draw()
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._draw)
+        self.call_after_refresh(self._fit)
 
     def show(self, offered: Receipt, now: Receipt) -> None:
         if offered is not self._offered or now is not self._now:
@@ -60,24 +65,31 @@ class ReceiptSheet(ModalScreen[None]):
     async def on_row_list_activated(self) -> None:
         await self.action_put_back()
 
-    def on_row_list_moved(self) -> None:
+    def _reveal(self) -> None:
         """The rows below the selected one belong to it, so they are brought into view too."""
-        keys, selected = [row.key for row in self._list.rows if row.key], self._list.selected
-        if selected == keys[-1]:
-            self._list.scroll_end(animate=False, immediate=True)
-        elif selected:
-            self._list.select(keys[keys.index(selected) + 1])
-        self._list.select(selected or "")
+        keys, selected = keys_of(self._list.rows), self._list.selected or ""
+        at = self._list.viewport.cursor or 0
+        if following := next(filter(None, keys[at + 1 : at + 5]), ""):
+            self._list.select(following)
+        else:
+            self._list.scroll_end()
+        self._list.select(selected)
 
     def _draw(self) -> None:
         now = self._now
         said = loss_tally(now.statements) if now.before == now.after else str(now)
         total = labelled("In all", said.capitalize() + ".", receipts.tone_of(now))
         # The blank line keeps the list still when a meter starts to move.
-        self._meters.show(total, *(list(receipts.meter_rows(now)) or [Row()]))
+        self._meters.show(Row(_ABOUT, Tone.QUIET), total, *(list(meter_rows(now)) or [Row()]))
         still_lost = {statement.text for statement in now.statements if statement.is_lost}
-        width = self._list.scrollable_content_region.width - 1
-        self._list.show(list(receipts.sheet_rows(self._offered, still_lost, width)))
+        self._list.show(receipts.sheet_rows(self._offered, still_lost))
+        self._fit()
+
+    def _fit(self) -> None:
+        """No taller than what it lists."""
+        room = self._list.room or self.app.size.width // 2
+        lines = self._list.viewport.height_at(room, _TALLEST)
+        self._frame.styles.height = min(len(self._meters.rows) + lines + 3, _TALLEST)
 
 
 def _beside(one: Statement, other: Statement) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
+from textual.containers import Container
 
 from ...curate.remedy import Remedy
 from ...model.errors import RefusedError, SevenfoldError
@@ -15,22 +15,26 @@ from ...model.history.operation import Author, Operation
 from ...model.text.removals import Removal
 from ...model.visible import counted
 from ...timeline import Happening, Timeline
-from ..actions import Scope, bindings
+from ..actions import Scope, bindings, key_of, legend
+from ..chores import Chore
 from ..flows.remedy import offer, offer_purge
+from ..presenters.crumbs import crumbs
 from ..presenters.hints import timeline_hints, without_writing
 from ..presenters.rows import Row, Tone
-from ..presenters.timeline import Account, account_of, list_rows
+from ..presenters.timeline import Account, account_of, empty_history, heading_rows, list_rows
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 from .base import LiveScreen
+from .deciding import VAST
+from .waiting import TICK_SECONDS, progress_row
 
 _PAGE = 300
-_EMPTY = "Nothing has changed since Sevenfold first saw this memory. Each edit will be listed here."
 
 
 class TimelineScreen(LiveScreen):
     BINDINGS = bindings(Scope.TIMELINE)
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (VAST, "-vast")]  # noqa: RUF012
     AUTO_FOCUS = "#operations"
 
     def __init__(self, selected: str = "") -> None:
@@ -46,11 +50,13 @@ class TimelineScreen(LiveScreen):
         self._listed: object = None
         self._drawn: object = None
         self._to_read = asyncio.Event()
+        self._accounting: asyncio.Task[Account] | None = None
+        self.list.border_title = "Newest first"
         self._banner, self._keys = Lines(id="banner"), KeyBar()
 
     def compose(self) -> ComposeResult:
         yield self._banner
-        yield Vertical(self.list, self.diff, id="middle")
+        yield Container(self.list, self.diff, id="middle")
         yield self._keys
 
     def on_mount(self) -> None:
@@ -68,11 +74,11 @@ class TimelineScreen(LiveScreen):
         return [app.state.agent.key] if self._is_narrow else list(app.view.states)
 
     @property
-    def _alert(self) -> Alert | None:
+    def alert(self) -> Alert | None:
         return self._alerts.get(self.list.selected or "")
 
     @property
-    def _picked(self) -> Path | Removal | None:
+    def picked(self) -> Path | Removal | None:
         return self._account.parts.get(self.diff.selected or "") if self.diff.has_focus else None
 
     def redraw(self) -> None:
@@ -84,6 +90,8 @@ class TimelineScreen(LiveScreen):
     def on_row_list_moved(self, message: RowList.Moved) -> None:
         if message.source is self.list:
             self.happening = self._drawn = None
+            if self._accounting:
+                self._accounting.cancel()
             if (
                 self.list.selected == str(self._operations[-1].id)
                 and len(self._operations) == self._most
@@ -111,12 +119,12 @@ class TimelineScreen(LiveScreen):
         self.redraw()
 
     async def action_restore(self) -> None:
-        part, restoring = self._picked, self._timeline.restoring
+        part, restoring = self.picked, self._timeline.restoring
         if isinstance(part, Path):
             await self._offer("Restore this file?", partial(restoring, files=[part]))
         elif part is not None:
             await self._offer("Restore this block?", partial(restoring, blocks=[part]))
-        elif self._alert and self._alert.overwritten:
+        elif self.alert and self.alert.overwritten:
             await self.action_redo()
         else:
             await self._offer("Restore all that it removed?", restoring)
@@ -125,12 +133,12 @@ class TimelineScreen(LiveScreen):
         await self._offer("Undo this operation?", self._undoing)
 
     async def action_redo(self) -> None:
-        number = self._alert.overwritten if self._alert else None
+        number = self.alert.overwritten if self.alert else None
         await self._offer("Apply your change again?", self._timeline.redoing, number)
 
     async def action_accept(self) -> None:
         app = self.sevenfold
-        if (alert := self._alert) is None or self.diff.has_focus:
+        if (alert := self.alert) is None or self.diff.has_focus:
             app.say("Select an alert in the list to dismiss it.")
             return
         is_meant = self.happening is not None and not app.last_key.is_held
@@ -138,13 +146,11 @@ class TimelineScreen(LiveScreen):
             app.say("Dismissed. Its operation can still be restored or undone.")
 
     async def action_purge(self) -> None:
-        if isinstance(part := self._picked, Removal) and part.line:
+        if isinstance(part := self.picked, Removal) and part.line:
             await offer_purge(self.sevenfold, part, self._forget_diff)
         else:
-            self.sevenfold.say("P takes a picked block of text. `sevenfold purge` takes any text.")
-
-    def action_help(self) -> None:
-        self.open_help(Scope.TIMELINE)
+            said = f"{key_of('purge')} takes a picked block of text."
+            self.sevenfold.say(f"{said} `sevenfold purge` takes any text.")
 
     def _undoing(self, happening: Happening) -> Remedy:
         remedy = self._timeline.undoing(happening)
@@ -192,6 +198,7 @@ class TimelineScreen(LiveScreen):
         alerts = await asyncio.to_thread(self._timeline.alerts, agents)
         self._listed, self._operations = inputs, operations
         self._alerts = {alert.subject: alert for alert in alerts}
+        self.set_class(not operations and not alerts, "-at-rest")
         self._unseen |= {operation.id for operation in operations if view.is_unseen(operation)}
         self.list.show(
             list_rows(
@@ -209,34 +216,54 @@ class TimelineScreen(LiveScreen):
             await asyncio.to_thread(self._timeline.look, agents, operations[0].id)
 
     async def _read_selection(self) -> None:
-        key, alert = self.list.selected, self._alert
+        key, alert = self.list.selected, self.alert
         if key is None:
-            self.diff.show([Row(_EMPTY, Tone.QUIET)])
+            self.diff.show(empty_history(self.sevenfold.state))
             return
         inputs = key, alert, next((each for each in self._operations if str(each.id) == key), None)
         if inputs == self._drawn:
             return
         numbers = alert.operations if alert else [int(key)]
         happening = await asyncio.to_thread(self._timeline.happening, numbers, self._agents)
-        account = await asyncio.to_thread(account_of, happening, alert)
-        if key == self.list.selected:
-            is_same = isinstance(self._drawn, tuple) and self._drawn[0] == key
+        is_same = isinstance(self._drawn, tuple) and self._drawn[0] == key
+        account = await self._account_of(happening, alert, quietly=is_same)
+        if account and key == self.list.selected:
             self.happening, self._account, self._drawn = happening, account, inputs
             self.diff.show(account.rows, afresh=not is_same)
             if self.diff.has_focus and not (is_same and account.parts):
                 self.action_back()
 
+    async def _account_of(
+        self, happening: Happening, alert: Alert | None, *, quietly: bool
+    ) -> Account | None:
+        """None if the selection has moved on. A long wait shows its progress."""
+        chore = Chore("Working out what it changed")
+        work = chore.run(partial(account_of, happening, alert))
+        task = self._accounting = asyncio.create_task(work)
+        try:
+            while not (await asyncio.wait([task], timeout=TICK_SECONDS))[0]:
+                if not quietly:
+                    rows = [*heading_rows(happening, alert), progress_row(chore.progress)]
+                    self._account = Account(rows)
+                    self.diff.show(rows, afresh=True)
+            return None if task.cancelled() else task.result()
+        finally:
+            task.cancel()
+
     def _draw_frame(self) -> None:
         app, states = self.sevenfold, self.sevenfold.view.states
         scope = app.state.agent.name if len(self._agents) == 1 else counted(len(states), "agent")
         more = "+" * (len(self._operations) == self._most)
-        lead = (" History", Tone.ACCENT), (f" · {scope}", Tone.PLAIN)
-        tail = [
-            (f"{counted(len(self._operations), 'operation').replace(' ', more + ' ')} ", Tone.QUIET)
-        ]
+        counts = f"{counted(len(self._operations), 'operation').replace(' ', more + ' ')} "
+        tail = [(f" {counts}", Tone.QUIET)]
         tail += [(f"· ⚠ {counted(len(self._alerts), 'alert')} ", Tone.BAD)] * bool(self._alerts)
-        self._banner.show(Row(lead=lead, tail=tuple(tail), wrap=False))
+        purpose = "every edit, and the way back from it"
+        self._banner.show(crumbs(scope, "History", app.size.width, "", purpose, tail))
+        is_picking = self.diff.has_focus
+        picking = legend(move="choose a part", restore="restores it", back="back to the list")
+        offer = legend(open="picks a part to restore" * bool(self._account.parts))
+        self.diff.entitle("What changed" * bool(self._operations), picking if is_picking else offer)
         told = self.happening.operations[0].description if self.happening else None
         is_ours = told is not None and told.author is Author.SEVENFOLD
-        hints = timeline_hints(self.diff.has_focus, bool(self._alert), is_ours, len(states))
+        hints = timeline_hints(self.diff.has_focus, bool(self.alert), is_ours, len(states))
         self._keys.show(without_writing(hints) if app.workspace.read_only else hints)

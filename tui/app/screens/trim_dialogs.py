@@ -1,25 +1,20 @@
-"""Laid over the trim queue: the sentences of a move, and the name of its new entry."""
+"""Laid over the trim queue: the sentences of a move, each to stay or to go."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Vertical
+from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input
 
-from ...model.visible import one_line
+from ..actions import Scope, bindings, legend
 from ..presenters.rows import Row
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 
 
-class SentencesSheet(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        ("space,enter", "toggle_sentence", "Stay or go"),
-        ("escape,q", "dismiss", "Close"),
-    ]
+class SentencesSheet(ModalScreen[None], inherit_bindings=False):
+    BINDINGS = bindings(Scope.SENTENCES)
     AUTO_FOCUS = "RowList"
 
     def __init__(self, toggle: Callable[[str], Awaitable[None]]) -> None:
@@ -30,7 +25,9 @@ class SentencesSheet(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         with Vertical() as frame:
             frame.border_title = "Which sentences stay loaded"
-            frame.border_subtitle = "space stay or go · ↑↓ move · esc back to the diff"
+            frame.border_subtitle = Content(
+                legend(toggle="stay or go", move="move", close="back to the diff")
+            )
             yield self._meters
             yield self._list
 
@@ -44,19 +41,3 @@ class SentencesSheet(ModalScreen[None]):
 
     async def on_row_list_activated(self) -> None:
         await self.action_toggle_sentence()
-
-
-class NamePrompt(ModalScreen[str | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss", "Cancel")]
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self._box = Input(one_line(name))
-        self._box.border_title = "Name of the new entry"
-        self._box.border_subtitle = "enter keep · esc cancel"
-
-    def compose(self) -> ComposeResult:
-        yield self._box
-
-    def on_input_submitted(self) -> None:
-        self.dismiss(self._box.value)

@@ -1,29 +1,32 @@
 """The trim queue: the plan that meets the budgets, and the keys that steer it."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from ...curate.proposal import Proposal
+from ...curate.rewriting.rewrites import RewriteIdea
 from ...curate.rewriting.submitted import SubmittedIdea
 from ...curate.state import MemoryState
 from ...curate.trimming.filing import Destination, Move
 from ...curate.trimming.steering import Steering
-from ...curate.trimming.step import forecast
+from ...curate.trimming.step import Trim, forecast
 from ...curate.trimming.tidying import is_blank_lines
-from ...model.errors import SevenfoldError, UsageError
+from ...model.errors import UsageError
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.paths import slug
 from ...model.visible import counted
-from ..actions import Action, Scope, action, bindings
+from ..actions import Action, Scope, action, bindings, key_of, legend
 from ..desks.trim import TrimDesk
 from ..flows.draft import Asking, draft, seen
 from ..presenters import trims
+from ..presenters.proposals import Page
 from ..presenters.rows import Row
 from .dialogs import Sheet
+from .prompt import Prompt
 from .review import ReviewScreen
-from .trim_dialogs import NamePrompt, SentencesSheet
+from .trim_dialogs import SentencesSheet
+from .waiting import patiently
 
 
 class TrimScreen(ReviewScreen[TrimDesk]):
@@ -65,18 +68,23 @@ class TrimScreen(ReviewScreen[TrimDesk]):
     async def action_destination(self) -> None:
         if not (key := self._steerable()) or not (move := self.desk.move_of(key)):
             return
-        choices = await asyncio.to_thread(self.desk.steering(move).destinations)
 
-        async def picked(number: str | None) -> None:
+        async def picked(choices: list[Destination], number: str | None) -> None:
             if number is None:
                 return
             if (to := choices[int(number)]).is_new:
-                self.app.push_screen(NamePrompt(to.title), partial(self._rename, key, to))
+                prompt = Prompt("Name of the new entry", to.title)
+                self.app.push_screen(prompt, partial(self._rename, key, to))
             else:
                 await self._steer(key, lambda _, move: [replace(move, destination=to)])
 
-        rows = trims.destination_rows(choices, move.destination)
-        self.app.push_screen(Sheet("Move it to", rows, "enter pick · esc close"), picked)
+        def ask(choices: list[Destination]) -> None:
+            rows = trims.destination_rows(choices, move.destination)
+            sheet = Sheet("Move it to", rows, legend(pick="pick", close="close"))
+            self.app.push_screen(sheet, partial(picked, choices))
+
+        find = self.desk.steering(move).destinations
+        await patiently(self.sevenfold, "Finding where it could go", find, ask)
 
     async def action_pin(self) -> None:
         if not (proposal := self._decidable()):
@@ -84,13 +92,13 @@ class TrimScreen(ReviewScreen[TrimDesk]):
         app, notes = self.sevenfold, proposal.state.snapshot.notes
         blocks = [block for block in proposal.idea.blocks if block.id in notes]
         if is_blank_lines(proposal.idea) or not blocks:
-            app.say("This has no text to pin. n rejects it.")
+            app.say(f"This has no text to pin. {key_of('reject')} rejects it.")
             return
         (key,) = self.desk.keys_of([proposal])
         self._start_deciding()
         if await app.pin(blocks):
             self.desk.decided(key)
-            app.say(f"Pinned {counted(len(blocks), 'block')}. u takes that back.")
+            app.say(f"Pinned {counted(len(blocks), 'block')}. {key_of('undo')} takes that back.")
 
     async def _rename(self, key: str, new: Destination, title: str | None) -> None:
         names = self.desk.names_besides(key)
@@ -121,30 +129,36 @@ class TrimScreen(ReviewScreen[TrimDesk]):
             _ = [(proposal.id, proposal.receipt) for proposal in found]  # Not on the screen's time.
             return found
 
-        try:
-            desk.steer(key, await asyncio.to_thread(work))
-        except SevenfoldError as error:
-            self.sevenfold.say(error.message)
-        self._draw()
+        def steered(found: list[Proposal]) -> None:
+            desk.steer(key, found)
+            self._draw()
+
+        await patiently(self.sevenfold, "Working out the move", work, steered)
 
     def _own_actions(self, key: str, shown: Proposal) -> list[Action]:
         names = ("sentences", "split", "destination", "pin") if self.desk.move_of(key) else ()
         return [*super()._own_actions(key, shown), *(action(Scope.TRIM, name) for name in names)]
 
-    def _preview_rows(self, key: str, shown: Proposal) -> list[Row]:
-        rows = super()._preview_rows(key, shown)
-        at = next((number for number, row in enumerate(rows) if row.is_divider), len(rows))
-        move = self.desk.move_of(key)
-        plan = self._plan_rows(shown.state) if len(self.desk.listed) > 1 else []
-        return [*rows[:at], *plan, *(trims.staying_rows(move) if move else ()), *rows[at:]]
+    def _page_of(self, key: str, shown: Proposal) -> Page:
+        page = super()._page_of(key, shown)
+        stays = trims.staying_rows(shown.idea.move) if isinstance(shown.idea, Trim) else []
+        return page._replace(remarks=[*stays, *page.remarks])
 
-    def _draw_selection(self, key: str | None, afresh: bool) -> None:
-        super()._draw_selection(key, afresh)
+    def _with_news(self, page: Page) -> Page:
+        shown = self.shown
+        if not shown or isinstance(shown.idea, RewriteIdea | SubmittedIdea):
+            return page
+        plan = self._plan_rows(shown.state) if len(self.desk.listed) > 1 else []
+        return page._replace(summary=[*page.summary, *plan])
+
+    def _selected(self, key: str | None) -> None:
+        super()._selected(key)
         seen(self.sevenfold, self.shown)
         if self._sheet is None or not self._sheet.is_current:
             return
         if not (key and self.shown and (move := self.desk.move_of(key))):
-            self._sheet.dismiss()
+            if self._sheet.is_active:
+                self._sheet.dismiss()
             return
         state, receipt = self.shown.state, self.shown.receipt
         level = state.snapshot.level_of(move.document.path) or Level.PAD
@@ -156,7 +170,7 @@ class TrimScreen(ReviewScreen[TrimDesk]):
         steps = [step for step in listed if not isinstance(step.idea, SubmittedIdea)]
         if steps != self._measured[0]:
             self._measured = steps, None
-            self.run_worker(self._measure(steps), group="plan", exclusive=True)
+            self._measure(steps)
         touched = {state.snapshot.level_of(b.path) for p in steps for b in p.idea.blocks[:1]}
         levels = [only] if only else [level for level in LOADED_WHOLE if level in touched]
         after = self._measured[1]
@@ -164,13 +178,14 @@ class TrimScreen(ReviewScreen[TrimDesk]):
             [(state.meters[level], after.meters[level] if after else None) for level in levels]
         )
 
-    async def _measure(self, steps: list[Proposal]) -> None:
+    def _measure(self, steps: list[Proposal]) -> None:
         def work() -> MemoryState:
             after = forecast(steps[0].state, (step.idea for step in steps if not step.blocked))
             _ = after.meters
             return after
 
-        after = await asyncio.to_thread(work)
-        if steps == self._measured[0]:
+        def measured(after: MemoryState) -> None:
             self._measured = steps, after
-            self._draw()
+            self._follow()
+
+        self._work("plan", steps, "", work, measured)

@@ -1,30 +1,44 @@
 """Which words of a text another version of it lacks. Chinese and Japanese go by character."""
 
-import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import accumulate
 
+from ..patterns import lazy
+
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-_WORD = re.compile(rf"\s*(?:[^\W{_WIDE}]+(?:['’.][^\W{_WIDE}]+)*|\S)")
+_WORD = lazy(rf"\s*(?:[^\W{_WIDE}]+(?:['’.][^\W{_WIDE}]+)*|\S)")
+_SPOKEN = lazy(rf"[^\W{_WIDE}]+|\w")
 #: Past these, a stretch is marked as a whole, so that a huge line costs no more than reading it.
 _LONGEST_COMPARED, _MOST_WORDS = 20_000, 400
+_OPENING = 600
 
 Stretch = tuple[int, int]
 
 
-def words_of(text: str) -> list[str]:
+def _words_of(text: str) -> list[str]:
     """Each with the space before it."""
     return _WORD.findall(text.rstrip())
 
 
+def likeness(one: str, other: str) -> float:
+    """The share of their opening words that two texts have in common, from 0 to 1."""
+    ours, theirs = _vocabulary(one[:_OPENING]), _vocabulary(other[:_OPENING])
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
 @lru_cache(maxsize=512)
+def _vocabulary(text: str) -> frozenset[str]:
+    return frozenset(_SPOKEN.findall(text.casefold()))
+
+
+@lru_cache(maxsize=128)
 def changed(old: str, new: str) -> tuple[tuple[Stretch, ...], tuple[Stretch, ...]]:
     """Where in `old` the words are that go, and where in `new` those that come."""
     skipped = _same_start(old, new) if max(len(old), len(new)) > _LONGEST_COMPARED else 0
     spare = _same_start(old[skipped:][::-1], new[skipped:][::-1]) if skipped else 0
     texts = [text[skipped : len(text) - spare] for text in (old, new)]
-    words = [[text] if len(text) > _LONGEST_COMPARED else words_of(text) for text in texts]
+    words = [[text] if len(text) > _LONGEST_COMPARED else _words_of(text) for text in texts]
     differences = _differences(*([word.strip() for word in side] for side in words))
     gone, come = (
         _stretches(words[side], [pair[side] for pair in differences], skipped) for side in (0, 1)
