@@ -1,4 +1,4 @@
-"""What can change while no file does: the time, and who is running.
+"""What changes all the while: the time, who is running, and the files that tell of that.
 
 Code that reads a memory asks here, and never the clock itself. That is how `status` knows for how
 long its answer holds. It asks again at each start, so this module imports next to nothing.
@@ -29,6 +29,7 @@ QUESTIONS: "dict[str, Callable[..., object]]" = {}
 witness: "Witness | None" = None
 _START_TIME_FIELD = 19
 _HEARTBEAT_BYTES = 100
+_SMALL_BYTES, _FEW_NESTS = 2**16, 50
 
 
 def question(ask: "Callable[P, T]") -> "Callable[P, T]":
@@ -45,6 +46,16 @@ def unrepeatable() -> None:
     """The next run might answer differently, or must do this work again."""
     if witness:
         witness.give_up()
+
+
+def resting_on(fact: "Callable[[], object]", work: "Callable[[], T]") -> "T":
+    """`work()`, whose result the question that `fact` asks settles, unless that has no reply."""
+    if not (witness and fact()):
+        return work()
+    with witness.aside():
+        result = work()
+    fact()  # It must not have changed meanwhile.
+    return result
 
 
 def now() -> float:
@@ -90,11 +101,9 @@ def beats(heartbeat: str, seconds: float) -> bool:
 
 
 def last_beat(heartbeat: str) -> float | None:
+    if (data := _start_of(heartbeat, _HEARTBEAT_BYTES)) is None:
+        return None
     try:
-        if not stat.S_ISREG(os.stat(heartbeat).st_mode):
-            return None
-        with open(os.open(heartbeat, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)), "rb") as stream:
-            data = stream.read(_HEARTBEAT_BYTES) or b""
         # It is rewritten in place, so a live agent's can be caught empty.
         return float(data) if data.strip() else os.stat(heartbeat).st_mtime
     except (OSError, ValueError):
@@ -102,9 +111,35 @@ def last_beat(heartbeat: str) -> float | None:
 
 
 @question
-def has_line(path: str, line: bytes) -> bool:
+def can_read(path: str) -> bool:
+    return _start_of(path, 0) is not None
+
+
+@question
+def json_field(path: str, key: str) -> str:
+    """One field of a small, shallow JSON object, spelled out. "" for any other file."""
+    import json
+
+    data = _start_of(path, _SMALL_BYTES) or b""
+    if len(data) == _SMALL_BYTES or data.count(b"[") + data.count(b"{") > _FEW_NESTS:
+        return ""
     try:
-        with open(path, "rb") as stream:
-            return line in stream.read().splitlines()
-    except OSError:
-        return False
+        return ascii(json.loads(data.decode())[key])
+    except (ValueError, TypeError, KeyError):
+        return ""
+
+
+@question
+def has_line(path: str, line: bytes) -> bool:
+    return line in (_start_of(path, -1) or b"").splitlines()
+
+
+def _start_of(path: str, length: int) -> bytes | None:
+    """Never waits, as for a pipe."""
+    try:
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            return None
+        with open(os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)), "rb") as stream:
+            return stream.read(length) or b""
+    except (OSError, ValueError):
+        return None

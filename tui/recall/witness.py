@@ -94,7 +94,11 @@ class Witness:
 
     def _note_the_program(self) -> None:
         """Its code, where more could be installed, and the time zone."""
-        files = [vars(module).get("__file__") for module in list(sys.modules.values()) if module]
+        files = [
+            getattr(module, "__dict__", {}).get("__file__")
+            for name, module in list(sys.modules.items())
+            if name.partition(".")[0] not in sys.stdlib_module_names
+        ]
         zone = os.environ.get("TZ", "").removeprefix(":") or "/etc/localtime"
         installed = [folder for folder in sys.path if folder.endswith("-packages")]
         with self.aside():

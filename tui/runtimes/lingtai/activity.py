@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from ...model.patterns import lazy
+from ...model.present import json_field, resting_on
 from ...model.snapshot import Item, Layer
 from ...model.visible import counted
 from .. import front_matter, turns
@@ -51,7 +53,8 @@ def window(reading: Reading, layout: Layout, profile: Profile) -> tuple[int, boo
 
 
 def _usage(reading: Reading, layout: Layout) -> dict[str, object]:
-    return reading.fact(layout.status, _figures) or {}
+    tokens = partial(json_field, str(layout.status), "tokens")
+    return resting_on(tokens, lambda: reading.fact(layout.status, _figures)) or {}
 
 
 def _figures(status: File) -> dict[str, object]:

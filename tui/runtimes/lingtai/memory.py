@@ -8,6 +8,7 @@ from pathlib import Path
 from ...model.bounds import Bounds
 from ...model.layers import Level
 from ...model.paths import relative, slug
+from ...model.present import can_read
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
 from ...model.text.links import is_pointer, short_pointer, split_pointer
 from ...model.text.three_way import Merged
@@ -18,7 +19,6 @@ from ..disk import Disk
 from ..draft import Draft
 from ..files import File
 from ..notes import note_entries
-from ..opening import start_of
 from ..reading import Reading
 from ..relink import redirect
 from ..topic_folder import SHELVES
@@ -57,7 +57,7 @@ class LingTaiMemory(Memory):
         reading.exists(layout.heartbeat)  # So that a start and a clean stop show at once.
         # These are read past this reading, which would not hear that one can't be.
         for path in (layout.heartbeat, layout.avatars):
-            if start_of(path, 0) is None and os.path.lexists(path):
+            if not can_read(str(path)) and os.path.lexists(path):
                 reading.file(path)
         profile, events = self._profile(reading, layout), reading.follow(layout.events, EventDigest)
         library = skills.own_folder(layout, profile)

@@ -3,9 +3,11 @@
 import math
 import os
 import re
+from collections import ChainMap
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ...model.patterns import lazy
 from ...model.quick import dataclass
@@ -53,16 +55,16 @@ class Settings:
         return roster or {MAIN: {}}
 
     @cached_property
-    def variables(self) -> dict[str, object]:
+    def variables(self) -> Mapping[str, object]:
         """The environment that the runtime would have: ours, and what its own files add."""
         file = self.path and self.reading.file(self.path.with_name(".env"))
         given = dig(self.values, "env", expect=dict) or {}
-        return {
+        added = {
             **given,
             **(dig(given, "vars", expect=dict) or {}),
             **dict(_ASSIGNMENT.findall(file.lf_text) if file else ()),
-            **self.places.environ,
         }
+        return ChainMap(cast(dict[str, object], self.places.environ), added)
 
     @property
     def default_agent(self) -> str | None:
