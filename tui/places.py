@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 
 from . import cache
@@ -42,8 +43,12 @@ class Places:
 
     @property
     def git_root(self) -> Path | None:
-        upward = (self.start, *self.start.parents)
-        return next((folder for folder in upward if os.path.exists(folder / ".git")), None)
+        """Asked afresh each time, since a repository can be made while the app is open."""
+        return next((folder for folder, mark in self._git_marks if os.path.exists(mark)), None)
+
+    @cached_property
+    def _git_marks(self) -> list[tuple[Path, str]]:
+        return [(each, os.path.join(each, ".git")) for each in (self.start, *self.start.parents)]
 
     @property
     def project(self) -> Path:

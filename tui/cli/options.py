@@ -69,6 +69,7 @@ def open_workspace(options: Namespace, *, deleted_too: bool = False) -> "Workspa
         read_only=getattr(options, "read_only", False),
         deleted_too=deleted_too,
         everywhere=getattr(options, "everywhere", False),
+        longest_log=getattr(options, "longest_log", None),
     )
     vars(options).setdefault("workspaces", []).append(workspace)
     return workspace

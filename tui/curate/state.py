@@ -1,28 +1,34 @@
 """One agent's memory at one moment, with the means to try a change on it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import field, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..model.blocks import Block
 from ..model.change import Change
 from ..model.company import Company
 from ..model.context import PACE_DAYS, Context, calls_per_day, context_of
 from ..model.cut import Cut
-from ..model.history.operation import Operation
 from ..model.layers import LOADED_WHOLE, Level
 from ..model.limits import Budgets
 from ..model.meters import Meter, Tokenizer, figure, measure, memory_tokens, paid_tokens, rounded
 from ..model.paths import real_path
+from ..model.progress import pulse
 from ..model.quick import dataclass
 from ..model.snapshot import Agent, Entry, Snapshot
 from ..model.times import ago
 from ..model.visible import counted
 from ..runtimes.base import Memory
-from ..runtimes.draft import Draft
 from ..runtimes.reading import Overlay, Reading
+
+if TYPE_CHECKING:
+    from ..model.history.operation import Operation
+    from ..runtimes.draft import Draft
 
 OUTSIDE = "OUTSIDE THIS MEMORY"
 
@@ -144,12 +150,15 @@ class MemoryState:
         return figure(tokens, self.tokenizer.exact)
 
     def draft(self) -> Draft:
+        from ..runtimes.draft import Draft
+
         return Draft(self.reading, self.snapshot, self.today)
 
-    def after(self, change: Change) -> "MemoryState":
+    def after(self, change: Change) -> MemoryState:
         """The runtime reads the changed files as it would the real ones, so the meters are true."""
         if not change.edits:
             return self
+        pulse()
         overlay = Overlay(self.reading)
         for edit in change.edits:
             for name in {edit.path, self.company.own_name(edit.path)}:

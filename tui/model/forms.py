@@ -1,14 +1,18 @@
 """A file's own form: how it splits into blocks, and how they are added, replaced and removed."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .blocks import Block, parse
 from .change import Change, Edit
 from .text import splice
-from .text.removals import Part, Removal, removals
-from .text.restore import restored
+
+if TYPE_CHECKING:
+    from .text.removals import Part, Removal
 
 
 @dataclass
@@ -72,12 +76,16 @@ class Form:
 
     def removals(self, edit: Edit) -> list[Removal]:
         """What an edit removed, in the pieces that can be brought back one by one."""
+        from .text.removals import removals
+
         return removals(edit)
 
     def restored(
         self, edit: Edit, current: bytes | None, parts: Collection[Part], *, is_whole: bool
     ) -> bytes | None:
         """`current` with those lines of the edit's old content that it lacks."""
+        from .text.restore import restored
+
         return restored(edit, current, parts, is_whole=is_whole)
 
 

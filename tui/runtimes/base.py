@@ -1,5 +1,7 @@
 """What a runtime must provide."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import field
@@ -7,20 +9,23 @@ from datetime import date
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..model.change import Change
 from ..model.errors import RefusedError
-from ..model.history.episodes import Episode, Sight
 from ..model.paths import relative
 from ..model.quick import dataclass
 from ..model.snapshot import Agent, Entry, NewEntry, Role, Snapshot
-from ..model.text.three_way import Merged, merge_lines
 from ..places import Places
-from .channel import Channel
-from .draft import Draft
-from .fitting import Fitting
 from .key_files import InHome
 from .reading import Reading
+
+if TYPE_CHECKING:
+    from ..model.history.episodes import Episode, Sight
+    from ..model.text.three_way import Merged
+    from .channel import Channel
+    from .draft import Draft
+    from .fitting import Fitting
 
 
 class Rank(IntEnum):
@@ -75,7 +80,7 @@ class Memory(ABC):
     """Its runtime's agents in other projects load the same pad, and are agents all the same."""
     shared: frozenset[Path] = frozenset()
     """Its files that open agents of other runtimes load too. The survey keeps this up to date."""
-    former: tuple["Memory", ...] = ()
+    former: tuple[Memory, ...] = ()
     """The agents that its pads would be, had it not claimed them. Their history is its own."""
     former_names: frozenset[str] = frozenset()
     """What those would be called here. `--agent` takes these too."""
@@ -158,6 +163,8 @@ class Memory(ABC):
 
     def channel(self, reading: Reading, snapshot: Snapshot) -> Channel:
         """How the agent can be told something. By default it can't."""
+        from .channel import Channel
+
         return Channel(self.agent, self.hears_of_edits)
 
     def fitting(self, reading: Reading) -> Fitting | None:
@@ -178,6 +185,8 @@ class Memory(ABC):
         work of `routine`. It joins a recent operation if the two, put together, come back from
         here as one run.
         """
+        from ..model.history.episodes import Episode
+
         return [Episode(change)]
 
     def refusal(self, path: Path) -> str:
@@ -189,6 +198,8 @@ class Memory(ABC):
         return ""
 
     def merge(self, path: Path, base: bytes, ours: bytes, theirs: bytes) -> Merged:
+        from ..model.text.three_way import merge_lines
+
         return merge_lines(base, ours, theirs)
 
 

@@ -1,9 +1,12 @@
 """An index that is not a list of pointers: a table, a nested list, or lines of bare names."""
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..model.blocks import BULLET, Block, Kind
 from ..model.patterns import lazy
@@ -12,8 +15,10 @@ from ..model.snapshot import Document
 from ..model.text.links import LINK, escape_target, file_targets
 from ..model.text.statements import statements
 from . import pad_links
-from .draft import Draft
 from .files import File
+
+if TYPE_CHECKING:
+    from .draft import Draft
 
 _BORDER = lazy(r"((?<!\\)\|)")
 _NAME = r"[*_`]{0,3}(?:\[[^\[\]]*\]\([^()]+\)|\[\[[^\[\]]+\]\]|[\w./-]+\.md)[*_`]{0,3}"
@@ -49,7 +54,7 @@ def by_path(pad: File) -> Mapping[Path, list[IndexRow]]:
         if (".md" in block.text or "[[" in block.text) and not pad_links.indexed_by(block):
             for row in _rows(block):
                 if len(paths := pad_links.named(pad.path, row.text)) == 1:
-                    found[min(paths)].append(row)
+                    found[paths[0]].append(row)
     return dict(found)
 
 

@@ -1,9 +1,12 @@
 """Loose Markdown files beside a codex: stored, reached by a pointer, and in no index."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..model.paths import real_path, relative, shown
 from ..model.quick import dataclass
@@ -11,10 +14,12 @@ from ..model.snapshot import Entry, NewEntry, Role
 from ..model.text.links import short_pointer
 from .assembly import Assembly
 from .base import Shelf
-from .draft import Draft
 from .files import File
 from .topic_folder import SHELVES, read_card, shelf_role
 from .topic_memory import new_topic_path, titled
+
+if TYPE_CHECKING:
+    from .draft import Draft
 
 FOLDER_NAME = "agent-notes"
 #: The notes of a CLAUDE.md. Where this folder is already there, its neighbours use it too.
@@ -34,7 +39,7 @@ class Notes:
     """Every reader is told which folder it is in."""
 
     @classmethod
-    def beside(cls, path: Path, project: Path | None) -> "Notes":
+    def beside(cls, path: Path, project: Path | None) -> Notes:
         if project is None or not path.is_relative_to(project):
             return cls(path, path, None)
         real = real_path(path)

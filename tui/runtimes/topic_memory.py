@@ -1,22 +1,25 @@
 """Filing, merging and removing in a memory whose codex is topic files."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..model.blocks import BOM, BULLET, Kind
 from ..model.paths import slug
-from ..model.protocol import Part
 from ..model.snapshot import Entry, NewEntry, Role
 from ..model.text.links import is_pointer, pointer, short_pointer
 from ..model.text.splice import in_style_of
 from . import front_matter
 from .base import Memory, Shelf
-from .draft import Draft
 from .index_rows import add_row, merge_rows
-from .relink import redirect
 from .topic_folder import SHELVES, TopicFolder, read_card
+
+if TYPE_CHECKING:
+    from .draft import Draft
 
 
 class TopicMemory(Memory):
@@ -61,6 +64,8 @@ class TopicMemory(Memory):
         draft.destination = self.agent.label(folder.pad)
 
     def remove_entry(self, draft: Draft, entry: Entry, heir: Path | None = None) -> None:
+        from .relink import redirect
+
         lines = self.folder_of(entry.path).index_lines(draft.reading, entry.path)
         draft.replace(dict.fromkeys(lines, ""))
         draft.delete(entry.path)
@@ -69,6 +74,8 @@ class TopicMemory(Memory):
 
     def merge_entries(self, draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
         """The first entry's file lives on, so that its name and the links to it still hold."""
+        from .relink import redirect
+
         keeper, *others = entries
         names = {entry.path: _name_of(draft, entry) for entry in entries}
         notes = (draft.link_note(e.content, e.path, keeper.path.parent) for e in others)
@@ -122,6 +129,8 @@ class TopicMemory(Memory):
 
     def _list(self, draft: Draft, folder: TopicFolder, title: str, link: str, hook: str) -> None:
         """After the last line of the index, and in its shape."""
+        from ..model.protocol import Part
+
         pad, line = folder.pad, pointer(title, link, hook)
         rows = [row for own in folder.index_rows(draft.reading).values() for row in own]
         lines = [block for block in draft.blocks(pad) if is_pointer(block)]

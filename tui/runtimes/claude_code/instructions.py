@@ -12,13 +12,9 @@ from ..ceilings import IMPORTS
 from ..files import File, dig
 from ..reading import Reading
 from ..topic_folder import PAD_NAME
-from . import markup
 from .folders import markdown_as_found
-from .globs import matches_any
-from .header import read_header
 from .home import PROJECT_FOLDER, Home
 from .limits import IMPORT_HOPS, IMPORT_SUFFIXES, INSTRUCTION_FILE_BYTES
-from .loading import body_lines, instructions_text
 
 SHARED_NAME = "CLAUDE.md"
 LOCAL_NAME = "CLAUDE.local.md"
@@ -41,6 +37,8 @@ class Instruction:
 
     @property
     def sent(self) -> str:
+        from .loading import instructions_text
+
         return "" if self.unsent else self.file.derive(instructions_text)
 
 
@@ -52,6 +50,9 @@ def find_instructions(reading: Reading, home: Home) -> list[Instruction]:
 
 
 def import_targets(file: File) -> list[str]:
+    from . import markup
+    from .loading import body_lines
+
     return markup.imports(body_lines(file))
 
 
@@ -131,6 +132,10 @@ class _Gathering:
             message = f"Claude Code skips an instruction file over {most} MiB"
             self._reading.unloadable(path, message, "Shorten it, or split it.")
             return
+        # Every search runs this module, and many find no file.
+        from .globs import matches_any
+        from .header import read_header
+
         instruction = Instruction(file, scope, imported=hops > 0)
         if scope != "managed" and any(matches_any(p, self._excludes) for p in {path, real}):
             self._excluded[real] = replace(instruction, unsent="not loaded: see claudeMdExcludes")

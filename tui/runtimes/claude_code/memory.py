@@ -1,9 +1,12 @@
 """Claude Code's main agent in one project."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...model.bounds import Bounds
 from ...model.errors import RefusedError
@@ -14,7 +17,6 @@ from .. import turns
 from ..assembly import Assembly
 from ..base import Rank, Shelf
 from ..disk import Disk
-from ..draft import Draft
 from ..notes import Notes, note_entries
 from ..reading import Reading
 from ..topic_folder import PAD_NAME, SHELVES, TopicFolder, codex_layer
@@ -22,7 +24,6 @@ from ..topic_memory import TopicMemory
 from .bounds import instruction_bounds, is_moved_out, owner_of
 from .clients import running_clients
 from .definitions import find_subagents
-from .fitting import ClaudeCodeFitting
 from .held import built_in_lines, marked
 from .home import PROJECT_FOLDER, RUNTIME, Home, agent_key
 from .identity import (
@@ -43,6 +44,10 @@ from .plugins import PLUGINS_FOLDER
 from .sessions import Sessions
 from .skills import write_skill
 from .telemetry import main_fixed, telemetry
+
+if TYPE_CHECKING:
+    from ..draft import Draft
+    from .fitting import ClaudeCodeFitting
 
 NOTES_FOLDER = "claude-notes"
 
@@ -137,6 +142,8 @@ class ClaudeCodeMemory(TopicMemory):
         return bool(running_clients(Reading(Disk()), self.home))
 
     def fitting(self, reading: Reading) -> ClaudeCodeFitting | None:
+        from .fitting import ClaudeCodeFitting
+
         return ClaudeCodeFitting(self.agent, self.home) if self.home.has_project else None
 
     def refusal(self, path: Path) -> str:

@@ -1,16 +1,18 @@
 """Finding skills and commands, and the line that each asks for in the client's list."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...model.limits import utf16_length
 from ...model.patterns import lazy
 from ...model.quick import dataclass
 from ...model.snapshot import Item, NewEntry
 from ..assembly import Assembly
-from ..draft import Draft
 from ..files import File
 from ..reading import Reading
 from .folders import markdown_at
@@ -19,6 +21,9 @@ from .home import PROJECT_FOLDER, Home
 from .limits import BUILT_IN_SKILLS, SKILL_FIRST_LINE_UNITS
 from .plugins import Plugin, enabled_plugins
 from .strings import alphabetical, head, on_one_line, trim
+
+if TYPE_CHECKING:
+    from ..draft import Draft
 
 SKILL_NAME = "SKILL.md"
 UNTIL_READ = "not listed until a matching file is read"

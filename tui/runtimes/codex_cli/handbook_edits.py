@@ -1,10 +1,13 @@
 """Adding, extending, removing and merging task groups, in the shape that consolidation writes."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...model.blocks import Block, Kind, parse
 from ...model.errors import RefusedError, StaleError
@@ -12,9 +15,11 @@ from ...model.patterns import lazy
 from ...model.snapshot import Entry, NewEntry
 from ...model.text.links import pointer, short_pointer, split_pointer
 from ...model.text.splice import as_bullet, join_blocks
-from ..draft import Draft
 from .handbook import ANY_FOLDER, GROUP_PREFIX, TASK, Group, groups, label_of
 from .home import HANDBOOK_NAME, SUMMARY_NAME
+
+if TYPE_CHECKING:
+    from ..draft import Draft
 
 _KNOWLEDGE = "Reusable knowledge"
 _SECTIONS = ("User preferences", _KNOWLEDGE, "Failures and how to do differently")

@@ -1,9 +1,12 @@
 """Codex CLI in one project, or in none: the agent whose layers the other modules read."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...model.bounds import Bounds
 from ...model.errors import RefusedError
@@ -13,7 +16,6 @@ from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
 from ...model.telemetry import Fixed
 from ..assembly import Assembly
 from ..base import Memory, Shelf
-from ..draft import Draft
 from ..notes import Notes, note_entries, note_entry
 from ..reading import Reading
 from . import elsewhere, handbook, handbook_edits, limits, regenerated, skills
@@ -31,6 +33,9 @@ from .library import library_layer
 from .network import network_layer
 from .sessions import Sessions
 from .summary import pad_layer
+
+if TYPE_CHECKING:
+    from ..draft import Draft
 
 _MISREADS = "Codex CLI sends a replacement character for each byte that it can't read."
 

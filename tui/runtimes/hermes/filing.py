@@ -1,15 +1,20 @@
 """What can be done to Hermes's memory: it has two capped files and skills, and nothing else."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...model.errors import RefusedError
 from ...model.layers import Level
 from ...model.snapshot import Entry, NewEntry, Role
-from ...model.text.three_way import Merged
 from ..base import Memory, Shelf
-from ..draft import Draft
 from . import entries_history
+
+if TYPE_CHECKING:
+    from ...model.text.three_way import Merged
+    from ..draft import Draft
 
 _LACKS = {
     Role.TOPIC: "Hermes has no topic files.",

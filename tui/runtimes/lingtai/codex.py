@@ -1,12 +1,14 @@
 """Layer 3 of the older generation: entries in one `codex.json`, under a cap."""
 
+from __future__ import annotations
+
 import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...model.blocks import BOM
 from ...model.errors import RefusedError, StaleError
@@ -18,15 +20,16 @@ from ...model.text.links import pointer
 from ...model.text.pieces import Latest
 from ...model.text.splice import join_blocks
 from ..assembly import Assembly
-from ..draft import Draft
 from ..files import File
 from ..reading import Reading
-from ..relink import follow_links
 from .codex_json import EMPTY, CodexText
 from .layout import Layout
 from .limits import CODEX_OPENING
 from .profile import Profile
 from .text import NOT_UTF8, STOPS_START, as_harmless, encodable, is_decodable
+
+if TYPE_CHECKING:
+    from ..draft import Draft
 
 Record = dict[str, Any]
 _STARTS_EMPTY = "The agent starts with no codex at all."
@@ -96,6 +99,8 @@ class Codex:
 
     def merge(self, draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
         """As the kernel's own `consolidate` does: the sources go, and a new entry is appended."""
+        from ..relink import follow_links
+
         gone = {entry.key for entry in entries}
         extra = "\n\n".join(dict.fromkeys(e.supplementary for e in entries if e.supplementary))
         record = _record(draft, merged, extra)

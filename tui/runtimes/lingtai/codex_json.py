@@ -1,17 +1,21 @@
 """The text of a `codex.json`, edited entry by entry so that the others keep their bytes."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...model.patterns import lazy
 from ...model.progress import pulse
 from ...model.quick import dataclass
 from ...model.text.lines import BOM, to_lf
 from ...model.text.splice import in_style_of
-from ...model.text.three_way import Merged, merge_sequences
 from ..files import dig, parse_json
+
+if TYPE_CHECKING:
+    from ...model.text.three_way import Merged
 
 EMPTY = '{\n  "version": 1,\n  "entries": []\n}'
 NO_ENTRIES = "it has no list of entries"
@@ -34,7 +38,7 @@ class CodexText:
     """Of the records. They are shared, so never change one."""
 
     @classmethod
-    def parse(cls, text: str) -> "CodexText":
+    def parse(cls, text: str) -> CodexText:
         """Raises ValueError unless it is an object with a list of entries."""
         if text.startswith(BOM):
             raise ValueError(OPENS_WITH_MARK)
@@ -74,6 +78,8 @@ class CodexText:
 
 def merge_codex(base: bytes, ours: bytes, theirs: bytes) -> Merged:
     """By entry, since a merge by line would misplace commas."""
+    from ...model.text.three_way import Merged, merge_sequences
+
     try:
         sides = [CodexText.parse(side.decode() or EMPTY) for side in (base, ours, theirs)]
     except ValueError:

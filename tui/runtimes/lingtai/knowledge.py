@@ -1,10 +1,13 @@
 """Layer 3 of the newer generation: a folder for each entry under `knowledge/`."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...model.errors import RefusedError
 from ...model.paths import relative, slug
@@ -13,8 +16,6 @@ from ...model.text.links import pointer
 from .. import front_matter
 from ..assembly import Assembly
 from ..ceilings import FOLDER_DEPTH
-from ..draft import Draft
-from ..relink import follow_links, redirect
 from . import migration
 from .catalog import KNOWLEDGE, Catalog
 from .codex_json import with_strings
@@ -24,6 +25,9 @@ from .limits import RESTART
 from .loaded import pins_flaw
 from .profile import Profile
 from .text import NOT_UTF8, is_decodable
+
+if TYPE_CHECKING:
+    from ..draft import Draft
 
 # The kernel needs a journal entry there before it lets the agent molt.
 _JOURNAL = "session-journal"
@@ -100,6 +104,8 @@ class Knowledge:
 
     def merge(self, draft: Draft, entries: Sequence[Entry], merged: NewEntry) -> None:
         """The first entry's folder lives on, and takes in the others' supporting files."""
+        from ..relink import follow_links, redirect
+
         keeper, *others = entries
         moves, content = {}, merged.content.rstrip()
         for entry in others:

@@ -1,9 +1,12 @@
 """One LingTai agent: its snapshot, and where its text may safely go."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...model.bounds import Bounds
 from ...model.layers import Level
@@ -11,23 +14,18 @@ from ...model.paths import relative, slug
 from ...model.present import can_read
 from ...model.snapshot import Agent, Entry, Layer, NewEntry, Role, Snapshot
 from ...model.text.links import is_pointer, short_pointer, split_pointer
-from ...model.text.three_way import Merged
 from ...places import Places
 from ..assembly import Assembly
 from ..base import Memory, Rank, Shelf
 from ..disk import Disk
-from ..draft import Draft
 from ..files import File
 from ..notes import note_entries
 from ..reading import Reading
-from ..relink import redirect
 from ..topic_folder import SHELVES
 from . import activity, loaded, skills, telemetry
-from .channel import LingTaiChannel
 from .codex import Codex, read_entries
 from .codex_json import merge_codex
 from .events import EventDigest
-from .fitting import LingTaiFitting
 from .held import held_text, last_prompt
 from .kernel_text import KernelText
 from .knowledge import Knowledge
@@ -36,6 +34,12 @@ from .network import Network
 from .profile import Profile, is_alive, read_profile
 from .roster import RUNTIME, agent_key
 from .text import misreads
+
+if TYPE_CHECKING:
+    from ...model.text.three_way import Merged
+    from ..draft import Draft
+    from .channel import LingTaiChannel
+    from .fitting import LingTaiFitting
 
 
 class LingTaiMemory(Memory):
@@ -110,6 +114,8 @@ class LingTaiMemory(Memory):
         return ""
 
     def remove_entry(self, draft: Draft, entry: Entry, heir: Path | None = None) -> None:
+        from ..relink import redirect
+
         self._codex_of(draft).remove(draft, entry)
         targets = {f"codex:{entry.key}", relative(entry.path, self.layout.home)}
         for path in (self.layout.pad, self.layout.identity):
@@ -138,10 +144,14 @@ class LingTaiMemory(Memory):
         return is_alive(self.layout)
 
     def channel(self, reading: Reading, snapshot: Snapshot) -> LingTaiChannel:
+        from .channel import LingTaiChannel
+
         profile = self._profile(reading, self.layout)
         return LingTaiChannel(snapshot, self.layout, profile, self._network.homes)
 
     def fitting(self, reading: Reading) -> LingTaiFitting:
+        from .fitting import LingTaiFitting
+
         return LingTaiFitting(self.agent, self.layout, self._profile(reading, self.layout))
 
     def refusal(self, path: Path) -> str:

@@ -1,14 +1,16 @@
 """Layer 4: the skills that the kernel ships, the agent's own, and those that it shares."""
 
+from __future__ import annotations
+
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...model.snapshot import Layer, NewEntry
 from ...places import Places
 from .. import front_matter
 from ..assembly import Assembly
-from ..draft import Draft
 from ..reading import Reading
 from .cards import read_card
 from .catalog import SKILLS, Catalog
@@ -17,6 +19,9 @@ from .layout import SKILL_MARKER, Layout
 from .limits import Release, built_in_skills
 from .profile import Profile
 from .scan import scan
+
+if TYPE_CHECKING:
+    from ..draft import Draft
 
 
 def library_layer(

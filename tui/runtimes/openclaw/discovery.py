@@ -71,16 +71,16 @@ def _of_profile(search: Search, workspace: Path) -> list[Home]:
 
 def _installations_near(search: Search, around: list[Path]) -> Iterator[Installation]:
     places, reading = search.places, search.reading
-    named = named_by("OPENCLAW_STATE_DIR", places)
+    named, upward = named_by("OPENCLAW_STATE_DIR", places), places.upward
     states = [
         folder
         for folder in around
         if STATE_NAME.fullmatch(folder.name)
         or (named and folder == real_path(named))
-        or (folder in places.upward and config_in(folder, reading))
+        or (folder in upward and config_in(folder, reading))
     ]
     # A home folder that is kept in git does not make every folder below it OpenClaw's.
-    holders = (f for f in places.upward if f == places.start or f != places.home)
+    holders = (f for f in upward if f == places.start or f != places.home)
     states += filter(
         reading.exists, (f / name for f in holders for name in (".openclaw", ".clawdbot"))
     )

@@ -1,25 +1,30 @@
 """Where text goes in an OpenClaw workspace, and what may be written there."""
 
+from __future__ import annotations
+
 import hashlib
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...model.change import Change
-from ...model.history.episodes import Episode, Sight
 from ...model.paths import real_path, relative, slug
 from ...model.snapshot import Entry, NewEntry, Role
 from ...model.text.links import pointer, short_pointer
-from ...model.text.three_way import Merged
 from ..base import Shelf
-from ..draft import Draft
 from ..notes import Notes
 from ..topic_folder import SHELVES
 from ..topic_memory import TopicMemory
 from . import daily, dreaming
 from .home import Home
+
+if TYPE_CHECKING:
+    from ...model.history.episodes import Episode, Sight
+    from ...model.text.three_way import Merged
+    from ..draft import Draft
 
 #: Whatever holds this tells the agent where its daily notes are.
 _DAILY_PATTERN = f"{daily.FOLDER}/YYYY-MM-DD"
@@ -110,6 +115,8 @@ class Filing(TopicMemory):
 
     def merge(self, path: Path, base: bytes, ours: bytes, theirs: bytes) -> Merged:
         """A diary that has gone on since stays as it is, and does not stand in an undo's way."""
+        from ...model.text.three_way import Merged
+
         if theirs != base and daily.is_dreamt(path, self.home.workspace):
             return Merged(theirs, clean=True)
         return super().merge(path, base, ours, theirs)

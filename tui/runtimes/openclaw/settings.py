@@ -27,8 +27,8 @@ def home_folder(places: Places) -> Path:
 
 def named_by(variable: str, places: Places) -> Path | None:
     """In these, `~` is OpenClaw's own idea of the home folder."""
-    own = Places(places.start, {**places.environ, "HOME": str(home_folder(places))})
-    return own.variable(variable)
+    environ = {variable: places.environ.get(variable, ""), "HOME": str(home_folder(places))}
+    return Places(places.start, environ).variable(variable)
 
 
 @dataclass(frozen=True)
