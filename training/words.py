@@ -8,7 +8,7 @@ import corpus
 import numpy as np
 import snowballstemmer
 import torch
-from saving import packed, save
+from saving import in_halves, packed, save
 from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge
 from teachers import ENGLISH_SENTENCES, ENGLISH_WORDS, MULTILINGUAL, embed, teacher
@@ -179,8 +179,9 @@ def train():
     weights = student.log_weights.exp().detach().numpy()
     save(
         "words",
+        deflated=False,  # It would save little, and every run would wait for it.
         words=packed(words),
-        vectors=np.round(vectors / np.abs(vectors).max(1, keepdims=True) * LEVELS).astype(np.int8),
+        vectors=in_halves(np.round(vectors / np.abs(vectors).max(1, keepdims=True) * LEVELS)),
         weights=np.minimum(weights / np.median(weights), 1.5).astype(np.float16),
         opposites=packed("/".join(pair).lower() for pair in corpus.word_lists("opposites")),
         probe=embed(MULTILINGUAL, [PROBE])[0],

@@ -1,9 +1,10 @@
 """The belonging test as chances: what kind of note it is, and what it repeats or contradicts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
+from ..model.progress import pulse
+from ..model.quick import dataclass
 from ..model.text.annotations import unannotated
 from . import sentence_model
 
@@ -42,6 +43,7 @@ def _weigh(
 ) -> Weighing:
     from .verdict_model import cue_words, outcome_chances
 
+    pulse()
     kinds, relations = outcome_chances(note, others, headings, among)
     chances = dict(zip(VERDICTS, map(float, (*kinds, *relations.sum(0))), strict=True))
     targets = dict(zip(RELATIONS, map(int, relations.argmax(0)), strict=True)) if others else {}

@@ -2,39 +2,43 @@
 
 import math
 
-import numpy as np
-from numpy.typing import NDArray
-
-from .lexicon import Array, unit
+from ..model.progress import paced
+from .arrays import AnyArray, Array, np, unit
 
 #: So few vectors are one cell.
 _FEW = 300
 _CELLS_EACH, _ROUNDS, _LARGEST_CELL = 3, 3, 400
+#: So many vectors are held against the centres at a time, to bound the memory.
+_AT_ONCE = 4096
 
 
 class Cells:
     def __init__(self, vectors: Array) -> None:
         self._vectors = vectors
         self._centres = vectors[:0]
-        self._members: list[NDArray[np.intp]] = []
+        self._members: list[AnyArray] = []
         if len(vectors) > _FEW:
             self._divide(vectors)
 
     def nearest(self, vector: Array, most: int) -> list[int]:
-        numbers = np.arange(len(self._vectors)) if not self._members else self._around(vector)
-        best = np.argsort(-(self._vectors[numbers] @ vector), kind="stable")[:most]
-        return [int(number) for number in numbers[best]]
+        if not self._members:
+            return list((-(self._vectors @ vector)).argsort(kind="stable")[:most].tolist())
+        numbers = self._around(vector)
+        likeness = self._vectors.take(numbers, axis=0) @ vector
+        return list(numbers[(-likeness).argsort(kind="stable")[:most]].tolist())
 
-    def _around(self, vector: Array) -> NDArray[np.intp]:
-        cells = np.argsort(-(self._centres @ vector), kind="stable")[:_CELLS_EACH]
+    def _around(self, vector: Array) -> AnyArray:
+        cells = (-(self._centres @ vector)).argsort(kind="stable")[:_CELLS_EACH].tolist()
         return np.concatenate([self._members[cell] for cell in cells])
 
     def _divide(self, vectors: Array) -> None:
         """A few rounds of k-means, from evenly spaced starts so that it is repeatable."""
         self._centres = vectors[:: math.isqrt(len(vectors)) // 2]
         for _ in range(_ROUNDS):
-            homes = (vectors @ self._centres.T).argmax(1)
-            self._members = [np.flatnonzero(homes == cell) for cell in np.unique(homes)]
+            batches = np.array_split(vectors, len(vectors) // _AT_ONCE + 1)
+            homes = np.concatenate([(each @ self._centres.T).argmax(1) for each in paced(batches)])
+            order = homes.argsort(kind="stable")
+            self._members = np.split(order, np.flatnonzero(np.diff(homes[order])) + 1)
             self._centres = unit(np.array([vectors[own].sum(0) for own in self._members]))
         # Only copies of one text crowd a cell, and those are found by their words.
         self._members = [own[:_LARGEST_CELL] for own in self._members]

@@ -4,43 +4,23 @@ This module loads numpy, so the others import it only when they are first used.
 """
 
 import hashlib
-import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
-from itertools import islice
-from typing import Any
+from itertools import count, islice
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..model.patterns import lazy
+from ..model.quick import dataclass
+from .arrays import Array as Array
+from .arrays import halves, np
+from .arrays import trained as trained
+from .arrays import unit as unit
+from .arrays import unpacked as unpacked
 from .pieces import is_han, pieces
-
-Array = NDArray[np.float32]
 
 #: The rest of a longer text adds little to what it is about.
 MOST_WORDS = 200
 _SHORTEST_STEM, _LONGEST_ENDING = 4, 4
-_INFLECTION = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|s|[aei]re|[aiu]t[aeio]|[aeio])$")
+_INFLECTION = lazy(r"(?<=[a-z]{3})(?:ing|ed|es|s|[aei]re|[aiu]t[aeio]|[aeio])$")
 _STEM_ENDINGS = ("", "e", "o", "a", "y")
-
-
-@cache
-def trained(name: str) -> dict[str, NDArray[Any]]:
-    """The arrays of a file that training/ wrote."""
-    with (files(__package__) / "trained" / f"{name}.npz").open("rb") as file:
-        return dict(np.load(file))
-
-
-def unpacked(array: NDArray[Any]) -> list[str]:
-    """A list of words is stored as the bytes of its lines."""
-    return array.tobytes().decode().split("\n")
-
-
-def unit(vectors: Array) -> Array:
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    scaled: Array = vectors / np.maximum(lengths, np.float32(1e-9))
-    return scaled
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +47,12 @@ class Gist:
 class Lexicon:
     def __init__(self) -> None:
         arrays = trained("words")
-        self.rows = {word: row for row, word in enumerate(unpacked(arrays["words"]))}
+        self.rows = dict(zip(unpacked(arrays["words"]), count()))
         pairs = (line.split("/") for line in unpacked(arrays["opposites"]))
         self.opposites = {frozenset(map(_root, pair)) for pair in pairs}
         self._vectors = arrays["vectors"]
         self._weights = arrays["weights"].astype(np.float32)
-        self.width = int(self._vectors.shape[1])
+        self.width = 2 * int(self._vectors.shape[1])
 
     def look_up(self, word: str) -> tuple[Array, float]:
         """A word that it doesn't know is like nothing but itself."""
@@ -81,7 +61,7 @@ class Lexicon:
             stem = word[:-1] if word.endswith("s") else word
             noise = np.frombuffer(hashlib.shake_128(stem.encode()).digest(self.width), np.int8)
             return unit(noise.astype(np.float32)), 0.7 if word[0].isdigit() else 1.0
-        return unit(self._vectors[row].astype(np.float32)), float(self._weights[row])
+        return unit(halves(self._vectors[row])), float(self._weights[row])
 
     def is_verb(self, word: str) -> bool:
         """Whether it is an English verb's plain form, going by its other forms."""
@@ -111,14 +91,26 @@ def lexicon() -> Lexicon:
     return Lexicon()
 
 
-@lru_cache(maxsize=20_000)
 def look_up(word: str) -> tuple[Array, float]:
-    return lexicon().look_up(word)
+    vector, weight = _as_bytes(word)
+    return np.frombuffer(vector, np.float32), weight
+
+
+@lru_cache(maxsize=20_000)
+def _as_bytes(word: str) -> tuple[bytes, float]:
+    """Bytes are joined many times faster than arrays."""
+    vector, weight = lexicon().look_up(word)
+    return vector.tobytes(), weight
+
+
+@lru_cache(maxsize=20_000)
+def is_verb(word: str) -> bool:
+    return lexicon().is_verb(word)
 
 
 @lru_cache(maxsize=512)
 def gist(text: str) -> Gist:
     words = tuple(islice(pieces(text[: 20 * MOST_WORDS], lexicon().rows), MOST_WORDS))
-    found = [look_up(word) for word in words]
-    vectors = np.array([vector for vector, _ in found], np.float32).reshape(-1, lexicon().width)
-    return Gist(words, vectors, np.array([weight for _, weight in found], np.float32))
+    rows, weights = zip(*map(_as_bytes, words), strict=True) if words else ((), ())
+    vectors = np.frombuffer(b"".join(rows), np.float32).reshape(-1, lexicon().width)
+    return Gist(words, vectors, np.array(weights, np.float32))

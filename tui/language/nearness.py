@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
-
+from ..model.progress import paced, pulse
+from .arrays import np
 from .cells import Cells
 from .lexicon import Array, gist, trained, unit
 from .subjects import Described
@@ -19,6 +19,8 @@ _TITLE_BONUS = 0.25
 
 @lru_cache(maxsize=30_000)
 def _direction(text: str, title: str) -> Array:
+    if not title:
+        return gist(text).direction
     return unit(gist(text).total + _TITLE_BONUS * gist(title).total)
 
 
@@ -26,12 +28,12 @@ class Nearness:
     """There must be at least one text."""
 
     def __init__(self, texts: Sequence[Described]) -> None:
-        directions = np.array([_direction(text.text, text.title) for text in texts])
+        directions = np.array([_direction(text.text, text.title) for text in paced(texts)])
         # A project's own words are in every text. The mean of a few is mostly the texts themselves.
         self._shared = directions.mean(0) * np.float32(min(len(texts) / (len(texts) + 4), 0.9))
         self._vectors = unit(directions - self._shared)
         self._cells = Cells(self._vectors)
-        self._index = Index([terms(text.text) for text in texts])
+        self._index = Index([terms(text.text) for text in paced(texts)])
 
     def figures(self, number: int, others: Sequence[int]) -> Array:
         """A row for each of the others."""
@@ -42,10 +44,11 @@ class Nearness:
         weights = trained("subjects")
         crowding = math.log(max(len(self._vectors) / _SIZE_IN_TRAINING, 1))
         logits = figures @ weights["of_figures"] + weights["bias"] - crowding / 2
-        return [float(chance) for chance in 1 / (1 + np.exp(-logits))]
+        return list((1 / (1 + np.exp(-logits))).tolist())
 
     def around(self, text: int | Described, most: int) -> list[tuple[float, int]]:
         """The nearest to one of its texts, or to another."""
+        pulse()
         if isinstance(text, int):
             vector, words = self._vectors[text], self._index.vector_of(text)
         else:
@@ -57,5 +60,7 @@ class Nearness:
         return sorted(scored, key=lambda pair: -pair[0])[:most]
 
     def _figures(self, vector: Array, words: dict[str, float], others: Sequence[int]) -> Array:
-        shared = [math.sqrt(self._index.share(words, other)) for other in others]
-        return np.column_stack([self._vectors[list(others)] @ vector, shared]).astype(np.float32)
+        figures = np.empty((len(others), 2), np.float32)
+        figures[:, 0] = self._vectors.take(others, axis=0) @ vector
+        figures[:, 1] = [math.sqrt(self._index.share(words, other)) for other in others]
+        return figures

@@ -1,6 +1,6 @@
 """The words for numbers, units and days, in English, Chinese and Italian."""
 
-import re
+from ..model.patterns import lazy
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 #: Twelve to the year, so that "18 months" and "1.5 years" are one length.
@@ -149,7 +149,7 @@ PERIODS = {
     }.items()
     for stem in stems.split()
 }
-_PART = re.compile("|".join(sorted(ENGLISH | ITALIAN | CHINESE, key=len, reverse=True)))
+_PART = lazy("|".join(sorted(ENGLISH | ITALIAN | CHINESE, key=len, reverse=True)))
 
 
 def spelt_value(words: str) -> float:

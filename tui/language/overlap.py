@@ -1,13 +1,15 @@
 """How two texts overlap and where they differ, as figures for a model to weigh."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-import numpy as np
 from rapidfuzz.distance import Indel
 
+from ..model.patterns import lazy
+from ..model.quick import dataclass
+from .arrays import np
 from .lexicon import Array, Gist, are_opposite, gist, lexicon
 from .pieces import HAN, pieces
 from .quantities import Quantity, quantities
@@ -16,21 +18,19 @@ from .spelling import spelt_alike
 #: Likenesses from the same word down to one of the same field.
 _GRADES = np.array([0.98, 0.8, 0.65, 0.5, 0.38, 0.28], np.float32)
 _LONGEST, _WIDEST_SLOT = 600, 3
-_NAME = re.compile(
+_NAME = lazy(
     r"`[^`]+`|(?a:[\w-]+(?:[/_.][A-Za-z][\w-]*)+|(?<=[\w,] )[A-Z][\w+#]+|\b[A-Z]{2,}\b)"
     rf"|(?<=[{HAN}]) ?[A-Za-z]\w+"
 )
-_NEGATION = re.compile(
+_NEGATION = lazy(
     r"\b(?:not?|never|none|nothing|nobody|without|cannot|non|mai|niente|nessun\w?|senza)\b"
     r"|n['’]t\b|[不别勿没无禁]",
     re.IGNORECASE,
 )
-_ONLY = re.compile(
-    r"\b(?:only|alone|just|solo|soltanto|except|unless|tranne)\b|[只仅]", re.IGNORECASE
-)
-_REPLACED = re.compile(r"\b(?:instead of|rather than|invece di|anziché|avoid\w*|evita\w*)\b|避免")
-_CLAUSE_END = re.compile(r"[,;:.!?()](?!\S)|[，；：。！？（）—]")
-_RUN = re.compile(rf"[{HAN}]+|[^\W{HAN}]+")
+_ONLY = lazy(r"\b(?:only|alone|just|solo|soltanto|except|unless|tranne)\b|[只仅]", re.IGNORECASE)
+_REPLACED = lazy(r"\b(?:instead of|rather than|invece di|anziché|avoid\w*|evita\w*)\b|避免")
+_CLAUSE_END = lazy(r"[,;:.!?()](?!\S)|[，；：。！？（）—]")
+_RUN = lazy(rf"[{HAN}]+|[^\W{HAN}]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class _Side:
     """For each word, 1 if a negation before it in its clause bears on it."""
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def _side(text: str) -> _Side:
     text = text[:_LONGEST]
     names = frozenset(name.strip("` ").lower() for name in _NAME.findall(text))
@@ -55,10 +55,8 @@ def _denied(text: str) -> Array:
     known, denied = lexicon().rows, [0]
     for clause in _CLAUSE_END.split(text):
         found = _NEGATION.search(clause) or _REPLACED.search(clause.lower())
-        whole, before = (
-            len([*pieces(part, known)])
-            for part in (clause, clause[: found.start() if found else None])
-        )
+        whole = len([*pieces(clause, known)])
+        before = len([*pieces(clause[: found.start()], known)]) if found else whole
         denied += [0] * before + [1] * (whole - before)
     return np.resize(np.array(denied[1:] or denied, np.float32), len(gist(text).words))
 
@@ -70,23 +68,39 @@ def _letters(text: str) -> frozenset[str]:
         if run[0] >= "\u3040":
             found.update(run, (run[at : at + 2] for at in range(len(run) - 1)))
         else:
-            found.update(f" {run} "[at : at + 4] for at in range(max(len(run) - 1, 1)))
+            found.update(_fours(run))
     return frozenset(found)
+
+
+@lru_cache(maxsize=20_000)
+def _fours(word: str) -> tuple[str, ...]:
+    return tuple(f" {word} "[at : at + 4] for at in range(max(len(word) - 1, 1)))
 
 
 def _covered(best: Array, weights: Array) -> list[float]:
     """How much of a text is found in another. `best` is each word's closest likeness there."""
     reached = weights @ (best[:, None] >= _GRADES)
     total = float(weights.sum()) + 1e-6
-    strongest = [*sorted(best * weights, reverse=True)[:3], 0, 0, 0][:3]
-    missing = np.log1p(total - reached[[2, 4]])
-    return [*reached / total, *np.log1p(reached[[0, 2, 4]]), *missing, *strongest, np.log1p(total)]
+    strongest = [*sorted((best * weights).tolist(), reverse=True)[:3], 0, 0, 0][:3]
+    missing = np.log1p(total - reached[2::2])
+    shares, amounts = (reached / total).tolist(), np.log1p(reached[::2]).tolist()
+    return [*shares, *amounts, *missing.tolist(), *strongest, np.log1p(total)]
+
+
+def overlaps(note: str, others: Sequence[str]) -> Array:
+    """A row for each of the others. The first figure is the likeness of the two as wholes."""
+    new, olds = _side(note), list(map(_side, others))
+    spellings = _spellings(new.gist, [old.gist for old in olds])
+    return np.array([_figures(new, *each) for each in zip(olds, spellings, strict=True)])
 
 
 def overlap(note: str, other: str) -> Array:
-    """The first figure is the likeness of the two as wholes."""
-    new, old = _side(note), _side(other)
-    likeness = _likeness(new.gist, old.gist)
+    row: Array = overlaps(note, [other])[0]
+    return row
+
+
+def _figures(new: _Side, old: _Side, spelling: Array) -> Array:
+    likeness = np.maximum(new.gist.likeness(old.gist), spelling)
     ours, theirs = likeness.max(1, initial=0), likeness.max(0, initial=0)
     shared = len(new.letters & old.letters)
     figures = [
@@ -102,25 +116,32 @@ def overlap(note: str, other: str) -> Array:
         *_slots(new.gist, old.gist, likeness),
     ]
     for marker in (_NEGATION, _ONLY):
-        has = [bool(marker.search(side.lowered)) for side in (new, old)]
+        has = [_has(marker, side.lowered) for side in (new, old)]
         figures += [has[0] and has[1], has[0] > has[1], has[0] < has[1]]
     return np.array(figures, np.float32)
 
 
-def _likeness(new: Gist, old: Gist) -> Array:
-    """Two figures that begin alike are no nearer for it."""
-    if not (new.words and old.words):
-        return new.likeness(old)
-    is_word = np.array([not word[0].isdigit() for word in new.words])[:, None]
-    likeness: Array = np.maximum(new.likeness(old), spelt_alike(new.words, old.words) * is_word)
-    return likeness
+@lru_cache(maxsize=2048)
+def _has(marker: re.Pattern[str], text: str) -> bool:
+    return bool(marker.search(text))
+
+
+def _spellings(new: Gist, olds: Sequence[Gist]) -> list[Array]:
+    """For all at once, which is quicker. Two figures that begin alike are no nearer for it."""
+    words = [word for old in olds for word in old.words]
+    alike = np.zeros((len(new.words), len(words)), np.float32)
+    if alike.size:
+        is_word = np.array([not word[0].isdigit() for word in new.words])[:, None]
+        alike = spelt_alike(new.words, words) * is_word
+    edges = accumulate((len(old.words) for old in olds), initial=0)
+    return [alike[:, start:end] for start, end in pairwise(edges)]
 
 
 def _exchanges(new: Gist, old: Gist, likeness: Array, added: Array, gone: Array) -> list[float]:
     """Among the words that only one of the two has: synonyms, rivals and opposites."""
     rows, columns = np.flatnonzero(added), np.flatnonzero(gone)
-    among = likeness[np.ix_(rows, columns)]
-    near = zip(*np.nonzero(among > 0.15), strict=True)
+    among = likeness[rows][:, columns]
+    near = np.argwhere(among > 0.15).tolist()
     opposed = any(are_opposite(new.words[rows[a]], old.words[columns[b]]) for a, b in near)
     weighed = among * np.sqrt(np.outer(new.weights[rows], old.weights[columns]))
     rests = [side.weights[own] @ side.vectors[own] for side, own in ((new, rows), (old, columns))]

@@ -4,9 +4,12 @@ import re
 import unicodedata
 from collections.abc import Container, Iterator
 
+from ..model.patterns import lazy
+
 HAN = "\u3040-\u30ff\u3400-\u9fff"
-_PIECE = re.compile(rf"[{HAN}]+|\d+(?:[.,:]\d+)*|[^\W\d_{HAN}]+(?:'t\b)?")
-_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_PIECE = lazy(rf"[^\W\d_{HAN}]+(?:'t\b)?|[{HAN}]+|\d+(?:[.,:]\d+)*")
+_HUMP = lazy(r"[A-Z](?<=[a-z]{2}.)(?=[a-z])")
+_FROM_HAN_UP = lazy(r"[^\x00-\u303f]")
 _LONGEST_HAN_WORD = 4
 
 
@@ -14,10 +17,24 @@ def is_han(word: str) -> bool:
     return "\u3040" <= word[0] <= "\u9fff"
 
 
+def has_han(text: str) -> bool:
+    """A quick look. It may say so of a text that only has an emoji, say."""
+    return not text.isascii() and bool(_FROM_HAN_UP.search(text))
+
+
 def pieces(text: str, known: Container[str]) -> Iterator[str]:
     """In lower case. An identifier falls into its words, and Chinese into the longest known."""
-    plain = _HUMP.sub(" ", unicodedata.normalize("NFKC", text)).replace("’", "'").lower()
-    for piece in _PIECE.findall(plain):
+    plain = _HUMP.sub(_set_apart, unicodedata.normalize("NFKC", text)).replace("’", "'").lower()
+    found = _PIECE.findall(plain)
+    return _with_han_words(found, known) if has_han(plain) else iter(found)
+
+
+def _set_apart(capital: re.Match[str]) -> str:
+    return " " + capital[0]
+
+
+def _with_han_words(found: list[str], known: Container[str]) -> Iterator[str]:
+    for piece in found:
         if is_han(piece):
             yield from reversed(list(_han_words(piece, known)))
         else:

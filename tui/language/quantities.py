@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from math import isclose
 
+from ..model.patterns import lazy
+from ..model.quick import dataclass
 from . import numerals
 from .numerals import CHINESE, COUNTS, DOUBTFUL_COUNTS, MONTHS, MULTIPLES, PERIODS, UNITS, WEEKDAYS
 
@@ -77,7 +79,7 @@ _NUMBER = rf"(?:{_DIGITS})(?:e[-+]?\d{{1,2}}(?![\da-z]))?|{_SPELT}"
 _UNIT = rf"{_any(UNITS)}(?:(?<=[a-z]{{2}})s)?{_END}"
 _MORNING = r"a\.?m\b|in the morning|del mattino|di mattina|早上|上午|凌晨|早|晨"
 _EVENING = r"p\.?m\b|in the (?:afternoon|evening)|at night|di sera|del pomeriggio|下午|晚上|傍晚|晚"
-_HALF_DAY = re.compile(f"(?P<early>{_MORNING})|{_EVENING}", re.IGNORECASE)
+_HALF_DAY = lazy(f"(?P<early>{_MORNING})|{_EVENING}", re.IGNORECASE)
 _AM_PM = rf" ?(?=[a-z])(?:{_MORNING}|{_EVENING})"
 _HAN_DAY = r"(?:周|星期|礼拜)(?:[一二三四五六](?![次个天篇])|[日天])"
 _SHAPES = {
@@ -116,14 +118,15 @@ _SHAPES = {
 _ALSO_WORDS = frozenset(
     "one un uno una sei zero 一 零 十 百 千 万 千万 万一 一一 vent trent".split()
 )
-_ENGLISH_DUE = re.compile(r"due\b(?! [a-z]+[ie]\b)|due (?:the|date|time|before)\b", re.IGNORECASE)
+_ENGLISH_DUE = lazy(r"due\b(?! [a-z]+[ie]\b)|due (?:the|date|time|before)\b", re.IGNORECASE)
 
 
 @cache
 def _pattern() -> re.Pattern[str]:
     """Too slow to compile for a command that reads no quantity."""
     shapes = (f"(?P<{name}>{shape})" for name, shape in _SHAPES.items())
-    return re.compile("|".join(shapes), re.IGNORECASE)
+    # None opens at a blank or inside a word, and to say so spares trying each of them there.
+    return re.compile(f"(?! ){_EDGE}(?:{'|'.join(shapes)})", re.IGNORECASE)
 
 
 def quantities(text: str) -> list[Quantity]:

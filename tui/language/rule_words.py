@@ -2,8 +2,10 @@
 
 import re
 
-_CODE = re.compile(r"`[^`\n]*`")
-_RULE_WORDS = re.compile(
+from ..model.patterns import lazy
+
+_CODE = lazy(r"`[^`\n]*`")
+_RULE_WORDS = lazy(
     r"\b(?:never|always|must|mustn['’]t|shall|should|shouldn['’]t|do not|don['’]t|forbid\w*"
     r"|from now on|make sure|be sure|required|mandatory|not allowed|under no|only use"
     r"|needs? to be|ha(?:s|ve) to|rule\W{0,3}:|critical\W{0,3}:|important\W{0,3}:"
@@ -12,13 +14,13 @@ _RULE_WORDS = re.compile(
     r"|必须|不得|禁止|不要|不能|不许|不准|严禁|务必|一律|始终|永远|切勿|只能|只对|统一|应当|今后|以后|避免",
     re.IGNORECASE,
 )
-_IMPERATIVE = re.compile(
+_IMPERATIVE = lazy(
     r"(?:^|[:;—] )[\W_]{0,40}(?:use|prefer|avoid|keep|ask|verify|check|run|treat|ensure|remember"
     r"|cite|write|reply|answer|call|wait|usa|usare|evita|evitare|chiedi|scrivi|verifica|ricorda) ",
     re.IGNORECASE,
 )
-_SHOUTED_RULE = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON'T)\b")
-_PLAIN_ORDER = re.compile(
+_SHOUTED_RULE = lazy(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON'T)\b")
+_PLAIN_ORDER = lazy(
     r"(?:^|[:;,.—|(] ?)[\W_]{0,9}"
     r"(?i:never(?! [a-z]+ed\b)|always(?! [a-z]+(?:ed|[^s]s)\b)|do not|don['’]t) "
     r"|(?i:from now on|d['’]ora in (?:poi|avanti))"

@@ -2,12 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from ..model.blocks import Block
+from ..model.progress import pulse
 from ..model.text.statements import statements
 from .headings import binds
 from .rule_words import has_rule_words, is_plain_order
+
+if TYPE_CHECKING:
+    from .wording_model import WordingModel
 
 #: From this chance up, a statement is treated as a rule.
 LIKELY = 0.55
@@ -29,13 +34,18 @@ def rule_chances(block: Block) -> dict[str, float]:
     return {said: rule_chance(said, block.headings) for said in statements(block.text)}
 
 
+@cache
+def _model() -> "WordingModel":
+    from .wording_model import wording_model
+
+    return wording_model("rules")
+
+
 @lru_cache(maxsize=50_000)
 def _chance(statement: str, heading: str) -> float:
-    from .wording_model import features, wording_model
-
+    pulse()
     if statement.startswith(("```", "~~~")):  # The model knows prose alone.
         return _SURE if has_rule_words(statement) else _UNDER_RULES * binds(heading)
-    model = wording_model("rules")
-    chance = 1 / (1 + math.exp(-model.logits(features(statement, [heading], model.common))[0]))
+    chance = 1 / (1 + math.exp(-_model().logit_of(statement, heading)))
     # Whatever the model thinks, nobody wants to find that a plain order has left the prompt.
     return max(chance, _SURE * is_plain_order(statement), _UNDER_RULES * binds(heading))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from rapidfuzz.distance import LCSseq, Prefix
 from rapidfuzz.process import cdist
 
+from .arrays import np
 from .lexicon import Array
 from .pieces import is_han
 

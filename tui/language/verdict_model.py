@@ -1,16 +1,15 @@
 """The trained belonging test: a note's wording, then a small network on each pair of notes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
+from ..model.patterns import lazy
 from . import sentence_model
+from .arrays import np
 from .belonging import KINDS, RELATIONS
 from .headings import FINISHED, LOG, binds
 from .lexicon import Array, gist, trained
-from .overlap import overlap
+from .overlap import overlaps
 from .pieces import is_han
 from .wording import tokens
 from .wording_model import Features, features, wording_model
@@ -19,7 +18,7 @@ from .wording_model import Features, features, wording_model
 _AMONG = 6, 100
 #: The corpus has no headings, so these are set by hand: what a heading adds to a kind's logit.
 _UNDER_RULES, _UNDER_LOG = 2.0, 1.2
-_DATED = re.compile(r"\W*\d{4}-\d\d")
+_DATED = lazy(r"\W*\d{4}-\d\d")
 _MOST_CUES, _LEAST_PULL = 3, 0.5
 
 
@@ -38,7 +37,7 @@ def log_chances(logits: Array) -> Array:
 
 def pair_figures(note: str, others: Sequence[str], worded: Array, among: int) -> Array:
     """A row for each other note. `worded` is what `by_wording` says of the note."""
-    figures = np.array([overlap(note, other) for other in others])
+    figures = overlaps(note, others)
     likenesses = [figures[:, 0]]
     if model := sentence_model.chosen():
         own, *vectors = model.embed([note, *others])

@@ -1,14 +1,15 @@
 """How a sentence is worded, apart from its subject: its tokens, and the phrases that they form."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Container
 from itertools import pairwise
 
+from ..model.patterns import lazy
 from .pieces import HAN, is_han
 
 MOST_TOKENS = 160
 _SHAPES = {
+    "plain": r"[A-Za-z]++(?=[ ,;])",  # A word that can be none of the shapes below, as most are.
     "code": r"`[^`\n]{1,200}`",
     "link": r"https?://\S+|(?<=\])\([^)\s]{1,200}\)",
     "date": r"\d{4}[-/]\d\d?(?:[-/]\d\d?)?|\d\d? ?月 ?\d\d? ?[日号]|\b\d\d?/\d\d\b",
@@ -18,18 +19,19 @@ _SHAPES = {
     "number": r"\d+(?:[.,]\d+)*",
     "word": rf"[{HAN}]|[^\W\d_{HAN}]+(?:'(?:t|ll|s|m|ve|d|re)\b)?|->|\.\.\.|\[[ x]\]|[^\s*_]",
 }
-_TOKEN = re.compile("|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()))
+_TOKEN = lazy(f" ?(?:{'|'.join(f'(?P<{name}>{shape})' for name, shape in _SHAPES.items())})")
+_STAND_INS = {name: f"<{name}>" for name in _SHAPES.keys() - {"plain", "word"}}
 _CLAUSE_MARKS = frozenset([*"^.,;:!?—–-(→|。、", "->", "so", "and", "then", "e", "quindi"])
 
 
 def tokens(text: str) -> list[str]:
     """In lower case, with punctuation. Code, a path or a number stands as its shape."""
     plain = unicodedata.normalize("NFKC", text[: 12 * MOST_TOKENS]).replace("’", "'")
-    found = (
-        token[0].lower() if token.lastgroup == "word" else f"<{token.lastgroup}>"
+    found = [
+        _STAND_INS.get(token.lastgroup or "") or token[0].lstrip(" ").lower()
         for token in _TOKEN.finditer(plain)
-    )
-    return list(found)[:MOST_TOKENS]
+    ]
+    return found[:MOST_TOKENS]
 
 
 def ending(token: str) -> str:
@@ -41,7 +43,7 @@ def phrases(said: list[str], common: Container[str], is_verb: Callable[[str], bo
     """`common` are the words that show grammar. The rest count by their endings too."""
     framed = ["^", *said, "$"]
     outline = [t if t in common or t in "^$" else "~" if is_han(t) else ending(t) for t in framed]
-    found = {*said, *map(" ".join, pairwise(framed)), *(f"{a}+{b}" for a, b in pairwise(outline))}
+    found = {*said, *map(" ".join, pairwise(framed)), *map("+".join, pairwise(outline))}
     found.update(map("+".join, zip(outline, outline[1:], outline[2:], strict=False)))
     for token in said:
         if len(token) > 4 and token[0] != "<":

@@ -1,13 +1,13 @@
 """A linear model of a sentence's phrases and of its meaning."""
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import count
 
-import numpy as np
-
+from ..model.quick import dataclass
+from .arrays import np
 from .headings import binds
-from .lexicon import Array, gist, lexicon, trained, unit, unpacked
+from .lexicon import Array, gist, is_verb, trained, unit, unpacked
 from .rule_words import has_rule_words
 from .wording import phrases, tokens
 
@@ -26,23 +26,32 @@ class Features:
 def features(text: str, headings: Sequence[str], common: Container[str]) -> Features:
     heading = headings[-1] if headings else ""
     marks = np.array([has_rule_words(text), binds(heading)], np.float32)
-    figures = unit(gist(text).vectors.sum(0)), gist(heading).direction / 2, marks
-    return Features(phrases(tokens(text), common, lexicon().is_verb), np.concatenate(figures))
+    figures = unit(gist(text).vectors.sum(0)), _of_heading(heading), marks
+    return Features(phrases(tokens(text), common, is_verb), np.concatenate(figures))
+
+
+@lru_cache(maxsize=512)
+def _of_heading(title: str) -> Array:
+    return gist(title).direction / 2
 
 
 class WordingModel:
     def __init__(self, name: str) -> None:
         arrays = trained(name)
         self.common = frozenset(unpacked(arrays["common"]))
-        self._rows = {phrase: row for row, phrase in enumerate(unpacked(arrays["phrases"]))}
+        self._rows = dict(zip(unpacked(arrays["phrases"]), count()))
         self._of_phrases = arrays["of_phrases"].astype(np.float32)
         self._of_figures, self._bias = arrays["of_figures"], arrays["bias"]
 
     def logits(self, found: Features) -> Array:
-        rows = sorted(self._rows[phrase] for phrase in found.phrases if phrase in self._rows)
-        worded = self._of_phrases[rows].sum(0) * found.scale
+        rows = sorted([row for row in map(self._rows.get, found.phrases) if row is not None])
+        worded = self._of_phrases.take(rows, axis=0).sum(0) * found.scale
         logits: Array = worded + found.figures @ self._of_figures + self._bias
         return logits
+
+    def logit_of(self, text: str, heading: str) -> float:
+        """For a model with one label."""
+        return float(self.logits(features(text, [heading], self.common))[0])
 
     def pull(self, phrase: str) -> Array:
         """How much one phrase speaks for each label."""

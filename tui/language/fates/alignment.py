@@ -6,10 +6,11 @@ paraphrase goes to the statement that its neighbours go to.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
-import numpy as np
-
+from ...model.progress import reported
+from ...model.quick import dataclass
+from ..arrays import np
 from ..lexicon import Array
 from .likeness import likeness
 from .tokens import Sort, Tokens
@@ -50,7 +51,7 @@ def align(
     traces = [Trace(old) for old in olds]
     tables = [
         {at: likeness(olds[at], new) for at in candidates if len(new) and len(olds[at])}
-        for new, candidates in zip(news, sources, strict=True)
+        for new, candidates in zip(reported("Aligning statements", news), sources, strict=True)
     ]
     # Words that no statement accounts for are likeliest to come from one that is found nowhere.
     found = [np.zeros(len(old), np.float32) for old in olds]
@@ -69,7 +70,9 @@ def _links(
     sources: Sequence[Mapping[int, bool]],
     need: Array,
 ) -> Iterator[tuple[Link, int]]:
-    for sentence, (new, table) in enumerate(zip(news, tables, strict=True)):
+    for sentence, (new, table) in enumerate(
+        zip(reported("Aligning statements", news), tables, strict=True)
+    ):
         if not table:
             continue
         best = np.array([_best(olds[at], alike) for at, alike in table.items()])

@@ -1,8 +1,8 @@
 """Each statement of an old text, beside its form in a new one."""
 
-from dataclasses import dataclass
-
 from ...model.masking.secrets import hidden_spans
+from ...model.progress import paced
+from ...model.quick import dataclass
 from ...model.receipt import Fate, Statement
 from ...model.text.statements import Sentence, sentences
 from ..rules import is_rule
@@ -30,7 +30,7 @@ def trace(before: str, after: str) -> list[Traced]:
     from .outcomes import outcomes
 
     found = zip(olds, outcomes(olds, sentences(after)), strict=True)
-    return [_traced(old, o.fate, o.new, o.becomes, o.why) for old, o in found]
+    return [_traced(old, o.fate, o.new, o.becomes, o.why) for old, o in paced(found)]
 
 
 def _traced(old: Sentence, fate: Fate, new: Sentence | None, becomes: str, why: str = "") -> Traced:

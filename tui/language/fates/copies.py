@@ -1,15 +1,15 @@
 """The old statements that stand word for word in a new text."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from ...model.blocks import Kind
+from ...model.patterns import lazy
 from ...model.text.statements import Sentence
 from ..pieces import HAN
 
-_MARKUP = re.compile(rf"\*\*|`|(?<=[|，；、{HAN}]) | (?=[|{HAN}])")
-_FENCE_MARKS = re.compile(r"^(?:`{3,}|~{3,})[\w+-]*|(?<![`~])(?:`{3,}|~{3,})$")
+_MARKUP = lazy(rf"\*\*|`|(?<=[|，；、{HAN}]) | (?=[|{HAN}])")
+_FENCE_MARKS = lazy(r"^(?:`{3,}|~{3,})[\w+-]*|(?<![`~])(?:`{3,}|~{3,})$")
 
 
 def unfenced(sentence: Sentence) -> str:

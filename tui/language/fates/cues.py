@@ -1,18 +1,19 @@
 """Finds the words that carry a statement's logic, and knows those that carry little."""
 
 import re
-from dataclasses import dataclass
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from .phrases import PHRASES, Role
 
-_CUE = re.compile(
+_CUE = lazy(
     "|".join(
         rf"((?<![a-zà-ù])(?:{latin or '(?!)'})(?![a-zà-ù])|{other or '(?!)'})"
         for _, latin, other in PHRASES
     ),
     re.IGNORECASE,
 )
-_ECHO = re.compile("niente|nulla|nessun|mai")
+_ECHO = lazy("niente|nulla|nessun|mai")
 #: Words that a shorter text leaves out at no loss.
 FILLERS = frozenset(
     "the a an of to and or is are was were be been being am it its they them their this "
@@ -49,7 +50,7 @@ LIGHT_WORDS = frozenset(
     "放 写 出 下 次 人 号 叫".split()
 )
 #: Words that narrow a statement to some times, places or people, with no "if" to show it.
-CIRCUMSTANCE = re.compile(
+CIRCUMSTANCE = lazy(
     r"\b(?:prod(?:uction)?|staging|sandbox|debug|locally|week(?:end|day)s?|holidays?|(?:over)?night"
     r"|summer|winter|season|peak|emergenc\w+|urgent|external|internal|foreign|international|premium"
     r"|minors|admins|windows|linux|macos|permission|consent|approval|first time"

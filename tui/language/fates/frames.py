@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from ...model.blocks import Kind
+from ...model.patterns import lazy
 from ...model.text.statements import Sentence
 from ..lexicon import are_opposite
 from .likeness import likeness
@@ -14,7 +15,7 @@ from .match import mean, quoted
 from .phrases import Role
 from .tokens import Tokens, tokenise
 
-_FORBIDS = re.compile(
+_FORBIDS = lazy(
     r"[\W\d_]*(?:(?:things |what |you |we )?(?:(?:must |should |to )?never|not to|to avoid)"
     r"|(?:you |we )?(?:must|should|do) not|don['’]?ts?|avoid|forbidden|prohibited|banned"
     r"|not allowed|anti-?patterns?|mai|non fare|(?:cose |errori )?da (?:non fare|evitare)|vietato"

@@ -1,15 +1,16 @@
 """Finds the texts that share the rarest words with another, without trying each."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import pairwise
 from math import log
 
+from ...model.patterns import lazy
+from ...model.progress import paced
 from ..pieces import HAN
 
-_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
+_WORD = lazy(rf"[{HAN}]|[^\W{HAN}]+")
 _STEM = 4
 #: Up to this many old texts, each is a candidate.
 _FEW, _CANDIDATES = 16, 5
@@ -21,7 +22,7 @@ class Index:
     def __init__(self, texts: Sequence[str]) -> None:
         self._count = len(texts)
         self._postings: dict[str, list[int]] = defaultdict(list)
-        for number, text in enumerate(texts):
+        for number, text in enumerate(paced(texts)):
             for term in _terms(text):
                 self._postings[term].append(number)
 

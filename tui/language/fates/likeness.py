@@ -1,7 +1,6 @@
 """How surely one token stands for another: by meaning, by spelling or by value."""
 
-import numpy as np
-
+from ..arrays import np
 from ..lexicon import Array
 from ..spelling import spelt_alike
 from .tokens import Sort, Tokens

@@ -7,14 +7,15 @@ from itertools import takewhile
 
 from rapidfuzz.distance import Levenshtein
 
+from ...model.patterns import lazy
 from ...model.text.statements import Sentence
 from ..numerals import UNITS
 from ..pieces import HAN
 from .copies import unfenced
 from .match import quoted
 
-_WORD = re.compile(rf"[{HAN}]|[^\s{HAN}]+")
-_HAN_GAP = re.compile(rf"(?<=[{HAN}]) (?=[{HAN}])")
+_WORD = lazy(rf"[{HAN}]|[^\s{HAN}]+")
+_HAN_GAP = lazy(rf"(?<=[{HAN}]) (?=[{HAN}])")
 _MARKS = "`.,;:()"
 #: A new sentence with this share of an old one's words is a version of it.
 _SHARED = 0.4

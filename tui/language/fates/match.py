@@ -1,11 +1,10 @@
 """An old statement beside the part of the new text that carries it."""
 
-import re
-from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
+from ...model.patterns import lazy
+from ...model.quick import dataclass
+from ..arrays import np
 from ..lexicon import Array
 from .alignment import Link, Trace
 from .cues import Cue
@@ -16,7 +15,7 @@ from .tokens import Tokens, joined
 #: From this share up, a new token belongs to the statement. Two statements can share one.
 OWN = 0.3
 _MOST_CARRIERS = 4
-_CLAUSE = re.compile(r"(?:\([^()\n]*\)|（[^（）\n]*）|`[^`\n]*`|, ?\d|[^;；,，\n])+")
+_CLAUSE = lazy(r"(?:\([^()\n]*\)|（[^（）\n]*）|`[^`\n]*`|, ?\d|[^;；,，\n])+")
 
 
 @dataclass(frozen=True, slots=True)

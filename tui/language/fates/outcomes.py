@@ -1,15 +1,17 @@
 """Decides each statement's fate: copies first, and then what is left, by its words."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice, takewhile
 
 from rapidfuzz import fuzz
 
 from ...model.blocks import Kind
+from ...model.patterns import lazy
+from ...model.progress import paced
+from ...model.quick import dataclass
 from ...model.receipt import Fate
 from ...model.text.statements import Sentence
 from ..lexicon import gist
@@ -26,7 +28,7 @@ from .weighing import LONGEST, Weighed, weigh
 #: In characters of new wording. More would take minutes to weigh, and is compared word for word.
 MOST_REWORDED = 100_000
 _MOST_TRIED, _MOST_NEIGHBOURS, _MOST_SECOND_LOOKS = 8, 50, 500
-_FIGURE = re.compile(r"\d+")
+_FIGURE = lazy(r"\d+")
 #: From this score of 100 up, two texts are versions of each other.
 _VERSIONS = 60
 #: In characters. A longer lead says something of its own.
@@ -51,11 +53,11 @@ _RELATED = 0.45
 
 def outcomes(olds: Sequence[Sentence], news: Sequence[Sentence]) -> list[Outcome]:
     copied, spare = copies(olds, news)
-    found = {at: _placed(olds[at], new, Fate.KEPT, new.text) for at, new in copied.items()}
+    found = {at: _placed(olds[at], new, Fate.KEPT, new.text) for at, new in paced(copied.items())}
     text = _NewText(news, spare)
     is_too_much = sum(len(new.text) for new in spare) > MOST_REWORDED
     prose = []
-    for at, old in enumerate(olds):
+    for at, old in enumerate(paced(olds)):
         if at in found or old.is_header:
             continue
         if repeat := text.repeat_of(old):
@@ -66,10 +68,10 @@ def outcomes(olds: Sequence[Sentence], news: Sequence[Sentence]) -> list[Outcome
             prose.append(at)
     for at, weighed in zip(prose, weigh([olds[at] for at in prose], spare), strict=True):
         found[at] = _judged(olds[at], weighed)
-    for at in islice((at for at in prose if found[at].is_loss), _MOST_SECOND_LOOKS):
+    for at in islice((at for at in paced(prose) if found[at].is_loss), _MOST_SECOND_LOOKS):
         found[at] = text.restatement_of(olds[at]) or found[at]
     found.update(list(_exchanges(olds, found)))
-    for at in reversed(range(len(olds))):
+    for at in paced(reversed(range(len(olds)))):
         if olds[at].is_header or len(olds[at].text) <= _LONGEST_LABEL:
             below = [found[number] for number in _items_of(olds, at)]
             found[at] = _as_lead(olds[at], found.get(at, _DROPPED), below)

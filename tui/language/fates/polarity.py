@@ -2,8 +2,7 @@
 
 from itertools import compress
 
-import numpy as np
-
+from ..arrays import np
 from ..lexicon import Array, are_opposite
 from .cues import Cue
 from .match import Match, Sign, quoted

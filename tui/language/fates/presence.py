@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
+from ..arrays import np
 from .cues import CIRCUMSTANCE, Cue
 from .match import Match, Sign, mean, quoted
 from .phrases import BOUND, NEGATION, Role

@@ -4,11 +4,11 @@ Each value has words near it. After a swap, it is nearer to the other's words th
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import NDArray
 
+from ...model.quick import dataclass
+from ..arrays import np
 from ..lexicon import Array
 from .alignment import Trace
 from .match import OWN, Sign

@@ -3,34 +3,35 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-import numpy as np
 from numpy.typing import NDArray
 
+from ...model.patterns import lazy
+from ...model.quick import dataclass
+from ..arrays import np
 from ..lexicon import Array, lexicon, look_up, unit
 from ..pieces import HAN, is_han, pieces
 from ..quantities import Quantity, possible_quantities
 from .cues import FILLERS, LIGHT_WORDS, Cue, cues
 from .phrases import Role
 
-_CODE = re.compile(
+_CODE = lazy(
     r"`+(?P<span>[^`]{1,300})`+|(?<=\]\()[^()\s]{1,300}(?=\))|https?://[!-'*-~]{1,300}(?<![.,;:])"
     r"|(?a:(?<![\w/.~-])(?:--?[a-z][\w-]*|[~.]{0,2}/[a-z.][\w.-]+/[\w./-]*\w"
     r"|\.?[\w@/-]{0,80}[a-z\d](?:_\w|\.[a-z]{2}|::\w)(?:[\w./:@-]{0,80}\w)?))",
     re.IGNORECASE,
 )
-_NUMBERED_NAME = re.compile(
+_NUMBERED_NAME = lazy(
     r"(?a:\b(?!(?:top|max|min|x|v|h)\d)(?:[a-z]{1,20}[@#]?|(?:[a-z]{1,20}-){2,4})\d\w*)", re.I
 )
-_WORD = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+")
-_HAN = re.compile(f"[{HAN}]")
+_WORD = lazy(rf"[{HAN}]+|[^\W\d_{HAN}]+")
+_HAN = lazy(f"[{HAN}]")
 #: How sharply each mark parts what is on either side of it.
 _PAUSES = {1.0: r"[;；。]|\. ", 0.6: r"[,，()（）—]| [-–·] ", 0.3: r"[:：|→=+&/、]|->"}
-_PAUSE = re.compile("|".join(f"({marks})" for marks in _PAUSES.values()))
+_PAUSE = lazy("|".join(f"({marks})" for marks in _PAUSES.values()))
 _CONJUNCTIONS = frozenset("and but while whereas then e ma mentre poi 而 但 并且".split())
 _GRAMMAR_WEIGHT, _LIGHT_WEIGHT = 0.05, 0.25
 _PARTICLES = "的了是在都就要会被这那一每个"

@@ -3,8 +3,7 @@
 import re
 from itertools import pairwise, product
 
-import numpy as np
-
+from ..arrays import np
 from ..quantities import Quantity
 from .match import Match, Sign, quoted
 from .tokens import Sort, Token

@@ -1,11 +1,13 @@
 """Lays reworded statements beside the new text, and gathers the signs of loss for each."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ...model.blocks import Kind
+from ...model.patterns import lazy
+from ...model.progress import pulse, reported
+from ...model.quick import dataclass
 from ...model.text.statements import Sentence
 from .alignment import align
 from .copies import unfenced
@@ -23,7 +25,7 @@ from .values import identifier_changed, number_changed
 #: In characters. A longer statement is no sentence, and is compared letter for letter.
 LONGEST = 1000
 _LONGEST_TITLE = 30
-_BARE_VALUE = re.compile(r"`[^`]+`|\W?\d[\d.,:]* ?\S{0,4}")
+_BARE_VALUE = lazy(r"`[^`]+`|\W?\d[\d.,:]* ?\S{0,4}")
 _DETECTORS = (
     dropped,
     number_changed,
@@ -50,7 +52,7 @@ def weigh(olds: Sequence[Sentence], news: Sequence[Sentence]) -> Iterator[Weighe
     found = candidates([old.text for old in olds], [part for _, part in parts])
     sources = [
         {at: olds[at].headings[-1:] == new.headings[-1:] for at in numbers}
-        for (new, _), numbers in zip(parts, found, strict=True)
+        for (new, _), numbers in zip(reported("Matching statements", parts), found, strict=True)
     ]
     wanted, unread = set().union(*sources), tokenise("")
     traces = align(
@@ -58,7 +60,9 @@ def weigh(olds: Sequence[Sentence], news: Sequence[Sentence]) -> Iterator[Weighe
         [_read(new, part) for new, part in parts],
         sources,
     )
-    for old, trace, swap in zip(olds, traces, swapped(traces), strict=True):
+    for old, trace, swap in zip(
+        reported("Comparing statements", olds), traces, swapped(traces), strict=True
+    ):
         if carriers := carriers_of(trace):
             new = parts[max(carriers, key=lambda link: link.strength).sentence][0]
             match = Match(trace.old, carriers, setting(old), setting(new))
@@ -86,6 +90,7 @@ def _labelled(sentence: Sentence) -> str:
 
 def _read(sentence: Sentence, text: str) -> Tokens:
     """Under a heading such as "Never", a statement is read as if it began with that word."""
+    pulse()
     tokens = tokenise(text)
     if (title := prohibition(sentence)) and not tokens.marked(NEGATION):
         never = Cue(Role.NOT | Role.MUST, title, -len(title))
