@@ -10,6 +10,7 @@ from ..model.visible import counted
 from .listing import add_comment, add_selection, by_id, check_one_operation, comment_for
 from .options import open_workspace
 from .output import report_operation, warn, warn_of_shortfalls
+from .progress_line import with_progress
 from .telling import add_wait
 
 
@@ -26,6 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     add_selection(parser)
 
 
+@with_progress
 def run(options: Namespace) -> int:
     if bool(options.ids) == options.all or (options.all and not options.queue):
         raise UsageError("Give proposal ids, or --all with --queue.")
@@ -57,6 +59,8 @@ def run(options: Namespace) -> int:
         warn(*(f"{said} Approve such a proposal by its id." for said in dict.fromkeys(held)))
         if left := next((proposal for proposal in curator.queue(queue) if proposal.outside), None):
             warn(f"{left.id} is left: it writes {left.outside[0]}, outside the memory.")
+        if operation and (most := curator.most_in_bulk(queue)) and curator.queue(queue):
+            warn(f"In a memory this large, --all takes {most:,} at a time. Run it again for more.")
         partners = curator.state.company.partners()
         for other in [] if options.agent else (state.agent for state in workspace.states()):
             if other.key in partners or other.runtime != agent.runtime:
@@ -66,9 +70,9 @@ def run(options: Namespace) -> int:
 
 def _tell_of_the_rest(other: Curator, main: Curator, queue: Queue) -> None:
     """A bare `review` lists every agent's proposals, and a bare --all takes only the main one's."""
-    if left := [proposal for proposal in other.own(queue) if proposal not in main.queue(queue)]:
+    if left := other.unshared_with(main, queue):
         name = other.state.agent.name
         warn(
-            f"{name} has {counted(len(left), 'proposal')} of its own in this queue: "
+            f"{name} has {counted(left, 'proposal')} of its own in this queue: "
             f"add --agent {shlex.quote(name)}."
         )

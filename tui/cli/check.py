@@ -1,4 +1,4 @@
-"""Fail on cut text, a broken budget or cap, an unloadable entry or a secret."""
+"""Fail on cut text, a broken limit, an unloadable entry or a secret."""
 
 import contextlib
 import os
@@ -13,11 +13,13 @@ from ..curate.health.failures import Failure, Fault, cuts_elsewhere, failures, w
 from ..curate.state import MemoryState
 from ..model.errors import NoMemoryError, UsageError
 from ..model.paths import real_path, shown
+from ..model.progress import reported
 from ..model.visible import counted, one_line
 from ..places import Places
 from ..settings import FILE_NAME
 from .options import add_budget, add_json, open_workspace
 from .output import emit, emit_json
+from .progress_line import with_progress
 
 FOUND_SOMETHING = 1
 _MOST_LINES = 12
@@ -48,6 +50,7 @@ def configure(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
+@with_progress
 def run(options: Namespace) -> int:
     places = Places.at(options.folder)
     named = [_existing(file, places) for file in options.files]
@@ -113,7 +116,7 @@ def _gathered(states: list[MemoryState], named: Sequence[Path], root: Path | Non
     """A file that several agents load is reported once."""
     found: dict[object, _Found] = {}
     wanted = {*named, *map(real_path, named)}
-    for state in states:
+    for state in reported("Checking agents", states):
         private: Collection[Path] = ()
         if root:
             files = state.snapshot.files

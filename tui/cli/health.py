@@ -1,19 +1,21 @@
-"""List what a D-ND memory's axioms find, each with its remedy."""
+"""Advise on a memory: dead links, diaries, open gaps and the like."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import groupby, product
 
 from ..curate.health.checkup import LONGEST, Checkup
 from ..curate.health.finding import Axiom, Finding
 from ..curate.proposal import Proposal
 from ..model.errors import RefusedError, StaleError, UsageError
 from ..model.layers import Level
+from ..model.progress import reported
 from ..model.visible import counted, one_line
 from ..workspace import Workspace
 from .options import add_budget, add_json, open_workspace
 from .output import emit, emit_json, report_operation, tokenizer_json
+from .progress_line import with_progress
 
 #: For each axiom, in the overview.
 _LISTED = 5
@@ -54,6 +56,7 @@ def configure(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
+@with_progress
 def run(options: Namespace) -> int:
     if (options.apply or options.dismiss or options.recall) and not options.ids:
         raise UsageError("Give the id of a finding.", "`sevenfold health` lists them.")
@@ -68,21 +71,24 @@ def run(options: Namespace) -> int:
     elif options.dismiss or options.recall:
         _dismiss(workspace, items, options)
     elif options.json:
-        agents, findings = list(map(_agent_json, checkups)), list(map(_json, items))
+        agents = list(map(_agent_json, checkups))
+        findings = list(map(_json, reported("Working out remedies", items)))
         emit_json({"tokenizer": tokenizer_json(workspace), "agents": agents, "findings": findings})
     elif options.ids:
         for item in items:
             _print_finding(item)
     else:
+        by_agent = {checkup: [*own] for checkup, own in groupby(items, lambda item: item.checkup)}
         for checkup in checkups:
-            _print_overview(checkup, [item for item in items if item.checkup is checkup], options)
+            _print_overview(checkup, by_agent.get(checkup, []), options)
         if items and not options.dismissed:
             emit("`sevenfold health ID` shows a remedy; add --apply, or --dismiss.")
     return 0
 
 
 def _listed(checkups: Sequence[Checkup], options: Namespace) -> Iterator[_Item]:
-    for checkup, axiom in product(checkups, [Axiom(options.axiom)] if options.axiom else Axiom):
+    axioms = [Axiom(options.axiom)] if options.axiom else Axiom
+    for checkup, axiom in reported("Checking axioms", [*product(checkups, axioms)]):
         if options.dismissed or options.recall:
             yield from (_Item(checkup, each) for each in checkup.dismissed if each.axiom is axiom)
         else:

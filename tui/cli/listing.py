@@ -3,17 +3,17 @@
 import contextlib
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..curate.accounting.put_back import with_put_back
 from ..curate.curator import Curator
-from ..curate.health.checkup import remedies
 from ..curate.proposal import Proposal, Queue, Verdict, work_out
 from ..curate.rewriting.rewrites import RewriteIdea
 from ..curate.rewriting.submitted import SubmittedIdea
 from ..model.change import Change
 from ..model.errors import RefusedError, StaleError, UsageError
 from ..model.history.submission import Outcome
+from ..model.progress import as_one_step, reported
 from ..model.visible import excerpt
 from ..workspace import Workspace
 from .options import add_budget, add_json
@@ -24,7 +24,11 @@ _REMEMBERED = 10
 
 
 def add_selection(parser: ArgumentParser) -> None:
-    parser.add_argument("--queue", choices=[queue.value for queue in Queue], help="only this queue")
+    parser.add_argument(
+        "--queue",
+        choices=[queue.value for queue in Queue],
+        help="only this queue: p6 sorts new notes, merge joins entries, trim shrinks the pad",
+    )
     add_budget(parser)
     parser.add_argument(
         "--verdict",
@@ -73,14 +77,24 @@ def listed(curators: Sequence[Curator], options: Namespace) -> Iterator[Proposal
         main = curators[0]
         yield main.merge(list(dict.fromkeys(map(main.entry_named, options.merge))))
         return
+    if len(curators) == 1:
+        yield from _of(curators[0], Curator.queue, options)
+        return
     # Among all the agents, a proposal for a shared file is listed by the one whose own it is.
-    shown = Curator.queue if len(curators) == 1 else Curator.own
-    for curator in curators:
-        if options.verdict:
-            yield from _with_verdict(curator, shown(curator, Queue.P6), options.verdict)
-        else:
-            for queue in [Queue(options.queue)] if options.queue else Queue:
-                yield from shown(curator, queue)
+    for curator in reported("Reviewing agents", curators):
+        with as_one_step():
+            own = [*_of(curator, Curator.own, options)]
+        yield from own
+
+
+def _of(
+    curator: Curator, shown: Callable[[Curator, Queue], list[Proposal]], options: Namespace
+) -> Iterator[Proposal]:
+    if options.verdict:
+        yield from _with_verdict(curator, shown(curator, Queue.P6), options.verdict)
+    else:
+        for queue in [Queue(options.queue)] if options.queue else Queue:
+            yield from shown(curator, queue)
 
 
 def check_one_operation(proposals: Sequence[Proposal], noun: str, verb: str) -> None:
@@ -109,6 +123,8 @@ def by_id(
         _refuse_if_submitted(workspace, options, submitted, set(ids) - found.keys())
         found |= {p.id: p for curator in curators for p in curator.earlier_trims()}
     if not found.keys() >= set(ids):
+        from ..curate.health.checkup import remedies
+
         found |= {p.id: p for each in curators for p in remedies(each.state, each.decisions)}
     if not found.keys() >= set(ids) and not options.merge:
         found |= _listed_earlier(workspace, curators, options, set(ids) - found.keys())

@@ -16,6 +16,7 @@ from ..settings import load_settings
 from ..tokens.counter import CounterSource
 from .options import add_json
 from .output import emit, emit_json, warn
+from .progress_line import with_progress
 
 LARGEST_FILE = 1_000_000
 _LOSSES = (Fate.CHANGED, Fate.DROPPED)
@@ -31,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
+@with_progress
 def run(options: Namespace) -> int:
     places = Places.at(options.folder)
     texts = [_read(options.folder / path) for path in (options.before, options.after)]

@@ -9,6 +9,7 @@ from ..model.visible import counted
 from .listing import add_comment, add_selection, by_id, check_one_operation, comment_for
 from .options import open_workspace
 from .output import emit, emit_json, report_operation, warn
+from .progress_line import with_progress
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,6 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     add_selection(parser)
 
 
+@with_progress
 def run(options: Namespace) -> int:
     if bool(options.ids) == options.clear:
         raise UsageError("Give proposal ids, or --clear.")

@@ -1,4 +1,4 @@
-"""List the proposals that wait for a decision, each with its diff."""
+"""List the proposals that wait for a decision, with their diffs."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from ..curate.rewriting.rewrites import RewriteIdea
 from ..curate.rewriting.submitted import SubmittedIdea
 from ..model.errors import UsageError
 from ..model.history.decisions import Batch
+from ..model.progress import as_one_step, reported
 from ..model.receipt import Receipt, Statement
 from ..model.times import clock
 from ..model.visible import counted, one_line
@@ -16,6 +17,7 @@ from .listing import add_selection, by_id, listed
 from .operations import report_alerts
 from .options import open_workspace
 from .output import emit, emit_json, tokenizer_json, warn, warn_of_shortfalls
+from .progress_line import with_progress
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--short", action="store_true", help="one line each, without the diffs")
 
 
+@with_progress
 def run(options: Namespace) -> int:
     if (options.put_back or options.revert) and not options.ids:
         raise UsageError("--put-back and --revert need a proposal's id.")
@@ -46,6 +49,9 @@ def run(options: Namespace) -> int:
     alerts = report_alerts(workspace, options)
     by_agent = {curator.state.agent.key: curator for curator in curators}
     batches = [by_agent.get(p.state.agent.key, curators[0]).batch_of(p) for p in proposals]
+    for proposal in reported("Working out receipts", proposals):
+        with as_one_step():
+            _prepare(proposal, options)
     if options.json:
         fields = {
             "tokenizer": tokenizer_json(workspace),
@@ -71,6 +77,13 @@ def run(options: Namespace) -> int:
     else:
         emit("Nothing is waiting for a decision.")
     return 0
+
+
+def _prepare(proposal: Proposal, options: Namespace) -> None:
+    """The slow parts come before the first line, so that a listing that is stopped prints none."""
+    is_told_by_its_tally = options.short and isinstance(proposal.idea, RewriteIdea)
+    if not is_told_by_its_tally:
+        _ = proposal.id, proposal.receipt, options.short or proposal.diff
 
 
 def print_details(proposal: Proposal, *, in_full: bool, is_numbered: bool) -> None:

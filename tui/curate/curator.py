@@ -11,6 +11,7 @@ from ..model.change import Change
 from ..model.errors import UsageError
 from ..model.history.decisions import Batch, Decisions
 from ..model.layers import Level
+from ..model.progress import as_one_step, report, reported
 from ..model.snapshot import Entry, NewEntry
 from .classifying import verdicts
 from .classifying.p6 import Classifier
@@ -19,7 +20,7 @@ from .history import redo
 from .merging import drafted, merge
 from .proposal import Idea, Proposal, Queue, Verdict, work_out
 from .rewriting import rewrites, submitted
-from .sequence import Progress, combined
+from .sequence import Progress
 from .sequence import in_sequence as in_sequence  # Released under this module's name.
 from .sharing import turns
 from .sharing.panel import Panel, is_over
@@ -28,6 +29,8 @@ from .trimming import trim
 
 #: The rest of a longer queue comes up as these are decided.
 LONGEST = {Queue.P6: 200, Queue.MERGE: 25, Queue.TRIM: 30}
+#: Each step in bulk is measured on the whole memory. Their number times its notes is at most this.
+_MOST_NOTES_READ = 1_000_000
 
 
 class Curator:
@@ -52,8 +55,14 @@ class Curator:
     def own(self, queue: Queue) -> list[Proposal]:
         """Over all agents, these are each proposal once."""
         if queue not in self._own:
-            self._own[queue] = [work_out(idea, self.state) for idea in self._listed(queue)]
+            ideas = reported("Working out proposals", self._listed(queue))
+            self._own[queue] = [work_out(idea, self.state) for idea in ideas]
         return self._own[queue]
+
+    def unshared_with(self, other: "Curator", queue: Queue) -> int:
+        """How many of its own are not in the other's queue, without working out their diffs."""
+        is_lender = self in other._lenders(queue)
+        return sum(not (is_lender and other._bears(idea)) for idea in self._listed(queue))
 
     def of(self, proposal: Proposal) -> "Curator":
         """The curator whose own a proposal of this one's queue is."""
@@ -156,26 +165,32 @@ class Curator:
             raise UsageError(f"{problem} is called {name!r}.", "Give its id, title or file name.")
         return found[0]
 
+    def most_in_bulk(self, queue: Queue) -> int | None:
+        """How many `lossless` stops at, in a memory that could have more. A plan is taken whole."""
+        notes = len(self.state.snapshot.notes)
+        most = max(_MOST_NOTES_READ // (notes + 1), LONGEST[queue])
+        return most if most < notes and queue is not Queue.TRIM else None
+
     def lossless(self, queue: Queue) -> list[Proposal]:
-        """The queue's lossless proposals, each worked out after the last, until none is left."""
-        progress, curator, taken = Progress(), self, set()
+        """The queue's lossless proposals, each worked out after the last, until none is left.
+
+        They are for applying together: each has the state from before them all.
+        """
+        progress, curator, taken, most = Progress(), self, set(), self.most_in_bulk(queue)
         while True:
-            ideas = [*curator._in_bulk(queue)]
+            ideas = (pair for pair in curator._in_bulk(queue) if pair[1].subjects not in taken)
             done = len(progress.steps)
-            for key, idea in (pair for pair in ideas if pair[1].subjects not in taken):
-                state = progress.state_of(self._peer(key).state)
-                step = work_out(idea, state)
-                # No diff is shown in bulk, so nothing may be written outside the memory.
-                if step.blocked or step.outside or step.idea.cautions:
-                    continue
-                after = state.after(step.change)
-                if step.receipt_given(after).lossless:
-                    taken.add(idea.subjects)
-                    progress.take(step, after)
+            while len(progress.steps) != most:
+                report(f"Trying proposals: {len(progress.steps):,} taken")
+                with as_one_step():
+                    if (pair := next(ideas, None)) is None:
+                        break
+                    if progress.take_if_lossless(pair[1], self._peer(pair[0]).state):
+                        taken.add(pair[1].subjects)
             # A merged entry or a moved note is not put up again in the same breath.
             if queue is not Queue.TRIM or len(progress.steps) == done:
                 return progress.steps
-            panel = self._panel.after(combined(progress.steps))
+            panel = self._panel.after(progress.change)
             if self._key in panel:
                 curator = panel[self._key]
             else:

@@ -1,16 +1,16 @@
 """The day that a note tells of, for a session log that is kept by day."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 
 from ..model.blocks import Block, normalise
+from ..model.patterns import lazy
 from ..model.text.annotations import split_annotations
 from .classifying import cues
 from .classifying.recurrence import opening_date, session_of
 
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_YEAR = lazy(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 #: A year that stands so near to a day and a month is theirs.
 _BESIDE = 6
 

@@ -1,11 +1,11 @@
 """A person's own edit of a block or a file, made on a copy while the agent kept writing."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.blocks import Block
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError, StaleError
+from ..model.quick import dataclass
 from ..model.text.encodings import is_utf8_text
 from ..model.text.lines import to_lf
 from .state import MemoryState

@@ -19,10 +19,20 @@ def full_caps(state: MemoryState) -> list[Limit]:
 
 def overfilled(state: MemoryState, change: Change) -> str:
     """In a sentence, or "" if it fits. A file that is over already may stay as it is, or shrink."""
+    return harm(state, change)[0]
+
+
+def harm(state: MemoryState, change: Change) -> tuple[str, str]:
+    """What `overfilled` says, and a fault that the change would give such a file, or ""."""
     if not (grown := _grown(state, change)):
-        return ""
+        return "", ""
+    after = state.after(change)
+    return _excess(state, after, grown), _fault(state, after, grown)
+
+
+def _excess(state: MemoryState, after: MemoryState, grown: list[Path]) -> str:
     before = {(limit.name, limit.paths): limit.used for limit in _caps(state)}
-    for limit in _caps(state.after(change)):
+    for limit in _caps(after):
         is_fuller = limit.used > before.get((limit.name, limit.paths), 0)
         path = next((path for path in grown if path in limit.paths), None)
         if path and is_fuller and limit.pressure is Pressure.OVER:
@@ -30,13 +40,11 @@ def overfilled(state: MemoryState, change: Change) -> str:
     return ""
 
 
-def spoiled(state: MemoryState, change: Change) -> str:
-    """A fault that it would give such a file, or "". The agent's own tool would refuse it too."""
-    if not (grown := _grown(state, change)):
-        return ""
+def _fault(state: MemoryState, after: MemoryState, grown: list[Path]) -> str:
+    """The agent's own tool would refuse it too."""
     # A message names a line, which may shift. Its remedy stays the same.
     known = Counter((problem.path, problem.remedy) for problem in state.snapshot.problems)
-    for problem in state.after(change).snapshot.problems:
+    for problem in after.snapshot.problems:
         known[problem.path, problem.remedy] -= 1
         if problem.path in grown and problem.remedy and known[problem.path, problem.remedy] < 0:
             return f"In {problem.path.name} afterwards, {problem.cause or problem.message}."

@@ -5,6 +5,7 @@ import re
 
 from ..model.blocks import Block, Kind, normalise, parse
 from ..model.errors import StaleError
+from ..model.patterns import lazy
 from ..model.snapshot import Entry, NewEntry
 from ..model.text.links import is_pointer
 from ..model.text.splice import join_blocks, replace_blocks
@@ -14,7 +15,7 @@ from ..runtimes.draft import Draft
 from . import moves
 from .proposal import Recipe
 
-_SUMMARY = re.compile(r"^description[ \t]*:.*(?:\n+[ \t]+\S.*)*", re.MULTILINE)
+_SUMMARY = lazy(r"^description[ \t]*:.*(?:\n+[ \t]+\S.*)*", re.MULTILINE)
 
 
 def revise(part: Block, text: str, record: str = "") -> Recipe:

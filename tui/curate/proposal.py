@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +11,15 @@ from ..model.blocks import Block, Kind, digest
 from ..model.change import Change, Edit
 from ..model.errors import RefusedError
 from ..model.paths import real_path
+from ..model.progress import pulse
+from ..model.quick import dataclass
 from ..model.receipt import Fate, Receipt
 from ..model.snapshot import Agent, NewEntry
-from ..model.text.diff import filled_lines, split_lines, unified
+from ..model.text.diff import split_lines, unified
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .accounting.receipts import receipt_for
-from .fullness import overfilled, spoiled
+from .fullness import harm
 from .state import OUTSIDE, MemoryState
 
 #: Makes a proposal's edits on a draft. It can be run again on a later state of the memory.
@@ -161,7 +163,7 @@ class Proposal:
     def label(self, edit: Edit) -> str:
         return self.state.label(edit.path)
 
-    @property
+    @cached_property
     def diff(self) -> str:
         return "".join(unified(edit, self.label(edit)) for edit in self.edits)
 
@@ -172,6 +174,7 @@ class Proposal:
 
 
 def work_out(idea: Idea, state: MemoryState) -> Proposal:
+    pulse()
     draft = state.draft()
     try:
         idea.recipe(state.memory, draft)
@@ -183,25 +186,35 @@ def work_out(idea: Idea, state: MemoryState) -> Proposal:
     effect = idea.effect.replace("{destination}", draft.destination)
     if outside := _outside(state, change):
         effect += f" It writes {OUTSIDE}, to {', '.join(map(str, outside))}."
-    blocked, full = state.refusal(change), overfilled(state, change)
+    blocked, (full, fault) = state.refusal(change), harm(state, change)
     if full and draft.restores:
         effect += f" {full}"
     elif full:
         blocked = blocked or f"{full} Make room first."
     if not (blocked or draft.restores):
-        blocked = spoiled(state, change)
+        blocked = fault
     return Proposal(idea, state, change, effect, blocked, tuple(draft.relinks))
 
 
 def fingerprint(edit: Edit, target: Path | None = None) -> str:
     """`target` is the real file that was shown. A link that is re-pointed makes another edit."""
     old, new = Counter(split_lines(edit.before)), Counter(split_lines(edit.after))
+    gone, came = _surplus(old, new), _surplus(new, old)
     # An append can give the last line its end, or take the place of a blank line that we add.
-    said = filled_lines(edit.before), filled_lines(edit.after)
+    said = _filled(gone), _filled(came)
     if said[0] != said[1]:
-        old, new = said
+        gone, came = said[0] - said[1], said[1] - said[0]
     places = dict.fromkeys((edit.path, target or real_path(edit.path)))
-    return digest(*places, sorted((old - new).items()), sorted((new - old).items()))
+    return digest(*places, sorted(gone.items()), sorted(came.items()))
+
+
+def _surplus(own: Counter[bytes], other: Counter[bytes]) -> Counter[bytes]:
+    """`own - other`, with no step in Python for the many lines that the two have alike."""
+    return +Counter({line: count - other[line] for line, count in own.items() - other.items()})
+
+
+def _filled(lines: Counter[bytes]) -> Counter[bytes]:
+    return Counter(line.rstrip(b"\r\n") for line in lines.elements() if line.strip())
 
 
 def _outside(state: MemoryState, change: Change) -> list[Path]:

@@ -1,12 +1,12 @@
 """A change that a person asks for outside the queues: a restore, an undo, a conversion."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 from ..model.blocks import digest
 from ..model.change import Change
 from ..model.meters import memory_tokens
+from ..model.quick import dataclass
 from ..model.text.diff import unified
 from .proposal import fingerprint
 from .state import MemoryState

@@ -6,8 +6,12 @@ from pathlib import Path
 
 from ..model.change import Change
 from ..model.errors import RefusedError
-from .proposal import Proposal, work_out
+from ..model.progress import reported
+from .proposal import Idea, Proposal, work_out
 from .state import MemoryState
+
+#: Each step is read through all those before it. After so many, they are laid down as one.
+_MOST_LAYERS = 16
 
 
 class Progress:
@@ -15,24 +19,40 @@ class Progress:
 
     def __init__(self) -> None:
         self.steps: list[Proposal] = []
+        self.change = Change()
+        """All the steps as one."""
+        self._names: dict[Path, Path] = {}
         self._latest: MemoryState | None = None
 
     def state_of(self, start: MemoryState) -> MemoryState:
         """An agent's memory after the steps. `start` is as it was before them."""
-        if self._latest and self._latest.agent.key == start.agent.key:
-            return self._latest
-        self._latest = start.after(combined(self.steps))
+        if not (self._latest and self._latest.agent.key == start.agent.key):
+            self._latest = start.after(self.change)
         return self._latest
 
     def take(self, step: Proposal, after: MemoryState) -> None:
         self.steps.append(step)
-        self._latest = after
+        self.change = self.change.then(_renamed(step, self._names))
+        self._latest = after if len(self.steps) % _MOST_LAYERS else None
+
+    def take_if_lossless(self, idea: Idea, start: MemoryState) -> bool:
+        if idea.cautions:
+            return False
+        step = work_out(idea, state := self.state_of(start))
+        # No diff is shown in bulk, so nothing may be written outside the memory.
+        if step.blocked or step.outside or step.idea.cautions:
+            return False
+        after = state.after(step.change)
+        if is_lossless := step.receipt_given(after).lossless:
+            # With its own state, each step would hold a copy of the memory.
+            self.take(replace(step, state=start), after)
+        return is_lossless
 
 
 def in_sequence(proposals: Sequence[Proposal]) -> list[Proposal]:
     """Proposals that were each shown against one state, each worked out after the last."""
     progress, step = Progress(), proposals[0]
-    for shown in proposals[1:]:
+    for shown in reported("Working out proposals", proposals[1:]):
         progress.take(step, step.state.after(step.change))
         step = work_out(shown.idea, progress.state_of(shown.state))
         if not shown.blocked and (
@@ -46,13 +66,17 @@ def in_sequence(proposals: Sequence[Proposal]) -> list[Proposal]:
 
 
 def combined(steps: Sequence[Proposal]) -> Change:
-    """A file that the agents call by two names is written under the first."""
     change, names = Change(), dict[Path, Path]()
     for step in steps:
-        edits = []
-        for edit in step.change.edits:
-            shared = step.state.company.file(edit.path)
-            name = names.setdefault(shared.real, edit.path) if shared else edit.path
-            edits.append(replace(edit, path=name))
-        change = change.then(replace(step.change, edits=tuple(edits)))
+        change = change.then(_renamed(step, names))
     return change
+
+
+def _renamed(step: Proposal, names: dict[Path, Path]) -> Change:
+    """A file that the agents call by two names is written under the first, which `names` keeps."""
+    edits = []
+    for edit in step.change.edits:
+        shared = step.state.company.file(edit.path)
+        name = names.setdefault(shared.real, edit.path) if shared else edit.path
+        edits.append(replace(edit, path=name))
+    return replace(step.change, edits=tuple(edits))

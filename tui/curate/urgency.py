@@ -1,13 +1,13 @@
 """Which agents need a person most."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import IntEnum
 
 from ..model.history.growth import Growth
 from ..model.layers import Level
 from ..model.limits import Pressure
 from ..model.meters import Meter, memory_tokens, rounded, signed
+from ..model.quick import dataclass
 from ..model.times import short_age
 from ..model.visible import counted
 from .state import MemoryState

@@ -61,6 +61,14 @@ def reported(what: str, items: Collection[_Item]) -> Iterator[_Item]:
         yield item
 
 
+@contextmanager
+def as_one_step() -> Iterator[None]:
+    """Whatever reports inside only repeats the latest report, which is of the larger work."""
+    line = _line.get()
+    with listening(line and (lambda *_: line.listener(*line.latest))):
+        yield
+
+
 def paced(items: Iterable[_Item]) -> Iterable[_Item]:
     """The items, with a pulse before each."""
     return _pulsing(items) if _line.get() else items

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
+from .again import once
 from .blocks import Block, Kind, digest, unwrapped
 from .bounds import Bounds
 from .cut import Cut
@@ -227,6 +228,10 @@ class Layer:
     def holders(self) -> tuple[Document | Entry, ...]:
         return (*self.documents, *self.entries)
 
+    @cached_property
+    def paths(self) -> frozenset[Path]:
+        return _paths_of(self.holders)
+
     @property
     def unseen(self) -> int:
         """How many entries are hidden from the agent, or too broken to be one."""
@@ -267,15 +272,9 @@ class Snapshot:
     @cached_property
     def notes(self) -> dict[str, Block]:
         """Every block that a person may be asked about, by id."""
-        blocks = [
-            block
-            for _, document in self.documents()
-            if document.curated
-            for block in document.blocks
-            if block.is_note
-        ]
-        blocks += (entry.block for entry in self[Level.CODEX].entries if entry.curated)
-        return {block.id: block for block in blocks}
+        documents = (document for _, document in self.documents() if document.curated)
+        notes = {block.id: block for each in documents for block in each.blocks if block.is_note}
+        return notes | _entry_notes(self[Level.CODEX].entries)
 
     def last_written(self, level: Level | None = None) -> float | None:
         """Of a layer's files, or of the pad, identity and codex. A shared file is a last resort."""
@@ -300,12 +299,18 @@ class Snapshot:
         return self._entries.get(block.id)
 
     def level_of(self, path: Path) -> Level | None:
-        return self._levels.get(path)
+        return next((layer.level for layer in self.layers if path in layer.paths), None)
 
     @cached_property
     def _entries(self) -> dict[str, Entry]:
         return {entry.block.id: entry for entry in reversed(self[Level.CODEX].entries)}
 
-    @cached_property
-    def _levels(self) -> dict[Path, Level]:
-        return {each.path: x.level for x in reversed(self.layers) for each in x.holders}
+
+@once
+def _entry_notes(entries: tuple[Entry, ...]) -> dict[str, Block]:
+    return {entry.block.id: entry.block for entry in entries if entry.curated}
+
+
+@once
+def _paths_of(holders: tuple[Document | Entry, ...]) -> frozenset[Path]:
+    return frozenset(holder.path for holder in holders)

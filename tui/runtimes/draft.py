@@ -12,6 +12,7 @@ from ..model.change import Change, Edit
 from ..model.errors import RefusedError, StaleError
 from ..model.forms import MARKDOWN, Form, Lineage
 from ..model.paths import real_path, relative
+from ..model.progress import pulse
 from ..model.protocol import HEADINGS, Outline, Part, outline_of
 from ..model.snapshot import NewEntry, Snapshot
 from ..model.text import splice
@@ -73,6 +74,7 @@ class Draft:
         if (form := self.form(path)) is not MARKDOWN:
             old = self._base.file(path)
             text = form.settled(text, old.text if old else "")
+        pulse()
         self.reading.write(path, text.encode("utf-8", "replace"))
 
     def styled(self, path: Path, text: str, near: Block | None = None, skip: int = 0) -> str:
@@ -193,11 +195,13 @@ def _mode_of(path: Path | None) -> int | None:
 
 def located(planned: Iterable[Block], blocks: Sequence[Block]) -> dict[Block, Block]:
     """An earlier step can renumber the repeats of a text, such as a heading, and so their ids."""
+    wanted = dict.fromkeys(planned)
+    texts = {old.text for old in wanted}
     alike: dict[object, dict[str, Block]] = defaultdict(dict)
-    for block in reversed(blocks):
+    for block in reversed([block for block in blocks if block.text in texts]):
         alike[block.text, block.headings][block.id] = block
     found = {}
-    for old in dict.fromkeys(planned):
+    for old in wanted:
         if not (same := alike[old.text, old.headings]):
             raise StaleError(f"The text at line {old.line} of {old.path} has changed.")
         found[old] = same.pop(old.id) if old.id in same else same.popitem()[1]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..model.again import once
 from ..model.blocks import BULLET, Block, Kind
 from ..model.patterns import lazy
 from ..model.quick import dataclass
@@ -49,11 +50,16 @@ class IndexRow:
 
 def by_path(pad: File) -> Mapping[Path, list[IndexRow]]:
     """The rows that stand for one file each."""
+    return _by_path(pad.derive(pad_links.naming_blocks))
+
+
+@once
+def _by_path(naming: list[Block]) -> Mapping[Path, list[IndexRow]]:
     found: dict[Path, list[IndexRow]] = defaultdict(list)
-    for block in pad.blocks:
-        if (".md" in block.text or "[[" in block.text) and not pad_links.indexed_by(block):
+    for block in naming:
+        if not pad_links.indexed_by(block):
             for row in _rows(block):
-                if len(paths := pad_links.named(pad.path, row.text)) == 1:
+                if len(paths := pad_links.named(block.path, row.text)) == 1:
                     found[paths[0]].append(row)
     return dict(found)
 

@@ -7,10 +7,13 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from ..model.again import once
 from ..model.blocks import BULLET, Block, Kind
 from ..model.paths import resolve_link
 from ..model.patterns import lazy
+from ..model.progress import paced
 from ..model.text.links import WIKI_LINK, file_targets, is_pointer, split_pointer
+from ..model.text.pieces import by_line
 from .files import File
 
 # Chinese and Japanese go straight on after a file's name.
@@ -32,7 +35,13 @@ def alias(name: str) -> str:
 
 def indexed_by(block: Block) -> Path | None:
     """The file for which a block is an index line."""
-    return _pointed_to(block.path, block.text) if block.kind is Kind.BULLET else None
+    if block.kind is not Kind.BULLET or "](" not in block.text:
+        return None
+    return _pointed_to(block.path, block.text)
+
+
+def is_index_line(block: Block, path: Path) -> bool:
+    return (found := indexed_by(block)) is not None and str(found) == str(path)
 
 
 # Each proposal has a pad of its own read, whose lines are nearly all the same.
@@ -50,32 +59,44 @@ def linked(pad: File) -> list[Path]:
 
 
 @lru_cache(maxsize=_REMEMBERED_LINES)
-def named(holder: Path, text: str) -> frozenset[Path]:
+def named(holder: Path, text: str) -> tuple[Path, ...]:
     names = {*_link_targets(text), *_FILE_NAME.findall(text)}
-    return frozenset(resolve_link(holder.parent, name) for name in names)
+    return tuple(sorted({resolve_link(holder.parent, name) for name in names}, key=str))
 
 
 def wholesale(pad: File) -> list[str]:
     """Patterns for the files that a pad names by their folder, or as in `notes_*.md`."""
-    found = dict.fromkeys(name for name in _MANY_FILES.findall(pad.meant.text) if name.strip("./"))
+    found = dict.fromkeys(name for name, _ in by_line(pad.path, pad.stored_text, _many_files))
     patterns = (_PLACEHOLDER.sub("*", name.removeprefix("./")) for name in islice(found, 200))
     return [f"{name}*" if name.endswith("/") else name for name in patterns]
 
 
+def _many_files(line: str) -> list[str]:
+    return [name for name in _MANY_FILES.findall(line) if name.strip("./")]
+
+
 def by_path(pad: File) -> Mapping[Path, list[Block]]:
     """The blocks that name each file, its index lines first."""
+    return _by_path(pad.derive(naming_blocks))
+
+
+def naming_blocks(pad: File) -> list[Block]:
+    return [block for block in pad.blocks if ".md" in block.text or "[[" in block.text]
+
+
+@once
+def _by_path(naming: list[Block]) -> Mapping[Path, list[Block]]:
     found: dict[Path, list[Block]] = defaultdict(list)
-    for block in sorted(pad.blocks, key=lambda block: not is_pointer(block)):
-        if ".md" in block.text or "[[" in block.text:
-            for path in sorted(named(pad.path, block.text), key=str):
-                found[path].append(block)
+    for block in paced(sorted(naming, key=lambda block: not is_pointer(block))):
+        for path in named(block.path, block.text):
+            found[path].append(block)
     return dict(found)
 
 
 def by_alias(pad: File) -> Mapping[str, list[Block]]:
     """The blocks that hold each `[[name]]`. In code, such brackets are no link."""
     found: dict[str, list[Block]] = defaultdict(list)
-    for block in pad.blocks:
+    for block in pad.blocks if "[[" in pad.meant.text else ():
         if "[[" in block.text and block.is_note and block.kind is not Kind.FENCE:
             links = WIKI_LINK.finditer(_CODE_SPAN.sub("", block.text))
             for name in dict.fromkeys(alias(link["name"]) for link in links):

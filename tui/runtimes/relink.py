@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from ..model.paths import real_path, relative, resolve_link
 from ..model.patterns import lazy
+from ..model.progress import paced
 from ..model.text.links import LINK, WIKI_LINK, escape_target, target_of
 from .draft import Draft
 from .files import File
@@ -31,13 +32,16 @@ def follow_links(
 def redirect(draft: Draft, gone: Mapping[Path, Sequence[str]], new: Path, name: str = "") -> None:
     """Lead to `new` what led to a file in `gone`, or to one of its names if `new` has a name."""
     agent = draft.snapshot.agent
-    aliases = {alias(known) for names in gone.values() for known in names if name} - {""}
+    aliases = {alias(known) for own in gone.values() for known in own if name} - {""}
     endings = "|".join(sorted({re.escape(path.name) for path in gone}))
     bare = re.compile(rf"(?<![\w./~-])(?:[\w./~-]{{0,300}}/)?(?:{endings}){NAME_END}", re.ASCII)
-    hints = {alias(known) for names in gone.values() for known in names}
+    names = re.compile(endings)
+    hints = {alias(known) for own in gone.values() for known in own}
     file_names = {path.name for path in gone}
 
     def might_link(file: File) -> bool:
+        if file.path in draft.reading.written:  # To rewrite it costs less than to fold it anew.
+            return bool(_ANY_LINK.search(file.text))
         return bool(folded := file.derive(_folded)) and any(hint in folded for hint in hints)
 
     def rewrite_in(holder: Path) -> Rewrite:
@@ -64,9 +68,15 @@ def redirect(draft: Draft, gone: Mapping[Path, Sequence[str]], new: Path, name: 
             is_gone = alias(found["name"]) in aliases
             return f"[[{name}{found['rest'] or ''}]]" if is_gone else found[0]
 
+        def rewrite_line(line: str) -> str:
+            if not (names.search(line) or "[[" in line or "%" in line):
+                return line
+            line = bare.sub(lambda found: respelt(found[0]) or found[0], LINK.sub(link, line))
+            return WIKI_LINK.sub(wiki_link, line)
+
         def rewrite(text: str) -> str:
-            text = bare.sub(lambda found: respelt(found[0]) or found[0], LINK.sub(link, text))
-            return WIKI_LINK.sub(wiki_link, text)
+            """No link runs over a line's end, and few lines of an index name these files."""
+            return "\n".join(map(rewrite_line, text.split("\n")))
 
         return rewrite
 
@@ -82,8 +92,9 @@ def _holders(draft: Draft, might_link: Callable[[File], object]) -> Iterator[Pat
     """Skills, journals and pinned notes too, but no file that the memory only leads to."""
     snapshot = draft.snapshot
     curated = {document.path for _, document in snapshot.documents() if document.curated}
-    for path in dict.fromkeys([*snapshot.files, *draft.reading.written]):
-        file = draft.reading.file(path)
+    new = [path for path in draft.reading.written if path not in snapshot.files]
+    for path in paced([*snapshot.files, *new]):
+        file = draft.reading.file(path) if str(path)[-3:].lower() == ".md" else None
         if file is None or not might_link(file) or path.suffix.lower() != ".md":
             continue
         is_own = not file.is_link and snapshot.bounds.holds(path, real_path(path))

@@ -2,66 +2,35 @@
 
 import fnmatch
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from ..model.blocks import Block, Kind, is_caption
+from ..model.again import once
+from ..model.blocks import Block
 from ..model.bounds import Bounds
 from ..model.layers import Level
 from ..model.paths import is_hidden, real_path, relative, shown
-from ..model.patterns import lazy
 from ..model.problem import ProblemKind
+from ..model.progress import paced
 from ..model.quick import dataclass
-from ..model.snapshot import Document, Entry, Item, Layer, Role
-from ..model.text.links import file_targets, split_pointer
-from . import front_matter, index_rows, pad_links
+from ..model.snapshot import Document, Entry, Item, Layer
+from ..model.text.links import file_targets
+from . import index_rows, pad_links
 from .assembly import Assembly, anchor
 from .files import File
 from .index_rows import IndexRow
 from .reading import Reading
+from .topic_cards import SHELVES as SHELVES
+from .topic_cards import belongs_to_project as belongs_to_project
+from .topic_cards import entry_of
+from .topic_cards import read_card as read_card
+from .topic_cards import shelf_role as shelf_role
 from .unverifiable import Verifier
 
 PAD_NAME = "MEMORY.md"
 FOLDER_NAME = "memory"
-SHELVES = {Role.SESSION_LOG: "session_log.md", Role.VAULT: "vault.md"}
-_ROLES = {name: role for role, name in SHELVES.items()}
-_PROJECTS_OWN = lazy(
-    r"(?:readme|changelog|contributing|licen[cs]e|claude|agents|code_of_conduct)(?:\.[\w-]+)*\.md",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True)
-class Card:
-    name: str
-    description: str
-    heading: str
-    body: str
-    labels: str
-    excess: str
-
-
-def read_card(file: File) -> Card:
-    header, body = front_matter.split(file.meant.lf_text)
-    fields, labels = front_matter.fields_of(header), front_matter.labels(header)
-    heading = _title([block for block in file.blocks[:3] if block.kind is not Kind.FRONT_MATTER])
-    return Card(fields.name, fields.description, heading, body.strip("\n"), labels, fields.excess)
-
-
-def _title(blocks: list[Block]) -> str:
-    """The heading that opens a file, or that follows a line set above it."""
-    opening = blocks[1:] if is_caption(blocks) and blocks[1].depth == 1 else blocks
-    return opening[0].headings[-1] if opening and opening[0].kind is Kind.HEADING else ""
-
-
-def shelf_role(path: Path, otherwise: Role) -> Role:
-    return _ROLES.get(path.name, otherwise)
-
-
-def belongs_to_project(path: Path) -> bool:
-    return bool(_PROJECTS_OWN.fullmatch(path.name))
 
 
 @dataclass(frozen=True)
@@ -81,18 +50,14 @@ class TopicFolder:
 
     def read(self, assembly: Assembly, pad: Document | None) -> tuple[Document | None, list[Entry]]:
         """The entries, and the pad with the blocks that lead to them anchored."""
-        reading, entries = assembly.reading, []
-        anchors: list[str] = []
-        rows = self.index_rows(reading)
-        for path in self._paths(reading):
-            if file := assembly.take(path, borrowed=not path.is_relative_to(self.home)):
-                mentions = self.mentions(reading).get(path) or self._named_in(reading, file)
-                entries.append(self._entry(file, mentions, rows.get(path, []), pad))
-                anchors += (block.id for block in mentions[:1])
-                if excess := file.derive(read_card).excess:
-                    reading.report(path, excess)
-        assembly.dead_links += self._dead_links(assembly)
-        return pad and anchor(pad, anchors), self._with_indirect(reading, entries)
+        reading, paths = assembly.reading, self._paths(assembly.reading)
+        files = assembly.part((self, _key_of(paths)), partial(self._take, paths))
+        listed = self.mentions(reading), self.index_rows(reading), self._aliases(reading)
+        # An entry depends on how much of the pad is loaded, and not on the rest of its text.
+        loaded = pad and replace(pad, text="", blocks=(), anchored=frozenset())
+        entries, anchors, absent = _entries(files, *listed, loaded, self.pad.name)
+        assembly.dead_links += self._dead_links(assembly, absent)
+        return pad and anchor(pad, anchors), self._with_indirect(reading, list(entries))
 
     def bounds(self, entries: Iterable[Entry] = ()) -> Bounds:
         """Beside a project's files, no link makes a hidden file or another's pad its own."""
@@ -109,7 +74,7 @@ class TopicFolder:
         return pad.derive(pad_links.by_path) if pad else {}
 
     def index_lines(self, reading: Reading, path: Path) -> list[Block]:
-        return [b for b in self.mentions(reading).get(path, []) if pad_links.indexed_by(b) == path]
+        return [b for b in self.mentions(reading).get(path, []) if pad_links.is_index_line(b, path)]
 
     def index_rows(self, reading: Reading) -> Mapping[Path, list[IndexRow]]:
         pad = reading.file(self.pad)
@@ -119,20 +84,31 @@ class TopicFolder:
         inside = source.is_relative_to(self.pad.parent)
         return relative(path, source.parent) if inside else path.as_posix()
 
+    def _take(self, paths: Sequence[Path], assembly: Assembly) -> list[File]:
+        """This does not depend on the pad, so a write to that leaves it as it is."""
+        files, known, home = [], set(paths), self.home.parts
+        for path in paced(paths):
+            if _is_alias(assembly.reading, path, known):
+                continue
+            if file := assembly.take(path, borrowed=path.parts[: len(home)] != home):
+                files.append(file)
+                if excess := file.derive(read_card).excess:
+                    assembly.reading.report(path, excess)
+        return files
+
     def _paths(self, reading: Reading) -> list[Path]:
         folder = self.pad.parent
         if self.dedicated:
-            paths = reading.markdown(folder, deep=True)
+            paths = reading.part(("topics", folder), lambda own: own.markdown(folder, deep=True))
         else:
             pad = reading.file(self.pad)
             linked = pad.derive(pad_links.linked) if pad else []
             paths = [path for path in linked if real_path(path).is_relative_to(folder)]
-            if pad and pad.derive(pad_links.by_alias):
+            if aliases := self._aliases(reading):
                 near = map(reading.file, reading.markdown(folder) + reading.markdown(self.home))
-                named = (file.path for file in near if file and self._named_in(reading, file))
+                named = (file.path for file in near if file and _named_in(aliases, file))
                 paths = list(dict.fromkeys([*paths, *named]))
-        known, pads = set(paths), {self.pad, real_path(self.pad)}
-        return [path for path in paths if path not in pads and not _is_alias(reading, path, known)]
+        return _other_than(paths, {self.pad, real_path(self.pad)})
 
     def _with_indirect(self, reading: Reading, entries: list[Entry]) -> list[Entry]:
         """A line can list a whole folder, and a listed file can be an index itself."""
@@ -141,20 +117,20 @@ class TopicFolder:
             return entries
         listed = (reading.file(entry.path) for entry in entries if not entry.is_unlisted)
         below = {path for file in listed if file for path in file.derive(_indexed)}
-        own, patterns = f"{self.pad.parent.name}/", pad.derive(pad_links.wholesale)
+        folder = self.pad.parent
+        own, patterns = f"{folder.name}/", pad.derive(pad_links.wholesale)
         inner = (fnmatch.translate(p.removeprefix(own)) for p in patterns if p != f"{own}*")
-        many = re.compile("|".join(inner) or "$^")
+        many = re.compile("|".join(inner))
         return [
             replace(entry, is_unlisted=False, remark="")
             if entry.is_unlisted
-            and (entry.path in below or many.match(shown(entry.path, self.pad.parent)))
+            and (entry.path in below or (many.pattern and many.match(shown(entry.path, folder))))
             else entry
             for entry in entries
         ]
 
-    def _dead_links(self, assembly: Assembly) -> list[Item]:
+    def _dead_links(self, assembly: Assembly, absent: Mapping[Path, list[Block]]) -> list[Item]:
         """A `[[name]]` may await its entry, and a deeper path in prose may be the project's."""
-
         verifier = Verifier(assembly.agent, assembly.reading)
         targets_of = cache(lambda block: set(file_targets(block.text)))
 
@@ -166,56 +142,70 @@ class TopicFolder:
 
         return [
             assembly.broken(
-                path, f"missing, but linked at {self.pad.name}:{block.line}", ProblemKind.NOTICE
+                path, f"missing, but linked at {self.pad.name}:{blocks[0].line}", ProblemKind.NOTICE
             )
-            for path, (block, *_) in self.mentions(assembly.reading).items()
+            for path, blocks in absent.items()
             if path.suffix == ".md" and not belongs_to_project(path)
-            if not assembly.reading.exists(path) and is_link(path, block)
+            if not assembly.reading.exists(path) and is_link(path, blocks[0])
             if path.parent == self.home or not verifier.obstacle(self.link(path, self.pad))
         ]
 
-    def _named_in(self, reading: Reading, file: File) -> list[Block]:
-        """The pad's blocks with a `[[name]]` for a file: its front matter's name, or its own."""
+    def _aliases(self, reading: Reading) -> Mapping[str, list[Block]]:
         pad = reading.file(self.pad)
-        blocks = pad.derive(pad_links.by_alias) if pad else {}
-        names = (file.derive(read_card).name, file.path.stem) if blocks else ()
-        return [block for name in names if name for block in blocks.get(pad_links.alias(name), [])]
-
-    def _entry(
-        self, file: File, mentions: list[Block], rows: list[IndexRow], pad: Document | None
-    ) -> Entry:
-        card = file.derive(read_card)
-        lines = [block for block in mentions if pad_links.indexed_by(block) == file.path]
-        label, _, hook = (split_pointer(lines[0].text) if lines else None) or ("", "", "")
-        loaded = [block.text for block in lines if pad and pad.loads(block)]
-        loaded += (row.text for row in rows if pad and row.is_loaded_by(pad))
-        if not mentions:
-            remark = f"not listed in {self.pad.name}"
-        elif pad and not any(map(pad.loads, lines or mentions)):
-            why = f"past the {pad.cut.reason}" if pad.cut else "not loaded"
-            remark = f"its index line, {self.pad.name}:{mentions[0].line}, is {why}"
-        else:
-            remark = ""
-        return Entry(
-            key=str(file.path),
-            path=file.path,
-            title=label.removesuffix(".md") or card.heading or card.name or file.path.stem,
-            summary=card.description,
-            content=card.body,
-            role=shelf_role(file.path, Role.TOPIC),
-            index_text="\n".join(loaded),
-            hook=" ".join(dict.fromkeys(filter(None, (hook, *(row.hook for row in rows))))),
-            labels=card.labels,
-            remark=remark,
-            fixed=file.is_link or not file.is_utf8 or belongs_to_project(file.path),
-            is_unlisted=not mentions,
-        )
+        return pad.derive(pad_links.by_alias) if pad else {}
 
 
 def codex_layer(entries: list[Entry]) -> Layer:
     """Topic files send nothing themselves: their index is part of the pad, and charged to it."""
-    stored = tuple(text for entry in entries for text in (entry.summary, entry.content))
-    return Layer(Level.CODEX, stored=stored, entries=tuple(entries))
+    return _codex_layer(tuple(entries))
+
+
+@once
+def _codex_layer(entries: tuple[Entry, ...]) -> Layer:
+    stored = tuple([text for entry in entries for text in (entry.summary, entry.content)])
+    return Layer(Level.CODEX, stored=stored, entries=entries)
+
+
+@once
+def _entries(
+    files: list[File],
+    mentioned: Mapping[Path, list[Block]],
+    rows: Mapping[Path, list[IndexRow]],
+    aliases: Mapping[str, list[Block]],
+    pad: Document | None,
+    pad_name: str,
+) -> tuple[list[Entry], list[str], dict[Path, list[Block]]]:
+    """With the ids of the blocks that lead to them, and the mentions that lead to none."""
+    entries, anchors = [], []
+    for file in paced(files):
+        mentions = mentioned.get(file.path) or _named_in(aliases, file)
+        own_rows = rows.get(file.path, []) if rows else []
+        entries.append(entry_of(file, mentions, own_rows, pad, pad_name))
+        if mentions:
+            anchors.append(mentions[0].id)
+    taken = {entry.key for entry in entries}
+    return entries, anchors, {path: own for path, own in mentioned.items() if str(path) not in taken}
+
+
+@once
+def _other_than(paths: list[Path], pads: set[Path]) -> list[Path]:
+    return [path for path in paths if path not in pads]
+
+
+@once
+def _key_of(paths: list[Path]) -> str:
+    return "\0".join(map(str, paths))
+
+
+def _named_in(aliases: Mapping[str, list[Block]], file: File) -> list[Block]:
+    """The pad's blocks with a `[[name]]` for a file: its front matter's name, or its own."""
+    if not aliases:
+        return []
+    return [block for name in file.derive(_names) for block in aliases.get(name, [])]
+
+
+def _names(file: File) -> list[str]:
+    return [pad_links.alias(name) for name in (file.derive(read_card).name, file.path.stem) if name]
 
 
 def _indexed(file: File) -> list[Path]:

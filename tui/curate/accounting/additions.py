@@ -3,10 +3,11 @@
 import re
 
 from ...language.fates.compare import compare
+from ...model.patterns import lazy
 from ...model.receipt import Fate
 from ...model.visible import counted, excerpt
 
-_NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
+_NUMBER = lazy(r"\d+(?:[.:]\d+)*")
 _MOST_QUOTED = 2
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from textwrap import dedent
@@ -11,6 +10,7 @@ from textwrap import dedent
 from ...model.blocks import BULLET, Block, Kind, parse
 from ...model.change import Edit
 from ...model.forms import MARKDOWN, Form
+from ...model.quick import dataclass
 from ...model.text.lines import BOM, to_lf
 from ...model.text.splice import join_blocks, replace_blocks
 from ...model.text.statements import sentences

@@ -1,16 +1,20 @@
 """A receipt, from the memory before a change and the memory after it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from ...language.rules import POSSIBLE, rule_chance
 from ...model.blocks import Block
+from ...model.patterns import lazy
+from ...model.progress import paced
+from ...model.quick import dataclass
 from ...model.receipt import Fate, Place, Receipt, Statement
 from ..state import MemoryState
 from .displaced import Headings
+from .inventory import Inventory, inventory_of
 from .tracing import by_meaning, homes_in, places_in, said_in, with_rules, word_for_word
 
 #: A change that drops more statements than this is no removal of a repeat.
@@ -19,9 +23,9 @@ _MOST_REPEATED = 20
 _NEIGHBOURS, _ALIKE = 3, 50
 #: From this score of 100 up, such a note must have every word of the statement.
 _NEAR_COPY = 80
-_DIGITS = re.compile(r"\d+")
-_GOES_ON = re.compile(r" ?\w")
-_OPENS_INSIDE = re.compile(r"(?:\w ?|[“\"])\Z")
+_DIGITS = lazy(r"\d+")
+_GOES_ON = lazy(r" ?\w")
+_OPENS_INSIDE = lazy(r"(?:\w ?|[“\"])\Z")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,14 +46,13 @@ def receipt_for(
     judged = [block.statement for block in incoming if isinstance(block, Judged)]
     if after is before and len(judged) == len(incoming):
         return Receipt(before.meters, after.meters, tuple(judged))
-    old = Counter(places_in(before.snapshot))
-    new = old if after is before else Counter(places_in(after.snapshot))
-    arrivals, left = list(new - old), _Left(new)
+    old, new = inventory_of(before), inventory_of(after)
+    arrivals, left = new.beyond(old), _Left(new)
     unfiled = (Place(b.text, False, b, {}) for b in incoming if not isinstance(b, Judged))
-    leavers = [*(old - new), *unfiled]
+    leavers = [*old.beyond(new), *unfiled]
 
     exact = with_rules(word_for_word(leavers, arrivals, relinks))
-    found = [left.settle(each, fates) for each in exact]
+    found = [left.settle(each, fates) for each in paced(exact)]
     homes = homes_in(arrivals)
     past = _with_returns(judged, homes, after)
     # The agent's form of a statement that is put back is not one more loss.
@@ -57,14 +60,14 @@ def receipt_for(
     found = [each for each in found if not (each.text in replaced or (judged and each.is_intact))]
     found = left.pointed_to(by_meaning(found, leavers, arrivals), fates, arrivals)
     found = left.echoes(found, fates, arrivals)
-    final = (left.mark(_as_given(each, fates)) for each in found)
+    final = (left.mark(_as_given(each, fates)) for each in paced(found))
     return Receipt(before.meters, after.meters, (*past, *final))
 
 
 class _Left:
     """What the memory holds after the change."""
 
-    def __init__(self, places: Collection[Place]) -> None:
+    def __init__(self, places: Inventory) -> None:
         self._places = places
 
     def settle(self, statement: Statement, fates: Mapping[str, Fate]) -> Statement:
@@ -77,7 +80,7 @@ class _Left:
             return replace(statement, fate=Fate.KEPT, origin=replace(origin, loaded=False))
         is_there = given is None and replace(origin, loaded=not origin.loaded) in self._places
         if given is None and statement.fate is Fate.DROPPED:
-            is_there = is_there or f"\n{statement.text}\n" in self._loaded
+            is_there = is_there or statement.text in self._said
         if is_there:
             return replace(statement, fate=Fate.KEPT, becomes=statement.text)
         return replace(statement, fate=given) if given is Fate.MOVED else statement
@@ -86,13 +89,10 @@ class _Left:
         self, found: list[Statement], fates: Mapping[str, Fate], arrivals: Sequence[Place]
     ) -> list[Statement]:
         """A statement is moved if the change lists an entry that already has it word for word."""
+        if all(statement.is_intact for statement in found):
+            return found
         written = {place.text for place in arrivals if place.loaded and not place.entry}
-        homes = homes_in(
-            place
-            for place in self._places
-            if place.entry and not place.loaded
-            if not written.isdisjoint(place.entry.index_text.split("\n"))
-        )
+        homes = homes_in(self._places.listed_by(written))
 
         def moved(statement: Statement) -> Statement:
             home = homes.get(statement.text)
@@ -120,7 +120,7 @@ class _Left:
         others = [place for place in self._places if place not in written]
         texts = [utils.default_process(place.text) for place in others]
         echoed = {}
-        for statement in dropped:
+        for statement in paced(dropped):
             query = utils.default_process(statement.text)
             nearest = process.extract(
                 query, texts, scorer=fuzz.token_set_ratio, limit=_NEIGHBOURS, score_cutoff=_ALIKE
@@ -152,6 +152,8 @@ class _Left:
 
     def _loads(self, said: str) -> bool:
         """Alone, or as a clause of a longer line: "use tabs" is not in "do not use tabs"."""
+        if said in self._said:
+            return True
         text, start = self._loaded, -1
         while (start := text.find(said, start + 1)) >= 0:
             is_cut_short = said[-1].isalnum() and _GOES_ON.match(text, start + len(said))
@@ -160,9 +162,13 @@ class _Left:
         return False
 
     @cached_property
+    def _said(self) -> Collection[str]:
+        """The statements that are loaded."""
+        return dict.fromkeys(chain.from_iterable(map(said_in, paced(self._places.loaded_texts()))))
+
+    @cached_property
     def _loaded(self) -> str:
-        loaded = (said for place in self._places if place.loaded for said in said_in(place.text))
-        return "\n".join(["", *loaded, ""])
+        return "\n".join(["", *self._said, ""])
 
 
 def _figures_differ(echo: Statement) -> bool:

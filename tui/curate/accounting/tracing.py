@@ -9,6 +9,7 @@ from ...language.fates.compare import Traced, trace
 from ...language.rules import is_rule
 from ...model.blocks import Kind, parse
 from ...model.layers import Level
+from ...model.progress import paced
 from ...model.receipt import Fate, Place, Statement
 from ...model.snapshot import Snapshot
 from ...model.text.statements import statements
@@ -42,7 +43,7 @@ def homes_in(
 ) -> dict[str, Place]:
     """Where each statement stands. A loaded place comes before one that is only stored."""
     ordered = sorted(places, key=lambda place: place.loaded)
-    return {said: place for place in ordered for said in split(place.text)}
+    return {said: place for place in paced(ordered) for said in split(place.text)}
 
 
 @lru_cache(maxsize=10_000)
@@ -64,7 +65,7 @@ def word_for_word(
     """
     homes = homes_in(arrivals, _said_either_way)
     found: dict[str, Statement] = {}
-    for place in leavers:
+    for place in paced(leavers):
         for said in said_in(place.text):
             statement = Statement(said, Fate.DROPPED, origin=place)
             if said in found and _claim(found[said]) >= _claim(statement):
@@ -82,7 +83,7 @@ def binds(statement: Statement) -> bool:
 
 
 def with_rules(found: Iterable[Statement]) -> list[Statement]:
-    return [replace(statement, is_rule=binds(statement)) for statement in found]
+    return [replace(statement, is_rule=binds(statement)) for statement in paced(found)]
 
 
 def by_meaning(

@@ -8,13 +8,15 @@ from functools import lru_cache
 
 from ...language.terms import words
 from ...model.blocks import Block, normalise
+from ...model.patterns import lazy
+from ...model.progress import paced
 
-_LABEL = re.compile(
+_LABEL = lazy(
     r"\A[\W\d_]*+(?:(?:correction|corrected|erratum|correzione|rettifica|更正|纠正|訂正)[^:：\n]{0,16}[:：]"
     r"|(?:correction|actually|anzi)\s*[,—–-])",
     re.IGNORECASE,
 )
-_CHANGE = re.compile(
+_CHANGE = lazy(
     r"\b(?:no longer|any ?more|(?<!for )(?<!right )now|non (?:\w+ )?più|ora è"
     r"|(?:changed|switched|moved|migrated|renamed|raised|lowered|(?:in|de)creased) (?:to|from)"
     r"|(?:cambiat|spostat|passat)[oaie] (?:a|da|in)\w{0,3})\b"
@@ -46,7 +48,7 @@ def corrected(note: Block, older: Sequence[Block]) -> Block | None:
 @lru_cache(maxsize=100)
 def _echoed(correction: str, older: tuple[str, ...]) -> int | None:
     said = words(normalise(_LABEL.sub("", correction, count=1)))[:_MOST_WORDS]
-    texts = list(map(_opening_words, older))
+    texts = list(map(_opening_words, paced(older)))
     stems = {word: _stems(word) for word in said}
     frequency = Counter(word for text in (said, *texts) for word in set(text))
     weight = {word: math.log(1 + (len(texts) + 1) / count) for word, count in frequency.items()}
@@ -60,7 +62,9 @@ def _echoed(correction: str, older: tuple[str, ...]) -> int | None:
         whole = min(sum(weight[word] for word in set(side)) for side in (said, text))
         return sum(weight[word] for word in echoed) / whole if whole else 0
 
-    shares = sorted(((share(text), number) for number, text in enumerate(texts)), reverse=True)
+    shares = sorted(
+        ((share(text), number) for number, text in enumerate(paced(texts))), reverse=True
+    )
     (best, number), (second, _) = (*shares, (0, 0), (0, 0))[:2]
     is_clear = best >= _LEAST_SHARE or best >= _LEAST_SHARE / 2 > second * 2
     return number if is_clear and best > second else None

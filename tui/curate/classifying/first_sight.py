@@ -9,6 +9,8 @@ from itertools import islice
 
 from ...model.blocks import Block, Kind
 from ...model.history.decisions import Decisions
+from ...model.layers import Level
+from ...model.progress import paced
 from ..proposal import Verdict
 from ..state import MemoryState
 from . import cues
@@ -77,8 +79,9 @@ class FirstSight:
 
     @cached_property
     def _dated_identity(self) -> set[str]:
-        sides = (Side(note, self._state) for note in self._older.written if note.kind in _PROSE)
-        return {side.note.id for side in sides if side.is_identity and opening_date(side.note.text)}
+        paths = {document.path for document in self._state.snapshot[Level.IDENTITY].documents}
+        notes = (n for n in paced(self._older.written) if n.kind in _PROSE and n.path in paths)
+        return {note.id for note in notes if opening_date(note.text)}
 
     @cached_property
     def _patterns(self) -> set[str]:
@@ -88,10 +91,10 @@ class FirstSight:
     def _suspects(self) -> set[str]:
         latest = [note for note in reversed(self._older.written) if note.kind in _PROSE]
         alike = defaultdict(list)
-        for note in latest:
+        for note in paced(latest):
             alike[form(note)].append(note)
         refigured = (two[0] for two in alike.values() if len(two) == 2 and _are_of_one_thing(*two))
-        kinds = filter(tells_of_change, latest), refigured
+        kinds = filter(tells_of_change, paced(latest)), refigured
         return {note.id for notes in kinds for note in islice(notes, _MOST_SUSPECTS)}
 
 

@@ -15,6 +15,7 @@ from ...language.subjects import Described, Subjects
 from ...model.blocks import BULLET, Block, Kind, normalise, parse
 from ...model.history.decisions import Decisions
 from ...model.layers import Level
+from ...model.progress import paced
 from ...model.protocol import Part, outline_of
 from ...model.snapshot import Entry, Snapshot
 from ...model.text.links import is_pointer
@@ -96,12 +97,15 @@ class OlderNotes:
 
     def entries_on(self, note: Block, most: int) -> list[Entry]:
         """The entries on its subject, the nearest first."""
-        entries = list(self.entries.values())
-        if not entries:
+        if not (entries := self._entry_list):
             return []
         asked = Described(normalise(note.text), summary=" ".join(note.headings[1:][-1:]))
         found = self._entry_subjects.nearest(asked, most)
         return [entries[number] for score, number in found if score >= Subjects.SAME]
+
+    @cached_property
+    def _entry_list(self) -> list[Entry]:
+        return list(self.entries.values())
 
     @cached_property
     def _entry_subjects(self) -> Subjects:
@@ -111,7 +115,7 @@ class OlderNotes:
     @cached_property
     def _by_wording(self) -> dict[object, list[Block]]:
         found: dict[object, list[Block]] = defaultdict(list)
-        for note in self._blocks:
+        for note in paced(self._blocks):
             if note.kind is Kind.ENTRY:
                 continue
             *starts, whole = cues.openings(note.text)
@@ -123,7 +127,9 @@ class OlderNotes:
 
     @cached_property
     def _pool(self) -> list[Block]:
-        return [part for b in self._blocks if self.may_change(b) for part in self._parts_of(b)]
+        return [
+            part for b in paced(self._blocks) if self.may_change(b) for part in self._parts_of(b)
+        ]
 
     @cached_property
     def _indexes(self) -> list[tuple[int, Subjects]]:
@@ -131,7 +137,7 @@ class OlderNotes:
         old = bisect_left(self._pool, True, key=lambda part: self._decisions.is_new(part.id))
         halves = filter(None, (self._pool[:old], self._pool[old:]))
         return [
-            (len(half), _subjects(tuple(Described(_plain(part.text)) for part in half)))
+            (len(half), _subjects(tuple(Described(_plain(part.text)) for part in paced(half))))
             for half in halves
         ]
 

@@ -12,6 +12,7 @@ from ...language.belonging import CANDIDATES, Weighing, ranking, weigh
 from ...language.rules import rule_chance
 from ...model.blocks import Block, Kind, digest, normalise
 from ...model.history.decisions import Decisions
+from ...model.progress import paced, reported
 from ...model.text.statements import statements
 from ...model.visible import excerpt
 from ..proposal import Verdict
@@ -68,19 +69,21 @@ class Classifier:
         """All that may be given a verdict: neither pinned, nor a mere index line."""
         entries = (entry.block for entry in self.older.entries.values())
         notes = (*self.older.written, *entries, *self.decisions.passages)
-        return [note for note in notes if not self.decisions.is_pinned(note)]
+        return [note for note in paced(notes) if not self.decisions.is_pinned(note)]
 
     def waiting(self) -> Iterator[Suggestion]:
         """What came from outside, then what was plainly amiss at first sight."""
         decisions = self.decisions
-        notes = [n for n in self.notes() if self.subject(n) not in decisions.rejected]
+        rejected = decisions.rejected
+        notes = [n for n in paced(self.notes()) if not rejected or self.subject(n) not in rejected]
         order = {note: batch.id for note, batch in decisions.batches.items()}
         new = (note for note in notes if decisions.is_new(note.id))
-        yield from map(self.suggest, sorted(new, key=lambda note: order.get(note.id, math.inf)))
+        ordered = sorted(new, key=lambda note: order.get(note.id, math.inf))
+        yield from map(self.suggest, reported("Weighing new notes", ordered))
         old = [note for note in notes if note.id in decisions.baseline]
         sight = FirstSight(self.state, decisions, self.older, self._recurrences)
         amiss = set()
-        for note in old:
+        for note in reported("Looking for repeats", old):
             has_pair = (found := self._plain_pair(note)) and sight.is_amiss(note, found.other)
             if has_pair or sight.is_suspect(note):
                 suggestion = self.suggest(note)
@@ -88,7 +91,9 @@ class Classifier:
                     amiss.add(note.id)
                     yield suggestion
         if decisions.audits:
-            yield from (self.suggest(note) for note in old if note.id not in amiss)
+            yield from (
+                self.suggest(n) for n in reported("Weighing notes", old) if n.id not in amiss
+            )
 
     def suggest(self, note: Block) -> Suggestion:
         if note not in self._suggestions:

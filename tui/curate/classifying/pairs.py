@@ -1,8 +1,6 @@
 """Two notes side by side: where each is, whether the agent loads it, and how they differ."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby
 
 from ...language.pieces import HAN
@@ -10,12 +8,14 @@ from ...language.rules import is_rule
 from ...model.blocks import Block, Kind, normalise, without_marker
 from ...model.layers import Level
 from ...model.masking.secrets import masked
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.text.diff import hunks
 from ...model.text.statements import statements
 from ...model.visible import excerpt
 from ..state import MemoryState
 
-_TOKEN = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:[.'’:][^\W{HAN}]+)*|\s+|.")
+_TOKEN = lazy(rf"[{HAN}]|[^\W{HAN}]+(?:[.'’:][^\W{HAN}]+)*|\s+|.")
 _LONGEST_COMPARED, _LONGEST_NAMED = 600, 120
 #: A text in runs, each with whether the other text lacks it.
 Marked = list[tuple[str, bool]]

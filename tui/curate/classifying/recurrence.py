@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from ...language.belonging import weigh
 from ...language.numerals import MONTHS
@@ -12,6 +12,9 @@ from ...language.terms import Index, terms
 from ...model.blocks import Block, Kind, normalise, parse
 from ...model.history.decisions import Decisions
 from ...model.layers import Level
+from ...model.patterns import lazy
+from ...model.progress import paced
+from ...model.quick import dataclass
 from ...model.snapshot import Role
 from ..proposal import Verdict
 from ..state import MemoryState
@@ -22,8 +25,8 @@ from .older import LONGEST_NOTE
 ENOUGH = 3
 _MOST_NOTES, _MOST_NEIGHBOURS = 600, 12
 _SAME_WORDS, _SAME_MEANING = 0.65, 0.7
-_NUMBERED = re.compile(r"\bsessione? #?(\d{1,5})\b|第 ?(\d{1,5}) ?次会话", re.IGNORECASE)
-_OPENING_MARKS = re.compile(r"(?:\[[ xX]\]|[\W_]|(?i:on|il) |\d{4} ?年){0,8}")
+_NUMBERED = lazy(r"\bsessione? #?(\d{1,5})\b|第 ?(\d{1,5}) ?次会话", re.IGNORECASE)
+_OPENING_MARKS = lazy(r"(?:\[[ xX]\]|[\W_]|(?i:on|il) |\d{4} ?年){0,8}")
 
 
 @dataclass(frozen=True, order=True)
@@ -114,9 +117,9 @@ class Recurrences:
         return [*self._latest(logged), *self._latest(self._notes)]
 
     def _latest(self, notes: Sequence[Block]) -> Iterator[Block]:
-        prose = (n for n in notes if n.kind in (Kind.BULLET, Kind.PARAGRAPH))
-        dated = [n for n in prose if len(n.text) <= 2 * LONGEST_NOTE and self._sessions(n)]
-        return iter(dated[-_MOST_NOTES:])
+        prose = (n for n in paced(reversed(notes)) if n.kind in (Kind.BULLET, Kind.PARAGRAPH))
+        dated = (n for n in prose if len(n.text) <= 2 * LONGEST_NOTE and self._sessions(n))
+        return reversed([*islice(dated, _MOST_NOTES)])
 
     @cached_property
     def _index(self) -> Index:
@@ -135,7 +138,7 @@ def _indexed(texts: tuple[str, ...]) -> Index:
 def _groups(texts: tuple[str, ...]) -> list[list[int]]:
     groups, index = [], _indexed(texts)
     taken: set[int] = set()
-    for last in reversed(range(len(texts))):
+    for last in paced(reversed(range(len(texts)))):
         if last not in taken:
             near = (number for _, number in index.neighbours(last, _MOST_NEIGHBOURS))
             same = {n for n in near if _are_worded_alike(texts[last], texts[n])}

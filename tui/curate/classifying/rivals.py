@@ -3,20 +3,18 @@
 The lines of a list often share a form and a subject, and still speak of different things.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from ...language.headings import CURRENT
 from ...model.blocks import Block, Kind, normalise
 from ...model.history.decisions import Decisions
+from ...model.patterns import lazy
 from . import cues
 from .corrections import corrected, tells_of_change
 from .recurrence import opening_date, undated, written_session
 
-_LABEL = re.compile(
-    r"(?:\*\*[^*]{1,40}\*\*[^:：]{0,24}|[^:：,，.。;；`]{1,30}?)(?:\**: |:\*\* |：)"
-)
+_LABEL = lazy(r"(?:\*\*[^*]{1,40}\*\*[^:：]{0,24}|[^:：,，.。;；`]{1,30}?)(?:\**: |:\*\* |：)")
 _PARTLY_SHARED, _MOSTLY_SHARED = 0.25, 0.6
 #: This many lines that differ only in their figures are a series, not corrections of each other.
 _SERIES = 3

@@ -1,9 +1,10 @@
 """The verdict that a note probably deserves, how sure that is, and what else it might be."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from ...model.blocks import Block
+from ...model.quick import dataclass
 from ..proposal import Verdict
 from .recurrence import Pattern
 

@@ -8,6 +8,7 @@ from ...language.headings import CURRENT, FINISHED, LOG, is_rules_heading
 from ...language.pieces import is_han
 from ...language.terms import terms
 from ...model.blocks import Block, Kind, normalise
+from ...model.patterns import lazy
 from ...model.protocol import part_titled
 from ...model.snapshot import Entry, NewEntry
 from ...model.text.splice import join_blocks
@@ -23,14 +24,14 @@ from .ways import Way
 
 _ENTRIES_OFFERED = 2
 _NAME_WORDS, _NAME_LENGTH, _HAN_NAME_LENGTH = 4, 40, 12
-_NO_SUBJECT = re.compile(
+_NO_SUBJECT = lazy(
     r"\W*(?:notes?|misc\w*|other|general|index|memory|note|appunti|varie|笔记|备忘|其他|索引)\W*$",
     re.I,
 )
-_LABEL = re.compile(r"\*\*([^*]{3,40}?)[:：.]?\*\*|([^:：,，.。`]{3,30})(?:: |：)")
-_MARKS = re.compile(r"^\[[ xX]\]|[*`~\[\]]|\(\S+\)")
-_CLAUSE_END = re.compile(r"[,;:.!?](?!\S)|[—(，；：。！？（]")
-_HAN_PREDICATE = re.compile(r"(?<=.{2})(?:[是在会有要用不只每都可必]|需要|默认|如果)")
+_LABEL = lazy(r"\*\*([^*]{3,40}?)[:：.]?\*\*|([^:：,，.。`]{3,30})(?:: |：)")
+_MARKS = lazy(r"^\[[ xX]\]|[*`~\[\]]|\(\S+\)")
+_CLAUSE_END = lazy(r"[,;:.!?](?!\S)|[—(，；：。！？（]")
+_HAN_PREDICATE = lazy(r"(?<=.{2})(?:[是在会有要用不只每都可必]|需要|默认|如果)")
 _LINKS = frozenset("of di del della dei delle".split())
 _ARTICLES = frozenset("a an the il lo la i gli le un una".split())
 

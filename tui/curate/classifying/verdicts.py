@@ -1,12 +1,12 @@
 """What each of the six verdicts would do to a note."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ...language.headings import is_rules_heading
 from ...model.blocks import Block, Kind, normalise
 from ...model.layers import Level
 from ...model.protocol import Part
+from ...model.quick import dataclass
 from ...model.receipt import Fate
 from ...model.snapshot import Document, Role
 from ...model.visible import excerpt

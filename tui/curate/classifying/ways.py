@@ -1,8 +1,9 @@
 """One way to carry out a verdict."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from ...model.blocks import Block
+from ...model.quick import dataclass
 from ...model.receipt import Fate
 from ...runtimes.base import Memory
 from ...runtimes.draft import Draft

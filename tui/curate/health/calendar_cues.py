@@ -6,6 +6,7 @@ from datetime import date
 from ...language.belonging import weigh
 from ...language.numerals import MONTHS
 from ...model.blocks import normalise
+from ...model.patterns import lazy
 
 _MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})(?![a-z])\.?"
 _WEEKDAY = (
@@ -28,16 +29,16 @@ _NUMBERED = (
     rf"(?:(?:session|sessione|week|settimana|day|giorno|会话)[ _-]?#?\d{{1,4}}"
     rf"|第 ?[\d一二三四五六七八九十]{{1,4}} ?(?:次会话|周|天)){_LABEL_END}"
 )
-_WHEN = re.compile(rf"(?:{_DATE}|{_NUMBERED})", re.IGNORECASE)
+_WHEN = lazy(rf"(?:{_DATE}|{_NUMBERED})", re.IGNORECASE)
 #: Words that give a date no subject.
-_FILLER = re.compile(
+_FILLER = lazy(
     r"(?:(?:notes?|logs?|sessions?|daily|weekly|updates?|entry|journal|diary|memory|stand-?up"
     r"|from|of|on|for|week|appunti|sessione|diario|aggiornamento|del|di|am|pm)(?![a-z])"
     rf"|{_WEEKDAY}|笔记|记录|日志|日记|会话|的|[\W\d_])*+",
     re.IGNORECASE,
 )
-_MARKS = re.compile(r"(?:\[[xX]\]|[\W_]|(?i:on|il) ){0,8}")
-_RECENTLY = re.compile(
+_MARKS = lazy(r"(?:\[[xX]\]|[\W_]|(?i:on|il) ){0,8}")
+_RECENTLY = lazy(
     r"(?:today|yesterday|this (?:morning|afternoon|session)|tonight|last (?:night|session)"
     r"|earlier today|oggi|ieri|stamattina|stasera|in questa sessione)\b(?!['’]s)"
     r"|今天|今日|昨天|昨晚|前天|刚才|本次会话"
@@ -45,39 +46,39 @@ _RECENTLY = re.compile(
     re.IGNORECASE,
 )
 #: A diary without dates goes on from one note to the next.
-_LATER = re.compile(
+_LATER = lazy(
     r"(?:then|after(?:wards| that| lunch)|later|finally|(?:this|in the) (?:evening|afternoon)"
     r"|poi|dopo(?:diché)?|più tardi|infine|nel pomeriggio|in serata)\b"
     r"|然后|接着|随后|之后|后来|最后|[早晚]上|[上中下]午",
     re.IGNORECASE,
 )
-_REPORT = re.compile(
+_REPORT = lazy(
     r"(?:(?:i|we) )?(?:\w+[^\We]ed|(?:re)?(?:ran|wrote|built|sent|did)|met|made|found|spent|took)\s"
     r"|(?:ho|abbiamo) \w+[ts]o\s|\w{2,}(?:[aiu]t|tt)[oaie] (?:il|l[oae']|gli|i|un[oa]?)\b"
     r"|[^，。]{1,6}了",
     re.IGNORECASE,
 )
-_CLOCK = re.compile(r"[0-2]?\d:[0-5]\d\W+")
-_CLOSING_DATE = re.compile(
+_CLOCK = lazy(r"[0-2]?\d:[0-5]\d\W+")
+_CLOSING_DATE = lazy(
     rf"(?:[(（\[]|[—–,，] ?|\s(?:-|on|il) ){_DATE}(?:,? \d\d?:\d\d)?[\W_]{{0,4}}$", re.IGNORECASE
 )
-_SOME_TIME = re.compile(
+_SOME_TIME = lazy(
     rf"(?<![a-z])(?:{_DATE}|{_WEEKDAY}|(?:in|to|until|by|a|ad|entro) {_MONTH}|the \d\d?[a-z]{{2}}\b"
     rf"|(?:next|last|this) (?:week|month))|[上下本][周月]|\d ?月|{_RECENTLY.pattern}",
     re.IGNORECASE,
 )
-_AHEAD = re.compile(
+_AHEAD = lazy(
     r"\b(?:deadlines?|upcoming|calendar|schedule[ds]?|milestones?|roadmap|agenda|planned|will"
     r"|dates|expires?|scadenz[ae]|scade|calendario|prossim[oaie]|previst[oaie])\b"
     r"|日程|截止|计划|到期|将于|安排|里程碑",
     re.IGNORECASE,
 )
 #: In Italian, "due" is a number.
-_DUE = re.compile(r"\bdue\b", re.IGNORECASE)
-_ITALIAN = re.compile(
+_DUE = lazy(r"\bdue\b", re.IGNORECASE)
+_ITALIAN = lazy(
     r"\b(?:il|l[aeo]|gli|d[ia]|del\w*|con|ho|abbiamo|oggi|ieri|\w{3,}[aiu]t[oi])\b", re.IGNORECASE
 )
-_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_ISO = lazy(r"\d{4}-\d\d-\d\d")
 _LONGEST = 200
 
 

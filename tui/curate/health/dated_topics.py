@@ -6,6 +6,7 @@ from functools import partial
 
 from ...language.headings import FINISHED, LOG
 from ...model.blocks import Block, Kind, parse
+from ...model.patterns import lazy
 from ...model.snapshot import Entry, Role
 from ...model.text.splice import replace_blocks
 from ...model.visible import counted, excerpt
@@ -19,7 +20,7 @@ from .regrouping import home_of, stamped
 from .scene import Scene
 
 _ENOUGH_HEADINGS = 2
-_BY_NATURE = re.compile(
+_BY_NATURE = lazy(
     r"timeline|incident|release|meeting|itinerar|riunion|verbal[ei]|时间线|会议|日志|行程",
     re.IGNORECASE,
 )

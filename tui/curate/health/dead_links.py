@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from ...model.blocks import BULLET, Block, Kind, without_marker
 from ...model.layers import Level
 from ...model.paths import relative, resolve_link, slug
+from ...model.patterns import lazy
 from ...model.protocol import Part
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, ItemKind
 from ...model.text.links import LINK, WIKI_LINK, escape_target, file_targets, target_of
 from ...model.visible import excerpt
@@ -22,8 +23,8 @@ from .placeholders import open_gap
 from .scene import Scene, carries
 
 #: An index line may open with a file's name, and have no link.
-BARE_NAME = re.compile(r"[\s|*_`]*(?P<name>[\w-][\w.-]*\.md)(?![A-Za-z0-9])`?")
-_NAME_FIELD = re.compile(r"^name:(.*)", re.MULTILINE)
+BARE_NAME = lazy(r"[\s|*_`]*(?P<name>[\w-][\w.-]*\.md)(?![A-Za-z0-9])`?")
+_NAME_FIELD = lazy(r"^name:(.*)", re.MULTILINE)
 _SEPARATORS = "*_` \t—–-:：→"
 #: How alike, in percent, the name of an unlisted file must be to be taken for a renaming.
 _RENAMED = 80

@@ -5,9 +5,10 @@ Precision comes first: the cues for a decision are narrow, and those for an alte
 
 import re
 
+from ...model.patterns import lazy
 from ..classifying.recurrence import undated
 
-_CODE = re.compile(r"`[^`\n]*`|“[^”\n]*”|\"[^\"\n]*\"")
+_CODE = lazy(r"`[^`\n]*`|“[^”\n]*”|\"[^\"\n]*\"")
 _OPENS = r"(?:^|[:;—–)\]] ?|[：；）])[\W\d_]{0,24}?"
 _EN_WHO = (
     r"(?:(?:we|i|they|(?:the )?(?:team|user|client|owner|board)|it was)"
@@ -21,7 +22,7 @@ _EN_DECIDED = (
 _IT_WHO = r"(?:(?:abbiamo|ho|ha|hanno|si è|è stat[oa]) (?:poi |infine )?)"
 _IT_DECIDED = r"(?:decis[oa](?! da)|scelto(?! da)|optato|adottato|concordato(?! da| con))\b(?! *$)"
 _ZH_WHO = r"(?:我们|我|团队|最终|最后|已经?|经讨论[，,]?)"
-_DECISION = re.compile(
+_DECISION = lazy(
     rf"{_OPENS}(?:(?:final |design |key )?decision[ei]?|choice|scelta|决定|决策|决议|选型)"
     r"(?: ?[(（#][^:：]{0,24})?[*_ ]*(?:[:：—–]| - )[*_ ]*\S"
     rf"|{_OPENS}(?:{_EN_DECIDED}|{_IT_DECIDED}|决定(?![了着性权因于])|选定"
@@ -32,16 +33,14 @@ _DECISION = re.compile(
     re.IGNORECASE,
 )
 #: Later in a note, a switch mostly tells how a bug was mended.
-_SWITCH = re.compile(r"\W*(?:we )?switched to\b|[^，,。：:]{0,12}改用", re.IGNORECASE)
-_UNSETTLED = re.compile(
+_SWITCH = lazy(r"\W*(?:we )?switched to\b|[^，,。：:]{0,12}改用", re.IGNORECASE)
+_UNSETTLED = lazy(
     r"\b(?:if|when|once|until|unless|whether|whichever|whatever|not|never|yet|pending|tbd"
     r"|se|quando|non|finché)\b|n['’]t\b|如果|若|是否|还没|尚未|未定|待定|可以?|时|请|待|没",
     re.IGNORECASE,
 )
-_STILL_OPEN = re.compile(
-    r"\W*(?:pending|tbd|open|none|nessuna|in sospeso|待定)\b|.*[?？]\W*$", re.I
-)
-_ALTERNATIVE = re.compile(
+_STILL_OPEN = lazy(r"\W*(?:pending|tbd|open|none|nessuna|in sospeso|待定)\b|.*[?？]\W*$", re.I)
+_ALTERNATIVE = lazy(
     r"\b(?:instead|rather|over|not|no longer|vs|versus|against|than|reject\w*|ruled? out|discard\w*"
     r"|alternatives?|options?|considered|dropp?\w*|abandon\w*|ditch\w*|replac\w*|supersed\w*"
     r"|in place of|in favou?r of|tried|previously|formerly|used to|away from|from \S.{0,60}? to"
@@ -53,13 +52,13 @@ _ALTERNATIVE = re.compile(
     r"|排除|备选|替代|代替|取代|相比|没[有选用]|试过|原[来先]|之前|从.{1,40}[改换迁]|太\w",
     re.IGNORECASE,
 )
-_HEADS_DECISIONS = re.compile(
+_HEADS_DECISIONS = lazy(
     r"[\W\d]*(?:(?:(?:key|design|technical|architectur(?:e|al)|recent|past) )?decisions?"
     r"(?: made| taken| log)?|decision[ei](?: prese| tecniche)?|scelte(?: tecniche| fatte)?"
     r"|(?:技术|关键|设计|架构|重要)?(?:决策|决定)(?:记录)?)\W*",
     re.IGNORECASE,
 )
-_LABELS_ALTERNATIVE = re.compile(
+_LABELS_ALTERNATIVE = lazy(
     r"[\W\d_]*(?:\w+ )?(?:rejected|discarded|ruled out|alternativ|considered|options|why not|not "
     r"|instead|scartat|esclus|invece|放弃|否决|备选|替代|未采用|排除)",
     re.IGNORECASE,

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from ...model.blocks import Block, Kind
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.text.links import is_pointer
 from ...model.visible import excerpt
 from ...runtimes.base import Memory
@@ -22,9 +23,7 @@ from .scene import Scene, carries, gist
 _PROSE = (Kind.BULLET, Kind.PARAGRAPH)
 #: How many blocks on a line such as "Rejected: …" still belongs to a decision.
 _NEAR = 3
-_FIELD = re.compile(
-    r"\W*(?:why|reason|rationale|date|status|perché|motivo|原因|理由)\W*[:：]", re.I
-)
+_FIELD = lazy(r"\W*(?:why|reason|rationale|date|status|perché|motivo|原因|理由)\W*[:：]", re.I)
 _QUOTED = 60
 QUESTION = "Which alternative was rejected, and why?"
 

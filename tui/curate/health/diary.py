@@ -8,6 +8,7 @@ from ...language.headings import LOG, binds
 from ...language.rule_words import has_rule_words
 from ...language.rules import LIKELY, rule_chance
 from ...model.blocks import Block
+from ...model.patterns import lazy
 from ...model.snapshot import Document, Role
 from ...model.text.links import is_pointer
 from ...model.visible import counted
@@ -23,14 +24,14 @@ from .scene import Scene
 #: Fewer dated notes are a state with its date, and fewer dated headings are no grouping.
 _ENOUGH_NOTES, _ENOUGH_HEADINGS, _ENOUGH_UNDATED = 3, 2, 4
 _LONGEST_TITLE = 200
-_LATELY = re.compile(
+_LATELY = lazy(
     r"\b(?:(?:recent|latest) (?:activity|work|updates|events)|what (?:I did|happened)"
     r"|attività recenti|ultime attività|ultimi aggiornamenti)\b"
     r"|(?:最近|近期)(?:动态|工作|活动)|流水账",
     re.IGNORECASE,
 )
-_WHY = re.compile(r"\b(?:because|since|so that|p(?:er|oi)ché|dato che)\b|因为|由于|原因", re.I)
-_CHANGE = re.compile(
+_WHY = lazy(r"\b(?:because|since|so that|p(?:er|oi)ché|dato che)\b|因为|由于|原因", re.I)
+_CHANGE = lazy(
     r"\b(?:moved|replaced|switched|changed|raised|lowered|renamed|migrated|passat[oaie]"
     r"|sostituit[oaie]|cambiat[oaie])\b|[改换迁]",
     re.IGNORECASE,

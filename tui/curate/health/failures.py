@@ -1,7 +1,6 @@
 """What `check` fails on: cut text, a broken limit, an entry that can't be loaded, a secret."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from ...model.change import Change, Edit
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.limits import Limit, Pressure, Unit
 from ...model.problem import Problem, ProblemKind
+from ...model.quick import dataclass
 from ...model.snapshot import Document, Layer
 from ...model.text.lines import line_count
 from ...model.visible import counted

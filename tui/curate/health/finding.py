@@ -1,12 +1,13 @@
 """What an axiom finds in a memory, and the remedy that goes with it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
 from ...model.blocks import Block, digest
+from ...model.quick import dataclass
 from ...model.receipt import Fate
 from ..moves import keep
 from ..proposal import Idea, Queue, Recipe

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...model.blocks import Block, Kind, normalise
+from ...model.patterns import lazy
 from ...model.protocol import Part
 from ...model.receipt import Fate
 from ...model.snapshot import Role
@@ -22,7 +23,7 @@ from .phrases import PHRASES, as_sentence, followed_by
 from .placeholders import is_placeholder
 from .scene import Scene, gist
 
-_CLOSED = re.compile(r"\[[xX]\]|[✅✔✓☑]|~~|\W*(?:resolved|closed|risolt[oa]|已解决)\W*[:：]", re.I)
+_CLOSED = lazy(r"\[[xX]\]|[✅✔✓☑]|~~|\W*(?:resolved|closed|risolt[oa]|已解决)\W*[:：]", re.I)
 
 
 def findings(scene: Scene, decisions: Sequence[p1.Decision]) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from ...language.rule_words import has_rule_words
 from ...language.terms import terms
 from ...model.blocks import BULLET, Block, Kind, columns, without_marker
 from ...model.paths import resolve_link
+from ...model.patterns import lazy
 from ...model.protocol import Part
 from ...model.receipt import Fate
 from ...model.snapshot import Entry
@@ -30,8 +31,8 @@ _COPY_COLUMNS = 55
 #: One sentence is a copy from this many clauses on, if each is a statement of the topic.
 _COPY_CLAUSES = 3
 _SAME_TERMS, _LEAST_TERMS = 0.75, 3
-_CLAUSE_END = re.compile(r"[,;] |[，；]| (?:and|e) ")
-_SEPARATOR = re.compile(r"[*_]*[ \t]*[—–:：→-]?[ \t]*")
+_CLAUSE_END = lazy(r"[,;] |[，；]| (?:and|e) ")
+_SEPARATOR = lazy(r"[*_]*[ \t]*[—–:：→-]?[ \t]*")
 
 
 def findings(scene: Scene, relinked: Container[str]) -> Iterator[Finding]:

@@ -1,8 +1,7 @@
 """The few words that a remedy writes into a memory, in the memory's language."""
 
-from dataclasses import dataclass
-
 from ...model.blocks import BULLET
+from ...model.quick import dataclass
 
 
 @dataclass(frozen=True)

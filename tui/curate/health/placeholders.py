@@ -3,6 +3,7 @@
 import re
 
 from ...model.blocks import Block, normalise
+from ...model.patterns import lazy
 from ...model.protocol import Part
 from ...runtimes.draft import Draft
 from .scene import Scene
@@ -11,14 +12,14 @@ _FOR_NOW = (
     r"(?:yet|so far|(?:for|right) now|currently|at (?:present|the moment|this time)"
     r"|ancora|finora|per ora|attualmente|(?:al|per il) momento)"
 )
-_NOTHING = re.compile(
+_NOTHING = lazy(
     rf"[\W_]*(?:(?:{_FOR_NOW},? )?(?:none|nothing|no (?:\w+ )?(?:gaps?|questions)|n/a"
     r"|nessuna?(?: lacuna| domanda)?|niente)"
     rf"(?:,? (?:open|known|recorded|identified|nota|aperta|{_FOR_NOW}))*"
     r"|(?:目前|当前)?(?:暂时?)?(?:无|没有)(?:已知)?(?:缺口|问题)?)[\W_]*",
     re.IGNORECASE,
 )
-_HINT = re.compile(r"(?!\*\*)[(（_*][^\n?？]*[)）_*]\.?|\W*")
+_HINT = lazy(r"(?!\*\*)[(（_*][^\n?？]*[)）_*]\.?|\W*")
 _LONGEST = 200
 
 

@@ -1,7 +1,7 @@
 """A memory that keeps the protocol, as the axioms look at it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 
@@ -9,7 +9,9 @@ from ...language.rule_words import is_plain_order
 from ...model.blocks import Block, normalise
 from ...model.history.decisions import Decisions, pin_of
 from ...model.layers import Level
+from ...model.progress import paced
 from ...model.protocol import Outline, Part
+from ...model.quick import dataclass
 from ...model.snapshot import Document, Entry
 from ...model.visible import excerpt
 from ...runtimes.draft import Draft
@@ -52,7 +54,7 @@ class Scene:
         others = [pad.parent for pad in pads if not self.pad.path.is_relative_to(pad.parent)]
         return [
             entry
-            for entry in self.state.snapshot[Level.CODEX].entries
+            for entry in paced(self.state.snapshot[Level.CODEX].entries)
             if entry.curated and entry.path.suffix.lower() == ".md"
             if not any(map(entry.path.is_relative_to, others))
             if not self.decisions.is_pinned(entry.block)
@@ -76,7 +78,7 @@ class Scene:
     def notes(self, document: Document) -> Iterator[Block]:
         """Those that a remedy may touch."""
         frame = {block.id for block in self.outline.frame}
-        for block in document.blocks:
+        for block in paced(document.blocks):
             if block.is_note and block.id not in frame and not self.decisions.is_pinned(block):
                 yield block
 

@@ -1,14 +1,15 @@
 """Where the members of a merge contradict each other, and how a draft marks it."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ...language.belonging import weigh
 from ...language.pieces import is_han
 from ...language.quantities import Quantity, quantities
 from ...language.terms import Index, terms, words
 from ...model.blocks import Kind
+from ...model.patterns import lazy
+from ...model.progress import paced
+from ...model.quick import dataclass
 from ...model.text.diff import hunks
 from ...model.visible import excerpt
 from ..classifying import cues
@@ -21,7 +22,7 @@ _MOST_COMPARED = 3000
 _POSSIBLE, _LIKELY, _SURE = 0.4, 0.8, 0.95
 _AMONG = 30
 _MARK = "⚠ Conflict {number}, not settled:"
-_MARKED = re.compile(_MARK.format(number=r"\d+"))
+_MARKED = lazy(_MARK.format(number=r"\d+"))
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def _disagree(first: str, second: str) -> bool:
 def _closest(said: Sequence[Said]) -> list[tuple[int, int]]:
     index, shares = Index([terms(each.sentence.text) for each in said]), {}
     forms = {(each.member, each.form) for each in said}
-    for number, one in enumerate(said):
+    for number, one in enumerate(paced(said)):
         for _, other in index.neighbours(number, 4):
             two = said[other]
             # An entry that says both does not take them for rivals.

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
 from ...language.terms import words
 from ...model.blocks import BULLET, Kind, parse
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, NewEntry
 from ...model.text.splice import join_blocks
 from ...model.text.statements import sentences, statements

@@ -1,12 +1,13 @@
 """The merges that the person's own model found or wrote, as proposals of the merge queue."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from functools import partial
 
 from ...model.blocks import digest
 from ...model.drafting import Drafted
 from ...model.history.decisions import Decisions
+from ...model.quick import dataclass
 from ..proposal import Idea
 from ..rewriting.submitted import BY_A_MODEL
 from ..state import MemoryState

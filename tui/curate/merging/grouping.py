@@ -1,12 +1,14 @@
 """Which codex entries are on one subject."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from statistics import fmean
 
 from ...language.subjects import Described, Subjects
 from ...model.limits import Pressure
+from ...model.progress import reported
 from ...model.snapshot import Entry
 
 #: The chance of one subject that makes a group, for fragments and for essays. The fuller the codex,
@@ -24,6 +26,9 @@ class Grouping:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
         self._subjects = Subjects(list(map(described, entries)))
+        self._numbers: dict[str, list[int]] = defaultdict(list)
+        for number, entry in enumerate(entries):
+            self._numbers[entry.key].append(number)
 
     def groups(
         self, pressure: Pressure, stay_apart: Callable[[Entry, Entry], bool]
@@ -32,12 +37,13 @@ class Grouping:
         entries, subjects = self._entries, self._subjects
         pairs = {
             (score, min(number, other), max(number, other))
-            for number in range(len(entries))
+            for number in reported("Comparing entries", range(len(entries)))
             for score, other in subjects.neighbours(number, _LARGEST_GROUP)
-            if score >= _bar(pressure, entries[number], entries[other])
+            if score >= _BARS[pressure][0]
+            and score >= _bar(pressure, entries[number], entries[other])
         }
         group_of: dict[int, tuple[int, ...]] = {}
-        for _, first, second in sorted(pairs, reverse=True):
+        for _, first, second in reported("Grouping entries", sorted(pairs, reverse=True)):
             left, right = group_of.get(first, (first,)), group_of.get(second, (second,))
             if left == right or len(left + right) > _LARGEST_GROUP:
                 continue
@@ -53,7 +59,7 @@ class Grouping:
     def neighbours(self, group: Sequence[Entry], most: int) -> list[tuple[float, Entry]]:
         """The entries outside a group, by their mean similarity to it."""
         keys, subjects = {entry.key for entry in group}, self._subjects
-        members = [number for number, entry in enumerate(self._entries) if entry.key in keys]
+        members = sorted(number for key in keys for number in self._numbers.get(key, ()))
         near = {n for member in members for _, n in subjects.neighbours(member, most + len(keys))}
         scores = {
             other: fmean(subjects.similarity(member, other) for member in members)

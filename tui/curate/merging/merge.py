@@ -1,7 +1,6 @@
 """The merge queue: entries on one subject as one entry, then those that the index lacks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from itertools import combinations, islice
 
@@ -9,6 +8,8 @@ from ...model.blocks import digest
 from ...model.history.decisions import Decisions
 from ...model.layers import Level
 from ...model.limits import Pressure
+from ...model.progress import paced, report
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, NewEntry
 from ...model.visible import counted
 from ...runtimes.base import Memory
@@ -54,9 +55,11 @@ def suggested(state: MemoryState, decisions: Decisions) -> Iterator[Idea]:
     is_full = meter.pressure is not Pressure.OK
     urgency = f" The codex is at {meter.tightest}, so looser groups are offered." * is_full
     grouped: set[str] = set()
+    report("Reading entries")
+    grouping = _grouping(entries)
     for members, why in _groups(entries, meter.pressure, decisions.rejected):
         grouped.update(entry.key for entry in members)
-        near = partial(neighbours, state, decisions, members)
+        near = partial(grouping.neighbours, members, NEIGHBOURS)
         yield idea_for(members, why() + urgency, None, near)
     yield from islice(unlisted.ideas(state, decisions, grouped), unlisted.AT_ONCE)
 
@@ -111,7 +114,7 @@ def _candidates(
 ) -> tuple[Entry, ...]:
     return tuple(
         entry
-        for entry in state.snapshot[Level.CODEX].entries
+        for entry in paced(state.snapshot[Level.CODEX].entries)
         if entry.curated and (not decisions.is_pinned(entry.block) or entry in picked)
     )
 
@@ -135,7 +138,8 @@ def _groups(
         return reasons.why(members, len(merger_of(members).repeats))
 
     def stay_apart(*pair: Entry) -> bool:
-        return len({entry.applies_to for entry in pair} - {""}) > 1 or subject_of(*pair) in rejected
+        is_rejected = bool(rejected) and subject_of(*pair) in rejected
+        return is_rejected or len({entry.applies_to for entry in pair} - {""}) > 1
 
     groups = _grouping(entries).groups(pressure, stay_apart)
     return [(members, cache(partial(why, members))) for members in map(tuple, groups)]

@@ -6,6 +6,7 @@ from collections.abc import Container, Sequence
 from ...language.pieces import HAN, is_han
 from ...language.rules import is_rule
 from ...language.terms import terms, words
+from ...model.patterns import lazy
 from ...model.snapshot import Entry
 from ...model.text.statements import statements
 from ...model.visible import excerpt
@@ -13,8 +14,8 @@ from ...model.visible import excerpt
 _TITLE_LENGTH = 64
 _SUMMARY_LENGTH = 180
 _SHORTEST_SHARE = 50
-_WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
-_CLAUSE_END = re.compile(r"[,;:] | [—–(]|[，；：（]")
+_WORD = lazy(rf"[{HAN}]|[^\W_{HAN}]+")
+_CLAUSE_END = lazy(r"[,;:] | [—–(]|[，；：（]")
 _GAPS = " -_:：—–/,"
 
 

@@ -1,6 +1,5 @@
 """Why some entries belong together, in plain words."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,6 +9,8 @@ from ...language.pieces import HAN, is_han
 from ...language.subjects import Described, Subjects
 from ...language.terms import terms
 from ...model.masking.secrets import masked
+from ...model.patterns import lazy
+from ...model.progress import paced
 from ...model.snapshot import Entry
 from ...model.text.statements import statements
 from ...model.visible import counted, excerpt
@@ -18,7 +19,7 @@ _READ = 4000
 _SAMPLE = 200
 _NAMED = 3
 _OPENING_STATEMENTS = 6
-_WORD = re.compile(rf"[^\W\d_{HAN}]{{3,}}")
+_WORD = lazy(rf"[^\W\d_{HAN}]{{3,}}")
 
 
 class Reasons:
@@ -41,7 +42,7 @@ class Reasons:
 
     @cached_property
     def _holders(self) -> Counter[str]:
-        return Counter(term for entry in self._sample for term in set(terms(_text(entry))))
+        return Counter(term for entry in paced(self._sample) for term in set(terms(_text(entry))))
 
     def _shared_words(self, group: Sequence[Entry]) -> tuple[list[str], list[str]]:
         """Those that a title or a summary has, and the rest. Each the most telling first."""

@@ -4,12 +4,14 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import count
 
 from ...language.headings import binds
 from ...language.terms import words
 from ...model.blocks import BULLET, Kind, parse
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.text.statements import Sentence, sentences
 from ..classifying import cues
 
@@ -20,7 +22,7 @@ _PLAIN_HEADINGS = frozenset(
     "备 注 笔 记 概 述 说 明 要 点 背 景 其 他 规 则".split()
 )
 #: A pronoun further into a sentence mostly has its noun in the same sentence.
-_POINTS_BACK = re.compile(
+_POINTS_BACK = lazy(
     r"\W*(?:(?:that|then|so|otherwise|instead|altrimenti|quindi|poi)\b|该|此|这|否则|然后|所以"
     r"|(?:\S+ ){0,3}(?:its?|this|these|those|they|them|their|s?he|quest[oaie]|ess[oaie])\b"
     r"|.{0,6}它)",

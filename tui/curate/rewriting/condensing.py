@@ -1,7 +1,6 @@
 """Which text a model is given to condense, and the file with its answer in that place."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -10,6 +9,7 @@ from textwrap import indent
 from ...model.blocks import BULLET, Block, Kind, parse, section_of, without_marker
 from ...model.errors import RefusedError, StaleError, UsageError
 from ...model.history.decisions import Decisions
+from ...model.quick import dataclass
 from ...model.text.links import is_pointer
 from ...model.text.removals import json_of, list_in
 from ...model.text.splice import as_bullet, join_blocks

@@ -1,7 +1,7 @@
 """Taking back an agent's rewrite, and nothing else that it wrote then or since."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from ...model.change import Change, Edit
 from ...model.errors import RefusedError
 from ...model.forms import MARKDOWN, Form
 from ...model.paths import resolve_link
+from ...model.quick import dataclass
 from ...model.receipt import Statement
 from ...model.text.alignment import bare_lines
 from ...model.text.diff import hunks, split_lines

@@ -1,7 +1,7 @@
 """An agent's own rewrite, merge or deletion, put up for review with its receipt."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -11,6 +11,7 @@ from ...model.change import Edit
 from ...model.history.decisions import Decisions
 from ...model.history.rewrite import Rewrite
 from ...model.masking.secrets import remember_secrets, unescaped
+from ...model.quick import dataclass
 from ...model.receipt import Fate, Statement, loss_tally
 from ...model.text.diff import unified
 from ...model.text.encodings import readable

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...model.blocks import digest
@@ -12,6 +12,7 @@ from ...model.errors import RefusedError, StaleError
 from ...model.history.decisions import Decisions
 from ...model.history.submission import Outcome, Submission
 from ...model.layers import Level
+from ...model.quick import dataclass
 from ...model.text.diff import filled_lines, hunks, unified
 from ...model.times import iso
 from ...model.visible import excerpt

@@ -1,7 +1,7 @@
 """What a person picked to store upward: a block, a section, an entry or a part of one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from ...model.blocks import Block, Kind, normalise, parse, section_of
 from ...model.errors import RefusedError, StaleError, UsageError
 from ...model.layers import Level
 from ...model.protocol import frame_of
+from ...model.quick import dataclass
 from ...model.snapshot import Document, Entry
 from ...model.text.links import is_pointer
 from ...model.text.splice import join_blocks

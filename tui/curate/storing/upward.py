@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,8 @@ from ...model.errors import RefusedError, UsageError
 from ...model.layers import Level
 from ...model.masking.secrets import masked
 from ...model.paths import slug
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, NewEntry, Role
 from ...model.visible import excerpt
 from ..merging.grouping import described
@@ -28,7 +30,7 @@ _RANKED = 5
 _LONGEST_NAME = 64
 _LONGEST_DESCRIPTION = 1024
 _NAME_WORDS = 5
-_LABEL = re.compile(r"([^:：]{3,40})(?::\s|:$|：)")
+_LABEL = lazy(r"([^:：]{3,40})(?::\s|:$|：)")
 
 
 class Home(StrEnum):

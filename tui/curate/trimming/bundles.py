@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
 from ...language.subjects import Described, Subjects
 from ...model.meters import Tokenizer
 from ...model.paths import slug
+from ...model.progress import paced, pulse
+from ...model.quick import dataclass
 from ...model.snapshot import Entry, Role
 from .filing import Destination, Move, Part
 from .outlets import Outlets
@@ -44,6 +46,7 @@ class Bundler:
     def __init__(self, outlets: Outlets, tokenizer: Tokenizer, leaving: frozenset[str]) -> None:
         self._outlets, self._tokenizer, self._leaving = outlets, tokenizer, leaving
         self._least = outlets.least
+        self._savings: dict[Note, int] = {}
 
     def moves(self, sections: Sequence[Section], most: int, made: int) -> list[Move]:
         """With `most` new pointers, or more for stages and subjects that earn them. With 0, one.
@@ -52,7 +55,7 @@ class Bundler:
         """
         outlets = self._outlets
         pieces = self._folded(
-            [piece for section in sections for piece in self._pieces(section)], most
+            [piece for section in paced(sections) for piece in self._pieces(section)], most
         )
         logs = [piece for piece in pieces if piece.stage is Stage.LOG]
         rest = _fewer([piece for piece in pieces if piece.stage is not Stage.LOG])
@@ -61,7 +64,7 @@ class Bundler:
             placed[outlets.shelf(Role.SESSION_LOG)] = logs
         loose = []
         existing: dict[str, Destination] = {}
-        for piece in sorted(rest, key=lambda piece: -piece.tokens):
+        for piece in paced(sorted(rest, key=lambda piece: -piece.tokens)):
             title, hook = self._name(piece)
             entry = self._home(piece, title)
             if entry and (entry.key in existing or len(existing) < _MOST_EXISTING):
@@ -185,7 +188,7 @@ class Bundler:
 
     def _name(self, bundle: _Bundle, taken: Container[str] = ()) -> tuple[str, str]:
         pieces = []
-        for part in _parts(bundle):
+        for part in paced(_parts(bundle)):
             notes = [note for note in part.notes if self._saving(note)]
             above = (h for h in part.section.above if h.id not in self._outlets.frame)
             headings = tuple(heading.headings[-1] for heading in above)
@@ -198,7 +201,10 @@ class Bundler:
         return (s.text for line in note.lines for s in line.sentences if s.key in self._leaving)
 
     def _saving(self, note: Note) -> int:
-        return sum(self._tokenizer.count(text) + 1 for text in self._leaves(note))
+        if note not in self._savings:
+            pulse()
+            self._savings[note] = sum(self._tokenizer.count(x) + 1 for x in self._leaves(note))
+        return self._savings[note]
 
     def _move(self, bundle: _Bundle, destination: Destination) -> Move:
         keys = frozenset(key for _, note in bundle.notes for key in note.keys)

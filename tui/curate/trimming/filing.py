@@ -1,7 +1,7 @@
 """One step of a trim: text that leaves a loaded file, where it goes, and what it leaves behind."""
 
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -9,6 +9,8 @@ from ...model.blocks import Block, Kind
 from ...model.errors import RefusedError, StaleError
 from ...model.layers import Level
 from ...model.meters import Tokenizer
+from ...model.progress import paced
+from ...model.quick import dataclass
 from ...model.snapshot import Document, Entry, NewEntry, Role
 from ...model.text.splice import marker_of, usual_marker, with_marker
 from ...runtimes.base import Memory
@@ -78,10 +80,10 @@ class Move:
         A line that stays only because there is room is not copied, so it can still move later.
         """
         found: dict[Block, str] = {}
-        for part in (p for p in self.parts if any(self._loses(line) for line in p.lines)):
+        for part in (p for p in paced(self.parts) if any(map(self._loses, p.lines))):
             rules = part.section.rules - part.section.anchors
             keys: set[str] = set()
-            for line in reversed(part.lines):
+            for line in paced(reversed(part.lines)):
                 if not all(
                     x.isdisjoint(line.keys) for x in (self.leaving, self.chosen, rules, keys)
                 ):
@@ -137,7 +139,7 @@ class Move:
     def _content_of(self, blocks: Container[Block]) -> str:
         """The moving text under its headings, spaced as it was."""
         texts: dict[Block, str] = {}
-        for part in (p for p in self._touched if any(n.block in blocks for n in p.notes)):
+        for part in (p for p in paced(self._touched) if any(n.block in blocks for n in p.notes)):
             texts |= {heading: heading.text for heading in part.section.above}
             dividers = set(self._dividers(part))
             for block in part.section.blocks:
@@ -152,9 +154,13 @@ class Move:
 
     def saving(self, tokenizer: Tokenizer) -> Size:
         """An estimate, and without the pointer. A proposal's own figure is measured."""
-        texts = [(line.text, line.only(self.staying)) for line in self.lines if self._loses(line)]
-        tokens = sum(tokenizer.count(old) - tokenizer.count(new) for old, new in texts)
+        texts = self._old_and_new
+        tokens = sum(tokenizer.count(old) - tokenizer.count(new) for old, new in paced(texts))
         return Size(tokens, sum(not new for _, new in texts))
+
+    @cached_property
+    def _old_and_new(self) -> list[tuple[str, str]]:
+        return [(x.text, x.only(self.staying)) for x in paced(self.lines) if self._loses(x)]
 
     def recipe(self, memory: Memory, draft: Draft) -> None:
         self.file(memory, draft, leavings := Leavings())
@@ -181,7 +187,7 @@ class Move:
     @cached_property
     def _left(self) -> dict[Block, str]:
         left: dict[Block, str] = {}
-        for part in self._touched:
+        for part in paced(self._touched):
             notes = (note for note in part.notes if note.block in self.carried)
             left |= {note.block: note.only(self.staying) for note in notes}
             left |= dict.fromkeys(self._dividers(part), "")

@@ -8,16 +8,17 @@ from functools import lru_cache
 from ...language.pieces import HAN, is_han, pieces
 from ...language.terms import terms
 from ...model.masking.secrets import masked
+from ...model.patterns import lazy
 
 _LINES, _LINE = 60, 300
-_NOT_PROSE = re.compile(r"```.*?(?:```|$)|`[^`\n]*`|\S*[/\\@_=]\S*", re.DOTALL)
-_WORD = re.compile(rf"[{HAN}]+|(?<![\w-])[A-Za-zÀ-ÿ]{{3,20}}(?![\w-])")
-_BEFORE_A_NOUN = re.compile(
+_NOT_PROSE = lazy(r"```.*?(?:```|$)|`[^`\n]*`|\S*[/\\@_=]\S*", re.DOTALL)
+_WORD = lazy(rf"[{HAN}]+|(?<![\w-])[A-Za-zÀ-ÿ]{{3,20}}(?![\w-])")
+_BEFORE_A_NOUN = lazy(
     r"\b(?:the|an?|each|every|its|our|their|his|her|of|for|in|on|with|from|per"
     r"|il|lo|la|i|gli|le|un[oa]?|di|(?:de|ne|a|da|su)(?:l|ll[aeo]|i|gli)|\w*l['’])\s*$",
     re.IGNORECASE,
 )
-_NO_SUBJECT = re.compile(
+_NO_SUBJECT = lazy(
     r"(?:..ed|..ly|mente|day|dì|[ae]mb(?:er|re)|uary)$"
     r"|^(?:Jan|Feb|Mar|March|Apr|April|May|June?|July?|Aug|August|Sept?|Oct|October|Nov|Dec)$"
     r"|[的了是在和不也都就个只能每这那最很一二两三四五六七八九十百千万]"
@@ -36,8 +37,7 @@ _LEAST_SCORE = 0.6
 @lru_cache(maxsize=256)
 def keywords(lines: tuple[str, ...], most: int) -> list[str]:
     """As they are written. Each speaks for the most lines that the ones before it leave out."""
-    import numpy as np
-
+    from ...language.arrays import np
     from ...language.lexicon import look_up
 
     sample = lines[:: len(lines) // _LINES + 1]

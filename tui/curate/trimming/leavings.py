@@ -1,5 +1,6 @@
 """What moved text leaves in its file: the sentences that stay, and a pointer."""
 
+from bisect import bisect_right
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,7 +46,7 @@ class Leavings:
         spare = list(emptied(blocks, {now[h].id for h in self.headings if h in now}, gone))
         left |= dict.fromkeys(spare, "")
         for place, line in ((now[place], line) for place, line in pointers):
-            below = blocks[blocks.index(place) + 1 :]
+            below = blocks[bisect_right(blocks, place.start, key=lambda block: block.start) :]
             first = next((block for block in below if left.get(block) != ""), None)
             if place.kind is not Kind.HEADING:
                 # A paragraph right below a bullet would be read as the rest of it.
@@ -66,8 +67,8 @@ def emptied(
     blocks: Sequence[Block], headings: Container[str], gone: Container[str]
 ) -> Iterator[Block]:
     """Those of `headings` with nothing left under them. The last stays: agents append there."""
-    ahead, frame = _TEXT, frame_of(blocks)
-    for block in reversed(blocks):
+    ahead, frame = _TEXT, frame_of(blocks) if headings else ()
+    for block in reversed(blocks if headings else ()):
         if block.kind is not Kind.HEADING:
             ahead = ahead if block.id in gone else _TEXT
         elif block.id in headings and block.id not in frame and ahead <= block.depth:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 
@@ -11,7 +10,10 @@ from ...language.headings import binds
 from ...language.rules import POSSIBLE
 from ...model.blocks import Block, Kind, digest, is_caption, normalise
 from ...model.history.decisions import Decisions
+from ...model.patterns import lazy
+from ...model.progress import paced, reported
 from ...model.protocol import Part, outline_of
+from ...model.quick import dataclass
 from ...model.snapshot import Document, Entry
 from ...model.text.links import split_pointer
 from ...model.text.splice import usual_marker
@@ -26,20 +28,18 @@ _LONGEST_SEQUEL = 400
 _ALL_BACK = 0.75
 # "She" is someone named in so many sentences before, or else where the line opens.
 _NAMED_WITHIN = 8
-_NUMBERED = re.compile(r"\s*\d+[.)]")
-_LEADS_TO_A_FILE = re.compile(r"\.md(?![A-Za-z0-9])|\[\[|\]\(|(?<![\w`])@\S", re.IGNORECASE)
+_NUMBERED = lazy(r"\s*\d+[.)]")
+_LEADS_TO_A_FILE = lazy(r"\.md(?![A-Za-z0-9])|\[\[|\]\(|(?<![\w`])@\S", re.IGNORECASE)
 # "Never write to it" needs the text that says what it is.
-_POINTS_BACK = re.compile(
+_POINTS_BACK = lazy(
     r"\b(?:it|this|these|those|they|them|there|that one|otherwise|instead|quest[oaie]|altrimenti)\b"
     r"|它|(?<!应)该|(?<!因)此|上述|否则|这",
     re.IGNORECASE,
 )
-_OPENS_POINTING_BACK = re.compile(
-    r"\W*(?:it|this|these|quest[oaie])\b|\W*[它该此这]", re.IGNORECASE
-)
-_PERSON = re.compile(r"\b(?:s?he|him|his|her|lui|lei)\b|她|(?<!其)他", re.IGNORECASE)
-_NAME = re.compile(r"[a-z.,]\s+[A-Z][a-z]")
-_HEADING_LINE = re.compile(r"^#{1,6}[ \t]+(.*\S)", re.MULTILINE)
+_OPENS_POINTING_BACK = lazy(r"\W*(?:it|this|these|quest[oaie])\b|\W*[它该此这]", re.IGNORECASE)
+_PERSON = lazy(r"\b(?:s?he|him|his|her|lui|lei)\b|她|(?<!其)他", re.IGNORECASE)
+_NAME = lazy(r"[a-z.,]\s+[A-Z][a-z]")
+_HEADING_LINE = lazy(r"^#{1,6}[ \t]+(.*\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Section:
     def stages(self) -> dict[Note, Stage]:
         is_titled = self.title is not None
         stages: dict[Block, Stage] = {}
-        for note in self.notes:
+        for note in paced(self.notes):
             parent = note.lines[0].parent
             stages[note.block] = stages[parent.block] if parent else stage_of(note.block, is_titled)
         return {note: stages[note.block] for note in self.notes}
@@ -104,7 +104,7 @@ class Section:
     def in_context(self, keys: Collection[str]) -> frozenset[str]:
         """These sentences, with what the rules among them refer to, introduce or hang from."""
         found = set(keys)
-        for number, line in enumerate(self.lines):
+        for number, line in enumerate(paced(self.lines)):
             for place, sentence in enumerate(line.sentences):
                 if sentence.key not in keys or sentence.chance < POSSIBLE:
                     continue
@@ -178,7 +178,7 @@ class Filed:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._texts: dict[str, list[str]] = defaultdict(list)
         self._said: dict[str, frozenset[str]] = {}
-        for entry in entries:
+        for entry in paced(entries):
             opening, *rest = _HEADING_LINE.split(entry.content)
             for title, text in zip(["", *rest[::2]], [opening, *rest[1::2]], strict=True):
                 self._texts[title].append(text)
@@ -212,7 +212,7 @@ def sections_of(
     marks_steps = numbers_mark_steps(document.blocks)
     has_subsections = any(len(above) > 1 for above, _ in split)
     sections, frame = [], _held_by_protocol(document.blocks)
-    for above, blocks in split:
+    for above, blocks in reported("Looking for rules", split):
         own, heading = above[is_titled:], above[-1] if above else None
         movable = [block for block in blocks if block.is_note and block.id not in frame]
         subject = digest("trim", *(b.id for b in movable if b.id not in document.anchored))
@@ -221,7 +221,7 @@ def sections_of(
             continue
         notes = tuple(
             taken_apart(b, document.attached.get(b.line, ""))
-            for b in movable
+            for b in paced(movable)
             if b.id not in gone and _is_free(b, decisions)
         )
         _hang_from_introductions(notes, blocks)

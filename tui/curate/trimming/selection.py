@@ -7,7 +7,7 @@ first, up to the price at which the limits are met.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from ...language.headings import binds
 from ...language.rules import LIKELY, POSSIBLE
 from ...model.blocks import Kind
 from ...model.meters import Tokenizer
+from ...model.progress import paced, pulse
+from ...model.quick import dataclass
 from .sections import Section
 from .sentences import Line
 from .stages import Stage
@@ -107,15 +109,17 @@ class _Stock:
 
     def sold(self, price: float) -> int:
         """How many portions go at a price: none, all, or those that cost no more."""
-        counts = {0, bisect_right(self._prices, price), len(self.portions)}
-        return max(sorted(counts), key=lambda count: self._gain(count, price))
+        some, every = bisect_right(self._prices, price), len(self.portions)
+        best, most = 0, self._untouched
+        for count in (some, every) if 0 < some < every else (every,):
+            if (gain := self._gain(count, price)) > most:
+                best, most = count, gain
+        return best
 
     def size(self, count: int) -> Size:
         return self._sizes[count]
 
     def _gain(self, count: int, price: float) -> float:
-        if not count:
-            return self._untouched
         size = self._sizes[count]
         whole = _WHOLE * (self._empties and count == len(self.portions))
         return price * (size.tokens + size.lines * self._line_tokens) - self._worths[count] + whole
@@ -124,7 +128,7 @@ class _Stock:
 class Selector:
     def __init__(self, sections: Sequence[Section], tokenizer: Tokenizer, line_tokens: int) -> None:
         """`line_tokens` is what a line counts for besides its text, where lines are short too."""
-        stocks = (_Stock(section, tokenizer, line_tokens) for section in sections)
+        stocks = (_Stock(section, tokenizer, line_tokens) for section in paced(sections))
         self._stocks = [stock for stock in stocks if stock.portions]
         portions = [portion for stock in self._stocks for portion in stock.portions]
         self.most = self._total([len(stock.portions) for stock in self._stocks])
@@ -178,6 +182,7 @@ class Selector:
         return total
 
     def _sold(self, price: float) -> list[int]:
+        pulse()
         return [stock.sold(price) for stock in self._stocks]
 
     def _total(self, counts: Sequence[int]) -> Size:
@@ -198,7 +203,7 @@ def _portions(section: Section, tokenizer: Tokenizer, line_tokens: int) -> list[
     stages = {note.block.id: stage for note, stage in section.stages.items()}
     found: dict[Line, list[_Portion]] = {}
     series: dict[object, list[Line]] = defaultdict(list)
-    for line in section.lines:
+    for line in paced(section.lines):
         stage = stages[line.block.id]
         # Past the cut, text is not loaded as it is, so it has nothing to lose but its rules.
         is_spare = stage is not Stage.CURRENT and not section.document.loads(line.block)

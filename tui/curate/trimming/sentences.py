@@ -1,21 +1,23 @@
 """A block taken apart into lines and sentences, so that any of them can stay word for word."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import pairwise
 
 from ...language.rule_words import has_rule_words
 from ...language.rules import LIKELY, rule_chance, rule_chances
 from ...model.blocks import BULLET, Block, Kind
+from ...model.patterns import lazy
+from ...model.progress import paced
+from ...model.quick import dataclass
 from ...model.text.annotations import split_annotations
 
-_LEAD = re.compile(r"(?:\[[ xX]\] |\W{1,2} )?\*\*[^*\n]{1,60}\*\*(?:\s*[:：—–-])?\s*")
-_FENCE_MARK = re.compile(r"[ \t]*(?:```|~~~)")
-_RULER = re.compile(r"[\s|:-]+")
-_VISIBLE = re.compile(r"\S")
-_CLAUSE_END = re.compile(r"[,;|] |[，；]")
+_LEAD = lazy(r"(?:\[[ xX]\] |\W{1,2} )?\*\*[^*\n]{1,60}\*\*(?:\s*[:：—–-])?\s*")
+_FENCE_MARK = lazy(r"[ \t]*(?:```|~~~)")
+_RULER = lazy(r"[\s|:-]+")
+_VISIBLE = lazy(r"\S")
+_CLAUSE_END = lazy(r"[,;|] |[，；]")
 #: How long a last clause may be, and how near its start it must sound like an order.
 _TAIL, _OPENING = 200, 20
 
@@ -108,7 +110,7 @@ def taken_apart(block: Block, attached: str = "") -> Note:
     ends = [end for _, end, _ in spans]
     lines: list[Line] = []
     above: list[tuple[int, Line]] = []
-    for start, end in pairwise([*_line_starts(block, spans), len(text)]):
+    for start, end in paced(pairwise([*_line_starts(block, spans), len(text)])):
         bullet = BULLET.match(text, start) if block.kind is Kind.BULLET else None
         body = bullet.end() if bullet else start
         first = last = bisect_right(ends, body)

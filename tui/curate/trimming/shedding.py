@@ -8,6 +8,7 @@ from ...model.history.decisions import Decisions
 from ...model.layers import LOADED_WHOLE
 from ...model.limits import Limit, Pressure
 from ...model.meters import memory_tokens
+from ...model.progress import report
 from ...model.snapshot import Role
 from ..fullness import full_caps
 from ..proposal import Idea, work_out
@@ -25,6 +26,7 @@ _MOST_LOSSES = 6
 
 def plan(state: MemoryState, decisions: Decisions) -> list[Idea]:
     """Nothing that loses text is proposed while a step that loses none is left."""
+    report("Planning trims")
     documents = (doc for _, doc in state.snapshot.documents() if doc.curated and doc.loaded)
     files = [
         Steps(state, decisions, doc, limits[0])

@@ -8,6 +8,7 @@ from itertools import groupby
 from ...language.belonging import weigh
 from ...language.rules import is_rule
 from ...model.blocks import BULLET, Block, Kind, normalise
+from ...model.patterns import lazy
 from ...model.snapshot import Document
 from ...model.text.statements import sentences, statements
 from ..proposal import Verdict
@@ -15,8 +16,8 @@ from ..storing.parcel import Parcel, as_written
 
 #: With this many statements, or characters, a text is more than a fact to have at hand.
 _REFERENCE_STATEMENTS, _REFERENCE_CHARACTERS = 3, 240
-_STEP = re.compile(r"(?:^|\s)\(?\d{1,2}[.)]\s|→|->|\bthen\b|\bpoi\b|然后|\d[、．]", re.IGNORECASE)
-_OF_THE_PERSON = re.compile(
+_STEP = lazy(r"(?:^|\s)\(?\d{1,2}[.)]\s|→|->|\bthen\b|\bpoi\b|然后|\d[、．]", re.IGNORECASE)
+_OF_THE_PERSON = lazy(
     r"\W*(?:(?:the )?(?:user|owner)(?:['’]s)?[ :]|(?:prefers|likes|dislikes|hates|lives in)\b"
     r"|l['’]utente\b|utente:|preferisce\b|用户(?!表|名|组|数|端|接口|服务|登录))"
     r"(?!(?:table|service|account|input|data|id|agent|auth\w*|session|model)s?\b)",
@@ -26,8 +27,8 @@ _OF_THE_PERSON = re.compile(
 _MAY_LAST = 0.15
 #: A note names its subject within this many characters, if at all.
 _OPENING = 30
-_LABEL = re.compile(r"[^:：\n]{3,60}(?::(?=\s|$)|：)")
-_WORD = re.compile(r"(?<![A-Za-z0-9/._-])[A-Za-z][A-Za-z0-9_-]+[A-Za-z0-9]")
+_LABEL = lazy(r"[^:：\n]{3,60}(?::(?=\s|$)|：)")
+_WORD = lazy(r"(?<![A-Za-z0-9/._-])[A-Za-z][A-Za-z0-9_-]+[A-Za-z0-9]")
 
 
 def parcels(document: Document, notes: Sequence[Block]) -> Iterator[tuple[Parcel, str]]:

@@ -9,6 +9,7 @@ from ...model.blocks import Block, digest
 from ...model.history.decisions import Decisions
 from ...model.layers import Level
 from ...model.limits import Limit, Pressure
+from ...model.progress import paced
 from ...model.receipt import Fate
 from ...model.snapshot import Document, NewEntry, Role
 from ...model.text.lines import to_lf
@@ -55,7 +56,7 @@ class Steps:
     def repeats(self) -> Iterator[Idea]:
         """Notes that another in the file opens with, word for word."""
         spare: dict[Block, None] = {}
-        for note in self._notes:
+        for note in paced(self._notes):
             for other in self._older.echoed_by(note):
                 is_beside = (other.path, other.headings) == (note.path, note.headings)
                 if not is_beside or other in spare or note.text.rstrip("* ").endswith((":", "：")):

@@ -6,15 +6,16 @@ from functools import lru_cache
 
 from ...language import headings
 from ...model.blocks import Block, without_marker
+from ...model.patterns import lazy
 from ...model.protocol import Part, part_titled
 from ..classifying.cues import DATE
 
 _OPENING = 80
-_DONE = re.compile(
+_DONE = lazy(
     r"[\s*|]*(?:\[[xX]\]|[✅✔✓☑]|~~|(?:DONE|FIXED|RESOLVED|FATTO)\b|(?:Done|Fixed|Fatto)\**:|已完成)"
 )
-_OPEN = re.compile(r"[\s*]*(?:\[ \]|[⏳🚧☐]|(?:TODO|WIP|NEXT)\b|待办)")
-_DAY = re.compile(
+_OPEN = lazy(r"[\s*]*(?:\[ \]|[⏳🚧☐]|(?:TODO|WIP|NEXT)\b|待办)")
+_DAY = lazy(
     r"(?:0\d|1[0-2])-[0-3]\d\b(?![-.]\d)|[0-3]?\d/[0-3]?\d(?:/\d{2,4})?\s*(?:$|[:：—–(（])"
     r"|\d{4} ?年|sessione? #?\d",
     re.IGNORECASE,

@@ -54,7 +54,7 @@ class Steering:
         move = self._move
         shares = _shares([part for part in move.parts if _loses(part, move)], move)
         if len(shares) < 2:
-            raise UsageError("This can't be split. Press enter to choose among its sentences.")
+            raise UsageError("This can't be split. Choose among its sentences instead.")
         found: list[Move] = []
         for parts in shares:
             keys = {key for part in parts for line in part.lines for key in line.keys}

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from ...model.errors import RefusedError
 from ...model.layers import Level
 from ...model.limits import Pressure
+from ...model.quick import dataclass
 from ...model.visible import counted
 from ..proposal import Idea, Queue
 from ..state import MemoryState

@@ -7,6 +7,7 @@ from ...language.headings import is_rules_heading
 from ...model.blocks import Block, Kind, digest, parse, without_marker
 from ...model.history.decisions import Decisions
 from ...model.limits import Limit
+from ...model.progress import paced
 from ...model.protocol import frame_of
 from ...model.receipt import Fate
 from ...model.snapshot import Document
@@ -86,7 +87,7 @@ def repeats(document: Document, decisions: Decisions) -> Idea | None:
 
 def _gaps(blocks: Sequence[Block], is_thorough: bool) -> Iterator[tuple[int, int, int]]:
     """The start, the end and the lines of each gap without which the blocks are the same."""
-    for before, after in pairwise(blocks):
+    for before, after in paced(pairwise(blocks)):
         if not (lines := after.line - before.last_line - 1):
             continue
         kinds = before.kind, after.kind
@@ -100,7 +101,7 @@ def _repeated(blocks: Sequence[Block], anchored: Container[str]) -> Iterator[Blo
     """The same line under "Staging" and again under "Production" is meant twice."""
     seen: dict[str, set[tuple[str, ...]]] = {}
     introduction, marks_steps = "", numbers_mark_steps(blocks)
-    for block, after in zip_longest(blocks, blocks[1:]):
+    for block, after in paced(zip_longest(blocks, blocks[1:])):
         is_numbered = marker_of(block)[:1].isdigit()
         is_step = is_numbered and marks_steps
         opens = block.text.rstrip("* ").endswith((":", "："))

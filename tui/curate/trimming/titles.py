@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
 from ...language.terms import terms
 from ...model.blocks import Block, without_marker
 from ...model.paths import slug
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from ...model.text.annotations import unannotated
 from ...model.visible import excerpt
 from .keywords import keywords
@@ -20,19 +21,19 @@ _KEYWORDS, _HOOK_WORDS = 6, 4
 #: Text under no heading of its own has words in the hook from this share of an entry up.
 _MUCH = 0.3
 _SAMPLE = 24_000
-_ASIDE = re.compile(r"(?<!\])[(（][^()（）]*[)）]|[*`~\[\]]|^(?:[^\w(（.@]+|\d+[.)、] ?(?!\d))+")
-_SUBTITLE = re.compile(r" [—–-] |: |：")
-_LABEL = re.compile(r"(?:\[.\] |\W{1,2} )?\*\*([^*\n]{2,40})\*\*")
-_CODE = re.compile(r"`[^`\n]*`|\S+[/\\]\S+")
-_HAN = re.compile(r"[\u3400-\u9fff]")
-_ITALIAN = re.compile(r"\b(?:il|di|che|non|per|con|del|della|sono|una|nel|alla|gli|le|la|è|e)\b")
-_ENGLISH = re.compile(r"\b(?:the|of|and|to|is|for|with|not|on|was|are|at|from)\b")
-_VAGUE = re.compile(
+_ASIDE = lazy(r"(?<!\])[(（][^()（）]*[)）]|[*`~\[\]]|^(?:[^\w(（.@]+|\d+[.)、] ?(?!\d))+")
+_SUBTITLE = lazy(r" [—–-] |: |：")
+_LABEL = lazy(r"(?:\[.\] |\W{1,2} )?\*\*([^*\n]{2,40})\*\*")
+_CODE = lazy(r"`[^`\n]*`|\S+[/\\]\S+")
+_HAN = lazy(r"[\u3400-\u9fff]")
+_ITALIAN = lazy(r"\b(?:il|di|che|non|per|con|del|della|sono|una|nel|alla|gli|le|la|è|e)\b")
+_ENGLISH = lazy(r"\b(?:the|of|and|to|is|for|with|not|on|was|are|at|from)\b")
+_VAGUE = lazy(
     r"(?:other |misc\w* |general )?notes?|misc\w*|other|general|details|overview|see also"
     r"|varie|altro|dettagli|appunti|其他|备注|说明|笔记",
     re.IGNORECASE,
 )
-_MEMORY_WORDS = re.compile(
+_MEMORY_WORDS = lazy(
     r"\b(?:(?:working|running|agent|auto|project)\b|memor|not[ei]s?\b|appunti|promemoria|pad\b|claude)"
     r"|项目|长期|记忆|备忘|笔记",
     re.IGNORECASE,

@@ -7,6 +7,7 @@ from ...model.history.decisions import Decisions
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.limits import Pressure, Unit
 from ...model.meters import Meter
+from ...model.progress import paced, report
 from ...model.snapshot import Document, Role
 from ..proposal import Idea
 from ..state import MemoryState
@@ -34,6 +35,7 @@ _ROUNDS = 6
 def plan(state: MemoryState, decisions: Decisions) -> list[Idea]:
     if state.memory.lacks(Role.TOPIC):
         return shedding.plan(state, decisions)
+    report("Planning trims")
     capped = {state.snapshot.level_of(path) for cap in broken_caps(state) for path in cap.paths}
     planners = [
         _Planner(state, level, decisions)
@@ -104,6 +106,7 @@ class _Planner:
 
     def ideas(self, forced: frozenset[str], earlier: Sequence[Idea]) -> list[Idea]:
         """`forced` are the sentences that leave whatever the layer's own limits ask."""
+        report("Planning trims")
         self._forced = forced
         self._made = sum(isinstance(i, Trim) and i.move.destination.is_new for i in earlier)
         least = self.steps(forced, _POINTERS[0]) if forced else self._tidying
@@ -177,7 +180,7 @@ class _Planner:
     def steps(self, chosen: frozenset[str], most: int) -> list[Idea]:
         state, made, moves, chosen = self._state, self._made, [], chosen | self._forced
         for outlets, sections in self._files:
-            leaving = frozenset(key for s in sections for key in s.leaving(chosen))
+            leaving = frozenset(key for s in paced(sections) for key in s.leaving(chosen))
             bundler = Bundler(outlets, state.tokenizer, leaving)
             found = [m for m in bundler.moves(sections, most, made) if outlets.pays(m)]
             made += sum(move.destination.is_new for move in found) * (outlets.room is not None)

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from ..change import Edit
 from ..quick import dataclass
 from .encodings import decode, is_utf8_text, readable
-from .lines import BOM, usual_end, with_ends
+from .lines import BOM, to_lf, usual_end, with_ends
 
 _CONTEXT = 2
 # The exact comparison takes a bit of memory for each pair of lines.
@@ -41,7 +41,8 @@ def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
     found: list[Hunk] = []
     start = new_start = 0
     for stop, new_stop in (*anchors, (len(left), len(right))):
-        for hunk in _between(left[start:stop], right[new_start:new_stop]):
+        is_gap = start < stop or new_start < new_stop
+        for hunk in _between(left[start:stop], right[new_start:new_stop]) if is_gap else ():
             first, new_first = start + hunk.start, new_start + hunk.new_start
             if found and (found[-1].stop, found[-1].new_stop) == (first, new_first):
                 touching = found.pop()
@@ -74,7 +75,8 @@ def diff_lines(edit: Edit) -> Iterator[str]:
     sides = edit.before, edit.after
     # In a file that is kept with no last newline, a line that stops being the last is the same.
     is_open = all(side and side[-1] not in b"\r\n" for side in sides)
-    for hunk in hunks(*(_compared(side, is_open) for side in sides)):
+    compared = _as_bytes if all(is_utf8_text(side or b"") for side in sides) else _compared
+    for hunk in hunks(*(compared(side, is_open) for side in sides)):
         if not groups or hunk.start - groups[-1][-1].stop > 2 * _CONTEXT:
             groups.append([])
         groups[-1].append(hunk)
@@ -98,7 +100,15 @@ def _range(start: int, stop: int) -> str:
 
 
 def _text_lines(data: bytes | None) -> list[str]:
-    return [line.rstrip("\r\n") for line in with_ends(readable(data or b"").removeprefix(BOM))]
+    lines = to_lf(readable(data or b"").removeprefix(BOM)).split("\n")
+    return lines if lines[-1] else lines[:-1]
+
+
+def _as_bytes(data: bytes | None, is_open: bool) -> list[bytes]:
+    """What `_compared` would tell apart, where both sides are UTF-8."""
+    data = data or b""
+    end = usual_end(data.decode()).encode() if is_open else b""
+    return split_lines(data + end) if data != BOM.encode() else []
 
 
 def _compared(data: bytes | None, is_open: bool) -> list[tuple[str, str]]:
@@ -131,6 +141,8 @@ def _anchors(left: list[int], right: list[int]) -> list[tuple[int, int]]:
     ours, theirs = Counter(left), Counter(right)
     places = {line: at for at, line in enumerate(right) if ours[line] == theirs[line] == 1}
     pairs = [(at, places[line]) for at, line in enumerate(left) if line in places]
+    if (order := [place for _, place in pairs]) == sorted(order):
+        return pairs
     piles: list[int] = []
     ranks = []
     for _, place in pairs:

@@ -1,6 +1,7 @@
 """The links in memory text: to files, to entries by name, and to the web."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from ..blocks import Block, Kind, without_marker
@@ -62,4 +63,9 @@ def split_pointer(text: str) -> tuple[str, str, str] | None:
 
 
 def is_pointer(block: Block) -> bool:
-    return block.kind is Kind.BULLET and split_pointer(block.text) is not None
+    return block.kind is Kind.BULLET and "](" in block.text and _opens_with_link(block.text)
+
+
+@lru_cache(maxsize=30_000)  # Each proposal reads an index again.
+def _opens_with_link(text: str) -> bool:
+    return split_pointer(text) is not None

@@ -13,7 +13,9 @@ LONG = 8192
 _SHORTEST_PIECE = 2048
 _MOST_TEXTS = 16
 # No line runs on into a bullet or a heading, unless it is the first of a fence.
-_BOUNDARY = lazy(r"\n(?=[-*] |#)")
+# Nor does a line of JSON run on into the next record of a list.
+_BOUNDARY = lazy(r"\n(?=[-*] |#|(?<=\},\n) +\{\n)")
+_OPENING = 100
 
 
 class Latest(Generic[T]):
@@ -60,7 +62,7 @@ _PIECES: Latest[list[Piece]] = Latest()
 
 
 def pieces_of(name: Hashable, text: str) -> list[Piece]:
-    """Those at its start and end are the last text's of that name, as far as the two agree."""
+    """They are the last text's of that name, as far as the two agree."""
     if len(text) < LONG:
         return [Piece(text)]
     old, start, stop = _PIECES.get(name) or [], 0, len(text)
@@ -81,7 +83,8 @@ def pieces_of(name: Hashable, text: str) -> list[Piece]:
             break
         tail.append(piece)
         stop -= len(piece.text)
-    return _PIECES.keep(name, [*head, *_cut(text, start, stop), *reversed(tail)])
+    middle = _recut(text, start, stop, old[len(head) : len(old) - len(tail)])
+    return _PIECES.keep(name, [*head, *middle, *reversed(tail)])
 
 
 def by_line(
@@ -116,6 +119,21 @@ def _is_boundary(text: str, at: int) -> bool:
     if at < 1 or not _BOUNDARY.match(text, at - 1):
         return False
     return "```" not in text[text.rfind("\n", 0, at - 1) + 1 : at]
+
+
+def _recut(text: str, start: int, stop: int, old: list[Piece]) -> Iterator[Piece]:
+    """Between two edits that lie far apart, the old pieces are found again."""
+    known = {each.text[:_OPENING]: each for each in old if len(each.text) >= _SHORTEST_PIECE}
+    at = start
+    while known and (found := _BOUNDARY.search(text, at, stop)):
+        at = found.end()
+        piece = known.get(text[at : at + _OPENING])
+        if piece and text.startswith(piece.text, at, stop) and _is_boundary(text, at):
+            end = at + len(piece.text)
+            if end == stop or _is_boundary(text, end):
+                yield from (*_cut(text, start, at), piece)
+                start, at = end, end - 1
+    yield from _cut(text, start, stop)
 
 
 def _cut(text: str, start: int, stop: int) -> Iterator[Piece]:
