@@ -17,12 +17,19 @@ class Prompt(ModalScreen[str | None], inherit_bindings=False):
     AUTO_FOCUS = "Input"
 
     def __init__(
-        self, title: str, text: str, about: str = "", doing: str = "keep", most: int = 0
+        self,
+        title: str,
+        text: str,
+        about: str = "",
+        doing: str = "keep",
+        most: int = 0,
+        *,
+        replaces: bool = False,
     ) -> None:
         """`doing` says what submitting does, and `most` is the longest answer, if there is one."""
         super().__init__()
         self._heading, self._about, self._doing = title, about, doing
-        self._box = Input(one_line(text), compact=True, max_length=most, select_on_focus=False)
+        self._box = Input(one_line(text), compact=True, max_length=most, select_on_focus=replaces)
 
     def compose(self) -> ComposeResult:
         with Vertical() as frame:
