@@ -5,6 +5,7 @@ import contextlib
 import signal
 import sys
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -79,8 +80,8 @@ class TourApp(SevenfoldApp):
     def get_default_screen(self) -> MainScreen:
         return self._narrated(super().get_default_screen())
 
-    def get_screen(self, screen: Any, screen_class: Any = None) -> Any:
-        return self._narrated(super().get_screen(screen, screen_class))
+    def get_screen(self, *arguments: Any) -> Any:
+        return self._narrated(super().get_screen(*arguments))
 
     def on_mount(self) -> None:
         if sys.platform != "win32" and not self.is_headless:
@@ -130,7 +131,7 @@ class TourApp(SevenfoldApp):
             return False
         if means("demo_resume"):
             if transport.mode is Mode.TAKEN_OVER:
-                self._drive(self._play)
+                self._drive(partial(self._play, is_resumed=True))
             transport.switch(Mode.PLAYING)
         elif not transport.mode.has_the_keys:
             return False
@@ -154,15 +155,16 @@ class TourApp(SevenfoldApp):
     async def _free_the_agents(self) -> None:
         """What they wrote before the app's first record would be no news to it."""
         with contextlib.suppress(LostError):
-            await self.player.hands.until(lambda: self.is_settled)
+            await self.player.hands.until(lambda: self.view.revision)
         self.player.stage.is_directed = False
 
-    async def _play(self) -> None:
+    async def _play(self, is_resumed: bool = False) -> None:
         player = self.player
         player.stage.is_directed = True
         try:
-            if player.stage.writes or self._beats_told:
+            if is_resumed:
                 await player.say("Back to the story, from where you have left things.")
+                await player.count_queues()
             await player.hands.go_home()
             await player.hands.go_to_agent(player.facts.agent)
             for number in range(len(BEATS)):
@@ -178,7 +180,8 @@ class TourApp(SevenfoldApp):
     async def _play_beat(self, number: int) -> None:
         beat, player = BEATS[number], self.player
         if player.stage.act is Act.ROUTINE:
-            await player.catch_up()
+            await player.let_writes_end()
+            await player.count_queues()
         is_due = beat.is_due(player)
         if is_due or (beat.otherwise and number >= self._beats_told):
             self.beat = number

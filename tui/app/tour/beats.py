@@ -76,12 +76,10 @@ async def _tidy(player: Player) -> None:
     await player.say("Now the agent tidies its pad by itself, as agents do.")
     await _show_layer(player, Level.PAD)
     await _show_section(player, TIDIED_SECTION)
-    await player.catch_up()
+    await player.let_writes_end()
     await player.app.transport.hold(1)
     await player.write(Act.TIDYING)
     await player.say("“Nothing important was removed,” it says. Sevenfold checks.", 2.8)
-    if not player.facts.has_rule:
-        await player.hands.until(lambda: player.facts.rewrite)
 
 
 async def _catch(player: Player) -> None:
@@ -102,7 +100,7 @@ async def _restore(player: Player) -> None:
         )
         await player.say("The rule returns, and the agent's shorter wording stays.", 1.6)
         await hands.turn("close", "goes back to the diff", in_passing=True)
-    await player.say("No file changes until you approve the diff that you see.", 1.8)
+    await player.say("No file changes until you approve.", 1.8)
     await hands.press("approve", "restores the rule", lambda: player.facts.has_rule)
 
 
@@ -111,7 +109,7 @@ async def _merge(player: Player) -> None:
         several = counted(len(proposal.sources), "entry", "entries")
         return f"{several} are on one subject. One draft holds all that they say."
 
-    await player.say("The rule is back. Now for the codex." if player.facts.has_rule else "")
+    await player.say("The rule is back. " * player.facts.has_rule + "Now for the codex.")
     await _approve_safe(player, Queue.MERGE, first, 2.8)
     facts = player.facts
     await player.say(f"The codex is down from {facts.most_entries} entries to {facts.entries}.")
@@ -133,7 +131,7 @@ async def _reload(player: Player) -> None:
     if not open_reload(app.errands.deliveries, facts.agent):
         paid = facts.state.cost
         await player.say(
-            f"The meter is honest: until it reloads, the agent still pays {paid}.", 2.8
+            f"Until it reloads the agent still pays {paid} tokens, and the meter says so.", 2.8
         )
         await hands.turn("tell", "tells the agent")
         await hands.until(lambda: hands.rows and hands.rows.rows)

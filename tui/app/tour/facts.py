@@ -45,19 +45,6 @@ class Facts:
         return any(DROPPED_RULE in layer.text for layer in layers)
 
     @property
-    def is_current(self) -> bool:
-        """Whether the queues were worked out from the files that the panes show."""
-        app = self._app
-        if not (app.is_settled and app.queues):
-            return False
-        return app.queues.curator.state.snapshot.files == app.state.snapshot.files
-
-    @property
-    def is_caught_up(self) -> bool:
-        """An agent's burst of writes is examined only once it has ended."""
-        return self.is_current and not any(each.open_until for each in self._app.view.operations)
-
-    @property
     def rewrite(self) -> Proposal | None:
         """The agent's rewrite that dropped the rule, while it waits for a decision."""
         return next(filter(drops_the_rule, self._queue(Queue.TRIM)), None)

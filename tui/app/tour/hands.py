@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from textual.message import Message
 
 from ...curate.proposal import Queue
+from ...keys.spelling import shown
 from ..actions import BY_BINDING, key_of
 from ..screens.review import ReviewScreen
 from ..widgets.row_list import RowList
@@ -20,6 +21,7 @@ PATIENCE_SECONDS = 60
 _LOOK_SECONDS = 0.02
 #: How long a key is shown before it is pressed: one that matters, and one on the way there.
 _KEY_SECONDS, _PASSING_SECONDS = 0.8, 0.3
+_UNBOUND = "no-key"
 _WAYS_OUT = ("cancel", "close", "leave", "no")
 
 
@@ -59,14 +61,18 @@ class Hands:
         """Press whichever key the action of that name has, and wait for its `effect`."""
         app = self._app
         await self.until(lambda: self._is_ready_for(name))
-        self.key, self.doing, self.is_pressed = key_of(name), doing, False
+        key = self._key_for(name)
+        self.key = key_of(name) if key.startswith(_UNBOUND) else shown(key)
+        self.doing, self.is_pressed = doing, False
         app.narrate()
         await app.transport.hold(_PASSING_SECONDS if in_passing else _KEY_SECONDS)
         await self.until(lambda: self._is_ready_for(name) and app.may_press)
-        await app.strike(self._key_for(name))
+        await app.strike(key)
         self.is_pressed = True
         app.narrate()
         await self.until(effect)
+        if in_passing:
+            self.rest()
 
     async def turn(self, name: str, doing: str, *, in_passing: bool = False) -> None:
         """Press a key that leads to another screen."""
@@ -123,10 +129,13 @@ class Hands:
 
     def _key_for(self, name: str) -> str:
         """Textual's name for it, if the action is bound on this screen."""
-        for key, active in self._app.screen.active_bindings.items():
-            if (action := BY_BINDING.get(active.binding.id or "")) and action.name == name:
-                return key
-        return ""
+        keys = (
+            key
+            for key, active in self._app.screen.active_bindings.items()
+            if (bound := BY_BINDING.get(active.binding.id or "")) and bound.name == name
+        )
+        # The narrator should not show one key with two meanings.
+        return min(keys, key=lambda key: shown(key) == key_of("demo_pause"), default="")
 
     def _is_ready_for(self, name: str) -> bool:
         """The app would ignore a key that comes before its diff is drawn, or too soon again."""

@@ -35,6 +35,7 @@ class Player:
 
     async def write(self, act: Act) -> None:
         """Let an agent make its next write, and wait until the app has seen it by itself."""
+        await self.hands.until(lambda: self.app.view.revision)  # Its first record is the baseline.
         await self.app.transport.hold(0)
         if written := await asyncio.to_thread(self.stage.perform, act):
             path, content = written
@@ -51,5 +52,12 @@ class Player:
             await self.write(act)
             await self.app.transport.hold(seconds_each)
 
-    async def catch_up(self) -> None:
-        await self.hands.until(lambda: self.facts.is_caught_up)
+    async def let_writes_end(self) -> None:
+        """Writes that follow closely are one operation, which is examined once it has ended."""
+        app = self.app
+        await self.hands.until(lambda: not any(each.open_until for each in app.view.operations))
+
+    async def count_queues(self) -> None:
+        """On the main screen they follow at their leisure, unless the app is asked to look."""
+        self.app.look_again()
+        await self.hands.until(lambda: self.app.is_settled)
