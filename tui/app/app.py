@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
@@ -13,11 +14,9 @@ from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
-from .. import styles
 from ..model.history.operation import Via
 from ..model.visible import visible
 from . import right_of_way
-from .actions import Scope, action
 from .backlog import Backlog
 from .clerk import Clerk
 from .key_press import KeyPress
@@ -29,7 +28,7 @@ from .news import announce
 from .progress import Progress
 from .roster import Roster
 from .screens.main import MainScreen
-from .tuning import tune_for_keys
+from .tuning import spare_the_living, tune_for_keys
 from .warming import import_screens
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ if TYPE_CHECKING:
     from .desks.base import Desk
     from .flows.errands import Errands
 
-_STYLES = Path(styles.__file__).parent
+_STYLES = Path(import_module("sevenfold.styles").__path__[0])
 #: The other stylesheets are read after the first frame.
 _FIRST_STYLES = ("base.tcss", "main.tcss")
 #: Time for the terminal's own thread to send a frame, before background work goes on.
@@ -186,12 +185,8 @@ class SevenfoldApp(ThemedApp, KeyedApp):
 
     def post_message(self, message: Message) -> bool:
         """While a write waits, so do the app's messages. The key that cancels it must not."""
-        if isinstance(message, events.Key) and self.is_writing:
-            keys = action(Scope.MAIN, "back").keys.split(",")[:1]
-            if message.key in (*keys, "ctrl+c") and self._progress.is_waiting:
-                if self._live.cancel() and message.key in keys:
-                    return True
-        return super().post_message(message)
+        is_taken = isinstance(message, events.Key) and self._progress.cancels(message.key)
+        return is_taken or super().post_message(message)
 
     def post_display_hook(self) -> None:
         right_of_way.release_in(_SENDING_SECONDS)
@@ -209,6 +204,8 @@ class SevenfoldApp(ThemedApp, KeyedApp):
 
     def on_delivered(self, message: Delivered) -> None:
         if isinstance(news := message.news, Queues):
+            if self._queues is None and not self.is_headless:
+                spare_the_living()  # The modules and the models, which stay to the end.
             self._queues = news
             self._progress.settle()
             self.backlog.sometime("counts", self.workspace.keep_counts)

@@ -11,11 +11,21 @@ T = TypeVar("T")
 _MOST_KEPT = 48
 
 
-class Backlog:
-    """Each slot keeps its latest result, with the inputs that it was worked out from.
+class Same:
+    """An input that is equal only to itself. Comparing two large ones would be work in itself."""
 
-    Inputs are compared with `==`, so a large one should be equal only to itself.
-    """
+    def __init__(self, value: object) -> None:
+        self._value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and other._value is self._value
+
+    def __hash__(self) -> int:
+        return id(self._value)
+
+
+class Backlog:
+    """Each slot keeps its latest result, with the inputs that it was worked out from."""
 
     def __init__(self, on_ready: Callable[[], object]) -> None:
         """`on_ready` is called from the backlog's thread, when something asked for has come."""

@@ -4,13 +4,14 @@ Listing a layer in file order is quick at any size. Sorting it by cost, or parsi
 left to the backlog, and meanwhile the screen shows what there is.
 """
 
+from collections.abc import Hashable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from ..model.layers import Level
 from ..model.progress import pulse
 from ..model.snapshot import Entry, Item, Layer
-from .backlog import Backlog
+from .backlog import Backlog, Same
 from .presenters.detail import LONGEST_ROW, Detail, detail_of, placeholder
 from .presenters.outline import Outline, Subject, outline
 
@@ -76,40 +77,26 @@ class Pages:
                     if not isinstance(lines[0].subject, Entry | Item):
                         self._backlog.now(("text", *own), inputs, text)
 
-    def _can_wait(self, slot: object, layer: Layer) -> bool:
+    def _can_wait(self, slot: Hashable, layer: Layer) -> bool:
+        """A long text that is shown already is listed again behind the frame that has its meter."""
         if _is_light(layer):
             return False
         if self._backlog.has(slot):
             return True
-        blocks = [block for document in layer.documents for block in document.blocks]
-        return max(len(block.text) for block in blocks) > LONGEST_ROW
-
-
-class _Same:
-    """Comparing two large layers would cost as much as listing one."""
-
-    def __init__(self, layer: Layer) -> None:
-        self._layer = layer
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other._layer is self._layer
-
-    def __hash__(self) -> int:
-        return id(self._layer)
+        blocks = (block for document in layer.documents for block in document.blocks)
+        return any(len(block.text) > LONGEST_ROW for block in blocks)
 
 
 def _inputs(state: "MemoryState", level: Level) -> object:
-    return _Same(state.snapshot[level]), state.company, state.tokenizer
+    return Same(state.snapshot[level]), state.company, state.tokenizer
 
 
 def _is_light(layer: Layer) -> bool:
     if len(layer.entries) + len(layer.items) > _LIGHT_MEMBERS:
         return False
-    lengths = (
-        *map(_length, layer.entries),
-        *(len(x.text) for x in (*layer.documents, *layer.items)),
-    )
-    return sum(lengths) <= _LIGHT_CHARACTERS
+    members: tuple[Entry | Item, ...] = (*layer.entries, *layer.items)
+    in_files = sum(len(document.text) for document in layer.documents)
+    return in_files + sum(map(_length, members)) <= _LIGHT_CHARACTERS
 
 
 def _length(subject: Entry | Item) -> int:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from textual.timer import Timer
 
-from .actions import key_of
+from .actions import Scope, action, key_of
 from .screens.base import LiveScreen
 
 if TYPE_CHECKING:
@@ -27,10 +27,14 @@ class Progress:
         self._busy = self._idle = 0
         self._waits_on: Screen[object] | None = None
 
-    @property
-    def is_waiting(self) -> bool:
-        """Whether the screen says that a write waits."""
-        return self._waits_on is not None
+    def cancels(self, key: str) -> bool:
+        """Whether the key was for calling off a write that waits, and for nothing else."""
+        if self._waits_on is None:
+            return False
+        is_back = key in action(Scope.MAIN, "back").keys.split(",")[:1]
+        if is_back or key == "ctrl+c":
+            self._live.cancel()
+        return is_back
 
     def watch(self) -> None:
         """Work may have begun."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..model.history.growth import Growth
 from ..model.progress import paced
-from .backlog import Backlog
+from .backlog import Backlog, Same
 
 if TYPE_CHECKING:
     from ..curate.state import MemoryState
@@ -29,8 +29,7 @@ class Roster:
 
     def follow(self, view: "View") -> None:
         self._revision = view.revision
-        if len(view.states) > _FEW:
-            self._backlog.sometime("ranking", partial(self.ranking, view, at_once=True))
+        self._backlog.sometime("ranking", partial(self.ranking, view, at_once=True))
 
     def growth(self, state: "MemoryState") -> Growth:
         known = self._growths.get(state.agent.key)
@@ -47,7 +46,7 @@ class Roster:
 
         states = view.states.values()
         is_quick = at_once or (len(states) <= _FEW and all(map(is_measured, states)))
-        inputs = id(view), view, dict(self.waiting)
+        inputs = Same(view), dict(self.waiting)
         get = self._backlog.now if is_quick else self._backlog.soon
         return get("ranking", inputs, partial(self._ranked, view))
 
@@ -59,6 +58,6 @@ class Roster:
         for key, state in paced(view.states.items()):
             old, growth = self._standings.get(key), self.growth(state)
             summary = Summary(state, growth, self.waiting.get(key), alerts[key])
-            standings[key] = old if old and old.summary == summary else Standing.of(summary)
+            standings[key] = old if old and old.summary == summary else Standing.of(summary, old)
         self._standings = standings
         return Ranking.of(standings.values())

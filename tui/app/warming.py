@@ -10,6 +10,7 @@ _MODULES = (
     ".screens.search",
     ".queues",
     ".screens.help",
+    ".presenters.help",
     ".screens.palette",
     ".commands",
     ".flows.errands",

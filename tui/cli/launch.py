@@ -11,6 +11,9 @@ from .options import add_all, add_budget, open_workspace
 from .output import emit, warn
 from .terminal import agrees, has_terminal, run_app
 
+#: The first frame has only the end of a longer transcript. The rest is read behind it.
+_LONGEST_LOG = 2**16
+
 
 class _Version(Action):
     def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
@@ -26,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     add_all(parser)
     add_budget(parser)
     add_look(parser)
+    parser.set_defaults(longest_log=_LONGEST_LOG)
     parser.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS)
 
 

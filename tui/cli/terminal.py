@@ -4,8 +4,9 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from ..app.lean import import_textual
 from ..app.look.choice import Look
-from ..app.tuning import tune_for_exit, tune_for_start
+from ..app.tuning import spare_the_living, tune_for_start
 from ..model.errors import UsageError
 
 if TYPE_CHECKING:
@@ -34,10 +35,11 @@ def run_app(
     if not has_terminal():
         raise UsageError("The app needs a terminal.", "In a script, use `sevenfold status`.")
     tune_for_start()
+    import_textual()
     from ..app.app import SevenfoldApp
 
     at_table = workspace.everywhere and not agent
     app = (make_app or SevenfoldApp)(workspace, first.agent.key, at_table=at_table, look=look)
     app.run()
-    tune_for_exit()
+    spare_the_living()
     return app.return_code or 0

@@ -9,7 +9,7 @@ from ...curate.state import MemoryState
 from ...curate.urgency import Summary, Urgency
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.meters import rounded
-from ...model.times import ago
+from ...model.times import ago, short_age
 from ...model.visible import counted, visible
 from .items import life_mark
 from .lazy_rows import Lazy, LazyRows
@@ -36,14 +36,18 @@ class Standing(NamedTuple):
     daily: int
     names: tuple[str, str]
     """Within its project, and among several."""
+    written: float | None
 
     @classmethod
-    def of(cls, summary: Summary) -> "Standing":
+    def of(cls, summary: Summary, old: "Standing | None" = None) -> "Standing":
         state, worst = summary.state, summary.worst
         name, project = state.agent.name, state.agent.project.name
         is_said = "/" in name or name in (project, project.removeprefix("."))
         names = visible(name), visible(name if is_said else f"{project}/{name}")
-        return cls(summary, (worst.urgency, -worst.size), state.tokens_per_day or 0, names)
+        written = (
+            old.written if old and old.summary.state is state else state.snapshot.last_written()
+        )
+        return cls(summary, (worst.urgency, -worst.size), state.tokens_per_day or 0, names, written)
 
 
 class Ranking(NamedTuple):
@@ -105,10 +109,11 @@ def agent_table(ranking: Ranking, width: int) -> tuple[Row, LazyRows]:
         ]
 
     def row(number: int) -> Row:
-        summary, rank, _, names = ranking.standings[number]
+        summary, rank, _, names, written = ranking.standings[number]
         state, spark = summary.state, summary.growth.memory.sparkline(8)
         name, runtime = names[not ranking.is_one_project], state.agent.runtime
-        cells = columns(name, runtime, state.cost, spark, summary.daily_cost, summary.age)
+        age = short_age(written) if written else ""
+        cells = columns(name, runtime, state.cost, spark, summary.daily_cost, age)
         cells += (span for level in levels for span in _gauge(state, level))
         lead = (life_mark(state.snapshot.alive), *cells)
         return Row(summary.needs or "–", _TONES[rank[0]], state.agent.key, lead, wrap=False)
@@ -119,8 +124,8 @@ def agent_table(ranking: Ranking, width: int) -> tuple[Row, LazyRows]:
     return header, Lazy(ranking.keys, row)
 
 
-def agent_facts(summary: Summary, width: int) -> list[Row]:
-    state, written = summary.state, summary.state.snapshot.last_written()
+def agent_facts(standing: Standing, width: int) -> list[Row]:
+    summary, state, written = standing.summary, standing.summary.state, standing.written
     trend = summary.growth.memory.trend(state.tokenizer.exact)
     facts = (state.agent.runtime, f"written {ago(written)}" if written else "", trend)
     needs = summary.needs or "nothing"

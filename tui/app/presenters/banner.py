@@ -94,7 +94,7 @@ def _memory_line(state: "MemoryState", width: int) -> Row:
     meters = zip(state.meters[Level.PAD :], _LAYER_TONES, strict=True)
     if not (sent := [(meter, tone) for meter, tone in meters if meter.paid_tokens]):
         return Row(" This memory adds nothing to a turn yet.", Tone.QUIET, wrap=False)
-    legend = [(f"  {m.level.title.lower()} {rounded(m.paid_tokens, m.exact)}", t) for m, t in sent]
+    legend = [(f"  {m.level.title} {rounded(m.paid_tokens, m.exact)}", t) for m, t in sent]
     label, sizes = (" each turn ", Tone.QUIET), [meter.paid_tokens for meter, _ in sent]
     cells = _shares(sizes, sum(sizes), width - width_of([label, *legend]) - len(sent))
     bar = [("━" * n + " ", tone) for n, (_, tone) in zip(cells, sent, strict=True)]

@@ -1,5 +1,6 @@
 """The detail view: a layer's text, each block with its cost."""
 
+import os
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby
@@ -57,11 +58,16 @@ def detail_of(
     if subject is None:
         return Detail(level.title, empty_layer(state, level))
     about = about_layer(state, level)
+    parts: list[Part]
     if isinstance(subject, Entry):
         file = state.reading.file(subject.path) if subject.key == str(subject.path) else None
         blocks = file.blocks if file else parse(subject.block.text, subject.path)
         body = (x for b in (_by_cost(state, blocks) if by_cost else blocks) for x in pieces(b))
-        parts = [*_about_entry(state, subject, bool(file)), *body, *about]
+        stored: list[Part] = [divider("stored, and read on demand"), *body]
+        sent = _sent_of(subject)
+        # A catalog's lines only repeat the start of the text, and would push it out of view.
+        both = [*stored, *sent] if "\n" in subject.index_text.strip() else [*sent, *stored]
+        parts = [*_about_entry(state, subject, bool(file)), *both, *about]
         return Detail(subject.title, parts, in_file=bool(file), is_by_cost=by_cost)
     if isinstance(subject, Item) and level is Level.CONVERSATION:
         title = subject.label.partition(":")[0] + (
@@ -177,10 +183,11 @@ def _about_entry(state: "MemoryState", entry: Entry, is_a_file: bool) -> Iterato
         yield _indented(Row(f"Written {ago(written)}", Tone.QUIET))
     if last_read := state.last_read(entry):
         yield _indented(Row(f"Last read: {last_read}", Tone.QUIET))
-    if entry.index_text:
-        yield divider("sent on every turn", Tone.ACCENT)
-        yield Late(partial(_index_line, entry))
-    yield divider("stored, and read on demand")
+
+
+def _sent_of(entry: Entry) -> list[Part]:
+    sent: list[Part] = [divider("sent on every turn", Tone.ACCENT), Late(partial(_index, entry))]
+    return sent if entry.index_text else []
 
 
 def _place(entry: Entry, sight: Sight) -> Row:
@@ -193,6 +200,7 @@ def _place(entry: Entry, sight: Sight) -> Row:
     return _indented(Row(place, Tone.QUIET if state.owns(entry.path) else Tone.WARNING))
 
 
-def _index_line(entry: Entry, sight: Sight) -> Row:
+def _index(entry: Entry, sight: Sight) -> Row:
     cost = ((f" {sight.figure(entry.index_text):>5}", Tone.ACCENT),)
-    return Row(entry.index_text, lead=(("  ", Tone.PLAIN),), tail=cost, is_verbatim=True)
+    text = entry.index_text.replace(f"{sight.state.agent.project}{os.sep}", f"...{os.sep}")
+    return Row(text, lead=(("  ", Tone.PLAIN),), tail=cost, is_verbatim=True)

@@ -22,10 +22,15 @@ if TYPE_CHECKING:
     from ...curate.state import MemoryState
     from ...model.delivery import Delivery
     from ...model.history.alert import Alert
-    from ..live import View
+    from ..live import Queues, View
 
 
-def feed_rows(view: "View", is_wide: bool, deliveries: "Sequence[Delivery]" = ()) -> Sequence[Row]:
+def feed_rows(
+    view: "View",
+    is_wide: bool,
+    deliveries: "Sequence[Delivery]" = (),
+    queues: "Queues | None" = None,
+) -> Sequence[Row]:
     if not (view.operations or view.waiting or deliveries):
         return [Row(view.trouble, Tone.BAD)] if view.trouble else _nothing_yet()
     names = agent_column(view)
@@ -42,6 +47,7 @@ def feed_rows(view: "View", is_wide: bool, deliveries: "Sequence[Delivery]" = ()
         from .submissions import waiting_rows  # It needs the queues, which no first frame has.
 
         pinned += waiting_rows(view, names)
+    losses = _losses(queues) if queues else {}
     events: Sequence[Operation | Delivery] = view.operations
     if deliveries:
         events = list(merge(events, reversed(deliveries), key=attrgetter("time"), reverse=True))
@@ -50,10 +56,23 @@ def feed_rows(view: "View", is_wide: bool, deliveries: "Sequence[Delivery]" = ()
         if number < len(pinned):
             return pinned[number]
         if isinstance(event := events[number - len(pinned)], Operation):
-            return operation_row(event, names, marks.get(event.id, ""))
+            return operation_row(event, names, marks.get(event.id, ""), losses.get(event.id, ""))
         return _delivery_row(event, names)
 
     return Lazy((), row, len(pinned) + len(events))
+
+
+def _losses(queues: "Queues") -> dict[int, str]:
+    """By operation, what an agent's own rewrite lost, while that waits to be reviewed."""
+    from ...curate.proposal import Queue
+    from ...curate.rewriting.rewrites import RewriteIdea
+
+    return {
+        max(rewrite.operation for rewrite in idea.rewrites): f"{idea.tally} · {key} to review"
+        for queue, key in ((Queue.MERGE, key_of("merge_queue")), (Queue.TRIM, key_of("trim_queue")))
+        for idea in (proposal.idea for proposal in queues[queue])
+        if isinstance(idea, RewriteIdea) and idea.rewrites and idea.blocks
+    }
 
 
 def _nothing_yet() -> list[Row]:
@@ -125,7 +144,9 @@ def _unloaded(state: "MemoryState", operations: Sequence[Operation]) -> Iterator
                 return
 
 
-def operation_row(operation: Operation, names: Mapping[str, str], mark: str = "") -> Row:
+def operation_row(
+    operation: Operation, names: Mapping[str, str], mark: str = "", loss: str = ""
+) -> Row:
     told = operation.description
     is_ours = told.author is Author.SEVENFOLD
     change, summary = told.token_change, told.summary
@@ -142,8 +163,10 @@ def operation_row(operation: Operation, names: Mapping[str, str], mark: str = ""
         (f"{'you: ' * is_ours + told.action:12}", Tone.ACCENT if is_ours else Tone.HEADING),
         (f"{change:>7}  ", tone),
     )
-    lost = "".join(f" ⚠ {warning}" for warning in operation.warnings[:1])
-    tail = (" undone" if operation.undone else mark, Tone.QUIET), (lost, Tone.WARNING)
+    lost = "".join(f" ⚠ {warning}" for warning in operation.warnings[:1]), Tone.WARNING
+    if loss:
+        mark, lost = "", (f" ⚠ {loss}", Tone.BAD)
+    tail = (" undone" if operation.undone else mark, Tone.QUIET), lost
     return Row(
         summary, Tone.QUIET if operation.undone else Tone.PLAIN, lead=lead, tail=tail, wrap=False
     )

@@ -50,7 +50,7 @@ def about_layer(state: "MemoryState", level: Level) -> list[Row]:
     if layer.is_absent:
         return []
     meaning = f"{LAYERS[level].meaning} {layer.remark}".strip()
-    return [Row(), divider(f"about the {level.title.lower()}", Tone.FRAME), _quiet(meaning)]
+    return [Row(), divider(f"What the {level.title} is", Tone.FRAME), _quiet(meaning)]
 
 
 def empty_layer(state: "MemoryState", level: Level) -> list[Row]:
@@ -83,7 +83,7 @@ def aside_rows(level: Level, queues: "Queues | None") -> list[Row]:
             title = " ".join(proposal.idea.title.split())
             rows.append(Row(title, lead=(("  · ", Tone.FRAME),), wrap=False))
         rows.append(Row())
-    rows += [divider("the seven layers", Tone.FRAME)]
+    rows += [divider("The seven layers", Tone.FRAME)]
     rows += [_quiet("Each is cheaper to keep, and slower to reach, than the one before."), Row()]
     for number, term in LAYERS.items():
         lead = ((f"{key_of(f'layer_{number}')} ", Tone.ACCENT),)

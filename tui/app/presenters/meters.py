@@ -68,7 +68,7 @@ def _held(state: "MemoryState", level: Level) -> str:
 
 
 def _stored(state: "MemoryState", level: Level) -> str:
-    is_partial = getattr(state.snapshot[level], "is_partial", False)
+    is_partial = state.snapshot[level].is_partial
     return figure(state.meters[level].stored_tokens, state.tokenizer.exact and not is_partial)
 
 
@@ -108,19 +108,6 @@ def facts(state: "MemoryState", level: Level, sparkline: str, width: int = 0) ->
     if layer.unseen:
         rows.append(Row(f"! {layer.unseen:,} hidden from the agent", Tone.WARNING))
     return [replace(row, wrap=False) for row in rows]
-
-
-def transition(before: Meter, after: Meter) -> Row:
-    """One layer's meter before and after a change."""
-    text = (
-        f"{figure(before.prompt_tokens, before.exact)} → {figure(after.prompt_tokens, after.exact)}"
-    )
-    text = text if before.prompt_tokens != after.prompt_tokens else ""
-    tail: tuple[Span, ...] = ()
-    if limit := after.tightest:
-        tone = PRESSURE_TONES[after.pressure]
-        tail = ((" ", tone), *bar(limit.fill, 4, tone), (f" {limit}", tone))
-    return Row(text, lead=((f"{before.level.title:9}", Tone.QUIET),), tail=tail, wrap=False)
 
 
 def _against(limit: Limit, level: Level, width: int) -> str:

@@ -28,6 +28,7 @@ class Tone(StrEnum):
     ADDED_WORD = "added-word"
     REMOVED_WORD = "removed-word"
     MOVED = "moved"
+    KEY = "key"
 
 
 Span = tuple[str, Tone]

@@ -1,8 +1,9 @@
 """All that the main screen draws one agent from."""
 
 from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from ...model.quick import dataclass
 
 if TYPE_CHECKING:
     from ...curate.state import MemoryState

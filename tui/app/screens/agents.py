@@ -3,6 +3,7 @@
 import contextlib
 import threading
 import time
+from contextvars import copy_context
 
 from textual.app import ComposeResult
 
@@ -43,7 +44,8 @@ class AgentsScreen(LiveScreen):
     def on_mount(self) -> None:
         self._keys.show(hints_of(Scope.AGENTS))
         self.redraw()
-        self.call_after_refresh(threading.Thread(target=self._count, daemon=True).start)
+        counter = threading.Thread(target=copy_context().run, args=[self._count], daemon=True)
+        self.call_after_refresh(counter.start)
 
     def on_unmount(self) -> None:
         self._is_left = True
@@ -83,8 +85,8 @@ class AgentsScreen(LiveScreen):
 
     def _show_facts(self) -> None:
         if self._ranking and (cursor := self.table.viewport.cursor) is not None:
-            summary = self._ranking.standings[cursor].summary
-            self._facts.show(*agent_facts(summary, self.sevenfold.size.width))
+            standing = self._ranking.standings[cursor]
+            self._facts.show(*agent_facts(standing, self.sevenfold.size.width))
 
     def _count(self) -> None:
         """Each agent's queues, on a thread of its own. Leaving the table cancels it."""

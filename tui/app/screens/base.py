@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, cast
 
+from textual import events
 from textual.app import App
 from textual.screen import Screen
 
@@ -25,6 +26,10 @@ class LiveScreen(Screen[None], inherit_bindings=False):
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.redraw)
+
+    def _on_screen_resume(self, event: events.ScreenResume) -> None:
+        """Runs before Textual's own, which would style again what has only just been styled."""
+        event.refresh_styles = False
 
     def _post_register(self, app: App[Any]) -> None:
         """Textual would style the screen, lay it out, give it these classes, and do both again."""

@@ -1,7 +1,7 @@
 """What the main screen draws: seven panes, the detail view and the activity feed."""
 
 from collections.abc import Container
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
@@ -9,6 +9,7 @@ from textual.widget import Widget
 
 from ...model.layers import Level
 from ..actions import key_of
+from ..backlog import Same
 from ..pages import Pages
 from ..presenters.banner import banner, context_line
 from ..presenters.feed import feed_rows, pending_note
@@ -26,7 +27,6 @@ from .base import LiveScreen
 
 if TYPE_CHECKING:
     from ...curate.state import MemoryState
-    from ...tokens.counter import Counter
     from ..live import Queues
 
 _WIDE, _VAST = 110, 170
@@ -46,7 +46,8 @@ class PanesScreen(LiveScreen):
         self.level = Level.PAD
         self.by_cost = False
         self.marked: tuple[str, ...] = ()
-        self._pages, self._tally = Pages(app.backlog), Tally(self._counter, app.backlog)
+        self._pages = Pages(app.backlog)
+        self._tally = Tally(lambda: self._sight.state.tokenizer, app.backlog)
         self.stack = PaneStack(self._pages, self.turn_to)
         self.stack.follower = self._follow_outline
         self.panes = self.stack.panes
@@ -57,7 +58,7 @@ class PanesScreen(LiveScreen):
         self._middle = Widget(self.stack, self.text, self._aside, self.feed, id="middle")
         self._sight = Sight(app.state, app.view.states, self._tally.count)
         self._glance: tuple[MemoryState, MemoryState] | None = None
-        self._prepared: MemoryState | None = None
+        self._prepared: tuple[object, ...] = ()
         self._new: tuple[Queues | None, Container[str]] = None, ()
         self._fed: tuple[object, ...] = ()
         self._is_narrowed = False
@@ -85,7 +86,7 @@ class PanesScreen(LiveScreen):
         if queues is not self._new[0]:
             notes = queues["p6"] if queues else ()  # type: ignore[index]
             self._new = queues, {proposal.idea.blocks[0].id for proposal in notes}
-        decisions, count = queues and queues.curator.decisions, self._tally.count
+        decisions, count = queues.curator.decisions if queues else None, self._tally.count
         self._sight = Sight(
             state, app.view.states, count, self.by_cost, self.marked, self._new[1], decisions
         )
@@ -97,13 +98,14 @@ class PanesScreen(LiveScreen):
             context_line(measured, width),
         )
         self.stack.follow(self._sight, measured, growth)
-        fed = id(app.view), app.view, list(app.deliveries), width >= _WIDE_FEED
+        fed = Same(app.view), Same(queues), list(app.deliveries), width >= _WIDE_FEED
         if fed != self._fed:
             self._fed = fed
-            self.feed.show(feed_rows(app.view, width >= _WIDE_FEED, app.deliveries))
+            self.feed.show(feed_rows(app.view, width >= _WIDE_FEED, app.deliveries, queues))
         self._show_level()
-        if state is not self._prepared:
-            self._prepared = state
+        if (state, growth) != self._prepared:
+            self._prepared = state, growth
+            app.backlog.sometime("facts", self.stack.prepare)
             self._pages.prepare(state)
 
     def show_progress(self) -> None:
@@ -120,6 +122,8 @@ class PanesScreen(LiveScreen):
     def turn_to(self, level: Level, *, to_text: bool = False) -> None:
         self.level = level
         self.set_focus(self.text if to_text else self.stack, scroll_visible=False)
+        # Textual's own messages would say so only in time for a second frame.
+        self.text.has_focus, self.stack.has_focus = to_text, not to_text
         self._show_level()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
@@ -158,6 +162,3 @@ class PanesScreen(LiveScreen):
         if self._glance[1] is not state:
             app.backlog.soon("meters", state, lambda: state.context)
         return self._glance[1]
-
-    def _counter(self) -> "Counter":
-        return cast("Counter", self._sight.state.tokenizer)

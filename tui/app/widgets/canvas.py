@@ -24,6 +24,8 @@ class Stroke(NamedTuple):
 class Canvas(Toned):
     _picture: list[Stroke] | None = None
     _drawn_at = Size(0, 0)
+    _strips: dict[int, Strip] | None = None
+    """By line, for a widget with no frame. Textual keeps those of the others."""
 
     @property
     def extent(self) -> Size:
@@ -43,6 +45,9 @@ class Canvas(Toned):
         old, self._picture = self._picture, self.draw(*self._drawn_at)
         pairs = enumerate(zip_longest(old, self._picture, fillvalue=Stroke()))
         if changed := [y for y, (was, now) in pairs if was != now]:
+            strips = self._strips or {}
+            for y in changed:
+                strips.pop(y, None)
             self.refresh(*(Region(0, y, self._drawn_at.width, 1) for y in changed))
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -50,7 +55,17 @@ class Canvas(Toned):
             self._drawn_at = self.extent
             self._picture = self.draw(*self._drawn_at)
             self._styles_cache.clear()
-        return super().render_lines(crop)
+            self._strips = None
+        if self._drawn_at != self.outer_size or self.get_line_filters():
+            return super().render_lines(crop)
+        strips = self._strips = self._strips or {}
+        strips.update({y: self.render_line(y) for y in crop.line_range if y not in strips})
+        return [strips[y].crop(*crop.column_span) for y in crop.line_range]
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._picture = None
+        self.refresh()
 
     def render_line(self, y: int) -> Strip:
         picture, width = self._picture or [], self._drawn_at.width

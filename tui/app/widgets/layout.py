@@ -1,18 +1,19 @@
 """A row as lines of a given width. All text is masked and made visible here."""
 
-import re
 from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from ...model.blocks import BULLET
 from ...model.masking.secrets import masked_parts, secrets_known
+from ...model.patterns import lazy
 from ...model.visible import spelled
 from ..look.dressing import dressed
 from ..presenters.rows import Row, Span, Tone, width_of
 
 # A line may break after a space, or on either side of a Chinese or Japanese character.
-_PIECE = re.compile(
+_WORD = lazy(r"[^ ]+ *| +")
+_PIECE = lazy(
     r"[\u2e80-\u9fff\uff00-\uffef][，。；：、！？）”]* *|[^ \u2e80-\u9fff\uff00-\uffef]+ *| +"
 )
 
@@ -65,7 +66,7 @@ def _wrap_line(line: str, width: int) -> list[str]:
     hang = " " * min(marker.end() if marker else len(line) - len(line.lstrip(" ")), width // 3)
     lines, current, used = [], "", 0
     room, cells = width - len(hang), len if line.isascii() else cell_len
-    for piece in _PIECE.findall(line):
+    for piece in (_PIECE if max(line) >= "\u2e80" else _WORD).findall(line):
         for part in [piece] if cells(piece.rstrip(" ")) <= room else chop_cells(piece, room):
             if used + cells(part.rstrip(" ")) > width:
                 lines += [current.rstrip(" ")] if current.strip() else []

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from textual import events
 
 from ...model.layers import Level
+from ...model.progress import paced
 from ..pages import Pages
 from ..presenters import frames
 from ..presenters.sight import Sight
 from .canvas import Stroke
-from .pane import Head, LayerPane
+from .pane import BESIDE_ROWS, Head, LayerPane
 from .row_list import RowList
 
 if TYPE_CHECKING:
@@ -43,6 +44,12 @@ class PaneStack(RowList):
         self._sight = sight
         if not self._heads or (self._heads[0].state, self._heads[0].growth) != (measured, growth):
             self._heads = [Head(measured, growth, level) for level in Level]
+
+    def prepare(self) -> None:
+        """Work out what each pane will show once it is the current one. For any thread."""
+        width, height = self._drawn_at
+        for head in paced(self._heads):
+            head.facts(width - BESIDE_ROWS, height < _LEAST_CURRENT + _OTHERS * _FRAMED)
 
     def turn_to(self, level: Level, is_reading: bool) -> None:
         self._level, self._is_reading = level, is_reading

@@ -83,6 +83,12 @@ class RowList(Canvas, can_focus=True, inherit_bindings=False):
     def action_edge(self, direction: int) -> None:
         self._steer(self.viewport.edge, direction)
 
+    def watch_has_focus(self, has_focus: bool) -> None:
+        """The focus changes only colours, but Textual would lay out the whole screen again."""
+        was_required = self._layout_required
+        super().watch_has_focus(has_focus)
+        self._layout_required = was_required
+
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is not None and not self._is_on_scrollbar(event):

@@ -1,6 +1,6 @@
 """Drawing spans in the stylesheet's colours, with no markup in between."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,12 +9,14 @@ from rich.style import Style
 from textual.app import App
 from textual.content import Content
 from textual.dom import DOMNode
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.strip import Strip
 from textual.widget import Widget
 
 from ...model.visible import one_line
 from ..presenters.rows import Span, Tone
 
+_TEXT_STYLES = ("bold", "dim", "italic", "underline", "reverse", "strike")
 #: Each app's tones, and the theme's variables that they were worked out from.
 _tones: WeakKeyDictionary[App[Any], tuple[object, dict[Tone, Style]]] = WeakKeyDictionary()
 
@@ -22,7 +24,7 @@ _tones: WeakKeyDictionary[App[Any], tuple[object, dict[Tone, Style]]] = WeakKeyD
 class Toned(Widget):
     """A tone is the stylesheet's rule `.tone--NAME`, which is the same for every widget."""
 
-    auto_links = False  # type: ignore[assignment]
+    auto_links = False
     _inks: dict[tuple[Tone | None, bool], Style] | None = None
 
     def paint(self, spans: Iterable[Span], width: int, *, is_cursor: bool = False) -> Strip:
@@ -43,6 +45,10 @@ class Toned(Widget):
                 ink = self.get_component_rich_style("row--cursor") if is_cursor else self.rich_style
             self._inks[tone, is_cursor] = ink
         return ink
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Tones are true colours already, and each filter copies every line."""
+        return [each for each in super().get_line_filters() if type(each) is not ANSIToTruecolor]
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -67,6 +73,3 @@ def _style_of(tone: Tone, app: App[Any]) -> Style:
         own = {name: True for name in _TEXT_STYLES if getattr(style, name)}
         styles[tone] = Style(color=style.color, bgcolor=style.bgcolor, **own)  # type: ignore[arg-type]
     return styles[tone]
-
-
-_TEXT_STYLES = ("bold", "dim", "italic", "underline", "reverse", "strike")
