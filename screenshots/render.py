@@ -22,6 +22,8 @@ _FONTS = (
     ("NotoSansCJK-Regular.ttc", "NotoSansCJK-Bold.ttc", 2, 21),
     ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf", 0, 17),
 )
+#: Where a screen sets no background, as with NO_COLOR.
+_TERMINAL_GROUND = "#14161d"
 _NO_GLYPH = "\U0010fffd"
 #: A cell of Rich's SVG.
 _SVG_WIDTH, _SVG_HEIGHT = 12.2, 24.4
@@ -40,7 +42,7 @@ def picture(svg: str) -> Image.Image:
     width, height = _SIZE.findall(svg)[0]
     size = _across(width) + MARGIN, round(float(height) / _SVG_HEIGHT) * HEIGHT + 2 * MARGIN
     grounds = _GROUND.findall(svg)
-    areas: Counter[str] = Counter()
+    areas: Counter[str] = Counter({_TERMINAL_GROUND: 0})
     for colour, _, _, length in grounds:
         areas[colour] += _across(length)
     image = Image.new("RGB", size, areas.most_common(1)[0][0])
