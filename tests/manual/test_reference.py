@@ -39,6 +39,23 @@ def test_the_commands_are_the_same():
     assert sorted(COMMAND_ROWS) == sorted([APP, *COMMANDS])
 
 
+def test_the_help_groups_them_as_the_page_does_within_80_columns(cli):
+    text = cli("--help").out
+    listed = {
+        (name, heading.capitalize())
+        for heading, lines in re.findall(r"^([a-z ]+):\n((?:  .*\n)+)", text, re.MULTILINE)
+        for name in re.findall(r"^  ([a-z]+) ", lines, re.MULTILINE)
+    }
+    sections = pages.prose(COMMANDS_PAGE).split("\n## ")
+    assert listed == {
+        (name, section.partition("\n")[0])
+        for name in COMMANDS
+        for section in sections
+        if COMMAND_ROWS[name][1] in section
+    }
+    assert max(map(len, text.partition("open the app:")[2].splitlines())) <= 80
+
+
 @pytest.mark.parametrize("command", [APP, *COMMANDS])
 def test_the_flags_are_the_same(cli, command):
     assert documented_flags(command) == real_flags(cli, command)

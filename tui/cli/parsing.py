@@ -8,14 +8,30 @@ from typing import Any
 
 from .options import add_common
 
+#: The headings of the list of commands, as docs/commands.md has them.
+_GROUPS = {
+    "open the app": "demo keys",
+    "look": "status show list search growth check classify loss",
+    "decide": "review approve reject health pin store capture draft convert",
+    "go back": "log origin undo restore dismiss watch purge",
+    "work with agents": "init propose decision hook tell",
+}
+_WORDS = """\
+A memory has seven layers. The pad (1) and the identity (2) are sent with every
+turn; of the codex (3), the agent's topic files, only the index is. A block is
+one bullet, paragraph or table. To see it all at work, run `sevenfold demo`."""
+
 
 class _AppParser(ArgumentParser):
     commands: Sequence[str] = ()
 
     def format_help(self) -> str:
-        listed = (f"  {name:9} {_summary(name)}" for name in self.commands)
-        self.epilog = "commands:\n" + "\n".join(listed)
+        self.epilog = "\n\n".join([*map(self._group, _GROUPS), _WORDS])
         return super().format_help()
+
+    def _group(self, heading: str) -> str:
+        names = (name for name in _GROUPS[heading].split() if name in self.commands)
+        return "\n".join([f"{heading}:", *(f"  {name:9} {_summary(name)}" for name in names)])
 
 
 def parse(command: str | None, words: list[str], commands: Sequence[str]) -> Namespace:
