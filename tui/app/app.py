@@ -159,6 +159,7 @@ class SevenfoldApp(ThemedApp, KeyedApp):
             self.stylesheet.parse()
 
     def on_mount(self) -> None:
+        self.screen_change_signal.subscribe(self, self._hurry_queues, immediate=True)
         if self._at_table:
             self.main.action_agents(selected="")
         self.call_after_refresh(self._after_first_frame)
@@ -261,11 +262,12 @@ class SevenfoldApp(ThemedApp, KeyedApp):
         self.notify(visible(text), severity=severity, timeout=timeout, markup=False)
 
     def redraw(self) -> None:
-        screens = self.screen_stack
-        self._live.queues_are_shown = any(hasattr(screen, "desk") for screen in screens)
-        for screen in screens:
+        for screen in self.screen_stack:
             if screen.is_mounted and (redraw := getattr(screen, "redraw", None)):
                 redraw()
+
+    def _hurry_queues(self, _: object) -> None:
+        self._live.queues_are_shown = any(hasattr(x, "ready_at") for x in self.screen_stack)
 
     def _fatal_error(self) -> None:
         """Textual's own report prints local variables, which hold memory text."""

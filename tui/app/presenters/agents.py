@@ -11,6 +11,8 @@ from ...model.layers import LOADED_WHOLE, Level
 from ...model.meters import rounded
 from ...model.times import ago, short_age
 from ...model.visible import counted, visible
+from ..glossary import LAYERS
+from .frames import meter_line
 from .items import life_mark
 from .lazy_rows import Lazy, LazyRows
 from .meters import gauge
@@ -25,7 +27,7 @@ _TONES = {
     Urgency.NONE: Tone.QUIET,
 }
 _WIDE, _VAST = 110, 170
-_GAUGE_WIDTH = 15
+_GAUGE_WIDTH, _METER_WIDTH = 15, 58
 
 
 class Standing(NamedTuple):
@@ -120,7 +122,7 @@ def agent_table(ranking: Ranking, width: int) -> tuple[Row, LazyRows]:
 
     titles = [text for text, _ in columns("agent", "runtime", "tok/turn", "", "tok/day", "age")]
     titles += (level.title.lower().ljust(_GAUGE_WIDTH + 2) for level in levels)
-    header = Row("    " + "".join(titles) + "needs a look", Tone.QUIET, wrap=False)
+    header = Row("  " + "".join(titles) + "needs a look", Tone.QUIET, wrap=False)
     return header, Lazy(ranking.keys, row)
 
 
@@ -134,6 +136,12 @@ def agent_facts(standing: Standing, width: int) -> list[Row]:
         labelled("Memory", " · ".join(filter(None, facts))),
         labelled("Needs", needs, _TONES[summary.worst.urgency]),
     ]
+
+
+def layer_rows(state: MemoryState) -> list[Row]:
+    """For a tall terminal: the selected agent's meters."""
+    meters = ((level, meter_line(state, level, _METER_WIDTH)[1:]) for level in Level)
+    return [Row(LAYERS[level].phrase, Tone.QUIET, lead=line, wrap=False) for level, line in meters]
 
 
 def _gauge(state: MemoryState, level: Level) -> tuple[Span, ...]:

@@ -18,8 +18,9 @@ _LIFE: dict[bool | None, Span] = {
     None: ("", Tone.QUIET),
 }
 _GONE: Span = ("  ✕ gone", Tone.BAD)
-#: For the fixed cost, the memory and the conversation. The memory parts the other two.
-SHADES: tuple[Span, ...] = (("━", Tone.QUIET), ("█", Tone.ACCENT), ("━", Tone.FOCUS))
+#: For the fixed cost, the memory and the conversation, with colour and without.
+SHADES: tuple[Span, ...] = (("━", Tone.QUIET), ("━", Tone.ACCENT), ("━", Tone.FOCUS))
+_TEXTURES: tuple[Span, ...] = (("░", Tone.QUIET), ("█", Tone.ACCENT), ("▒", Tone.FOCUS))
 _LAYER_TONES = (Tone.ACCENT, Tone.FOCUS, Tone.GOOD, Tone.WARNING, Tone.QUIET, Tone.QUIET)
 _WIDE = 110
 
@@ -64,28 +65,27 @@ def _whereabouts(state: "MemoryState", is_wide: bool, room: int) -> list[Span]:
     return [opening, name, life] if is_named or width_of(whole) > room else whole
 
 
-def context_line(state: "MemoryState", width: int) -> Row:
-    context = state.context
+def context_line(state: "MemoryState", width: int, has_colour: bool = True) -> Row:
+    context, is_wide = state.context, width >= _WIDE
     if not context.fixed_parts and context.window is None:
         return _memory_line(state, width)
+    shades = SHADES if has_colour else _TEXTURES
     legend: list[Span] = []
-    for part, (shade, tone) in zip(context.parts, SHADES, strict=True):
-        legend += [(f"  {shade} " if width >= _WIDE else " ", tone)]
-        legend += [
-            (str(part), Tone.QUIET if width >= _WIDE else tone),
-            (" " * (width < _WIDE), tone),
-        ]
-    legend.append((f"{'  ' if width >= _WIDE else ' '}{context.fill} ", Tone.STRONG))
-    label = (" context " if width >= _WIDE else " ", Tone.QUIET)
-    bar = context_bar(context, width - width_of([label, *legend]))
+    for part, (shade, tone) in zip(context.parts, shades, strict=True):
+        legend.append((f"  {part}" if has_colour else f" {shade} {part}", tone))
+    legend.append((f"  {context.fill} ", Tone.STRONG))
+    label = (" context " if is_wide else " ", Tone.QUIET)
+    bar = context_bar(context, width - width_of([label, *legend]), shades)
     return Row(lead=(label, *bar), tail=tuple(legend), wrap=False)
 
 
-def context_bar(context: Context, width: int) -> tuple[Span, ...]:
+def context_bar(
+    context: Context, width: int, shades: tuple[Span, ...] = SHADES
+) -> tuple[Span, ...]:
     """With no known window, the parts share the whole width."""
     sizes = [part.tokens for part in context.parts]
     cells = _shares(sizes, max(context.window.tokens if context.window else 0, sum(sizes)), width)
-    used = ((shade * number, tone) for number, (shade, tone) in zip(cells, SHADES, strict=True))
+    used = ((shade * number, tone) for number, (shade, tone) in zip(cells, shades, strict=True))
     return *used, ("─" * (width - sum(cells)), Tone.FRAME)
 
 

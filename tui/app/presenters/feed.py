@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from ...model.history.alert import Alert
     from ..live import Queues, View
 
+_ACTION_WIDTH = 12
+
 
 def feed_rows(
     view: "View",
@@ -48,6 +50,9 @@ def feed_rows(
 
         pinned += waiting_rows(view, names)
     losses = _losses(queues) if queues else {}
+    width = _ACTION_WIDTH
+    if not (view.waiting or deliveries):
+        width = max(len(_action(operation)) for operation in view.operations)
     events: Sequence[Operation | Delivery] = view.operations
     if deliveries:
         events = list(merge(events, reversed(deliveries), key=attrgetter("time"), reverse=True))
@@ -56,7 +61,9 @@ def feed_rows(
         if number < len(pinned):
             return pinned[number]
         if isinstance(event := events[number - len(pinned)], Operation):
-            return operation_row(event, names, marks.get(event.id, ""), losses.get(event.id, ""))
+            return operation_row(
+                event, names, marks.get(event.id, ""), losses.get(event.id, ""), width
+            )
         return _delivery_row(event, names)
 
     return Lazy((), row, len(pinned) + len(events))
@@ -145,7 +152,11 @@ def _unloaded(state: "MemoryState", operations: Sequence[Operation]) -> Iterator
 
 
 def operation_row(
-    operation: Operation, names: Mapping[str, str], mark: str = "", loss: str = ""
+    operation: Operation,
+    names: Mapping[str, str],
+    mark: str = "",
+    loss: str = "",
+    width: int = _ACTION_WIDTH,
 ) -> Row:
     told = operation.description
     is_ours = told.author is Author.SEVENFOLD
@@ -160,7 +171,7 @@ def operation_row(
     lead = (
         _moment(operation.time),
         (f"{names[told.agent]} ", Tone.STRONG),
-        (f"{'you: ' * is_ours + told.action:12}", Tone.ACCENT if is_ours else Tone.HEADING),
+        (f"{_action(operation):{width}}", Tone.ACCENT if is_ours else Tone.HEADING),
         (f"{change:>7}  ", tone),
     )
     lost = "".join(f" ⚠ {warning}" for warning in operation.warnings[:1]), Tone.WARNING
@@ -170,6 +181,11 @@ def operation_row(
     return Row(
         summary, Tone.QUIET if operation.undone else Tone.PLAIN, lead=lead, tail=tail, wrap=False
     )
+
+
+def _action(operation: Operation) -> str:
+    told = operation.description
+    return "you: " * (told.author is Author.SEVENFOLD) + told.action
 
 
 def _moment(time: float) -> Span:

@@ -11,7 +11,7 @@ from .rows import Span, Tone, width_of
 if TYPE_CHECKING:
     from ...curate.state import MemoryState
 
-_NAME_WIDTH, _FIGURE_WIDTH = 15, 8
+_NAME_WIDTH, _FIGURE_WIDTH, _LEAST_GAUGE = 15, 8, 11
 
 
 class Frame(NamedTuple):
@@ -36,8 +36,11 @@ def meter_line(
     figures = reading(state.meters[level])
     room = width - 4 - _NAME_WIDTH - max(width_of(figures) + 1, _FIGURE_WIDTH)
     spans = [(f"{left} ", tone), *_name(level, bool(frame))]
-    spans.append((" " * (2 + _NAME_WIDTH + min(room, 0) - width_of(spans)), tone))
-    spans += gauge(state, level, room)
+    spare = _NAME_WIDTH + 1 - width_of(spans)
+    # A long figure takes its room from the space after the name, so that the gauge stays.
+    taken = min(max(_LEAST_GAUGE - room, 0), spare)
+    spans.append((" " * (spare + 1 - taken), tone))
+    spans += gauge(state, level, room + taken)
     gap = " " * (width - 2 - width_of([*spans, *figures]))
     return *spans, (gap, tone), *figures, (f" {right}", tone)
 

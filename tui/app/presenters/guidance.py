@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ...model.layers import Level
 from ...model.paths import shown
 from ..actions import key_of
-from ..glossary import LAYERS, QUEUES
+from ..glossary import LAYERS, QUEUES, SYMBOLS
 from .rows import Row, Span, Tone, divider
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _MARGIN: tuple[Span, ...] = (("  ", Tone.PLAIN),)
 _MOST_TITLES = 3
+_SIGNS = "▲!≈↻+⚠"
 _EMPTY = {
     Level.CONVERSATION: "No turns have been recorded.",
     Level.PAD: "The pad is empty.",
@@ -47,10 +48,7 @@ _NEXT = {
 def about_layer(state: "MemoryState", level: Level) -> list[Row]:
     """For the end of a layer's text."""
     layer = state.snapshot[level]
-    if layer.is_absent:
-        return []
-    meaning = f"{LAYERS[level].meaning} {layer.remark}".strip()
-    return [Row(), divider(f"What the {level.title} is", Tone.FRAME), _quiet(meaning)]
+    return [] if layer.is_absent else _about(level, layer.remark)
 
 
 def empty_layer(state: "MemoryState", level: Level) -> list[Row]:
@@ -58,8 +56,8 @@ def empty_layer(state: "MemoryState", level: Level) -> list[Row]:
     if level is Level.PAD and not layer.documents:
         headline = f"There is no pad to read at {shown(state.memory.pads[0], state.agent.project)}."
     rows = [Row(), Row(headline, Tone.STRONG, lead=_MARGIN)]
-    if layer.is_absent:
-        return [*rows, Row(layer.remark, lead=_MARGIN), Row(), _quiet(LAYERS[level].meaning)]
+    if layer.is_absent or (layer.remark and level is Level.IDENTITY):
+        return [*rows, Row(layer.remark, lead=_MARGIN), *_about(level)]
     rows += [Row(_FILLED_BY[level], lead=_MARGIN), Row()]
     rows += (_offer(name, doing) for name, doing in _NEXT[level])
     return [*rows, *about_layer(state, level)]
@@ -83,13 +81,21 @@ def aside_rows(level: Level, queues: "Queues | None") -> list[Row]:
             title = " ".join(proposal.idea.title.split())
             rows.append(Row(title, lead=(("  · ", Tone.FRAME),), wrap=False))
         rows.append(Row())
-    rows += [divider("The seven layers", Tone.FRAME)]
+    rows += [divider("The seven layers")]
     rows += [_quiet("Each is cheaper to keep, and slower to reach, than the one before."), Row()]
     for number, term in LAYERS.items():
         lead = ((f"{key_of(f'layer_{number}')} ", Tone.ACCENT),)
         tone = Tone.HEADING if number == level else Tone.PLAIN
         rows.append(Row(term.name, tone, lead=lead, tail=((term.phrase, Tone.QUIET),), wrap=False))
-    return [*rows, Row(), Row(LAYERS[level].meaning, lead=_MARGIN)]
+    rows += [Row(), Row(LAYERS[level].meaning, lead=_MARGIN), Row(), divider("Signs")]
+    return rows + [
+        Row(SYMBOLS[x].phrase, Tone.QUIET, lead=((f"{x} ", Tone.PLAIN),)) for x in _SIGNS
+    ]
+
+
+def _about(level: Level, remark: str = "") -> list[Row]:
+    meaning = f"{LAYERS[level].meaning} {remark}".strip()
+    return [Row(), divider(f"What the {level.title} is"), _quiet(meaning)]
 
 
 def _quiet(text: str) -> Row:

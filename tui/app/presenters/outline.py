@@ -88,7 +88,7 @@ def outline_rows(sight: Sight, lines: Outline) -> LazyRows:
             tail = _entry_figures(sight, subject, line.text)
         else:
             fill = (sight.count(line.text) or 0) / most if most else 0
-            cost = f"{sight.figure(line.text):>7} ", Tone.QUIET
+            cost = f" {sight.figure(line.text):>3} ", Tone.QUIET
             tail = (cost, *bar(fill, _BAR_WIDTH, Tone.ACCENT))
         label = line.label.replace("\n", " ")
         return Row(label, line.tone, line.key, lead, tail, wrap=False, is_verbatim=True)

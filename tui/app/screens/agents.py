@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from ...model.errors import SevenfoldError
 from ...model.progress import Cancelled, listening
 from ..actions import Scope, bindings
-from ..presenters.agents import Ranking, agent_facts, agent_table, agents_banner
+from ..presenters.agents import Ranking, agent_facts, agent_table, agents_banner, layer_rows
 from ..presenters.hints import hints_of
 from ..presenters.rows import Row, Tone
 from ..right_of_way import give_way
@@ -20,6 +20,7 @@ from ..widgets.row_list import RowList
 from .base import LiveScreen
 
 _REDRAW_SECONDS = 0.5
+_TALL = 30
 
 
 class AgentsScreen(LiveScreen):
@@ -32,7 +33,7 @@ class AgentsScreen(LiveScreen):
         self.table.follower = self._follow_selection
         self._selected = selected
         self._ranking: Ranking | None = None
-        self._banner, self._header = Lines(id="banner"), Lines()
+        self._banner, self._header = Lines(id="banner"), Lines(id="agent-columns")
         self._facts, self._keys = Lines(id="agent-facts"), KeyBar()
         self._to_count = threading.Event()
         self._counted_view: object = None
@@ -86,7 +87,10 @@ class AgentsScreen(LiveScreen):
     def _show_facts(self) -> None:
         if self._ranking and (cursor := self.table.viewport.cursor) is not None:
             standing = self._ranking.standings[cursor]
-            self._facts.show(*agent_facts(standing, self.sevenfold.size.width))
+            state, (width, height) = standing.summary.state, self.sevenfold.size
+            layers = [Row(), *layer_rows(state)] if height >= _TALL else []
+            self._facts.show(*agent_facts(standing, width), *layers)
+            self._facts.entitle(state.agent.name)
 
     def _count(self) -> None:
         """Each agent's queues, on a thread of its own. Leaving the table cancels it."""

@@ -38,6 +38,7 @@ _WIDE_FEED = 130
 
 class PanesScreen(LiveScreen):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (_WIDE, "-wide"), (_VAST, "-vast")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (21, "-short"), (32, "-medium"), (44, "-tall")]  # noqa: RUF012
     AUTO_FOCUS = "#panes"
 
     def __init__(self) -> None:
@@ -95,7 +96,7 @@ class PanesScreen(LiveScreen):
         problems = len(state.snapshot.problems) + bool(app.view.trouble)
         self._banner.show(
             banner(measured, growth, problems, app.workspace.read_only, width),
-            context_line(measured, width),
+            context_line(measured, width, has_colour=not app.no_color),
         )
         self.stack.follow(self._sight, measured, growth)
         fed = Same(app.view), Same(queues), list(app.deliveries), width >= _WIDE_FEED
@@ -116,8 +117,7 @@ class PanesScreen(LiveScreen):
             note = f"{app.progress} · {key} cancels"
         else:
             note = pending_note(app.state, self.level, app.deliveries)
-        if note != str(self.feed._border_subtitle or ""):
-            self.feed.border_subtitle = note
+        self.feed.subtitle(note)
 
     def turn_to(self, level: Level, *, to_text: bool = False) -> None:
         self.level = level

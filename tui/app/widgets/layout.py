@@ -37,7 +37,10 @@ def _lines(row: Row, width: int, _known: int) -> list[Line]:
     room = width - width_of(lead) - width_of(tail)
     if row.is_divider:
         label = _clip(text.replace("\n", " "), width - 4)
-        return [((f"── {label} " + "─" * (width - 4 - cell_len(label)), row.tone),)]
+        rule = Tone.FRAME if row.tone is Tone.QUIET else row.tone
+        return [
+            (("── ", rule), (f"{label} ", row.tone), ("─" * (width - 4 - cell_len(label)), rule))
+        ]
     if room < 0:
         lead, room = _clip_spans(lead, max(width - width_of(tail), 0)), 0
     if row.wrap and room > 1:

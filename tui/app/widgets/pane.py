@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 #: A frame, and a free column on each side within it.
 BESIDE_ROWS = 4
-_SPARK_WIDTH = 6
+_SPARK_WIDTH, _ROOM_FOR_SPARKLINE = 6, 32
 _MARGIN = (" ", Tone.PLAIN)
 
 
@@ -38,7 +38,12 @@ class Head:
         self.facts = cache(self._facts)
 
     def _facts(self, width: int, with_sparkline: bool) -> list[Row]:
-        rows = facts(self.state, self._level, self.sparkline() * with_sparkline, width)
+        rows = facts(
+            self.state,
+            self._level,
+            self.sparkline() * (with_sparkline and width >= _ROOM_FOR_SPARKLINE),
+            width,
+        )
         return rows + entries_header(self.state, self._level)
 
 
@@ -90,6 +95,8 @@ class LayerPane:
             # The outline keeps two lines at least, and so the facts can be cut short.
             told = head.facts(room, not is_roomy)[: max(height - 4 - len(inside), 0)]
             inside += (((_MARGIN, *lay_out(row, room)[0]), False) for row in told)
+            if is_roomy and told and told[-1].text:
+                inside.append(((_MARGIN, ("┄" * room, Tone.FRAME)), False))
         self.rows_from, thumb = 1 + len(inside), range(0)
         if (left := height - 2 - len(inside)) > 0:
             self.outline.resize(room, left)

@@ -63,13 +63,6 @@ class RowList(Canvas, can_focus=True, inherit_bindings=False):
         self.viewport.select(key, at_top=at_top)
         self.repaint()
 
-    def entitle(self, title: str, subtitle: str = "") -> None:
-        """Textual repaints the whole widget for a title, even if it is the same."""
-        if self.render_str(title).plain != str(self._border_title or ""):
-            self.border_title = title
-        if self.render_str(subtitle).plain != str(self._border_subtitle or ""):
-            self.border_subtitle = subtitle
-
     def scroll_end(self, **_: object) -> None:
         self.viewport.jump(1)
         self.repaint()

@@ -46,6 +46,16 @@ class Toned(Widget):
             self._inks[tone, is_cursor] = ink
         return ink
 
+    def entitle(self, title: str, subtitle: str = "") -> None:
+        """Textual repaints the whole widget for a title, even if it is the same."""
+        if self.render_str(title).plain != str(self._border_title or ""):
+            self.border_title = title
+        self.subtitle(subtitle)
+
+    def subtitle(self, text: str) -> None:
+        if self.render_str(text).plain != str(self._border_subtitle or ""):
+            self.border_subtitle = text
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Tones are true colours already, and each filter copies every line."""
         return [each for each in super().get_line_filters() if type(each) is not ANSIToTruecolor]
