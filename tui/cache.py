@@ -14,10 +14,11 @@ if TYPE_CHECKING:
     from typing import Any
 
 _FORMAT = f"sevenfold cache 1 {sys.implementation.cache_tag}\n".encode()
-_MOST_BYTES = 16 * 2**20
+_MOST_BYTES = 8 * 2**20
 _MOST_FILES = 64
+_PLAINLY = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 #: How long a file system may go on giving writes one timestamp, with and without fractions.
-_FINE_TICK_NS, _COARSE_TICK_NS = 50_000_000, 2_100_000_000
+_FINE_TICK_NS, _COARSE_TICK_NS = 30_000_000, 2_100_000_000
 
 
 def folder(environ: "Mapping[str, str]") -> str:
@@ -39,7 +40,7 @@ def path_for(root: str, kind: str, subject: object) -> str:
 def load(path: str) -> "Any":
     """What `save` was given, or None."""
     try:
-        with open(os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)), "rb") as stream:
+        with open(os.open(path, os.O_RDONLY | _PLAINLY), "rb", buffering=0) as stream:
             found = os.fstat(stream.fileno())
             is_ours = not hasattr(os, "geteuid") or found.st_uid == os.geteuid()
             if not is_ours or not 0 < found.st_size <= _MOST_BYTES:
@@ -57,11 +58,10 @@ def save(path: str, value: "Any") -> None:
     kind = os.path.dirname(path)
     draft = f"{path}.{os.urandom(4).hex()}"
     try:
-        root = os.path.dirname(kind)
-        # `makedirs` gives its mode to the last folder alone.
-        for each in (os.path.dirname(root), root, kind):
-            os.makedirs(each, 0o700, exist_ok=True)
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as stream:
+        make(os.path.dirname(kind))
+        os.makedirs(kind, 0o700, exist_ok=True)
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | _PLAINLY
+        with open(os.open(draft, flags, 0o600), "wb") as stream:
             stream.write(_start(data))
             stream.write(data)
         os.replace(draft, path)
@@ -69,6 +69,12 @@ def save(path: str, value: "Any") -> None:
             _remove(sorted(files, key=os.path.getmtime)[:-_MOST_FILES])
     except OSError:
         _remove([draft])
+
+
+def make(root: str) -> None:
+    """Raises OSError. The folder above it can be the state folder, so that is private too."""
+    for each in (os.path.dirname(root), root):
+        os.makedirs(each, 0o700, exist_ok=True)
 
 
 def clear(root: str) -> None:
@@ -104,7 +110,7 @@ def _files(kind: str) -> list[str]:
 
 def _remove(paths: list[str]) -> None:
     for path in paths:
-        try:  # noqa: SIM105
+        try:  # noqa: SIM105  `contextlib` is slow to import.
             os.remove(path)
         except OSError:
             pass

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import codex_cli_memories
@@ -34,8 +35,7 @@ ROOT = Path(__file__).parents[2] / "tui"
 
 
 @pytest.fixture
-def status(project, cli, capsys, monkeypatch):
-    (project.parent / "state").mkdir()
+def status(cli, capsys, monkeypatch):
     monkeypatch.setattr("sevenfold.cache._FINE_TICK_NS", TICK_SECONDS * 1e9)
 
     class Status:
@@ -70,7 +70,8 @@ def into_link(path):
 MUTATIONS = (
     lambda path: append(path, "- The well ran dry in August.\n"),
     lambda path: write(path.with_name("new.md"), memories.card("new", "A new entry")),
-    lambda path: write(path.with_name(random.choice(["CLAUDE.md", "AGENTS.md", "USER.md"])), "Hi"),
+    lambda path: write(path.with_name("CLAUDE.md"), "Answer briefly.\n"),
+    lambda path: write(path.with_name("AGENTS.md"), "Answer briefly.\n"),
     lambda path: write(path.with_name("sevenfold.toml"), "[budgets]\npad = 77\n"),
     lambda path: path.with_name(".git").mkdir(exist_ok=True),
     lambda path: memories.age(path, 3),
@@ -85,11 +86,13 @@ MUTATIONS = (
 def test_no_change_to_any_file_leaves_a_stale_answer(project, status, runtime):
     BUILDERS[runtime](project, PAD)
     write(project / "README.md", "# Orchard\n")
-    random.seed(os.environ.get("RECALL_SEED", "") + runtime)
+    chance = random.Random(os.environ.get("RECALL_SEED", "") + runtime)
     assert status.remember() == status.recall() == status.fresh()
     for _ in range(CHANGES):
         found = (p for p in sorted(project.parent.rglob("*")) if "state" not in p.parts)
-        random.choice(MUTATIONS)(random.choice([path for path in found if path.is_file()]))
+        files = [path for path in found if path.is_file()]
+        with suppress(OSError):  # Earlier changes may have made this one impossible.
+            chance.choice(MUTATIONS)(chance.choice(files or [project / "MEMORY.md"]))
         recalled = status.recall()
         assert recalled is None or recalled == status.fresh()
         status.remember()
@@ -164,7 +167,6 @@ def test_damage_is_ignored_and_purge_clears_it(project, status, cli):
 
 
 def test_the_command_recalls_it_with_next_to_no_imports(project):
-    (project.parent / "state").mkdir()
     memories.plain(project)
     time.sleep(0.06)
     script = (

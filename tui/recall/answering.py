@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any, TextIO, cast
 
+from .. import cache
 from .answers import Slot
 from .witness import Witness
 
@@ -24,6 +25,10 @@ class _Copying:
 
 def answer(slot: Slot, run: Callable[[], int]) -> int:
     """Only a plain success is remembered."""
+    try:
+        cache.make(slot.folder)  # First, or the run would find it missing and then make it.
+    except OSError:
+        return run()
     out, err, witness = _Copying(sys.stdout), _Copying(sys.stderr), Witness(slot.folder)
     with redirect_stdout(cast(TextIO, out)), redirect_stderr(cast(TextIO, err)), witness.looking():
         status = run()
