@@ -40,23 +40,29 @@ def save_png(svg: str, path: Path) -> None:
 def picture(svg: str) -> Image.Image:
     """`svg` is what `App.export_screenshot` gives."""
     width, height = _SIZE.findall(svg)[0]
-    size = _across(width) + MARGIN, round(float(height) / _SVG_HEIGHT) * HEIGHT + 2 * MARGIN
+    columns, rows = _cells(width), round(float(height) / _SVG_HEIGHT)
     grounds = _GROUND.findall(svg)
-    areas: Counter[str] = Counter({_TERMINAL_GROUND: 0})
+    areas = Counter({_TERMINAL_GROUND: columns * rows})
     for colour, _, _, length in grounds:
-        areas[colour] += _across(length)
+        areas[colour] += _cells(length)
+        areas[_TERMINAL_GROUND] -= _cells(length)
+    size = columns * WIDTH + 2 * MARGIN, rows * HEIGHT + 2 * MARGIN
     image = Image.new("RGB", size, areas.most_common(1)[0][0])
     for colour, x, y, length in grounds:
         left, top = _across(x), _down(y)
-        image.paste(colour, (left, top, left + _across(length) - MARGIN, top + HEIGHT))
+        image.paste(colour, (left, top, left + _cells(length) * WIDTH, top + HEIGHT))
     styles = {name: (colour, rest) for name, colour, rest in _STYLE.findall(svg)}
     for name, x, y, text in _TEXT.findall(svg):
         _write(image, html.unescape(text), _across(x), _down(y), *styles[name])
     return image
 
 
+def _cells(length: str) -> int:
+    return round(float(length) / _SVG_WIDTH)
+
+
 def _across(x: str) -> int:
-    return MARGIN + round(float(x) / _SVG_WIDTH) * WIDTH
+    return MARGIN + _cells(x) * WIDTH
 
 
 def _down(y: str) -> int:
