@@ -144,7 +144,7 @@ async def test_the_palette_approves_only_what_was_drawn_before_it(project, open_
         memories.write(pad, edited := re.sub(r"\bthe\b", "this", pad.read_text()))
         await person.until(lambda: queue.shown and queue.shown.id != drawn)
         burst(person, *"approve", "enter", "enter")
-        await person.until(lambda: "changed while the palette was open" in person.notices)
+        await person.until(lambda: "has only just changed" in person.notices)
         await person.press()
         assert pad.read_text() == edited
         await run(person, "approve")

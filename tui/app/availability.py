@@ -11,14 +11,18 @@ from ..curate.rewriting.submitted import SubmittedIdea
 from ..keys.action import live_with
 from ..model.blocks import Block
 from ..model.errors import SevenfoldError
+from ..model.history.operation import Author
 from ..model.layers import Level
 from ..model.snapshot import Entry, Role
+from ..model.text.removals import Removal
 from .actions import ACTIONS, BY_BINDING, Action, Scope, key_of
 
 if TYPE_CHECKING:
     from .app import SevenfoldApp
+    from .screens.health import HealthScreen
     from .screens.main import MainScreen
     from .screens.review import ReviewScreen
+    from .screens.timeline import TimelineScreen
 
 _QUEUES = (Scope.P6, Scope.MERGE, Scope.TRIM)
 _NEED_A_PROPOSAL = ("approve", "reject", "receipt", "revert", "comment", "approve_all")
@@ -66,6 +70,10 @@ def why_not(screen: Screen[Any], action: Action) -> str:
         return _on_the_main_screen(app.main, name)
     if action.scope in (Scope.REVIEW, *_QUEUES):
         return _in_a_queue(cast("ReviewScreen[Any]", screen), action)
+    if action.scope is Scope.TIMELINE:
+        return _in_the_history(cast("TimelineScreen", screen), name)
+    if action.scope is Scope.HEALTH:
+        return _under_health(cast("HealthScreen", screen), name)
     return ""
 
 
@@ -125,4 +133,34 @@ def _in_a_queue(screen: "ReviewScreen[Any]", action: Action) -> str:
             return "This is no merge."
         case "sentences" | "split" | "destination" if not screen.desk.move_of(screen.list.selected):
             return "This step moves no text, or only whole entries."
+    return ""
+
+
+def _in_the_history(screen: "TimelineScreen", name: str) -> str:
+    if name not in ("open", "restore", "undo", "redo", "dismiss_alert", "purge"):
+        return ""
+    if screen.happening is None:
+        return "There is no operation on the screen."
+    is_ours = screen.happening.operations[0].description.author is Author.SEVENFOLD
+    match name:
+        case "redo" if not (is_ours or (screen.alert and screen.alert.overwritten)):
+            return "Only a change of yours can be applied again."
+        case "dismiss_alert" if screen.alert is None or screen.focused is screen.diff:
+            return "Select an alert in the list first."
+        case "purge" if not (isinstance(screen.picked, Removal) and screen.picked.line):
+            return f"Pick a block in the diff first ({key_of('open')} goes into it)."
+    return ""
+
+
+def _under_health(screen: "HealthScreen", name: str) -> str:
+    if name not in ("approve", "answer", "reject", "edit", "receipt"):
+        return ""
+    if screen.shown is None:
+        return "There is no finding on the screen."
+    choice, proposal = screen.shown
+    match name:
+        case "answer" if choice.finding.question is None:
+            return "This remedy needs no words."
+        case "receipt" if not proposal.change.edits:
+            return "This finding has no diff."
     return ""

@@ -113,7 +113,9 @@ def _looks(app: "SevenfoldApp") -> Iterator[Command]:
 def _agents(app: "SevenfoldApp", screen: Screen[Any]) -> Iterator[Command]:
     states, current, reason = app.view.states, app.state.agent.key, _why_stay(screen)
     for key, state in states.items() if len(states) > 1 else ():
-        said = "This agent" if key == current else "Go to this agent"
+        life = {True: ", running", False: ", stopped", None: ""}[state.snapshot.alive]
+        where = f"{state.agent.runtime} in {state.agent.project.name}{life}"
+        said = f"{'This agent' if key == current else 'Agent'}: {where}"
         run = partial(_go, app, agent=key)
         yield Command(Group.AGENTS, state.agent.name, said, run, why_not=reason)
 
@@ -130,7 +132,7 @@ async def _act(app: "SevenfoldApp", screen: Screen[Any], each: Action, opened: f
     elif reason := why_not(screen, each):
         app.say(reason)
     elif each.row.decides and _has_a_diff(screen) and (ready_at is None or ready_at > opened):
-        app.say("This changed while the palette was open. Look again, then decide.")
+        app.say("This has only just changed. Look again, then decide.")
     else:
         await screen.run_action(each.id)
 

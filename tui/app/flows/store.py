@@ -1,7 +1,7 @@
 """Storing a block upward by hand: pick where, see the change, approve it."""
 
-import asyncio
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...curate.proposal import Proposal
@@ -17,11 +17,18 @@ from ..presenters.proposals import outcome_rows
 from ..presenters.rows import Row, Tone, labelled
 from ..screens.dialogs import Confirmation, Sheet
 from ..screens.entry_form import EntryForm
+from .waiting import wait_for
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp
 
 _RENAME = "rename"
+_COSTS = {
+    Home.IDENTITY: "sent every turn",
+    Home.CODEX: "read on demand",
+    Home.VAULT: "kept out of the way",
+    Home.SKILL: "a procedure, read on demand",
+}
 
 
 class Preview(Confirmation):
@@ -40,7 +47,8 @@ class Preview(Confirmation):
         return self._reasons.get(name, "")
 
     def action_rename(self) -> None:
-        self.dismiss(_RENAME)
+        if not self.why_not("edit"):
+            self.dismiss(_RENAME)
 
 
 async def store_upward(app: "SevenfoldApp", subject: object) -> None:
@@ -59,9 +67,9 @@ async def store_upward(app: "SevenfoldApp", subject: object) -> None:
 async def _dialogue(app: "SevenfoldApp", parcel: Parcel) -> None:
     state = app.state
     key: str | None = None
-    ways = await asyncio.to_thread(
-        lambda: [way for home in Home for way in destinations(state, parcel, home)]
-    )
+    found = (way for home in Home for way in destinations(state, parcel, home))
+    if (ways := await wait_for(app, "Finding where it can go", lambda: list(found))) is None:
+        return
     keys = legend(move="choose", pick="show the change", close="cancel")
     rows = _rows(parcel, ways)
     while key := await app.push_screen_wait(Sheet("Store upward", rows, keys, key or "")):
@@ -73,7 +81,12 @@ async def _offer(app: "SevenfoldApp", agent: str, parcel: Parcel, way: Destinati
     """False if the person went back, to choose again."""
     while True:
         state = app.view.states.get(agent, app.state)
-        proposal, rows = await asyncio.to_thread(_worked_out, state, parcel, way)
+        worked_out = await wait_for(
+            app, "Working out the change", partial(_worked_out, state, parcel, way)
+        )
+        if worked_out is None:
+            return False
+        proposal, rows = worked_out
         answer = await app.push_screen_wait(Preview(proposal, rows, way.card is not None))
         if answer != _RENAME:
             break
@@ -109,5 +122,7 @@ def _rows(parcel: Parcel, ways: list[Destination]) -> list[Row]:
             rows.append(labelled(home, way.obstacle, Tone.QUIET, 10))
             continue
         label = way.label + (f": {excerpt(way.card.title, 40)}" if way.card else "")
-        rows.append(Row(label, key=str(number), lead=((home.ljust(10), Tone.ACCENT),), wrap=False))
+        lead = ((home.ljust(10), Tone.ACCENT),)
+        tail = ((f" {_COSTS[way.home]} " * is_first, Tone.QUIET),)
+        rows.append(Row(label, key=str(number), lead=lead, tail=tail, wrap=False))
     return rows

@@ -1,6 +1,5 @@
 """Telling an agent something: pick what, read the message, send it."""
 
-import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -18,6 +17,7 @@ from ...model.visible import excerpt
 from ..actions import legend
 from ..presenters.rows import Row, Tone, divider, labelled
 from ..screens.dialogs import Confirmation, Sheet
+from .waiting import wait_for
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp
@@ -30,7 +30,8 @@ class _Choice:
     errand: str
     label: str
     """What it would do or, with no offer, why it can't."""
-    offer: Offer | None = None
+    offer: Callable[[], Offer] | None = None
+    """Made only if it is picked, since a network has many to mail."""
 
 
 class Preview(Confirmation):
@@ -54,13 +55,17 @@ async def _dialogue(app: "SevenfoldApp", subject: object) -> None:
     courier, agent = app.errands.courier, app.state.agent
     merges = app.queues[Queue.MERGE] if app.queues else []
     earlier = open_reload(app.errands.deliveries, agent.key)
-    choices = await asyncio.to_thread(
+    choices = await wait_for(
+        app,
+        "Seeing what can be told",
         lambda: [
             _choice("Reload", partial(_reload, courier, agent.key, earlier)),
             _choice("Consolidate", partial(_consolidate, courier, agent.key, subject, merges)),
             *_mails(courier, agent.key, subject),
-        ]
+        ],
     )
+    if choices is None:
+        return
     is_possible = any(choice.offer for choice in choices)
     keys = legend(close="close")
     if is_possible:
@@ -71,16 +76,22 @@ async def _dialogue(app: "SevenfoldApp", subject: object) -> None:
     while key := await app.push_screen_wait(Sheet(title, _menu_rows(choices), keys, key or "")):
         choice = choices[int(key)]
         assert choice.offer  # No other row can be picked.
-        if await app.push_screen_wait(Preview(choice.offer.letter, choice.label)):
-            await app.errands.send(choice.offer)
+        try:
+            offer = await wait_for(app, "Writing the message", choice.offer)
+        except SevenfoldError as error:
+            app.say(error.in_full, is_error=True)
+            continue
+        if offer and await app.push_screen_wait(Preview(offer.letter, choice.label)):
+            await app.errands.send(offer)
             return
 
 
 def _choice(errand: str, work_out: Callable[[], tuple[str, Offer]]) -> _Choice:
     try:
-        return _Choice(errand, *work_out())
+        label, offer = work_out()
     except SevenfoldError as error:
         return _Choice(errand, error.in_full)
+    return _Choice(errand, label, lambda: offer)
 
 
 def _reload(courier: Courier, agent: str, earlier: Delivery | None) -> tuple[str, Offer]:
@@ -109,8 +120,10 @@ def _mails(courier: Courier, agent: str, subject: object) -> Iterator[_Choice]:
         recipients = courier.recipients(agent)
         if not isinstance(subject, Block | Entry):
             raise RefusedError("Select one block, section or entry to hand to another agent.")
-        for recipient in recipients:
-            offer = courier.mail(agent, subject, recipient.name)
+        for number, recipient in enumerate(recipients):
+            offer = partial(courier.mail, agent, subject, recipient.name)
+            if not number:
+                offer()  # It refuses text that can be mailed to nobody.
             yield _Choice("Mail", f"To {recipient.name}: “{_gist(subject)}”", offer)
     except SevenfoldError as error:
         yield _Choice("Mail", error.in_full)

@@ -2,6 +2,7 @@
 
 from ...curate.state import MemoryState
 from ...model.paths import shown
+from ..actions import key_of
 from .rows import Row, Tone
 
 _INDENT = (("  ", Tone.PLAIN),)
@@ -21,4 +22,8 @@ def problem_rows(state: MemoryState, trouble: str) -> list[Row]:
         else:
             rows.append(Row(name, Tone.STRONG))
         rows.append(Row(problem.message, Tone.WARNING, lead=_INDENT))
-    return rows or [Row("Every file of this agent can be read and loaded.")]
+    advice = f"To check what the files say, close this and open Health with {key_of('health')}."
+    return rows or [
+        Row("Every file of this agent can be read and loaded."),
+        Row(advice, Tone.QUIET),
+    ]

@@ -3,20 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, cast
 
-from textual import events
 from textual.app import ComposeResult
 from textual.message import Message
-from textual.screen import ModalScreen
 
 from ..actions import Scope, bindings, legend
 from ..presenters.rows import Row
 from ..widgets.row_list import RowList
+from .overlay import Overlay
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp
 
 
-class Sheet(ModalScreen[str | None], inherit_bindings=False):
+class Sheet(Overlay[str]):
     """Closes with the key of the row that was picked, if any."""
 
     BINDINGS = bindings(Scope.SHEET)
@@ -41,10 +40,6 @@ class Sheet(ModalScreen[str | None], inherit_bindings=False):
 
     def on_row_list_activated(self) -> None:
         self.action_pick()
-
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
-            self.dismiss(None)
 
 
 class LiveSheet(Sheet):

@@ -3,18 +3,19 @@
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Input, Label, TextArea
 
 from ...model.errors import UsageError
 from ...model.masking.veil import Veil
 from ...model.snapshot import NewEntry
 from ..actions import Scope, bindings, legend
+from .overlay import Overlay
 
 
-class EntryForm(ModalScreen[NewEntry | None], inherit_bindings=False):
+class EntryForm(Overlay[NewEntry]):
     BINDINGS = bindings(Scope.FORM, priority=True)
     AUTO_FOCUS = "Input"
+    CLOSES_ON_A_CLICK = False
 
     def __init__(
         self, entry: NewEntry, title: str = "Merged entry", has_content: bool = True

@@ -7,12 +7,12 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 
 from ..actions import Scope, bindings, legend
 from ..presenters.rows import Row, Tone
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
+from .overlay import Overlay
 
 
 class Page(RowList):
@@ -25,7 +25,7 @@ class Page(RowList):
         self._scrolled()
 
 
-class HelpScreen(ModalScreen[None], inherit_bindings=False):
+class HelpScreen(Overlay[None]):
     BINDINGS = bindings(Scope.HELP)
     AUTO_FOCUS = "RowList"
 
@@ -46,9 +46,7 @@ class HelpScreen(ModalScreen[None], inherit_bindings=False):
             yield from (self._tabs, self._page)
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
-            self.dismiss()
-        elif event.widget is self._tabs:
+        if event.widget is self._tabs:
             ends = accumulate(len(name) + 3 for name in self._names)
             x = event.screen_x - self._tabs.region.x
             self._turn_to(next((n for n, end in enumerate(ends) if x < end), self._current))

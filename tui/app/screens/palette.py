@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from ..actions import Scope, bindings, key_range, legend
@@ -14,9 +12,10 @@ from ..commands import Command
 from ..presenters.commands import command_rows
 from ..presenters.rows import Row, Tone
 from ..widgets.row_list import RowList
+from .overlay import Overlay
 
 
-class Palette(ModalScreen[Command | None], inherit_bindings=False):
+class Palette(Overlay[Command]):
     BINDINGS = bindings(Scope.PALETTE, priority=True)
 
     def __init__(self, commands: Sequence[Command]) -> None:
@@ -46,10 +45,6 @@ class Palette(ModalScreen[Command | None], inherit_bindings=False):
 
     def on_row_list_activated(self) -> None:
         self._pick()
-
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self:
-            self.dismiss(None)
 
     def action_pick(self) -> None:
         self._after_typing(self._pick)
