@@ -54,6 +54,12 @@ class Desk:
     def is_behind(self, curator: Curator) -> bool:
         return curator is not self._curator
 
+    @property
+    def has_own_work(self) -> bool:
+        """Whether catching up takes more than reading the curator's queue."""
+        is_steady = self.queue is not Queue.P6 and self._curator is not None
+        return bool(self._picked) or (is_steady and bool(self.listed))
+
     def arrivals(self, curator: Curator) -> Arrivals:
         """The slow half of catching up. It changes nothing, so any thread may do it."""
         own = [p for p in self.listed.values() if not isinstance(p.idea, SubmittedIdea)]

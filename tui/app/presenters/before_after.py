@@ -8,29 +8,41 @@ from ...model.receipt import Receipt
 from .meters import PRESSURE_TONES
 from .rows import Row, Span, Tone
 
-_BAR_WIDTH, _FIGURES_WIDTH = 16, 16
+_BAR_WIDTH, _FIGURES_WIDTH = 14, 16
 SIGNS = {Pressure.OK: "", Pressure.NEAR: " ▲", Pressure.OVER: " !"}
 
 
 def meter_rows(receipt: Receipt) -> Iterator[Row]:
+    """Each layer's tightest limit, and any other that the change meets or breaks."""
     for before, after in zip(receipt.before, receipt.after, strict=True):
-        if (before.prompt_tokens, before.limits) != (after.prompt_tokens, after.limits):
-            yield transition(before, after)
+        if (before.prompt_tokens, before.limits) == (after.prompt_tokens, after.limits):
+            continue
+        yield transition(before, after)
+        for limit in after.limits:
+            was = _was(limit, before)
+            if limit != after.tightest and (was > limit.cap) != (limit.used > limit.cap):
+                mark = "" if limit.exact else "≈"
+                yield _row("", f"{mark}{was:,} → {mark}{limit.used:,}", was, limit)
 
 
 def transition(before: Meter, after: Meter, label: str = "") -> Row:
     old, new = (figure(meter.prompt_tokens, meter.exact) for meter in (before, after))
-    figures = f"{old} → {new} " if before.prompt_tokens != after.prompt_tokens else "no change "
-    lead: list[Span] = [
-        (f"{label or before.level.title:8} ", Tone.QUIET),
-        (figures.ljust(_FIGURES_WIDTH), Tone.STRONG),
-    ]
-    if (limit := after.tightest) is None:
-        return Row("tokens a turn", Tone.QUIET, lead=tuple(lead), wrap=False)
+    figures = f"{old} → {new}" if before.prompt_tokens != after.prompt_tokens else "same cost"
+    limit = after.tightest
+    return _row(label or before.level.title, figures, _was(limit, before) if limit else 0, limit)
+
+
+def _was(limit: Limit, before: Meter) -> int:
     same = (x.used for x in before.limits if (x.name, x.unit) == (limit.name, limit.unit))
-    tone = PRESSURE_TONES[limit.pressure]
-    lead += _bar(next(same, limit.used), limit, tone)
-    return Row(f" {limit}{SIGNS[limit.pressure]}", tone, lead=tuple(lead), wrap=False)
+    return next(same, limit.used)
+
+
+def _row(label: str, figures: str, was: int, limit: Limit | None) -> Row:
+    lead = (f"{label:8} ", Tone.QUIET), (f"{figures} ".ljust(_FIGURES_WIDTH), Tone.STRONG)
+    if limit is None:
+        return Row("tokens a turn", Tone.QUIET, lead=lead, wrap=False)
+    tone, said = PRESSURE_TONES[limit.pressure], f"{SIGNS[limit.pressure]} {limit}"
+    return Row(said, tone, lead=(*lead, *_bar(was, limit, tone)), wrap=False)
 
 
 def _bar(before: int, limit: Limit, tone: Tone) -> list[Span]:

@@ -63,7 +63,7 @@ def _request_rows(state: MemoryState) -> Iterator[Row]:
         part = Part(meter.level.title.lower(), meter.paid_tokens, meter.exact)
         yield _part(part, remark=LAYERS[meter.level].phrase if meter.held_tokens is None else later)
     yield main(context.conversation, SHADES[2], LAYERS[Level.CONVERSATION].phrase)
-    yield _part(context.total, _NO_MARK, remark="paid on every turn")
+    yield _part(context.total, _NO_MARK, remark="sent with each call")
     caps = [context.window] if context.window else []
     limits = state.meters[Level.CONVERSATION].limits
     caps += (Part(x.name, x.cap, x.exact) for x in limits if x.name != "window")

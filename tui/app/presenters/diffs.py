@@ -34,8 +34,16 @@ class Diff:
 
     @property
     def rows(self) -> Sequence[Row]:
-        """From the second line, since the first only says where the first hunk is."""
-        return Lazy((), lambda number: self.row(number + 1), max(len(self.lines) - 1, 0))
+        first = self.first
+        return Lazy((), lambda number: self.row(first + number), max(len(self.lines) - first, 0))
+
+    @property
+    def first(self) -> int:
+        """The first line worth showing: one line of text is enough to say where a change is."""
+        above = [n for n, line in enumerate(self.lines[:3]) if line[0] == " "]
+        if above[:1] != [1]:
+            return 1
+        return max((n for n in above if self.lines[n].strip()), default=above[-1] + 1)
 
     def heading(self, state: MemoryState, prefix: str = "") -> Row:
         edit = self.edit

@@ -9,7 +9,7 @@ from ...curate.rewriting.submitted import SubmittedIdea
 from ..actions import key_of
 from .diffs import change_rows
 from .joined import joined
-from .receipts import brief_rows
+from .receipts import brief_rows, intact_rows
 from .rows import Row, Tone, labelled
 from .submissions import reason_rows
 
@@ -25,6 +25,8 @@ class Page(NamedTuple):
     is_lossy: bool = False
     remarks: Sequence[Row] = ()
     """They follow the summary, which ends with its meters."""
+    annex: Sequence[Row] = ()
+    """Shown only where the diff has a column of its own, and leaves the room."""
 
 
 def page_of(proposal: Proposal, heading: Sequence[Row] = (), prefix: str = "") -> Page:
@@ -38,7 +40,8 @@ def page_of(proposal: Proposal, heading: Sequence[Row] = (), prefix: str = "") -
         diff = change_rows([idea.as_proposed], state, "as it was proposed: ")
     effect = _effect_rows(proposal, prefix, key_of("approve"))
     summary = [*(heading or heading_rows(proposal)), GAP, *effect]
-    return Page(summary, diff, not proposal.receipt.lossless, _timing_rows(proposal))
+    receipt = proposal.receipt
+    return Page(summary, diff, not receipt.lossless, _timing_rows(proposal), intact_rows(receipt))
 
 
 def heading_rows(proposal: Proposal) -> list[Row]:
@@ -54,7 +57,7 @@ def outcome_rows(proposal: Proposal, prefix: str = "") -> Sequence[Row]:
 
 
 def doing_row(key: str, effect: str) -> Row:
-    label = ((f" {key} ", Tone.CHOSEN), (" does ", Tone.ACCENT))
+    label = ((f" {key} ", Tone.KEY), (" does ", Tone.ACCENT))
     return Row(effect, lead=label) if len(key) == 1 else labelled("Does", effect)
 
 

@@ -86,7 +86,7 @@ def bulk_rows(chosen: list[Proposal]) -> list[Row]:
 def waiting_rows(trouble: str, progress: str) -> list[Row]:
     if trouble:
         return [Row(trouble, Tone.WARNING)]
-    leave = f"{key_of('leave')} goes back meanwhile."
+    leave = f"{key_of('leave')} goes back to the panes, where {key_of('cancel_work')} stops this."
     return [
         Row("Working out the queue…", Tone.STRONG),
         Row(progress, Tone.ACCENT),
@@ -134,7 +134,7 @@ def empty_queue(
 def at_rest(state: MemoryState, said: str, more: str, steps: list[tuple[str, str]]) -> list[Row]:
     """A screen with nothing to decide. Each step is a key, and what it does."""
     keys = [Row(does, lead=((f"{key:>3}  ", Tone.ACCENT),)) for key, does in steps]
-    watching = f"Watching {counted(len(state.snapshot.files), 'file')} of {state.agent.name}."
+    watching = f"Watching {counted(len(state.snapshot.files), 'file')} for the agent's next edit."
     rows = [Row(), Row(said, Tone.STRONG), Row(more), Row(), *keys]
     return [*rows, *[Row()] * bool(keys), Row(watching, Tone.QUIET)]
 

@@ -1,6 +1,7 @@
 """A receipt: in brief beside its diff, and in full on its own sheet."""
 
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from ...model.receipt import Receipt, Statement, fate_tally
@@ -51,6 +52,17 @@ def sheet_rows(receipt: Receipt, still_lost: Container[str]) -> Sequence[Row]:
         parts.append(_lost_rows(own, passed + 1, still_lost) if own[0].is_lost else _intact(own))
         passed += len(own)
     return joined(*parts)
+
+
+def intact_rows(receipt: Receipt) -> Sequence[Row]:
+    """Only to be read: the statements that stay word for word."""
+    own = [statement for statement in receipt.statements if not statement.is_lost]
+    rows, title = _intact(own), divider(f"Word for word · {len(own):,}", Tone.HEADING)
+    return (
+        joined([Row(), title], Lazy((), lambda n: replace(rows[n], key=""), len(own)))
+        if own
+        else ()
+    )
 
 
 def _brief_loss(statement: Statement, is_done: bool) -> Iterator[Row]:

@@ -53,7 +53,7 @@ def list_rows(
         rows.append(replace(row, key=str(operation.id)))
         if operation.id == oldest and not (has_more and operation is operations[-1]):
             rows.append(divider(f"↑ {len(unseen):,} since you last looked"))
-    return rows
+    return rows or [Row("No edits yet.", Tone.QUIET)]
 
 
 def account_of(happening: Happening, alert: Alert | None) -> Account:
@@ -132,7 +132,7 @@ def _file_rows(account: Account, happening: Happening, diff: Diff) -> Sequence[R
         else:
             number += line[0] != "+"
         keys.append(account.key_for(starts[number]) if line[0] == "-" and number in starts else "")
-    keys, lines = keys[1:], diff.rows
+    keys, lines = keys[diff.first :], diff.rows
     records = [_gone(record.text, account.key_for(record)) for record in gone if not record.line]
     return joined(
         [header],

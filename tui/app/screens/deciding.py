@@ -24,7 +24,7 @@ T = TypeVar("T")
 STALE_PAUSE_SECONDS = 1.0
 STALE = Row("⚠ The memory changed as you looked. Read this afresh.", Tone.WARNING)
 #: From this width, the diff has a column of its own.
-VAST = 170
+VAST = 180
 _WIDTHS = [(0, "-narrow"), (110, "-wide"), (VAST, "-vast")]
 _SHORT = 32
 
@@ -102,7 +102,7 @@ class DecidingScreen(LiveScreen):
     def _show(self, page: Page) -> None:
         """The page of what is up."""
         afresh, self._is_paged = not self._is_paged, True
-        self._fill([*[STALE] * self._is_stale, *page.summary, *page.remarks], page.diff, afresh)
+        self._fill(page._replace(summary=[*[STALE] * self._is_stale, *page.summary]), afresh)
         self._tick_while(None)
         self.set_class(self._subject is None, "-at-rest")
         if self.ready_at is None:
@@ -110,7 +110,7 @@ class DecidingScreen(LiveScreen):
 
     def _show_wait(self, heading: Sequence[Row], status: Callable[[], Sequence[Row]]) -> None:
         def tick() -> None:
-            self._fill([*heading, GAP, *status()], (), afresh=True)
+            self._fill(Page([*heading, GAP, *status()]), afresh=True)
 
         self._is_paged, self.ready_at = False, None
         tick()
@@ -152,16 +152,13 @@ class DecidingScreen(LiveScreen):
         self._chores.pop(kind, None)
         self.workers.cancel_group(self, kind)
 
-    def _fill(self, summary: Sequence[Row], diff: Sequence[Row], afresh: bool) -> None:
+    def _fill(self, page: Page, afresh: bool) -> None:
         width, height = self.app.size
-        if height < _SHORT:
-            summary = [row for row in summary if row is not GAP]
+        rows = [*page.summary, *page.remarks, *[GAP] * (width < VAST and len(page.diff) > 0)]
+        rows = [row for row in rows if height >= _SHORT or row is not GAP]
+        self.preview.show(joined(rows, page.annex if width >= VAST else page.diff), afresh=afresh)
         if width >= VAST:
-            self.preview.show(summary, afresh=afresh)
-            self.diff.show(diff, afresh=afresh)
-        else:
-            gap = [GAP] * (height >= _SHORT and len(diff) > 0)
-            self.preview.show(joined(summary, gap, diff), afresh=afresh)
+            self.diff.show(page.diff, afresh=afresh)
 
     def _tick_while(self, tick: Callable[[], None] | None) -> None:
         if self._ticker:

@@ -48,7 +48,10 @@ class QueueView(DecidingScreen, Generic[AnyDesk]):
         if app.queues is None or not app.is_settled:
             self._wait_for_queue()
             return
-        if desk.is_behind(curator := app.queues.curator) and not self._is_large:
+        if desk.is_behind(curator := app.queues.curator) and not (
+            self._is_large and _is_slow(desk, curator)
+        ):
+            self._stop("queue")
             desk.take(desk.arrivals(curator))
         elif desk.is_behind(curator):
             self._work("queue", curator, "", partial(_worked_out, desk, curator), self._take)
@@ -56,7 +59,7 @@ class QueueView(DecidingScreen, Generic[AnyDesk]):
                 self._wait_for_queue()
                 return
         self._is_deciding, self._is_listed = False, True
-        self.list.show(self._queue_rows())
+        self.list.show(self._queue_rows() or [Row("Nothing waits.", Tone.QUIET)])
         if self._goes_to_pick:
             self.list.select(desk.picked_key)
             self._goes_to_pick = False
@@ -175,6 +178,11 @@ class QueueView(DecidingScreen, Generic[AnyDesk]):
 
     def _selected(self, key: str | None) -> None:
         """A proposal has been put up, or none is left."""
+
+
+def _is_slow(desk: Desk, curator: Curator) -> bool:
+    listed = (proposal for proposal in curator.queue(desk.queue) if queue.needs_receipt(proposal))
+    return desk.has_own_work or any("receipt" not in vars(proposal) for proposal in listed)
 
 
 def _worked_out(desk: Desk, curator: Curator) -> Arrivals:

@@ -198,7 +198,6 @@ class TimelineScreen(LiveScreen):
         alerts = await asyncio.to_thread(self._timeline.alerts, agents)
         self._listed, self._operations = inputs, operations
         self._alerts = {alert.subject: alert for alert in alerts}
-        self.set_class(not operations and not alerts, "-at-rest")
         self._unseen |= {operation.id for operation in operations if view.is_unseen(operation)}
         self.list.show(
             list_rows(
@@ -266,4 +265,6 @@ class TimelineScreen(LiveScreen):
         told = self.happening.operations[0].description if self.happening else None
         is_ours = told is not None and told.author is Author.SEVENFOLD
         hints = timeline_hints(self.diff.has_focus, bool(self.alert), is_ours, len(states))
+        if not self._operations:
+            hints = [hint for hint in hints if hint.action.name in ("leave", "one_agent")]
         self._keys.show(without_writing(hints) if app.workspace.read_only else hints)

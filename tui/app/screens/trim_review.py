@@ -73,7 +73,7 @@ class TrimScreen(ReviewScreen[TrimDesk]):
             if number is None:
                 return
             if (to := choices[int(number)]).is_new:
-                prompt = Prompt("Name of the new entry", to.title)
+                prompt = Prompt("Name of the new entry", to.title, replaces=True)
                 self.app.push_screen(prompt, partial(self._rename, key, to))
             else:
                 await self._steer(key, lambda _, move: [replace(move, destination=to)])
