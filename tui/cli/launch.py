@@ -1,6 +1,7 @@
 """Supervise the file-based memory of AI agents. With no command, open the app."""
 
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from ..app.look.choice import Look
@@ -9,6 +10,7 @@ from ..model.errors import NoMemoryError, UsageError
 from .look_options import add_look
 from .options import add_all, add_budget, open_workspace
 from .output import emit, warn
+from .progress_line import with_progress
 from .terminal import agrees, has_terminal, run_app
 
 #: The first frame has only the end of a longer transcript. The rest is read behind it.
@@ -43,7 +45,7 @@ def run(options: Namespace) -> int:
                 f"{options.path}: no such folder or command.", "See `sevenfold --help`."
             )
     try:
-        workspace = open_workspace(options, deleted_too=True)
+        workspace = with_progress(partial(open_workspace, deleted_too=True))(options)
     except NoMemoryError as error:
         if not has_terminal():
             raise

@@ -1,6 +1,7 @@
 """The table of agents."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -126,13 +127,14 @@ def agent_table(ranking: Ranking, width: int) -> tuple[Row, LazyRows]:
     return header, Lazy(ranking.keys, row)
 
 
-def agent_facts(standing: Standing, width: int) -> list[Row]:
+def agent_facts(standing: Standing, home: Path, width: int) -> list[Row]:
     summary, state, written = standing.summary, standing.summary.state, standing.written
     trend = summary.growth.memory.trend(state.tokenizer.exact)
     facts = (state.agent.runtime, f"written {ago(written)}" if written else "", trend)
-    needs = summary.needs or "nothing"
+    needs, folder = summary.needs or "nothing", state.agent.home
+    folder = "~" / folder.relative_to(home) if folder.is_relative_to(home) else folder
     return [
-        labelled("Folder", elided(str(state.agent.home), width - 14)),
+        labelled("Folder", elided(str(folder), width - 14)),
         labelled("Memory", " · ".join(filter(None, facts))),
         labelled("Needs", needs, _TONES[summary.worst.urgency]),
     ]

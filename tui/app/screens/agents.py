@@ -89,7 +89,9 @@ class AgentsScreen(LiveScreen):
             standing = self._ranking.standings[cursor]
             state, (width, height) = standing.summary.state, self.sevenfold.size
             layers = [Row(), *layer_rows(state)] if height >= _TALL else []
-            self._facts.show(*agent_facts(standing, width), *layers)
+            self._facts.show(
+                *agent_facts(standing, self.sevenfold.workspace.places.home, width), *layers
+            )
             self._facts.entitle(state.agent.name)
 
     def _count(self) -> None:
