@@ -2,6 +2,7 @@
 
 import ast
 import re
+import threading
 from pathlib import Path
 
 import pytest
@@ -9,11 +10,15 @@ from textual import events
 
 import sevenfold
 from sevenfold.app.actions import rebind
+from sevenfold.app.commands import commands
+from sevenfold.app.flows.waiting import wait_for
 from sevenfold.app.fuzzy import fit
 from sevenfold.app.screens.palette import Palette
 from sevenfold.keys.action import TYPING
 from sevenfold.keys.registry import NAMED, REGISTRY
 from sevenfold.model.layers import Level
+from sevenfold.model.progress import report
+from sevenfold.model.search import Finder
 from sevenfold.places import Places
 
 import memories
@@ -90,6 +95,8 @@ async def test_with_every_action_moved_no_screen_names_an_old_key(project, open_
                     await person.until(lambda: app.screen is not app.main)
                 lines = (*person.screen.split("\n"), person.notices)
                 assert [line for line in lines if STALE.search(line.strip())] == [], name
+                listed = {each.key for each in commands(app, app.screen, 0) if each.key}
+                assert listed <= set(keys.values())
             await person.until(lambda: app.screen is app.main)
         assert person.app.workspace.timeline.operations([app.state.agent.key], 1)
 
@@ -167,6 +174,35 @@ async def test_help_knows_the_pane_and_turns_to_the_glossary(project, open_works
         await person.sees("6 World")
         await person.press("question_mark", "p", "question_mark", "tab")
         await person.sees("The six verdicts")
+
+
+async def test_slow_work_between_dialogs_shows_progress_and_stops(project, open_workspace):
+    memories.plain(project)
+    ended = threading.Event()
+
+    def endless():
+        try:
+            while not ended.wait(0.01):
+                report("Counting sheep", 3, 1000)
+        finally:
+            ended.set()
+
+    async with using(open_workspace()) as person:
+        worker = person.app.run_worker(wait_for(person.app, "Waiting", endless))
+        await person.sees("Counting sheep… 3 of 1,000")
+        await person.press("escape")
+        assert await worker.wait() is None
+        await person.until(ended.is_set)
+
+
+def test_a_finder_gives_the_same_hits_each_time_in_any_case(project, open_workspace):
+    notes = [f"- Note {n} of the Straße in İzmir.\n" for n in range(130)]
+    memories.plain(project, "# Pad\n" + "".join(notes))
+    finder = Finder(open_workspace().states()[0].snapshot)
+    assert next(finder.search("note")).line == 2
+    assert [hit.line for hit in finder.search("IZMIR 129 straße")] == [131]
+    assert len(list(finder.search("izmir"))) == 130
+    assert list(finder.search("strasse")) == []
 
 
 def test_a_closer_fit_ranks_higher():

@@ -29,6 +29,7 @@ _TITLES = {
     "scroll_down": "Scroll down",
     "destination": "Destination",
     "redo": "Redo",
+    "leave": "Leave",
 }
 #: The workers that wait for a dialog's answer, and would open the next one.
 _DIALOGUES = ("store", "tell")
@@ -55,7 +56,7 @@ class Command(NamedTuple):
 
 
 def commands(app: "SevenfoldApp", screen: Screen[Any], opened: float) -> list[Command]:
-    """`opened` is when the palette covered the screen, on the clock that stamps key presses."""
+    """`opened` is when the palette's key was pressed, which may be long before it is heard."""
     here, places = [], {}
     for each, reason in offered(screen):
         if each.name in _PLACES:

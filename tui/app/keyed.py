@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, ClassVar, cast
 
+from textual import events
 from textual.app import App
 from textual.message import Message
 
@@ -20,6 +21,13 @@ class KeyedApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     OWN_SCOPES: ClassVar[tuple[Scope, ...]] = ()
     """Keys that the app handles by itself, for the help to list."""
+
+    _pressed_at = 0.0
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            self._pressed_at = event.time
+        await super().on_event(event)
 
     def use_keys(self, rebound: Rebound) -> None:
         self._keymap = rebind(rebound)
@@ -55,4 +63,4 @@ class KeyedApp(App[None]):
                 await command.run()
 
         self.clear_notifications()
-        await self.push_screen(Palette(commands(app, screen, Message().time)), picked)
+        await self.push_screen(Palette(commands(app, screen, self._pressed_at)), picked)

@@ -11,8 +11,8 @@ from ..fuzzy import fit
 from .lazy_rows import LazyRows
 from .rows import Row, Span, Tone, divider, elided
 
-_COLUMN = 16, 28
-"""The least and the most room that titles are padded to."""
+_NARROWEST, _WIDEST = 14, 27
+_BEST = 8
 _LONGEST_TITLE = 44
 #: A command's number and the letters of its title that fit, or a group's heading.
 _Entry = tuple[int, frozenset[int]] | Group
@@ -24,18 +24,16 @@ def command_rows(commands: Sequence[Command], query: str) -> Sequence[Row]:
     if not entries:
         return [Row("Nothing is called that. Try an action, a layer or an agent.", Tone.QUIET)]
 
-    # Lengths are near enough, and a title that is wider pushes only its own row.
-    widths = dict.fromkeys(Group, _COLUMN[0])
-    for each in (commands[entry[0]] for entry in entries if not isinstance(entry, Group)):
-        widths[each.group] = min(max(widths[each.group], len(each.title)), _COLUMN[1])
-    if query.strip():
-        widths = dict.fromkeys(Group, max(widths.values()))
+    # The best fits set the column. A title that is wider pushes only its own row.
+    best = (commands[entry[0]] for entry in entries[:_BEST] if not isinstance(entry, Group))
+    width = min(max(_NARROWEST, *(cell_len(each.title) for each in best)), _WIDEST)
 
     def row(number: int) -> Row:
         if isinstance(entry := entries[number], Group):
             return divider(entry)
         command = commands[entry[0]]
-        return _row(entry[0], command, entry[1], widths[command.group])
+        is_long = not query.strip() and command.group in (Group.AGENTS, Group.LOOK)
+        return _row(entry[0], command, entry[1], _WIDEST if is_long else width)
 
     return LazyRows(["" if isinstance(e, Group) else str(e[0]) for e in entries], row)
 
@@ -65,6 +63,6 @@ def _row(number: int, command: Command, letters: frozenset[int], width: int) -> 
     for fits, run in groupby(enumerate(title), lambda each: each[0] in marked):
         lead.append(("".join(letter for _, letter in run), Tone.HEADING if fits else tone))
     lead.append((" " * (max(width - cell_len(title), 0) + 2), tone))
-    text = f"✕ {command.why_not}" if command.why_not else command.description
+    text = f"Not now. {command.why_not}" if command.why_not else command.description
     tail = ((f" {command.key} ", Tone.QUIET if command.why_not else Tone.ACCENT),)
     return Row(text, Tone.QUIET, str(number), tuple(lead), tail, wrap=False)

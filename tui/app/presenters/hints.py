@@ -97,8 +97,8 @@ def hints_of(scope: Scope) -> list[Hint]:
 
 def search_hints(everyone: bool, agents: int) -> list[Hint]:
     widen = replace(action(Scope.SEARCH, "widen"), label="This agent" if everyone else "All agents")
-    own = [action(Scope.SEARCH, name) for name in ("submit", "cancel", "next_match")]
-    return [Hint(each) for each in (*own[:2], *[widen] * (agents > 1), own[2])]
+    own = [action(Scope.SEARCH, name) for name in ("submit", "cancel")]
+    return [Hint(each) for each in (*own, *[widen] * (agents > 1))]
 
 
 def verdict_hints(

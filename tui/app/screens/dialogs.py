@@ -71,5 +71,8 @@ class Confirmation(Sheet):
         if not cast("SevenfoldApp", self.app).last_key.is_held:
             self.dismiss("yes")
 
+    def action_pick(self) -> None:
+        self.dismiss(None)
+
     def _drawn(self) -> None:
         self.ready_at = Message().time

@@ -3,18 +3,19 @@
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from ...model.visible import one_line
 from ..actions import Scope, bindings, legend
 from ..presenters.rows import Row, Tone
 from ..widgets.lines import Lines
+from .overlay import Overlay
 
 
-class Prompt(ModalScreen[str | None], inherit_bindings=False):
+class Prompt(Overlay[str]):
     BINDINGS = bindings(Scope.PROMPT)
     AUTO_FOCUS = "Input"
+    CLOSES_ON_A_CLICK = False
 
     def __init__(
         self,
