@@ -15,7 +15,7 @@ from ..model.progress import pulse
 from ..model.quick import dataclass
 from ..model.receipt import Fate, Receipt
 from ..model.snapshot import Agent, NewEntry
-from ..model.text.diff import split_lines, unified
+from ..model.text.diff import narrowed, split_lines, unified
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
 from .accounting.receipts import receipt_for
@@ -198,7 +198,8 @@ def work_out(idea: Idea, state: MemoryState) -> Proposal:
 
 def fingerprint(edit: Edit, target: Path | None = None) -> str:
     """`target` is the real file that was shown. A link that is re-pointed makes another edit."""
-    old, new = Counter(split_lines(edit.before)), Counter(split_lines(edit.after))
+    _, middle = narrowed(edit)
+    old, new = Counter(split_lines(middle.before)), Counter(split_lines(middle.after))
     gone, came = _surplus(old, new), _surplus(new, old)
     # An append can give the last line its end, or take the place of a blank line that we add.
     said = _filled(gone), _filled(came)

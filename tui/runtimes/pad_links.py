@@ -96,12 +96,17 @@ def _by_path(naming: list[Block]) -> Mapping[Path, list[Block]]:
 def by_alias(pad: File) -> Mapping[str, list[Block]]:
     """The blocks that hold each `[[name]]`. In code, such brackets are no link."""
     found: dict[str, list[Block]] = defaultdict(list)
-    for block in pad.blocks if "[[" in pad.meant.text else ():
+    for block in pad.derive(naming_blocks):
         if "[[" in block.text and block.is_note and block.kind is not Kind.FENCE:
-            links = WIKI_LINK.finditer(_CODE_SPAN.sub("", block.text))
-            for name in dict.fromkeys(alias(link["name"]) for link in links):
+            for name in _aliases_in(block.text):
                 found[name].append(block)
     return dict(found)
+
+
+@lru_cache(maxsize=_REMEMBERED_LINES)
+def _aliases_in(text: str) -> tuple[str, ...]:
+    links = WIKI_LINK.finditer(_CODE_SPAN.sub("", text))
+    return tuple(dict.fromkeys(alias(link["name"]) for link in links))
 
 
 def _link_targets(text: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 
 from ..model.paths import resolve_link
@@ -37,18 +37,26 @@ class Verifier:
 
     def obstacle(self, name: str) -> str:
         """Why it can't be verified, or ""."""
-        project, home = self._agent.project, self._agent.home
         name = os.path.expanduser(name) if name.startswith("~/") else name
-        path = resolve_link(project, name)
-        if _ELSEWHERE.match(name) and not Path(name).is_absolute():
-            return OUTSIDE
-        if home != project and path.is_relative_to(home):
-            return ""
-        if not path.is_relative_to(project):
-            return OUTSIDE
-        file = self._reading.file(project / ".gitignore")
-        patterns = file.derive(_patterns) if file else ()
-        return IGNORED * _is_ignored(path.relative_to(project).parts, patterns)
+        if isinstance(inside := _in_project(name, self._agent.project, self._agent.home), str):
+            return inside
+        return IGNORED * _is_ignored(inside, self._ignored)
+
+    @cached_property
+    def _ignored(self) -> tuple[str, ...]:
+        file = self._reading.file(self._agent.project / ".gitignore")
+        return file.derive(_patterns) if file else ()
+
+
+@lru_cache(maxsize=4 * _MOST_JUDGED)
+def _in_project(name: str, project: Path, home: Path) -> tuple[str, ...] | str:
+    """Its steps from the project's folder, or else what `obstacle` says of it."""
+    path = resolve_link(project, name)
+    if _ELSEWHERE.match(name) and not Path(name).is_absolute():
+        return OUTSIDE
+    if home != project and path.is_relative_to(home):
+        return ""
+    return path.relative_to(project).parts if path.is_relative_to(project) else OUTSIDE
 
 
 def unverifiable_item(agent: Agent, reading: Reading, memory: Iterable[File]) -> list[Item]:

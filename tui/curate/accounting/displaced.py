@@ -6,6 +6,7 @@ from itertools import islice
 
 from ...language.headings import CURRENT, FINISHED
 from ...language.rules import is_rule
+from ...model.progress import paced
 from ...model.receipt import Fate, Place, Statement
 from ...model.text.statements import Sentence
 from .tracing import said_in
@@ -19,7 +20,7 @@ class Headings:
 
     def __init__(self, places: Iterable[Place]) -> None:
         self.of: dict[str, dict[tuple[str, ...], Place]] = defaultdict(dict)
-        for place in places:
+        for place in paced(places):
             for said in said_in(place.text) if place.loaded and not place.entry else ():
                 self.of[said][place.block.headings] = place
 
@@ -37,7 +38,7 @@ def displaced(old: Sequence[Place], new: Sequence[Place]) -> Iterator[Statement]
         for headings, place in places.items()
         if said in after.of and headings not in after.of[said] and not _is_of_work(headings)
     )
-    for said, origin in islice(moves, _MOST_MOVES):
+    for said, origin in paced(islice(moves, _MOST_MOVES)):
         homes = list(islice(after.of[said].values(), _MOST_COPIES))
         whys = [_why(said, origin, home) for home in homes]
         if all(whys) and any(is_rule(said, each.block.headings) for each in (origin, homes[0])):

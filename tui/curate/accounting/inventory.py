@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import repeat
+from functools import cached_property, lru_cache
+from itertools import compress, count, repeat
+from operator import ne
 from weakref import ref
 
 from ...model.blocks import Block
 from ...model.layers import Level
-from ...model.progress import pulse
+from ...model.progress import paced, pulse
 from ...model.receipt import Place
 from ...model.snapshot import Entry, Snapshot
 from ..state import MemoryState
@@ -38,35 +39,58 @@ class Inventory:
                 if is_listed:
                     keys.append((entry.hook, True))
                     holders.append(entry)
-        self._files = snapshot.files
-        self._counts = Counter(keys)
-        self._first = dict(zip(reversed(keys), reversed(holders), strict=True))
+        self._files, self._keys, self._holders = snapshot.files, keys, holders
 
     def __contains__(self, place: Place) -> bool:
-        return (place.text, place.loaded) in self._counts
+        return (place.text, place.loaded) in self._distinct
 
     def __iter__(self) -> Iterator[Place]:
-        return map(self._place, self._counts)
+        return iter(self._places(self._distinct))
 
-    def beyond(self, other: "Inventory") -> list[Place]:
-        """Those that it has more often than the other."""
-        times = other._counts.get
-        return [self._place(key) for key, own in self._counts.items() if own > times(key, 0)]
+    def against(self, later: "Inventory") -> tuple[list[Place], list[Place]]:
+        """The places that it has more often than the other, and those that it has less often."""
+        head, tail = _shared_ends(self._keys, later._keys)
+        old, new = (Counter(x._keys[head : len(x._keys) - tail]) for x in (self, later))
+        gone = {key for key, times in old.items() - new.items() if times > new[key]}
+        came = {key for key, times in new.items() - old.items() if times > old[key]}
+        return self._places(gone), later._places(came)
 
     def loaded_texts(self) -> list[str]:
-        return [text for text, loaded in self._counts if loaded]
+        return [text for text, loaded in self._keys if loaded]
 
-    def listed_by(self, lines: set[str]) -> Iterator[Place]:
+    def listed_by(self, lines: set[str]) -> list[Place]:
         """The stored entries for which one of these lines stands in the index."""
-        for key in self._counts if lines else ():
-            holder = None if key[1] else self._first[key]
-            if isinstance(holder, Entry) and not lines.isdisjoint(holder.index_text.split("\n")):
-                yield self._place(key)
 
-    def _place(self, key: _Key) -> Place:
-        if isinstance(holder := self._first[key], Entry):
+        def is_listed(holder: Block | Entry | None) -> bool:
+            return isinstance(holder, Entry) and not lines.isdisjoint(holder.index_text.split("\n"))
+
+        pairs = zip(self._keys, self._holders, strict=True) if lines else ()
+        found = self._places({key for key, holder in pairs if not key[1] and is_listed(holder)})
+        return [place for place in found if is_listed(place.entry)]
+
+    @cached_property
+    def _distinct(self) -> set[_Key]:
+        return set(self._keys)
+
+    def _places(self, keys: set[_Key]) -> list[Place]:
+        """Where each first stands, in that order."""
+        first: dict[_Key, Place] = {}
+        for at in paced(compress(count(), map(keys.__contains__, self._keys)) if keys else ()):
+            if (key := self._keys[at]) not in first:
+                first[key] = self._place(key, self._holders[at])
+        return [*first.values()]
+
+    def _place(self, key: _Key, holder: Block | Entry) -> Place:
+        if isinstance(holder, Entry):
             return Place(*key, holder.block, self._files, holder)
         return Place(*key, holder, self._files)
+
+
+def _shared_ends(old: list[_Key], new: list[_Key]) -> tuple[int, int]:
+    most = min(len(old), len(new))
+    head = next(compress(count(), map(ne, old, new)), most)
+    tail = next(compress(count(), map(ne, reversed(old), reversed(new))), most)
+    return head, min(tail, most - head)
 
 
 def inventory_of(state: MemoryState) -> Inventory:

@@ -47,9 +47,9 @@ def receipt_for(
     if after is before and len(judged) == len(incoming):
         return Receipt(before.meters, after.meters, tuple(judged))
     old, new = inventory_of(before), inventory_of(after)
-    arrivals, left = new.beyond(old), _Left(new)
+    (gone, arrivals), left = old.against(new), _Left(new)
     unfiled = (Place(b.text, False, b, {}) for b in incoming if not isinstance(b, Judged))
-    leavers = [*old.beyond(new), *unfiled]
+    leavers = [*gone, *unfiled]
 
     exact = with_rules(word_for_word(leavers, arrivals, relinks))
     found = [left.settle(each, fates) for each in paced(exact)]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from numpy.typing import NDArray
 
+from ...model.progress import reported
 from ...model.quick import dataclass
 from ..arrays import np
 from ..lexicon import Array
@@ -36,7 +37,7 @@ def swapped(traces: Sequence[Trace]) -> list[Sign]:
     found: list[list[_Swap]] = [[] for _ in traces]
     sentences = [{link.sentence for link in t.links if link.share.max() >= OWN} for t in traces]
     has_value = [any(token.is_value for token in trace.old.all) for trace in traces]
-    for first in range(len(traces)):
+    for first in reported("Looking for swapped values", range(len(traces))):
         for second in range(first, min(first + _FARTHEST + 1, len(traces))):
             is_near = second - first <= _NEIGHBOURS
             is_joined = (

@@ -8,6 +8,7 @@ from ..change import Edit
 from ..quick import dataclass
 from .encodings import decode, is_utf8_text, readable
 from .lines import BOM, to_lf, usual_end, with_ends
+from .pieces import LONG, common_ends
 
 _CONTEXT = 2
 # The exact comparison takes a bit of memory for each pair of lines.
@@ -60,6 +61,22 @@ def changed_lines(edit: Edit) -> tuple[list[str], list[str]]:
     return removed, [line for hunk in found for line in new[hunk.new_start : hunk.new_stop]]
 
 
+def narrowed(edit: Edit, context: int = 0) -> tuple[int, Edit]:
+    """Without the lines that both sides open and close with, and how many those above are."""
+    old, new = edit.before, edit.after
+    if not old or not new or len(old) < LONG:
+        return 0, edit
+    head, tail = common_ends(old, new)
+    start, end = head + 1, len(old) - tail
+    for _ in range(context + 1):
+        start = old.rfind(b"\n", 0, max(start - 1, 0)) + 1
+        end = old.find(b"\n", end) + 1 or len(old)
+    above = old.count(b"\n", 0, start)
+    if old.find(b"\r", 0, start) >= 0:
+        above += old.count(b"\r", 0, start) - old.count(b"\r\n", 0, start)
+    return above, Edit(edit.path, old[start:end], new[start : end + len(new) - len(old)])
+
+
 def unified(edit: Edit, label: str) -> str:
     old_name, new_name = (
         "/dev/null" if side is None else f"{label}\t{_encoding(side)}".rstrip("\t")
@@ -70,12 +87,15 @@ def unified(edit: Edit, label: str) -> str:
 
 def diff_lines(edit: Edit) -> Iterator[str]:
     """The body of a unified diff: lines that open with `@`, a space, `-` or `+`."""
+    is_utf8 = all(is_utf8_text(side or b"") for side in (edit.before, edit.after))
+    # One line more than is shown, since the first may be taken for a file's, and lose its mark.
+    above, edit = narrowed(edit, _CONTEXT + 1) if is_utf8 else (0, edit)
     old, new = _text_lines(edit.before), _text_lines(edit.after)
     groups: list[list[Hunk]] = []
     sides = edit.before, edit.after
     # In a file that is kept with no last newline, a line that stops being the last is the same.
     is_open = all(side and side[-1] not in b"\r\n" for side in sides)
-    compared = _as_bytes if all(is_utf8_text(side or b"") for side in sides) else _compared
+    compared = _as_bytes if is_utf8 else _compared
     for hunk in hunks(*(compared(side, is_open) for side in sides)):
         if not groups or hunk.start - groups[-1][-1].stop > 2 * _CONTEXT:
             groups.append([])
@@ -83,8 +103,8 @@ def diff_lines(edit: Edit) -> Iterator[str]:
     for group in groups:
         lead = min(_CONTEXT, group[0].start)
         tail = min(_CONTEXT, len(old) - group[-1].stop)
-        old_range = _range(group[0].start - lead, group[-1].stop + tail)
-        new_range = _range(group[0].new_start - lead, group[-1].new_stop + tail)
+        old_range = _range(above + group[0].start - lead, above + group[-1].stop + tail)
+        new_range = _range(above + group[0].new_start - lead, above + group[-1].new_stop + tail)
         yield f"@@ -{old_range} +{new_range} @@"
         position = group[0].start - lead
         for hunk in group:

@@ -39,7 +39,10 @@ class Decoded:
 
 
 def is_utf8_text(data: bytes) -> bool:
-    return b"\0" not in data and _exactly(data, "utf-8") is not None
+    try:
+        return b"\0" not in data and (data.isascii() or bool(data.decode()))
+    except UnicodeError:
+        return False
 
 
 def readable(data: bytes) -> str:

@@ -1,0 +1,87 @@
+"""Each shortcut that makes a proposal cheap gives what the plain way gives."""
+
+from collections import Counter
+from pathlib import Path
+from unittest.mock import patch
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sevenfold.curate.accounting.inventory import inventory_of
+from sevenfold.curate.accounting.tracing import places_in
+from sevenfold.curate.classifying import cues
+from sevenfold.curate.proposal import Queue, fingerprint
+from sevenfold.language.terms import words
+from sevenfold.model import blocks
+from sevenfold.model.change import Edit
+from sevenfold.model.text import diff, pieces
+
+import memories
+
+PATH = Path("/orchard/pad.md")
+LINES = st.sampled_from(["- a\n", "- a\n", "- b\r\n", "* a\n", "\n", "# T\n", "## U\n", "苹果\r"])
+few = settings(max_examples=60, deadline=None)
+
+
+@st.composite
+def versions(draw):
+    """A text, and some others that each differ from it in a place or two."""
+    first = draw(st.lists(LINES, min_size=12, max_size=40))
+    found = [first]
+    for _ in range(3):
+        found.append([*first])
+        for at in draw(st.lists(st.integers(0, len(first)), min_size=1, max_size=2)):
+            found[-1][at : at + draw(st.integers(0, 2))] = draw(st.lists(LINES, max_size=2))
+    end = draw(st.sampled_from(["", "- last"]))
+    return ["".join(lines) + end for lines in found]
+
+
+@few
+@given(versions())
+def test_a_diff_and_its_id_need_only_the_lines_that_differ(texts):
+    edit = Edit(PATH, texts[0].encode(), texts[1].encode())
+    whole = diff.unified(edit, "pad"), fingerprint(edit)
+    with patch.object(diff, "LONG", 0):
+        assert (diff.unified(edit, "pad"), fingerprint(edit)) == whole
+
+
+@few
+@given(versions())
+def test_repeats_are_numbered_as_if_each_version_were_parsed_whole(texts):
+    whole = [blocks.parse(text, PATH) for text in texts]
+    with patch.object(blocks, "LONG", 0):
+        assert [blocks.parse(text, PATH) for text in texts] == whole
+
+
+def test_the_text_between_two_distant_edits_is_not_scanned_again():
+    lines = [f"- Row {number} of the orchard is pruned.\n" for number in range(2000)]
+    old = pieces.pieces_of("distant", "".join(lines))
+    del lines[1900], lines[100]
+    new = pieces.pieces_of("distant", "".join(lines))
+    assert "".join(piece.text for piece in new) == "".join(lines)
+    assert len(set(new) - set(old)) == 2
+
+
+@few
+@given(st.lists(st.sampled_from([*"a1-.,:!=( 用，", " - ", " because ", "因为"]), max_size=12))
+def test_a_notes_openings_are_the_words_up_to_each_break(parts):
+    plain = blocks.normalise(text := "x" + "".join(parts))
+    ends = [found.start() for found in cues._CLAUSE_BREAK.finditer(plain)][:6]
+    wanted = dict.fromkeys(tuple(words(plain[:end])) for end in (*ends, None))
+    assert cues.openings(text) == tuple(wanted)
+
+
+def test_two_inventories_differ_as_their_places_do(project, open_workspace):
+    memories.budget(project, 200)
+    memories.lingtai_old(project, memories.PAD + memories.RULE + "\n")
+    (curator,) = open_workspace().curators()
+    proposals = [proposal for queue in Queue for proposal in curator.queue(queue)]
+    assert {proposal.idea.queue for proposal in proposals} == set(Queue)
+    for proposal in proposals:
+        states = proposal.state, proposal.state.after(proposal.change)
+        old, new = (Counter(places_in(state.snapshot)) for state in states)
+        found = inventory_of(states[0]).against(inventory_of(states[1]))
+        for places, wanted in zip(found, (old - new, new - old), strict=True):
+            assert [(x, x.block, x.entry) for x in places] == [
+                (x, x.block, x.entry) for x in wanted
+            ]
