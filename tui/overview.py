@@ -16,6 +16,7 @@ from .history.archive import Archive, Opened
 from .language import sentence_model
 from .model import present
 from .model.errors import NoMemoryError, RefusedError, UsageError
+from .model.memos import Memos
 from .model.meters import Tokenizer
 from .model.problem import Problem
 from .model.progress import listening
@@ -71,7 +72,8 @@ class Overview:
         )
         self._hurried: Hurried | None = None
         self._survey = Survey(places, budget, everywhere, longest_log)
-        self._counted: dict[str, Curator] = {}
+        self._counted: dict[str, tuple[object, int]] = {}
+        self._memos = Memos()
         self._panel: tuple[Panel, object] | None = None
         self._archive = Archive(places, settings.history, self._survey, read_only)
         self._has_sought_deleted = False
@@ -174,7 +176,7 @@ class Overview:
         self._counters.spare_other_threads()
         with self._lock:
             self._watcher = Watcher(listener, best_source() if directly else None)
-            self._watcher.follow(*self._survey.folders())
+            self._follow(anew=True)
             self._watcher.start()
             self._archive.is_watching = True
 
@@ -185,8 +187,8 @@ class Overview:
 
     def refresh(self, suspects: Collection[Path] | None = None) -> None:
         with self._lock:
-            if self._survey.refresh(self.tokenizer, suspects) and self._watcher:
-                self._watcher.follow(*self._survey.folders())
+            if self._survey.refresh(self.tokenizer, suspects):
+                self._follow()
 
     def refresh_agent(self, agent: str) -> None:
         """Look at all of one agent's files, and at nothing else."""
@@ -271,14 +273,23 @@ class Overview:
             if agent not in self._survey.states:  # Another runtime has claimed its pad.
                 return 0
             curator = self.curator(agent)
-        if agent not in self._counted or self._counted[agent].inputs != curator.inputs:
-            self._counted[agent] = curator
-        return self._counted[agent].waiting
+        if agent not in self._counted or self._counted[agent][0] != curator.inputs:
+            self._counted[agent] = curator.inputs, curator.waiting
+            self.tidy()
+        return self._counted[agent][1]
+
+    def tidy(self) -> None:
+        """Let go of what is remembered about text that has gone. For after each round of work."""
+        self._memos.tidy()
 
     def close(self) -> None:
         self.stop_watching()
         self.keep_counts()
         self._archive.close()
+
+    def _follow(self, *, anew: bool = False) -> None:
+        if self._watcher and (folders := self._survey.folders(anew=anew)):
+            self._watcher.follow(*folders)
 
     def _seated(self, opened: Opened) -> Panel:
         """One panel serves all the agents that share files, until something changes."""

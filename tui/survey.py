@@ -2,6 +2,7 @@
 
 import os
 import time
+import weakref
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
@@ -22,7 +23,7 @@ from .places import Places
 from .runtimes.base import Memory, Search
 from .runtimes.disk import Disk
 from .runtimes.reading import Reading
-from .runtimes.record import as_suspects
+from .runtimes.record import Placed, as_suspects
 from .runtimes.registry import discover, locks_for, refusal_for
 from .sites import Sites
 
@@ -50,6 +51,7 @@ class Survey:
         """A log that is longer than `longest_log` gets only a glance, until it is studied."""
         self._disk = Disk(longest_log)
         self._found: list[tuple[Memory, Budgets]] = []
+        self._placed: dict[str, tuple[weakref.ref[Reading], list[Placed]]] = {}
         self._to_ask: list[str] = []
         self._asked_at = 0.0
         self.sites = Sites(places, budget, everywhere, self._disk)
@@ -133,17 +135,28 @@ class Survey:
     def refusal_for(self, paths: list[Path]) -> str:
         return refusal_for(paths)
 
-    def folders(self) -> Folders:
-        readings = [*(state.reading for state in self.states.values()), *self.sites.readings()]
+    def folders(self, *, anew: bool = False) -> Folders | None:
+        """Unless `anew`, None if they are as when last asked."""
+        readings = {key: state.reading for key, state in self.states.items()}
+        readings |= {str(number): each for number, each in enumerate(self.sites.readings())}
+        old, self._placed = self._placed, {}
+        is_same = not anew and old.keys() == readings.keys()
+        for key, reading in readings.items():
+            if (known := old.get(key)) is None or known[0]() is not reading:
+                places = [record.folders() for record in reading.records]
+                is_same = is_same and known is not None and known[1] == places
+                known = weakref.ref(reading), places
+            self._placed[key] = known
+        if is_same:
+            return None
         found = Folders(set(), set(), set(), 0)
-        records = [record for reading in readings for record in reading.records]
-        for holding, busy, expecting in (record.folders() for record in records):
+        for holding, busy, expecting in (x for _, own in self._placed.values() for x in own):
             found.holding.update(holding)
             found.busy.update(busy)
             found.expecting.update(expecting)
-        for state in self.states.values() if found.busy else ():
-            loaded = (str(document.path) for _, document in state.snapshot.documents())
-            found.busy.difference_update(name.rpartition(os.sep)[0] for name in loaded)
+        for state in self.states.values():
+            found.busy.difference_update(_loaded_folders(state))
+        records = {record for reading in readings.values() for record in reading.records}
         return found._replace(paths=sum(map(len, records)))
 
     def _next_to_ask(self) -> list[str]:
@@ -187,12 +200,17 @@ class Survey:
     ) -> MemoryState:
         self._has_read = True
         snapshot = memory.read(reading)
+        reading.stand_alone()
         if memory.is_gone:
             snapshot = _as_gone(snapshot)
         elif reading.unread_bytes:
             snapshot = _as_partial(snapshot)
         company = old.company if (old := self.states.get(memory.agent.key)) else _ALONE
         return MemoryState(memory, reading, snapshot, tokenizer, budgets, date.today(), company)
+
+
+def _loaded_folders(state: MemoryState) -> list[str]:
+    return [os.path.dirname(document.path) for _, document in state.snapshot.documents()]
 
 
 def _as_partial(snapshot: Snapshot) -> Snapshot:

@@ -146,6 +146,7 @@ class QueueThread:
                 _ = [proposal.receipt for proposal in (*queues[Queue.TRIM], *submitted)]
             self.progress, self._delivered = None, queues
             self._deliver(queues)
+            self._workspace.tidy()
 
     def _hear(self, what: str, done: int, total: int) -> None:
         self.progress = what, done, total

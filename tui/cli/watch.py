@@ -98,6 +98,7 @@ class _Journal:
                 break
             self._told_up_to = each.id
         self._told = {version for version in self._told if version[0] > self._told_up_to}
+        workspace.tidy()
         for alert in reversed(workspace.timeline.alerts(agents)):
             if alert.id not in self._alerts:
                 self._alerts.add(alert.id)

@@ -4,8 +4,8 @@ import hashlib
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import accumulate, takewhile
+from functools import cache, partial
+from itertools import accumulate, count, takewhile
 from pathlib import Path
 
 from .extents import BULLET as BULLET
@@ -18,7 +18,7 @@ from .text.lines import BOM as BOM
 from .text.lines import with_ends
 from .text.pieces import LONG, Latest, common_ends
 
-_STRUCTURE = {Kind.FRONT_MATTER, Kind.HEADING, Kind.COMMENT, Kind.DIVIDER}
+_STRUCTURE = (Kind.FRONT_MATTER, Kind.HEADING, Kind.COMMENT, Kind.DIVIDER)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,8 @@ class Block:
         return self.kind not in _STRUCTURE
 
 
-_PARSED: Latest[tuple[str, tuple[Block, ...]]] = Latest()
+#: Of a long file, the last version parsed and the one that it was parsed by.
+_PARSED: Latest[list[tuple[str, tuple[Block, ...]]]] = Latest()
 
 
 def digest(*parts: object) -> str:
@@ -80,10 +81,18 @@ def parse(text: str, path: Path = Path()) -> tuple[Block, ...]:
 
     Of a long file, only what differs from its last version is parsed.
     """
-    if len(text) >= LONG and (last := _PARSED.get(path)) and (blocks := _again(*last, text, path)):
-        return _PARSED.keep(path, (text, blocks))[1]
-    blocks = tuple(_parsed(text, path, int(text.startswith(BOM)), 1, _Trail(), set()))
-    return _PARSED.keep(path, (text, blocks))[1] if len(text) >= LONG else blocks
+    if len(text) < LONG:
+        return _whole(text, path)
+    # Proposals each differ from one version, and twice as much from each other.
+    known = sorted(_PARSED.get(path) or [], key=lambda x: -sum(common_ends(x[0], text)))
+    blocks = (_again(*known[0], text, path) if known else ()) or _whole(text, path)
+    if not known or known[0][0] != text:
+        _PARSED.keep(path, [(text, blocks), *known[:1]])
+    return blocks
+
+
+def _whole(text: str, path: Path) -> tuple[Block, ...]:
+    return tuple(_parsed(text, path, int(text.startswith(BOM)), 1, _Trail(), set()))
 
 
 class _Trail:
@@ -143,10 +152,8 @@ def _again(old_text: str, old: tuple[Block, ...], text: str, path: Path) -> tupl
         at = bisect_left(old, block.start - shift, key=lambda each: each.start)
         is_in_tail = block.start > len(text) - tail
         if is_in_tail and 0 < at < len(old) and old[at].start == block.start - shift:
-            rest = [*_shifted(old[at + 1 :], shift, block.line - old[at].line, trail)]
-            went, came = ({b.id: b for b in side} for side in (old[kept : at + 1], blocks[kept:]))
-            whole = (*blocks, *rest)
-            return identified(whole) if _renumbers(went, came, rest) else whole
+            ids = _renumbered(old[kept : at + 1], blocks[kept:], taken, old[at + 1 :])
+            return (*blocks, *_shifted(old[at + 1 :], ids, shift, block.line - old[at].line, trail))
     return tuple(blocks)
 
 
@@ -162,24 +169,33 @@ def _undisturbed(old: tuple[Block, ...], head: int, text: str) -> int:
     return kept
 
 
-def _shifted(blocks: Iterable[Block], by: int, lines: int, trail: _Trail) -> Iterator[Block]:
+def _shifted(
+    blocks: Iterable[Block], ids: dict[str, str], by: int, lines: int, trail: _Trail
+) -> Iterator[Block]:
     for b in blocks:
         if b.depth:
             trail.enter(b.depth, b.headings[-1])
         place = b.start + by, b.end + by, b.line + lines, b.last_line + lines
-        yield Block(b.id, b.path, b.kind, b.text, *place, trail.headings, b.depth)
+        yield Block(ids.get(b.id, b.id), b.path, b.kind, b.text, *place, trail.headings, b.depth)
 
 
-def _renumbers(went: dict[str, Block], came: dict[str, Block], rest: list[Block]) -> bool:
-    """Whether a text that has come or gone is repeated in the rest, which changes ids there."""
-    later = {block.id for block in rest}
-    if not later.isdisjoint(came):
-        return True
-    for key in went.keys() - came.keys():
-        block, plain = went[key], unwrapped(went[key].text)
-        if key != digest(block.path, plain, 0) or digest(block.path, plain, 1) in later:
-            return True
-    return False
+def _renumbered(
+    went: Sequence[Block], came: Sequence[Block], above: set[str], rest: Sequence[Block]
+) -> dict[str, str]:
+    """The new ids of those blocks of the rest that repeat a text which has come or gone."""
+    old, new, later = ({block.id for block in each} for each in (went, came, rest))
+    ids, unmatched = {}, old ^ new
+    for plain in {unwrapped(block.text) for block in (*went, *came) if block.id in unmatched}:
+        id_of = cache(partial(digest, came[0].path, plain))
+        first, now = (
+            next(n for n in count() if id_of(n) not in above and id_of(n) not in own)
+            for own in (old, new)
+        )
+        for number in count(first):
+            if id_of(number) not in later:
+                break
+            ids[id_of(number)] = id_of(number - first + now)
+    return ids
 
 
 def identified(blocks: Iterable[Block]) -> tuple[Block, ...]:
@@ -188,7 +204,9 @@ def identified(blocks: Iterable[Block]) -> tuple[Block, ...]:
     found = []
     for block in blocks:
         plain = unwrapped(block.text)
-        found.append(replace(block, id=digest(block.path, plain, repeats[plain])))
+        place = block.start, block.end, block.line, block.last_line, block.headings, block.depth
+        block_id = digest(block.path, plain, repeats[plain])
+        found.append(Block(block_id, block.path, block.kind, block.text, *place))
         repeats[plain] += 1
     return tuple(found)
 

@@ -1,16 +1,21 @@
 """What each layer costs, measured against its limits."""
 
-from dataclasses import dataclass
 from typing import Protocol
 
+from .again import once
 from .layers import LOADED_WHOLE, Level
 from .limits import Budgets, Limit, Pressure, Unit
+from .quick import dataclass
 from .snapshot import Layer
 
 
 class Tokenizer(Protocol):
     name: str
     exact: bool
+
+    @property
+    def is_ready(self) -> bool:
+        """False while the next count of a new text would wait for its vocabulary."""
 
     def count(self, text: str) -> int: ...
 
@@ -60,9 +65,17 @@ def measure(layer: Layer, tokenizer: Tokenizer, budgets: Budgets, checked: bool 
         limits += (Limit("budget", prompt, budgets.tokens_for(layer.level), Unit.TOKENS, exact),)
     elif layer.level is Level.CODEX and not limits and not layer.is_absent:
         limits = (Limit("soft cap", len(layer.topics), budgets.codex, Unit.ENTRIES),)
-    stored = sum(map(tokenizer.count, layer.stored))
+    # A count that was guessed in a hurry is not remembered.
+    stored = (_total if hasattr(tokenizer, "guesses") else _total_once)(layer.stored, tokenizer)
     held = sum(map(tokenizer.count, layer.held or ())) if layer.is_pending else None
     return Meter(layer.level, prompt, stored, tokenizer.count(layer.cut), limits, exact, held)
+
+
+def _total(texts: tuple[str, ...], tokenizer: Tokenizer) -> int:
+    return sum(map(tokenizer.count, texts))
+
+
+_total_once = once(_total)
 
 
 def memory_tokens(meters: tuple[Meter, ...]) -> int:

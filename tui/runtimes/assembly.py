@@ -163,4 +163,4 @@ def _pointers(file: File) -> frozenset[str]:
 
 
 def _pointers_among(blocks: Iterable[Block]) -> frozenset[str]:
-    return frozenset(block.id for block in blocks if is_pointer(block))
+    return frozenset(block.id for block in blocks if "](" in block.text and is_pointer(block))

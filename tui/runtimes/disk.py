@@ -21,6 +21,7 @@ class Disk:
         """Of a log that is longer than `longest_log`, only the end is read until it is studied."""
         self.logs = Logs(longest_log)
         self.studied: set[Path] = set()
+        self.shared: WeakValueDictionary[object, object] = WeakValueDictionary()
         self._glance = min(longest_log or TAIL_BYTES, TAIL_BYTES)
         # A version is kept for as long as a reading has it, and so nothing piles up here.
         self._files: WeakValueDictionary[tuple[Path, bool], File] = WeakValueDictionary()
@@ -65,7 +66,8 @@ def _read(path: Path, offset: int) -> bytes | None:
         return None
     if len(data) > ceilings.FILE_BYTES:
         raise UnreadableError(too_large)
-    if max(data.count(b"\n"), data.count(b"\r")) > ceilings.FILE_LINES:
+    ends = (end for end in (b"\n", b"\r") if len(data) > ceilings.FILE_LINES and end in data)
+    if any(data.count(end) > ceilings.FILE_LINES for end in ends):
         raise UnreadableError(f"longer than the limit of {ceilings.FILE_LINES:,} lines")
     return data
 

@@ -11,56 +11,52 @@ from .ceilings import FOLDER_DEPTH, FOLDERS
 from .disk import Disk
 from .files import File, Signature, UnreadableError, is_folder, signature
 from .key_files import is_key_file, note_keys
+from .listed import Listed
+from .listed import Listing as Listing
 from .logs import Bookmark, Digest
 from .opening import check_missing
-from .record import Listing as Listing
-from .record import Record, as_suspects, list_folder
+from .problem_list import ProblemList
+from .record import Reach, Record, as_suspects
 
 T = TypeVar("T")
 
 
-class Reading:
+class Reading(ProblemList):
     def __init__(self, disk: Disk) -> None:
+        super().__init__()
         self._disk = disk
         self._record = Record(disk, signature)
         self._tails: dict[Path, File | None] = {}
         self._logs: dict[tuple[Path, type[Digest[Any]]], Bookmark] = {}
-        self._parts: dict[Hashable, tuple[Reading, object]] = {}
-        self._heirlooms: dict[Hashable, tuple[Reading, object]] = {}
-        self._problems: dict[Problem, None] = {}
+        self._parts: dict[Hashable, _Part] = {}
+        self._heirlooms: dict[Hashable, _Part] = {}
+        self._trusted: Record | None = None
+        self._reach: tuple[object, Reach] = None, Reach(())
 
     def next(self, suspects: Collection[Path] | None) -> "Reading":
-        """A new look, which takes over those parts of this one that have not changed."""
-        reading = Reading(self._disk)
-        parts = self._parts.items()
-        reading._heirlooms = {key: part for key, part in parts if not part[0].is_stale(suspects)}
+        """A new look, which takes over from this one's parts all that has not changed."""
+        reading, doubts = Reading(self._disk), as_suspects(suspects)
+        reading._trusted = trusted = Record(self._disk, signature)
+        parts = [*self._parts.items()]
+        reading._heirlooms = {k: p for k, p in parts if not p._record.bequeath(trusted, doubts)}
         return reading
 
-    @property
-    def problems(self) -> tuple[Problem, ...]:
-        return tuple(self._problems)
-
-    def note(self, problem: Problem) -> None:
-        self._problems[problem] = None
-
-    def report(self, path: Path, message: str) -> None:
-        """A problem that `check` lets pass."""
-        self.note(Problem(path, message))
-
-    def unloadable(self, path: Path, message: str, remedy: str = "", line: int = 1) -> None:
-        self.note(Problem(path, message, kind=ProblemKind.UNLOADABLE, line=line, remedy=remedy))
-
-    def skip(self, path: Path, cause: object) -> None:
-        self.note(Problem(path, f"skipped: {cause}", kind=ProblemKind.SKIPPED))
+    def stand_alone(self) -> None:
+        """Let go of what it has not taken over."""
+        self._heirlooms, self._trusted = {}, None
 
     def file(self, path: Path, *, tail: bool = False) -> File | None:
         """None if it is missing, or can't be read; the latter is reported as a problem."""
         files = self._tails if tail else self._record.files
         if path in files:
             return files[path]
-        for part, _ in () if tail else [*self._parts.values()]:
+        for part in () if tail else [*self._parts.values()]:
             if file := part._record.files.get(path):
                 return file
+        file = None if tail or self._trusted is None else self._trusted.files.get(path)
+        if file and self._inherits(path):
+            files[path] = file
+            return file
         try:
             file = self._disk.read(path, self._signature(path), tail)
         except UnreadableError as error:
@@ -81,17 +77,22 @@ class Reading:
         file, facts = self._record.facts[path]
         return cast(T, facts.setdefault(work, file.derive(work))) if file else None
 
-    def part(self, key: Hashable, make: Callable[["Reading"], T]) -> T:
+    def part(self, key: Hashable, make: Callable[["Reading"], T], *, shared: bool = False) -> T:
         """What `make` finds by a reading of its own. It is made again only once that is stale.
 
-        `key` holds all else that it depends on.
+        `key` holds all else that it depends on. A `shared` one serves other agents' readings too.
         """
-        if key not in self._parts:
-            known = self._heirlooms.get(key)
-            self._parts[key] = known or (own := Reading(self._disk), make(own))
-        part, value = self._parts[key]
+        if (part := self._parts.get(key) or self._heirlooms.get(key)) is None:
+            known = self._disk.shared.get(key) if shared else None
+            if isinstance(known, _Part) and not known.is_stale():
+                part = known
+            else:
+                part = _Part(self._disk, make, self._trusted)
+                if shared:
+                    self._disk.shared[key] = part
+        self._parts[key] = part
         self._problems |= part._problems
-        return cast(T, value)
+        return cast(T, part.value)
 
     def holds_keys(self, path: Path) -> bool:
         """Whether it is a runtime's settings file, or a link to one."""
@@ -125,23 +126,20 @@ class Reading:
         return marks
 
     def listing(self, folder: Path) -> Listing:
-        listings = self._record.listings
-        if folder not in listings:
-            for part, _ in [*self._parts.values()]:
-                if folder in part._record.listings:
-                    return part.listing(folder)
-            listed: tuple[Listing, frozenset[str]] = {}, frozenset()
-            try:
-                if is_folder(found := self._signature(folder)):
-                    listed = list_folder(folder)
-                elif found is None:
-                    check_missing(folder)
-            except UnreadableError as error:
-                self.skip(folder, error)
-            except OSError as error:
-                self.skip(folder, error.strerror)
-            listings[folder] = listed
-        return listings[folder][0]
+        return self.listed(folder).names
+
+    def listed(self, folder: Path) -> Listed:
+        if listed := self._record.listings.get(folder):
+            return listed
+        for part in [*self._parts.values()]:
+            if listed := part._record.listings.get(folder):
+                return listed
+        older = None if self._trusted is None else self._trusted.listings.get(folder)
+        listed = older if older and older.names and self._inherits(folder) else self._list(folder)
+        if older and older is not listed:
+            listed.succeed(older)
+        self._record.listings[folder] = listed
+        return listed
 
     def exists(self, path: Path) -> bool:
         """Unlike `file`, this does not make the reading depend on what is inside."""
@@ -160,17 +158,12 @@ class Reading:
         return found[2] if found else 0
 
     def folders(self, folder: Path) -> list[Path]:
-        names = self.listing(folder).items()
-        return [folder / name for name, is_dir in names if is_dir and not name.startswith(".")]
+        return self.listed(folder).folders()
 
     def markdown(self, folder: Path, *, deep: bool = False) -> list[Path]:
         """The visible Markdown files of a folder, and with `deep` of those below it."""
-        return [
-            parent / name
-            for parent in (self._walk(folder, set(), 0) if deep else [folder])
-            for name, is_dir in self.listing(parent).items()
-            if not is_dir and name.lower().endswith(".md") and not name.startswith(".")
-        ]
+        parents = self._walk(folder, set(), 0) if deep else [folder]
+        return [path for parent in parents for path in self.listed(parent).markdown()]
 
     def may_enter(self, folder: Path, entered: set[str], depth: int) -> bool:
         """Guards a walk that follows links against loops, and endless depth or breadth."""
@@ -189,21 +182,44 @@ class Reading:
 
     def is_stale(self, suspects: Collection[Path] | None = None) -> bool:
         """Whether anything looked at has changed since. `suspects` narrows the check."""
-        suspects = as_suspects(suspects)
-        return any(record.is_stale(suspects) for record in self.records)
+        if (doubts := as_suspects(suspects)) is not None:
+            # Of 200 agents, 199 are done with here.
+            if self._reach[0] != (size := (len(self._record), len(self._parts))):
+                self._reach = size, Reach(self.records)
+            if not self._reach[1].includes(doubts):
+                return False
+        return any(record.is_stale(doubts) for record in self.records)
 
     @property
     def records(self) -> list[Record]:
-        return [self._record, *(part._record for part, _ in [*self._parts.values()])]
+        return [self._record, *(part._record for part in [*self._parts.values()])]
 
     def watched_folders(self) -> set[Path]:
         """The folders in which what was found can change."""
         return {Path(name) for record in self.records for name in record.folders()[0]}
 
+    def _list(self, folder: Path) -> Listed:
+        try:
+            if is_folder(found := self._signature(folder)):
+                return Listed.read(folder)
+            if found is None:
+                check_missing(folder)
+        except UnreadableError as error:
+            self.skip(folder, error)
+        except OSError as error:
+            self.skip(folder, error.strerror)
+        return Listed(folder, {})
+
+    def _inherits(self, path: Path) -> bool:
+        """Whether the last reading's signature still holds, which this one then has too."""
+        if found := self._trusted is not None and self._trusted.signatures.get(path):
+            return self._record.signatures.setdefault(path, found) == found
+        return False
+
     def _signature(self, path: Path) -> Signature:
         signatures = self._record.signatures
         if path not in signatures:
-            for part, _ in [*self._parts.values()]:
+            for part in [*self._parts.values()]:
                 if (found := part._record.signatures.get(path)) and not is_folder(found):
                     return found
             signatures[path] = signature(path)
@@ -214,6 +230,16 @@ class Reading:
             yield folder
             for child in self.folders(folder):
                 yield from self._walk(child, entered, depth + 1)
+
+
+class _Part(Reading):
+    def __init__(
+        self, disk: Disk, make: Callable[[Reading], object], trusted: Record | None
+    ) -> None:
+        super().__init__(disk)
+        self._trusted = trusted
+        self.value = make(self)
+        self.stand_alone()
 
 
 class Overlay(Reading):
@@ -235,29 +261,34 @@ class Overlay(Reading):
             return self._base.fact(path, work)
         return file.derive(work) if (file := self.written[path]) else None
 
-    def part(self, key: Hashable, make: Callable[[Reading], T]) -> T:
+    def part(self, key: Hashable, make: Callable[[Reading], T], *, shared: bool = False) -> T:
         part = self._base._parts.get(key)
-        if part is None or part[0]._record.is_touched(self.written):
+        if part is None or part._record.is_touched(self.written):
             return make(self)
         self._parts[key] = part
         return super().part(key, make)
 
-    def listing(self, folder: Path) -> Listing:
-        names = dict(self._base.listing(folder))
-        depth = len(folder.parts)
-        for path, file in self.written.items():
-            if len(path.parts) > depth and path.parts[:depth] == folder.parts:
-                name, is_dir = path.parts[depth], len(path.parts) > depth + 1
-                if file is not None:
-                    names[name] = is_dir
-                elif not is_dir:
-                    names.pop(name, None)
-        return dict(sorted(names.items()))
+    def listed(self, folder: Path) -> Listed:
+        base, inside = self._base.listed(folder), os.path.join(folder, "")
+        below = [(p, file) for p, file in self.written.items() if str(p).startswith(inside)]
+        if not below:
+            return base
+        names, depth = dict(base.names), len(folder.parts)
+        for path, file in below:
+            name, is_dir = path.parts[depth], len(path.parts) > depth + 1
+            if file is not None:
+                names[name] = is_dir
+            elif not is_dir:
+                names.pop(name, None)
+        listed = Listed(folder, dict(sorted(names.items())), base.links)
+        listed.succeed(base)
+        return listed
 
     def exists(self, path: Path) -> bool:
         if path in self.written:
             return self.written[path] is not None
-        below = (new for new, file in self.written.items() if file and new.is_relative_to(path))
+        parts, written = path.parts, self.written.items()
+        below = (new for new, file in written if file and new.parts[: len(parts)] == parts)
         return self._base.exists(path) or any(below)
 
     def modified(self, path: Path) -> int:

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from .disk import Disk
 from .files import File, Signature, UnreadableError, is_folder
+from .listed import Listed
 
-#: Each name in a folder, sorted, and whether it is a folder.
-Listing = Mapping[str, bool]
 Work = Callable[[File], object]
+#: The folders that hold what was found, those that hold a fact, and the rest that may matter.
+Placed = tuple[set[str], set[str], set[str]]
+_LONG = 500
 
 
 class Suspects(frozenset[Path]):
@@ -52,8 +54,8 @@ class Record:
         self.signatures: dict[Path, Signature] = {}
         self.presence: dict[Path, bool] = {}
         self.files: dict[Path, File | None] = {}
-        self.listings: dict[Path, tuple[Listing, frozenset[str]]] = {}
-        """With the names that are links. Only names matter, unless the folder is `dated`."""
+        self.listings: dict[Path, Listed] = {}
+        """Only their names matter, unless the folder is `dated`."""
         self.dated: set[Path] = set()
         self.facts: dict[Path, tuple[File | None, dict[Work, object]]] = {}
         self._disk, self._stat = disk, stat
@@ -61,20 +63,34 @@ class Record:
         self._placed: tuple[int, set[str], set[str], set[str]] | None = None
 
     def is_stale(self, suspects: Suspects | None) -> bool:
-        paths = self._paths() if suspects is None else self._index().near(suspects)
-        return any(map(self._has_changed, paths))
+        return any(map(self._has_changed, self._near(suspects)))
 
-    def is_touched(self, written: Iterable[Path]) -> bool:
+    def bequeath(self, heir: "Record", suspects: Suspects | None) -> bool:
+        """If it is stale, give `heir` the signatures that still hold, with files and listings."""
+        if changed := [*filter(self._has_changed, self._near(suspects))]:
+            heir.signatures |= self.signatures
+            heir.files |= self.files
+            heir.listings |= self.listings
+            for path in changed:
+                heir.signatures.pop(path, None)
+        return bool(changed)
+
+    def is_touched(self, written: Mapping[Path, File | None]) -> bool:
         """Whether making, changing or deleting these files could change what was found."""
         known = self._index().paths
-        return any(str(each) in known for path in written for each in (path, *path.parents))
+        for path, file in written.items():
+            listed = self.listings.get(path.parent)
+            is_rewritten = file and listed and listed.names.get(path.name) is False
+            if any(str(each) in known for each in (path, *(() if is_rewritten else path.parents))):
+                return True
+        return False
 
-    def folders(self) -> tuple[set[str], set[str], set[str]]:
-        """Those that hold what was found, those that hold a fact, and the rest that may matter."""
+    def folders(self) -> Placed:
         if self._placed is None or self._placed[0] != len(self):
             size, holders, others = len(self), set[str](), set[str]()
             for path, sign in self.signatures.copy().items():
-                name = str(path) if is_folder(sign) else os.path.dirname(path)
+                name = str(path)
+                name = name if is_folder(sign) else os.path.dirname(name)
                 (holders if sign else others).add(name)
             holders.update(os.path.dirname(target) for target, _ in self._index().targets)
             others.update(map(os.path.dirname, self.presence.copy()))
@@ -86,6 +102,9 @@ class Record:
 
     def __len__(self) -> int:
         return len(self.signatures) + len(self.presence) + len(self.facts)
+
+    def _near(self, suspects: Suspects | None) -> list[Path]:
+        return self._paths() if suspects is None else self._index().near(suspects)
 
     def _paths(self) -> list[Path]:
         return [*self.signatures.copy(), *self.presence.copy(), *self.facts.copy()]
@@ -114,7 +133,7 @@ class Record:
             is_listed = path in self.listings and path not in self.dated
             if not (is_listed and old and now and is_folder(now) and old[:2] == now[:2]):
                 return True
-            if list_folder(path) != self.listings[path]:
+            if not Listed.read(path).is_like(self.listings[path]):
                 return True
             self.signatures[path] = now
             return False
@@ -133,11 +152,26 @@ class Record:
         return any(now.derive(work) != fact for work, fact in facts.copy().items())
 
 
-def list_folder(folder: Path) -> tuple[Listing, frozenset[str]]:
-    with os.scandir(folder) as found:
-        children = list(found)
-    links = frozenset(child.name for child in children if child.is_symlink())
-    return dict(sorted((child.name, _is_dir(child)) for child in children)), links
+class Reach:
+    """The events that can bear on some records."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        self._known: set[str] = set()
+        self._above: set[str] = set()
+        self._long: list[_Index] = []
+        for index in (record._index() for record in records):
+            if len(index.paths) > _LONG or index.targets:
+                self._long.append(index)
+            else:
+                self._known.update(index.paths)
+                self._above.update(index.above)
+
+    def includes(self, suspects: Suspects) -> bool:
+        return (
+            not self._known.isdisjoint(suspects.with_folders)
+            or not self._above.isdisjoint(suspects.names)
+            or any(index.near(suspects) for index in self._long)
+        )
 
 
 def as_suspects(paths: Collection[Path] | None) -> Suspects | None:
@@ -148,10 +182,3 @@ def _nearest_folder(name: str) -> str:
     while not os.path.isdir(name) and (above := os.path.dirname(name)) != name:
         name = above
     return name
-
-
-def _is_dir(child: os.DirEntry[str]) -> bool:
-    try:
-        return child.is_dir()
-    except OSError:
-        return False

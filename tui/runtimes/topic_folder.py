@@ -135,7 +135,8 @@ class TopicFolder:
         targets_of = cache(lambda block: set(file_targets(block.text)))
 
         def is_link(path: Path, block: Block) -> bool:
-            is_beside = path.parent == self.home and self.link(path, self.pad) in targets_of(block)
+            is_beside = bool(targets_of(block)) and path.parent == self.home
+            is_beside = is_beside and self.link(path, self.pad) in targets_of(block)
             return is_beside or (
                 pad_links.indexed_by(block) == path and path.is_relative_to(self.home)
             )
@@ -184,7 +185,11 @@ def _entries(
         if mentions:
             anchors.append(mentions[0].id)
     taken = {entry.key for entry in entries}
-    return entries, anchors, {path: own for path, own in mentioned.items() if str(path) not in taken}
+    return (
+        entries,
+        anchors,
+        {path: own for path, own in mentioned.items() if str(path) not in taken},
+    )
 
 
 @once

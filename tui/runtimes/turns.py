@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from ..model.again import once
 from ..model.layers import Level
 from ..model.limits import Limit, Unit
 from ..model.snapshot import Item, ItemKind, Layer
@@ -50,13 +51,13 @@ def conversation(
     is_assumed: bool = False,
 ) -> Layer:
     """Turns and molts come oldest first. `threshold` names the size at which a molt is due."""
-    texts = tuple(item.text for item in turns)
+    texts, whole = _texts(tuple(turns))
     caps = [("window", window), *([threshold] if threshold else [])]
     if turns and reported is not None:
         remark += " The figure is the provider's count for the last call, prompt included."
     return Layer(
         Level.CONVERSATION,
-        "\n\n".join(texts),
+        whole,
         wrapped=texts,
         stored=texts,
         items=(*reversed(turns), *reversed(molts)),
@@ -68,6 +69,12 @@ def conversation(
         reported_tokens=reported,
         remark=remark.strip(),
     )
+
+
+@once
+def _texts(turns: tuple[Item, ...]) -> tuple[tuple[str, ...], str]:
+    texts = tuple(item.text for item in turns)
+    return texts, "\n\n".join(texts)
 
 
 def _describe(block: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import filterfalse
+from operator import attrgetter
 
 from ...model.blocks import Block, normalise
 from ...model.change import Change
@@ -62,8 +63,7 @@ def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
         if (came.before, came.after) == (went.after, went.before) and came.before is None:
             return f"renamed {went.path.name} to {came.path.name}"
     old, new = _texts(before, change), _texts(after, change)
-    added = [_said(new[key]) for key in filterfalse(old.__contains__, new)]
-    gone = [_said(old[key]) for key in filterfalse(new.__contains__, old)]
+    added, gone = _only_in(new, old), _only_in(old, new)
     if not added and not gone:
         lines = [changed_lines(edit) for edit in change.edits]
         gone = [line for removed, _ in lines for line in removed if line.strip()]
@@ -84,7 +84,7 @@ def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
 
 
 def _texts(state: MemoryState, change: Change) -> dict[str, Block | Entry]:
-    """The entries and notes of the changed files, by id."""
+    """The entries and blocks of the changed files, by id."""
     paths, snapshot = set(change.paths), state.snapshot
     documents = [document for _, document in snapshot.documents() if document.path in paths]
     # A long codex is not walked for an edit to the pad.
@@ -96,8 +96,13 @@ def _texts(state: MemoryState, change: Change) -> dict[str, Block | Entry]:
         if entry.path in paths and entry.role in (Role.TOPIC, Role.SKILL)
     }
     for document in documents:
-        texts |= {block.id: block for block in document.blocks if block.is_note}
+        texts |= zip(map(attrgetter("id"), document.blocks), document.blocks, strict=True)
     return texts
+
+
+def _only_in(texts: dict[str, Block | Entry], others: dict[str, Block | Entry]) -> list[str]:
+    own = (texts[key] for key in filterfalse(others.__contains__, texts))
+    return [_said(text) for text in own if isinstance(text, Entry) or text.is_note]
 
 
 def _said(text: Block | Entry) -> str:

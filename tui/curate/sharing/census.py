@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -11,9 +11,6 @@ from ...model.layers import Level
 from ...model.paths import real_path
 from ...model.snapshot import Entry, Layer, Role, Snapshot
 from ..state import MemoryState
-
-#: A layer's entries, what else their holders were made of, and those by real file.
-_Listed = tuple[tuple[Entry, ...], object, dict[Path, Holder]]
 
 
 class Census:
@@ -66,36 +63,63 @@ class Census:
             return known
         snapshot, agent = state.snapshot, state.agent
         pads = {doc.path for doc in snapshot[Level.PAD].documents} - snapshot.borrowed
-        held = _by_real_file(state, _loaded(snapshot, pads))
+        real = _resolver(state)
+        held = _firsts([(real(holder.path), holder) for holder in _loaded(snapshot, pads)])
         for layer in (layer for layer in snapshot.layers if layer.entries):
-            known_for, facts = self._listed.get((agent.key, layer.level)), (agent, bool(pads))
-            # The very same entries come from files that have not been touched.
-            if not (known_for and known_for[0] is layer.entries and known_for[1] == facts):
-                found = _by_real_file(state, _listed(snapshot, layer, bool(pads)))
-                known_for = self._listed[agent.key, layer.level] = layer.entries, facts, found
-            held = held | known_for[2] | held
+            listed = self._listed.setdefault((agent.key, layer.level), _Listed())
+            held = held | listed.holders(state, layer, bool(pads)) | held
         return snapshot, held
 
 
-def _by_real_file(state: MemoryState, holders: Iterator[Holder]) -> dict[Path, Holder]:
-    held: dict[Path, Holder] = {}
+class _Listed:
+    """The holders of one layer's entries. The very same entry comes from an untouched file."""
+
+    def __init__(self) -> None:
+        self._facts: object = None
+        self._entries: tuple[Entry, ...] = ()
+        self._known: dict[int, tuple[Path, Holder]] = {}
+        self._held: dict[Path, Holder] = {}
+
+    def holders(self, state: MemoryState, layer: Layer, has_pad: bool) -> dict[Path, Holder]:
+        agent, files = state.agent, state.snapshot.files
+        old = self._known if self._facts == (agent, has_pad) else {}
+        if old and layer.entries is self._entries:
+            return self._held
+        inside, real, known = os.path.join(agent.home, ""), _resolver(state), {}
+        for entry in layer.entries:
+            if found := old.get(id(entry)):
+                known[id(entry)] = found
+            elif (path := entry.path) in files:
+                is_native = has_pad and str(path).startswith(inside)
+                holder = Holder(agent, path, layer.level, entry.curated, is_native)
+                known[id(entry)] = real(path), holder
+        self._facts, self._entries, self._known = (agent, has_pad), layer.entries, known
+        self._held = _firsts(list(known.values()))
+        return self._held
+
+
+def _firsts(pairs: list[tuple[Path, Holder]]) -> dict[Path, Holder]:
+    held = dict(pairs)
+    return held if len(held) == len(pairs) else held | dict(reversed(pairs))
+
+
+def _resolver(state: MemoryState) -> Callable[[Path], Path]:
+    """Thousands of files have few folders between them, so each is resolved once."""
 
     @cache
-    def real(name: str) -> str:
-        folder, own = os.path.split(name)
+    def real_folder(name: str) -> str:
+        parent, own = os.path.split(name)
         if own in ("", os.pardir) or os.name == "nt" or os.path.islink(name):
             return str(real_path(Path(name)))
-        return os.path.join(real(folder), own)
+        return os.path.join(real_folder(parent), own)
 
-    for holder in holders:
-        path, file = holder.path, state.reading.file(holder.path)
-        if file is None or file.is_link:
-            held.setdefault(state.target(path), holder)
-        else:
-            folder = real(os.path.dirname(path))
-            is_plain = folder == os.path.dirname(path)
-            held.setdefault(path if is_plain else Path(folder, path.name), holder)
-    return held
+    def real(path: Path) -> Path:
+        if (file := state.reading.file(path)) is None or file.is_link:
+            return state.target(path)
+        folder = real_folder(named := os.path.dirname(path))
+        return path if folder == named else Path(folder, path.name)
+
+    return real
 
 
 def _loaded(snapshot: Snapshot, pads: set[Path]) -> Iterator[Holder]:
@@ -103,11 +127,3 @@ def _loaded(snapshot: Snapshot, pads: set[Path]) -> Iterator[Holder]:
         if doc.loaded or doc.curated:
             is_native = doc.path in pads or doc.path in snapshot.forms
             yield Holder(snapshot.agent, doc.path, level, doc.curated, is_native, doc.cut)
-
-
-def _listed(snapshot: Snapshot, layer: Layer, has_pad: bool) -> Iterator[Holder]:
-    agent, inside = snapshot.agent, os.path.join(snapshot.agent.home, "")
-    for entry in layer.entries:
-        if entry.path in snapshot.files:
-            is_native = has_pad and str(entry.path).startswith(inside)
-            yield Holder(agent, entry.path, layer.level, entry.curated, is_native)

@@ -12,7 +12,7 @@ def with_ends(text: str) -> list[str]:
 
 
 def to_lf(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def line_count(text: str) -> int:

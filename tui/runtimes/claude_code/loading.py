@@ -75,6 +75,8 @@ def pad_limits(lines: int = 0, units: int = 0) -> tuple[Limit, ...]:
 def _numbered(text: str, first: int) -> Lines:
     """Only LF ends one of the client's lines, but a lone CR ends one on disk."""
     lines = text.split("\n")
+    if "\r" not in text:
+        return list(enumerate(lines, first))
     numbers = accumulate((1 + _lone_returns(line) for line in lines), initial=first)
     return list(zip(numbers, lines, strict=False))
 
@@ -85,10 +87,10 @@ def _lone_returns(line: str) -> int:
 
 
 def _trimmed(lines: Lines) -> Lines:
-    filled = [index for index, (_, line) in enumerate(lines) if trim(line)]
-    if not filled:
+    places = range(len(lines))
+    if (first := next((at for at in places if trim(lines[at][1])), None)) is None:
         return []
-    lines = lines[filled[0] : filled[-1] + 1]
+    lines = lines[first : next(at for at in reversed(places) if trim(lines[at][1])) + 1]
     number, line = lines[0]
     bare = line.lstrip(SPACE)
     lines[0] = number + line.count("\r") - bare.count("\r"), bare

@@ -1,5 +1,6 @@
 """A catalog of skills or knowledge: which entries the kernel lists, and how it words the list."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -61,6 +62,7 @@ class Catalog:
     def __init__(self, kind: Kind, assembly: Assembly, layout: Layout, profile: Profile) -> None:
         self._kind, self._assembly, self._layout = kind, assembly, layout
         self._release, self.section = profile.release, kind.section(profile)
+        self._network = os.path.join(layout.home.parent, "")
         self._made: tuple[tuple[str, str, str], Layer] | None = None
         self.entries: list[Entry] = []
         self._broken: list[Item] = []
@@ -82,18 +84,24 @@ class Catalog:
             if file is not None:
                 self.add(file, self._layout.as_sent(file.path), fixed=found.is_linked)
                 if not found.is_echo:
-                    self._add_nested(file.path)
+                    self._add_nested(found.folder)
 
     def add(self, file: File, location: Path, *, fixed: bool = False, remark: str = "") -> None:
         card, style = read_card(file, self._release), self._release.style
         if card.flaw:
             self.entries.append(_entry(file, card, self._kind.role, self._hide(file.path, card)))
             return
+        # An entry stays the same object while its file does, and so does all that is made of it.
+        made, how = file.derive(_entries_of), (style, card, str(location), fixed, remark)
+        if made and made[0][0] == how:
+            self.entries.append(made[0][1])
+            return
         values = {"name": card.name, "description": card.description, "location": str(location)}
         escaped = {key: encodable(text).translate(_ESCAPES[style]) for key, text in values.items()}
         line = _ENTRY[style].format(tag=self._kind.entry_tag, **escaped)
         fixed = fixed or file.is_link or not file.is_utf8
         self.entries.append(_entry(file, card, self._kind.role, remark, line, fixed))
+        made[:] = [(how, self.entries[-1])]
 
     def give_up(self, path: Path, flaw: str) -> str:
         culprit = self._assembly.agent.label(path)
@@ -151,11 +159,11 @@ class Catalog:
         return in_language(counts, language)
 
     def _take(self, path: Path) -> File | None:
-        return self._assembly.take(path, borrowed=not path.is_relative_to(self._layout.home.parent))
+        return self._assembly.take(path, borrowed=not str(path).startswith(self._network))
 
     def _add_nested(self, upper: Path) -> None:
-        remark = f"not in the catalog: the agent reaches it through {upper.parent.name}"
-        for path in nested(self._assembly.reading, upper):
+        for path in nested(self._assembly.reading, upper, self._kind.marker):
+            remark = f"not in the catalog: the agent reaches it through {upper.name}"
             if file := self._take(path):
                 card = read_card(file, self._release)
                 self.entries.append(_entry(file, card, Role.NOTE, remark))
@@ -170,6 +178,10 @@ class Catalog:
         if self._is_on:
             self._causes.append((path, cause))
         return cause
+
+
+def _entries_of(_: File) -> list[tuple[object, Entry]]:
+    return []
 
 
 def _entry(

@@ -46,7 +46,8 @@ class KernelText:
             yield self._layout, self._profile
         for home in self._neighbours[:_MOST_LENDERS]:
             if home != self._layout.home:
-                layout, profile = self._reading.part(("lender", home), partial(self._lender, home))
+                read = partial(self._lender, home)
+                layout, profile = self._reading.part(("lender", home), read, shared=True)
                 other = profile.kernel
                 is_alike = other.release is own.release and own.version in ("", other.version)
                 if is_alike and not other.is_upgraded and other.notice == own.notice:

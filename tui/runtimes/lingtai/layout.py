@@ -32,8 +32,12 @@ class Layout:
         """As the kernel spells it, in catalogs and in logs."""
         return Path(os.path.realpath(self.home))
 
+    @cached_property
+    def _is_real(self) -> bool:
+        return self.real_home == self.home
+
     def as_sent(self, path: Path) -> Path:
-        if self.real_home == self.home or not path.is_relative_to(self.home):
+        if self._is_real or not path.is_relative_to(self.home):
             return path
         return self.real_home / path.relative_to(self.home)
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import field
 from pathlib import Path
+from typing import NamedTuple
 
 from ...model.quick import dataclass
 from ..ceilings import FOLDER_DEPTH
@@ -14,9 +15,9 @@ _MOST_LINKED_FOLDERS = 2_000
 _NESTED_DEPTH = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(NamedTuple):
     path: Path
+    folder: Path
     is_linked: bool = False
     """Reached through a link, so it may be the same file as another."""
     is_echo: bool = False
@@ -30,9 +31,9 @@ class Scan:
     """What can't be an entry, with the cause."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Step:
+class _Step(NamedTuple):
     folder: Path
+    is_link: bool
     real_parents: tuple[str, ...]
     is_linked: bool = False
     is_echo: bool = False
@@ -42,17 +43,18 @@ def scan(reading: Reading, root: Path, marker: str, has_groups: bool = True) -> 
     """The marker file of each entry, in the kernel's order."""
     result, linked = Scan(strays=list(_loose_notes(reading, root, marker))), 0
     top = (os.path.realpath(root),)
-    waiting = [_Step(child, top) for child in reversed(reading.folders(root))]
+    waiting = [_Step(*child, top) for child in reversed(_children(reading, root))]
     while waiting:
         step = waiting.pop()
-        folder, is_link = step.folder, os.path.islink(step.folder)
+        folder, is_link = step.folder, step.is_link
         is_linked = step.is_linked or is_link
         if is_linked and (linked := linked + 1) > _MOST_LINKED_FOLDERS:
             reading.skip(root, f"links lead to over {_MOST_LINKED_FOLDERS:,} folders")
             continue
-        names = reading.listing(folder)
+        listed = reading.listed(folder)
+        names = listed.names
         if names.get(marker) is False:
-            result.found.append(Found(folder / marker, is_linked, step.is_echo))
+            result.found.append(Found(listed.child(marker), folder, is_linked, step.is_echo))
         elif files := [name for name, is_dir in names.items() if not is_dir and name[0] != "."]:
             if not step.is_echo:
                 result.strays.append((folder, _corruption(files, marker, reading.folders(folder))))
@@ -67,24 +69,26 @@ def scan(reading: Reading, root: Path, marker: str, has_groups: bool = True) -> 
             if loops and not step.is_echo:
                 reading.report(folder, "a link that loops, so the kernel lists entries many times")
             waiting += (
-                _Step(child, (*step.real_parents, real), is_linked, step.is_echo or loops)
-                for child in reversed(reading.folders(folder))
+                _Step(*child, (*step.real_parents, real), is_linked, step.is_echo or loops)
+                for child in reversed(_children(reading, folder))
             )
     return result
 
 
-def nested(reading: Reading, marker_file: Path) -> Iterator[Path]:
+def nested(reading: Reading, folder: Path, marker: str, depth: int = 1) -> Iterator[Path]:
     """The entries below an entry. The kernel stops at the upper one, by design."""
+    for child, is_link in _children(reading, folder):
+        if not is_link:
+            if reading.listing(child).get(marker) is False:
+                yield child / marker
+            if depth < _NESTED_DEPTH:
+                yield from nested(reading, child, marker, depth + 1)
 
-    def descend(folder: Path, depth: int) -> Iterator[Path]:
-        for child in reading.folders(folder):
-            if not os.path.islink(child):
-                if reading.listing(child).get(marker_file.name) is False:
-                    yield child / marker_file.name
-                if depth < _NESTED_DEPTH:
-                    yield from descend(child, depth + 1)
 
-    return descend(marker_file.parent, 1)
+def _children(reading: Reading, folder: Path) -> list[tuple[Path, bool]]:
+    """Its folders, and whether each is a link."""
+    listed = reading.listed(folder)
+    return [(child, child.name in listed.links) for child in listed.folders()]
 
 
 def _loose_notes(reading: Reading, root: Path, marker: str) -> Iterator[tuple[Path, str]]:

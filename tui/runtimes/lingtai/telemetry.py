@@ -87,9 +87,10 @@ def last_reads(
     for spelt, time in events.opened.items():
         path = os.path.normpath(layout.real_home / places.expand(spelt))
         opened[path] = max(time, opened.get(path, 0))
-    reads = {}
-    for entry in (entry for layer in layers for entry in layer.entries):
-        if entry.path == layout.codex:
+    reads, codex = {}, layout.codex
+    on_record = layers if opened or events.viewed else ()
+    for entry in (entry for layer in on_record for entry in layer.entries):
+        if entry.path == codex:
             last = events.viewed.get(entry.key)
         else:
             last = opened.get(os.path.normpath(layout.as_sent(entry.path))) if opened else None

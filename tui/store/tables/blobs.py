@@ -4,9 +4,12 @@ import hashlib
 import json
 import sqlite3
 import zlib
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import accumulate
 
+from ...model.text.pieces import common_ends
 from ..database import Database
 
 _SHORTEST_CHUNK = 4096
@@ -30,6 +33,8 @@ def _long_hash(data: bytes) -> str:
 class Blobs:
     def __init__(self, database: Database) -> None:
         self._sql, self._contents = database.sql, database.contents
+        self._latest: tuple[str, bytes, list[int]] = "", b"", []
+        """The last content that was stored in chunks: its hash, and the length of each."""
 
     def put(self, data: bytes | None) -> str | None:
         key = content_hash(data)
@@ -38,8 +43,11 @@ class Blobs:
         self._keep(key, data)
         if self._row(key):
             return key
-        if len(pieces := list(_pieces(data))) > 1:
-            row = key, b"", json.dumps(list(map(self._chunk, pieces)), separators=(",", ":"))
+        numbers, start = self._shared_start(data)
+        if len(pieces := list(_pieces(data[start:]))) > 1 or numbers:
+            self._latest = key, data, [*self._latest[2][: len(numbers)], *map(len, pieces)]
+            numbers += map(self._chunk, pieces)
+            row = key, b"", json.dumps(numbers, separators=(",", ":"))
             self._sql.execute("INSERT INTO blobs VALUES (?, ?, ?)", row)
         else:
             self._sql.execute("INSERT INTO blobs VALUES (?, ?, NULL)", (key, zlib.compress(data)))
@@ -93,6 +101,16 @@ class Blobs:
         self._sql.execute(
             "DELETE FROM chunks WHERE id NOT IN (SELECT value FROM blobs, json_each(blobs.chunks))"
         )
+
+    def _shared_start(self, data: bytes) -> tuple[list[int | None], int]:
+        """The chunks with which both it and the last long content start, and their length."""
+        key, old, lengths = self._latest
+        # The row says that they are still stored, and under which numbers.
+        if len(data) <= _LONG or b"\0" in data or not (row := self._row(key)) or not row[1]:
+            return [], 0
+        ends = list(accumulate(lengths[:-1], initial=0))
+        count = bisect_left(ends, common_ends(old, data)[0]) - 1
+        return (json.loads(row[1])[:count], ends[count]) if count > 0 else ([], 0)
 
     def _keep(self, key: str, data: bytes) -> bytes:
         if len(data) > _LONG:
