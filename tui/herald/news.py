@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 from ..curate.health.failures import Failure, Fault, oversize
 from ..curate.state import MemoryState
@@ -20,15 +20,13 @@ from ..runtimes.base import Memory, Rank
 from ..runtimes.claude_code.home import RUNTIME
 from ..runtimes.disk import Disk
 from ..runtimes.files import Signature
-from ..runtimes.logs import Digest, Logs
+from ..runtimes.logs import Bookmark, Digest, Logs
 from ..runtimes.reading import Reading
 from ..settings import FILE_NAME, load_settings
 from ..sites import Sites
 from ..store.header import database_path
 from ..store.peek import decided_after
 from ..tokens.counter import Counter, CounterSource
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -48,8 +46,10 @@ class News:
 class _Unread(Logs):
     """No limit depends on the client's transcripts, and reading them can take many seconds."""
 
-    def follow(self, path: Path, found: Signature, kind: type[Digest[T]]) -> T:
-        return kind().result()
+    def follow(
+        self, path: Path, found: Signature, kind: type[Digest[Any]], spent: int = 0
+    ) -> Bookmark:
+        return Bookmark.empty(kind)
 
 
 class Audience:

@@ -49,8 +49,11 @@ def _init_of(cls: Any) -> Any:
 
 def _compare_by_fields(cls: Any) -> None:
     names = [field.name for field in dataclasses.fields(cls) if field.compare]
-    # With one name, `attrgetter` would give no tuple.
-    values = attrgetter(*names) if len(names) > 1 else lambda x: tuple(getattr(x, n) for n in names)
+
+    def few(self: object) -> tuple[object, ...]:
+        return tuple(getattr(self, name) for name in names)
+
+    values = attrgetter(*names) if len(names) > 1 else few  # Of one name it makes no tuple.
 
     def equals(self: object, other: object) -> Any:
         if other.__class__ is not self.__class__:
