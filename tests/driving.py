@@ -1,5 +1,6 @@
 """Driving the app as a person would: by keys, looking at the screen."""
 
+import asyncio
 import contextlib
 import os
 import select
@@ -33,6 +34,12 @@ class Person:
 
     async def sees(self, text):
         await self.until(lambda: text in self.screen)
+
+    async def glimpses(self, text):
+        """As `sees`, but without waiting for the app to have handled its messages."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while text not in self.screen:
+                await asyncio.sleep(0.02)
 
     async def click(self, text, times=1):
         """On the leftmost place where the screen has it."""
