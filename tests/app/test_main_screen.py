@@ -90,6 +90,18 @@ async def test_a_write_that_waits_says_so_and_escape_calls_it_off(project, open_
         await person.sees("? Help")
 
 
+async def test_a_key_that_needs_another_agent_need_not_wait_for_the_reader(
+    project, open_workspace, monkeypatch
+):
+    for name in "abc":
+        memories.lingtai_new(project, f"pad of {name}", name)
+    monkeypatch.setattr("sevenfold.app.live.Live.start", lambda _: None)
+    async with using(open_workspace(longest_log=2**16), settle=False) as person:
+        assert len(person.app.view.states) == 1
+        await person.pilot.press("left_square_bracket")
+        await person.sees("pad of c")
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 def test_the_first_frame_needs_no_queue_and_no_history_and_the_rest_still_works(project):
     memories.plain(project)

@@ -1,6 +1,7 @@
 """Each agent's growth and standing, worked out again only for those that changed."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from .live import View
     from .presenters.agents import Ranking, Standing
 
-#: So many agents can be ranked within a frame.
+#: So many agents can be read or ranked while a key waits.
 _FEW = 12
 
 
@@ -30,6 +31,16 @@ class Roster:
     def follow(self, view: "View") -> None:
         self._revision = view.revision
         self._backlog.sometime("ranking", partial(self.ranking, view, at_once=True))
+
+    def with_everyone(self, view: "View") -> "View":
+        """The first frame has only the main agent. A key that needs a few others reads them."""
+        workspace = self._workspace
+        if view.revision is not None or workspace.unread_agents > _FEW:
+            return view
+        if workspace.unread_agents:
+            workspace.refresh()
+        states = view.of(workspace).states
+        return view if states.keys() == view.states.keys() else replace(view, states=states)
 
     def growth(self, state: "MemoryState") -> Growth:
         known = self._growths.get(state.agent.key)

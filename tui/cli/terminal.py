@@ -31,6 +31,8 @@ def run_app(
     *,
     look: Look | None = None,
 ) -> int:
+    if agent and workspace.unread_agents:
+        workspace.refresh()
     first = workspace.states(agent)[0]
     if not has_terminal():
         raise UsageError("The app needs a terminal.", "In a script, use `sevenfold status`.")

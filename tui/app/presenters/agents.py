@@ -80,9 +80,10 @@ class Ranking(NamedTuple):
         )
 
 
-def agents_banner(ranking: Ranking, everywhere: bool) -> Row:
+def agents_banner(ranking: Ranking, everywhere: bool, unread: int = 0) -> Row:
     number = len(ranking.keys)
     counting = f" · counting reviews… {ranking.counted} of {number}" * (ranking.counted < number)
+    counting = f" · reading {unread:,} more…" if unread else counting
     lead = (
         (" All agents" if everywhere else " Agents here", Tone.ACCENT),
         (f" · {counted(number, 'agent')}, {ranking.running} running", Tone.PLAIN),

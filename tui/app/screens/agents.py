@@ -61,7 +61,9 @@ class AgentsScreen(LiveScreen):
             self.table.show([Row("Measuring every agent's memory…", Tone.QUIET)])
             return
         self._ranking, (header, rows) = ranking, agent_table(ranking, width)
-        self._banner.show(agents_banner(ranking, app.workspace.everywhere))
+        self._banner.show(
+            agents_banner(ranking, app.workspace.everywhere, app.workspace.unread_agents)
+        )
         self._header.show(header)
         self.table.viewport.show(rows)
         # Until the person picks one, the selection stays on the most urgent.

@@ -13,6 +13,7 @@ from .panes import PanesScreen
 
 if TYPE_CHECKING:
     from ...model.search import Hit
+    from ..presenters.items import States
 
 
 class MainScreen(PanesScreen):
@@ -40,7 +41,9 @@ class MainScreen(PanesScreen):
 
     def action_open(self) -> None:
         subject, app = self.pane.subject, self.sevenfold
-        is_agent = isinstance(subject, Item) and subject.agent in app.view.states
+        is_agent = (
+            isinstance(subject, Item) and bool(subject.agent) and subject.agent in self._everyone()
+        )
         if isinstance(subject, Item) and is_agent and subject.agent != app.state.agent.key:
             app.switch_agent(subject.agent)
             items = app.state.snapshot[Level.NETWORK].items
@@ -58,7 +61,10 @@ class MainScreen(PanesScreen):
 
     def action_turn_agent(self, direction: int) -> None:
         app = self.sevenfold
-        keys = list(app.view.states)
+        keys = list(self._everyone())
+        if app.workspace.unread_agents:
+            app.say("The other agents are still being read.")
+            return
         app.switch_agent(keys[(keys.index(app.state.agent.key) + direction) % len(keys)])
 
     def action_cancel_work(self) -> None:
@@ -156,6 +162,7 @@ class MainScreen(PanesScreen):
     def action_agents(self, selected: str | None = None) -> None:
         from .agents import AgentsScreen
 
+        self._everyone()
         own = self.sevenfold.state.agent.key
         self.app.push_screen(AgentsScreen(own if selected is None else selected))
 
@@ -163,7 +170,7 @@ class MainScreen(PanesScreen):
         from .search import SearchScreen
 
         app = self.sevenfold
-        screen = SearchScreen(app.state, app.view.states, everyone, self._query)
+        screen = SearchScreen(app.state, self._everyone(), everyone, self._query)
 
         def closed(hit: "Hit | None") -> None:
             self._query = screen.box.value
@@ -190,6 +197,11 @@ class MainScreen(PanesScreen):
         from .problems import ProblemsSheet
 
         self.app.push_screen(ProblemsSheet(self.sevenfold))
+
+    def _everyone(self) -> "States":
+        app = self.sevenfold
+        app.view = app.roster.with_everyone(app.view)
+        return app.view.states
 
     def _go_to(self, hit: "Hit") -> None:
         if hit.agent != self.sevenfold.state.agent.key:
