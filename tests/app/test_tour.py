@@ -120,7 +120,7 @@ async def test_the_story_plays_to_its_end_on_real_files(vocabularies):
     assert (end["approved"].count("merge"), len(end["approved"])) == (3, 6)
     assert DROPPED_RULE in end["pad"]
     assert "Never backfill without a backup." in end["pad"]
-    assert all(line in log + end["pad"] for line in DIARY[1].splitlines()[1:])
+    assert all(line.strip() in log + end["pad"] for line in DIARY[1].splitlines()[1:])
     assert app.outcome.startswith(f"{full['sent']:,} → {end['sent']:,} tokens a turn")
     assert app.outcome.endswith("10 → 6 entries · 1 rule restored")
     assert cell_len(app.outcome) < 78

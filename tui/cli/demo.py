@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..app.look.choice import Look
+from ..app.look.glyphs import in_ascii
+from ..app.tuning import tune_for_start
 from ..model.errors import UsageError
 from ..places import Places
 from .look_options import add_look
 from .output import emit, warn
-from .terminal import run_app
+from .terminal import has_terminal, run_app
 
 if TYPE_CHECKING:
     from ..app.tour.app import TourApp
@@ -39,6 +41,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     """The app's own options also come here, where it has found no memory to show."""
+    if has_terminal():
+        tune_for_start()
     from ..demo.script import LEAD
     from ..demo.stage import staged
     from ..settings import Settings, load_settings
@@ -73,7 +77,8 @@ def run(options: Namespace) -> int:
             workspace, options.agent, make_app, look=Look(options.theme, options.ascii)
         )
     if not status and apps[0].outcome:
-        emit(_FAREWELL.format(outcome=apps[0].outcome))
+        farewell = _FAREWELL.format(outcome=apps[0].outcome)
+        emit(in_ascii(farewell) if apps[0].is_ascii else farewell)
     return status
 
 

@@ -3,7 +3,7 @@
 #: The pad starts within its budget, and the codex at half of its soft cap.
 BUDGETS = "[budgets]\npad = 800\nidentity = 300\ncodex = 10\n"
 
-#: Each is added to the end of the lead's pad.
+#: Each is added to the end of the lead's pad. An indented line continues the one before.
 DIARY = (
     """\
 ## Done in December
@@ -42,13 +42,13 @@ DIARY = (
     """\
 ## How the harmonic fit works
 The predicted tide is a sum of 37 cosines, one for each constituent, fitted by least squares to
-hourly heights. In this harbour M2 has an amplitude of 1.71 m and S2 of 0.56 m, and their beat
-gives springs and neaps every 14.8 days. N2 adds 0.33 m, and the two daily constituents, K1 and
-O1, have about 0.11 m each. The moon's orbit tilts over 18.6 years, which moves M2 by nearly 4%.
-The annual constituent, Sa, is worth 8 cm, with its peak in November. Springs come two days after
-the full moon, and at the lock gate high water is nineteen minutes later than on the coast, with
-a range that is 6% larger. The error of the fit is 6 cm in summer and 11 cm in winter. The largest
-predicted tide of the coming year is 5.62 m, on the morning of 21 March.
+  hourly heights. In this harbour M2 has an amplitude of 1.71 m and S2 of 0.56 m, and their beat
+  gives springs and neaps every 14.8 days. N2 adds 0.33 m, and the two daily constituents, K1 and
+  O1, have about 0.11 m each. The moon's orbit tilts over 18.6 years, which moves M2 by nearly 4%.
+  The annual constituent, Sa, is worth 8 cm, with its peak in November. Springs come two days
+  after the full moon, and at the lock gate high water is nineteen minutes later than on the
+  coast, with a range that is 6% larger. The error of the fit is 6 cm in summer and 11 cm in
+  winter. The largest predicted tide of the coming year is 5.62 m, on the morning of 21 March.
 """,
     """\
 ## Meeting with the pilots

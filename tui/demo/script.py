@@ -39,7 +39,8 @@ def cues(network: Network) -> Iterator[Cue]:
         noting = partial(network.note, plot.TRANSLATOR, note, _CURRENT_WORK)
         yield Cue(Act.NOTES, plot.TRANSLATOR, noting)
     for section in plot.DIARY:
-        yield Cue(Act.DIARY, LEAD, partial(network.append, LEAD, section))
+        unwrapped = section.replace("\n  ", " ")
+        yield Cue(Act.DIARY, LEAD, partial(network.append, LEAD, unwrapped))
     for lesson in plot.LESSONS:
         yield Cue(Act.LESSONS, LEAD, partial(network.learn, *lesson))
     yield Cue(Act.TIDYING, LEAD, partial(_tidy, network))

@@ -33,6 +33,8 @@ _TOUCHES = (
     events.MouseScrollDown,
     events.MouseScrollUp,
 )
+#: How long the agents leave the last figures as they are, unless the viewer takes over.
+_CURTAIN_SECONDS = 20
 AnyScreen = TypeVar("AnyScreen", bound=Screen[Any])
 
 
@@ -127,20 +129,17 @@ class TourApp(SevenfoldApp):
         def means(name: str) -> bool:
             return bool(key) and key in action(Scope.DEMO, name).keys.split(",")
 
-        if transport.mode is Mode.ENDED:
-            return False
         if means("demo_resume"):
-            if transport.mode is Mode.TAKEN_OVER:
+            if not transport.mode.has_the_keys:
                 self._drive(partial(self._play, is_resumed=True))
             transport.switch(Mode.PLAYING)
-        elif not transport.mode.has_the_keys:
-            return False
-        elif means("demo_pause"):
+        elif transport.mode.has_the_keys and means("demo_pause"):
             transport.toggle()
-        elif means("demo_step"):
+        elif transport.mode.has_the_keys and means("demo_step"):
             transport.step()
         else:
-            self._hand_over(Mode.TAKEN_OVER)
+            if transport.mode is not Mode.TAKEN_OVER:
+                self._hand_over(Mode.TAKEN_OVER)
             return False
         return True
 
@@ -154,6 +153,8 @@ class TourApp(SevenfoldApp):
 
     async def _free_the_agents(self) -> None:
         """What they wrote before the app's first record would be no news to it."""
+        if self.transport.mode is Mode.ENDED:
+            await asyncio.sleep(_CURTAIN_SECONDS)
         with contextlib.suppress(LostError):
             await self.player.hands.until(lambda: self.view.revision)
         self.player.stage.is_directed = False
@@ -182,8 +183,9 @@ class TourApp(SevenfoldApp):
         if player.stage.act is Act.ROUTINE:
             await player.let_writes_end()
             await player.count_queues()
-        is_due = beat.is_due(player)
-        if is_due or (beat.otherwise and number >= self._beats_told):
+        is_new = number >= self._beats_told
+        is_due = beat.is_due(player) and (is_new or beat.is_undone(player))
+        if is_due or (is_new and beat.otherwise):
             self.beat = number
             player.hands.rest()
             await (beat.play(player) if is_due else player.say(beat.otherwise, 2))

@@ -31,6 +31,8 @@ class Beat:
     """Whether it has anything left to do."""
     otherwise: str = ""
     """What to say instead, if the viewer has been there first."""
+    is_undone: Callable[[Player], object] = lambda _: True
+    """Once it has been told, it is played again only if this holds too."""
 
 
 async def _meet(player: Player) -> None:
@@ -39,7 +41,7 @@ async def _meet(player: Player) -> None:
         lambda: (
             f"An AI agent's memory, in seven layers. It costs {facts.state.cost} tokens a turn."
         ),
-        3.5,
+        3.2,
     )
     await player.say("The agent jots a note in its pad. The meter and the feed follow at once.")
     await player.write(Act.NOTES)
@@ -77,14 +79,18 @@ async def _tidy(player: Player) -> None:
     await _show_layer(player, Level.PAD)
     await _show_section(player, TIDIED_SECTION)
     await player.let_writes_end()
-    await player.app.transport.hold(1)
+    await player.app.transport.hold(0.6)
     await player.write(Act.TIDYING)
-    await player.say("“Nothing important was removed,” it says. Sevenfold checks.", 2.8)
+    await player.say("“Nothing important was removed,” it says.", 2.2)
+    await player.let_writes_end()
+    await player.count_queues()
+    if player.facts.rewrite:
+        await player.say("But Sevenfold compares every rewrite with the old text, and warns.", 1.8)
 
 
 async def _catch(player: Player) -> None:
     await _go_to_rewrite(player)
-    await player.say(f"Caught. It dropped a rule: “{DROPPED_RULE}”", 3.6)
+    await player.say(f"Caught. It dropped a rule: “{DROPPED_RULE}”", 3.2)
 
 
 async def _restore(player: Player) -> None:
@@ -100,7 +106,7 @@ async def _restore(player: Player) -> None:
         )
         await player.say("The rule returns, and the agent's shorter wording stays.", 1.6)
         await hands.turn("close", "goes back to the diff", in_passing=True)
-    await player.say("No file changes until you approve.", 1.8)
+    await player.say("No file changes until you approve.", 1.4)
     await hands.press("approve", "restores the rule", lambda: player.facts.has_rule)
 
 
@@ -222,6 +228,7 @@ BEATS = (
         _merge,
         lambda player: player.facts.safe_steps(Queue.MERGE),
         "You have left nothing to merge.",
+        lambda player: player.facts.state.meters[Level.CODEX].pressure,
     ),
     Beat(
         "Trim",

@@ -60,6 +60,7 @@ class Hands:
     ) -> None:
         """Press whichever key the action of that name has, and wait for its `effect`."""
         app = self._app
+        await app.screen.wait_for_refresh()
         await self.until(lambda: self._is_ready_for(name))
         key = self._key_for(name)
         self.key = key_of(name) if key.startswith(_UNBOUND) else shown(key)
@@ -147,11 +148,10 @@ class Hands:
         app, screen = self._app, self._app.screen
         if not (app.is_settled and screen.is_mounted):
             return False
-        if not isinstance(screen, ReviewScreen):
-            return True
-        if not screen.shown:
+        if isinstance(screen, ReviewScreen) and not screen.shown:
             return not (app.queues and app.queues[screen.desk.queue])
-        return screen.ready_at is not None and Message().time >= screen.ready_at
+        ready_at: float | None = getattr(screen, "ready_at", 0)
+        return ready_at is not None and Message().time >= ready_at
 
 
 def _has_left(rows: RowList, key: str) -> bool:
