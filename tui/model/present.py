@@ -118,11 +118,11 @@ def can_read(path: str) -> bool:
 @question
 def json_field(path: str, key: str) -> str:
     """One field of a small, shallow JSON object, spelled out. "" for any other file."""
+    data = _start_of(path, _SMALL_BYTES) or b""
+    if not 0 < len(data) < _SMALL_BYTES or data.count(b"[") + data.count(b"{") > _FEW_NESTS:
+        return ""
     import json
 
-    data = _start_of(path, _SMALL_BYTES) or b""
-    if len(data) == _SMALL_BYTES or data.count(b"[") + data.count(b"{") > _FEW_NESTS:
-        return ""
     try:
         return ascii(json.loads(data.decode())[key])
     except (ValueError, TypeError, KeyError):
