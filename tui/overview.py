@@ -190,6 +190,11 @@ class Overview:
             if self._survey.refresh(self.tokenizer, suspects):
                 self._follow()
 
+    @property
+    def unread_agents(self) -> int:
+        """With `longest_log`, only the main agent is read at first. Any refresh reads the rest."""
+        return self._survey.unread
+
     def refresh_agent(self, agent: str) -> None:
         """Look at all of one agent's files, and at nothing else."""
         with self._lock:

@@ -16,7 +16,7 @@ from .model.layers import Level
 from .model.limits import Budgets
 from .model.meters import Tokenizer
 from .model.problem import Problem
-from .model.progress import paced, report
+from .model.progress import report, reported
 from .model.snapshot import Layer, Snapshot
 from .model.telemetry import Telemetry
 from .places import Places
@@ -48,8 +48,14 @@ class Survey:
     def __init__(
         self, places: Places, budget: int | None, everywhere: bool, longest_log: int | None = None
     ) -> None:
-        """A log that is longer than `longest_log` gets only a glance, until it is studied."""
+        """A log that is longer than `longest_log` gets only a glance, until it is studied.
+
+        With that, the first look is a hurried one too, and reads only the main agent.
+        """
         self._disk = Disk(longest_log)
+        self._is_hurried = longest_log is not None and not everywhere
+        self.unread = 0
+        """How many agents the first look left for the next."""
         self._found: list[tuple[Memory, Budgets]] = []
         self._placed: dict[str, tuple[weakref.ref[Reading], list[Placed]]] = {}
         self._to_ask: list[str] = []
@@ -72,13 +78,21 @@ class Survey:
         if is_lost or any(reading.is_stale(suspects) for reading in sites.readings()):
             self._found, self._has_read = sites.memories(suspects), self._has_read or not is_lost
         asked, states = self._next_to_ask(), {}
-        for memory, budgets in paced(self._found):
+        wanted = self._found[:1] if self._is_hurried else self._found
+        for memory, budgets in reported("Reading agents", wanted):
             is_asked = suspects is None or memory.agent.key in asked
             states[memory.agent.key] = self._state(memory, budgets, tokenizer, suspects, is_asked)
         if self._has_read or states != self.states:
             self.states = self._in_company(states)
+        self._is_hurried, self.unread = False, len(self._found) - len(wanted)
         has_read, self._has_read = self._has_read, False
         return has_read
+
+    def finish(self) -> None:
+        """Read the agents that a hurried first look left."""
+        if self.unread:
+            self.refresh(next(iter(self.states.values())).tokenizer, ())
+            self._has_read = True
 
     def would_find(self, known: Collection[str]) -> set[str]:
         """Of some agents that are not found, those that belong here."""

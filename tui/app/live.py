@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ..model import heap
 from ..model.errors import RefusedError, SevenfoldError
 from ..model.history.operation import Author, Operation
 from ..model.progress import Cancelled, listening
@@ -75,6 +76,7 @@ class Live:
         self._ticket = self._seen_ticket = 0
         self._to_read, self._has_read = threading.Event(), threading.Event()
         self._pause_ends = 0.0
+        self._reading: Progress | None = None
         self._stopped = False
         self._reader = threading.Thread(target=self._loop, name="reader", daemon=True)
         self._queues = QueueThread(workspace, deliver, self._complain, self._give_way)
@@ -85,6 +87,7 @@ class Live:
 
     def start(self) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
+        heap.share_among_threads()
         self._reader.start()
         self._queues.start()
         self.request()
@@ -123,7 +126,7 @@ class Live:
     def progress(self) -> Progress | None:
         """Of the work that matters most to the person."""
         attended = next(iter([*self._attended.values()]), None)
-        return attended or self._queues.progress or self._student.progress
+        return attended or self._reading or self._queues.progress or self._student.progress
 
     @property
     def is_cancelled(self) -> bool:
@@ -182,11 +185,14 @@ class Live:
                     self._read()
                 except Exception as error:  # The panes outlive whatever a file does to a parser.
                     self._complain(error)
+                self._reading = None
                 with self._lock:
                     if not self._to_read.is_set():
                         self._has_read.set()
 
-    def _hear(self, *_: object) -> None:
+    def _hear(self, what: str, done: int, total: int) -> None:
+        if time.monotonic() > self._pause_ends:  # Only a long read is worth telling of.
+            self._reading = what, done, total
         if self._stopped:
             raise Cancelled
         give_way()

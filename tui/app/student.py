@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from ..model import heap
 from ..model.layers import Level
 from ..model.progress import Cancelled, listening
 
@@ -60,6 +61,7 @@ class Student:
             self.skip()
         self.progress, self._considered, self._agent = None, None, ""
         self._finished()
+        heap.give_back()
 
     def _hear(self, what: str, done: int, total: int) -> None:
         self.progress = what, done, total

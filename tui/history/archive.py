@@ -11,7 +11,7 @@ from ..curate.state import MemoryState
 from ..model.errors import RefusedError
 from ..model.history.operation import Via
 from ..model.limits import Retention
-from ..model.progress import listening, paced
+from ..model.progress import listening, reported
 from ..places import Places
 from ..survey import Survey
 
@@ -66,6 +66,7 @@ class Archive:
     @contextlib.contextmanager
     def session(self) -> Iterator[Opened]:
         with self.lock:
+            self._survey.finish()
             opened = self.open()
             # One that began here would commit a recording early.
             with contextlib.nullcontext() if self._is_recording else opened.store.session():
@@ -91,6 +92,7 @@ class Archive:
         with self.lock:
             if self._is_recording:
                 return
+            self._survey.finish()
             opened, states = self.open(), self._survey.states
             behind = set(opened.recorder.behind(is_watching=self.is_watching))
             if due := [key for key in states if key in behind or opened.handover.is_due(key)]:
@@ -146,7 +148,7 @@ class Archive:
 
     def _record(self, opened: Opened, agents: list[str], *, is_watching: bool = False) -> None:
         """An edit to a shared file goes to the first of its agents, so its steward must lead."""
-        for agent in paced(agents):
+        for agent in reported("Recording", agents):
             if agent in self._survey.states:
                 try:
                     with listening(None), opened.store.database.whole():

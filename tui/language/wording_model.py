@@ -1,11 +1,10 @@
 """A linear model of a sentence's phrases and of its meaning."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from functools import cache, lru_cache
-from itertools import count
 
 from ..model.quick import dataclass
-from .arrays import np
+from .arrays import AnyArray, np
 from .headings import binds
 from .lexicon import Array, gist, is_verb, trained, unit, unpacked
 from .rule_words import has_rule_words
@@ -39,12 +38,15 @@ class WordingModel:
     def __init__(self, name: str) -> None:
         arrays = trained(name)
         self.common = frozenset(unpacked(arrays["common"]))
-        self._rows = dict(zip(unpacked(arrays["phrases"]), count()))
+        # A dict of these phrases would take ten times the memory of their sorted hashes.
+        hashes = _hashes(unpacked(arrays["phrases"]))
+        self._order = hashes.argsort()
+        self._hashes = hashes[self._order]
         self._of_phrases = arrays["of_phrases"].astype(np.float32)
         self._of_figures, self._bias = arrays["of_figures"], arrays["bias"]
 
     def logits(self, found: Features) -> Array:
-        rows = sorted([row for row in map(self._rows.get, found.phrases) if row is not None])
+        rows = self._rows(found.phrases)
         worded = self._of_phrases.take(rows, axis=0).sum(0) * found.scale
         logits: Array = worded + found.figures @ self._of_figures + self._bias
         return logits
@@ -55,9 +57,21 @@ class WordingModel:
 
     def pull(self, phrase: str) -> Array:
         """How much one phrase speaks for each label."""
-        row = self._rows.get(phrase)
-        pull: Array = np.zeros_like(self._bias) if row is None else self._of_phrases[row]
+        rows = self._rows([phrase])
+        pull: Array = self._of_phrases[rows[0]] if len(rows) else np.zeros_like(self._bias)
         return pull
+
+    def _rows(self, phrases: Collection[str]) -> AnyArray:
+        """Those of the phrases that it knows, in order."""
+        wanted = _hashes(phrases)
+        places = self._hashes.searchsorted(wanted)
+        rows: AnyArray = self._order[places[self._hashes.take(places, mode="clip") == wanted]]
+        rows.sort()
+        return rows
+
+
+def _hashes(phrases: Collection[str]) -> AnyArray:
+    return np.fromiter(map(hash, phrases), np.int64, len(phrases))
 
 
 @cache

@@ -23,6 +23,7 @@ class _ReadOnly(Database):
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.path = folder, database_path(folder)
+        self.contents = {}
         if flaw := header_flaw(folder):
             raise sqlite3.DatabaseError(flaw)
         self.sql = sqlite3.connect(f"{self.path.as_uri()}?mode=ro", timeout=0.5, uri=True)

@@ -42,11 +42,11 @@ class Ledger:
         key = (os.fsencode(agent),)
         texts = self._sql.execute("SELECT text FROM passages WHERE agent = ? ORDER BY rowid", key)
         passages = {block.id: block for block in (passage(text, pad) for (text,) in texts)}
-        standings = self._standings([*notes, *passages])
+        standings = self._standings(every := [*notes, *passages])
         first_seen = self._sightings.first_seen(agent)
         return Decisions(
-            frozenset(note for note, standing in standings.items() if standing == BASELINE),
-            frozenset(note for note, standing in standings.items() if standing == SETTLED),
+            frozenset(note for note in every if standings.get(note) == BASELINE),
+            frozenset(note for note in every if standings.get(note) == SETTLED),
             self.rejected(),
             tuple(block for block in passages.values() if block.id not in standings),
             self._batches([note for note in notes if note not in standings]),
