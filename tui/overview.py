@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from . import cache
 from .curate.state import MemoryState
-from .history.archive import Archive, Opened
+from .history.archive import Archive
 from .language import sentence_model
 from .model import present
 from .model.errors import NoMemoryError, RefusedError, UsageError
@@ -31,8 +31,7 @@ from .tokens.counter import CounterSource
 # The meters need none of these, so each is imported where it is first used.
 if TYPE_CHECKING:
     from .curate.curator import Curator
-    from .curate.sharing.panel import Panel
-    from .model.history.decisions import Decisions
+    from .history.docket import Docket
     from .model.history.growth import Growth
     from .model.history.operation import Operation
     from .model.history.submission import Submission
@@ -72,9 +71,7 @@ class Overview:
         )
         self._hurried: Hurried | None = None
         self._survey = Survey(places, budget, everywhere, longest_log)
-        self._counted: dict[str, tuple[object, int]] = {}
         self._memos = Memos()
-        self._panel: tuple[Panel, object] | None = None
         self._archive = Archive(places, settings.history, self._survey, read_only)
         self._has_sought_deleted = False
         self._watcher: Watcher | None = None
@@ -240,14 +237,8 @@ class Overview:
         return recorded, merges_revision(self.places.state)
 
     def curator(self, agent: str) -> Curator:
-        from .curate.curator import Curator
-
         self.record()
-        with self._archive.session() as opened:
-            state = self._survey.states[agent]
-            if not state.company.files:
-                return Curator(state, self._decisions(opened, state))
-            return self._seated(opened)[agent]
+        return self._docket.curator(agent)
 
     def submissions(self, name: str | None = None) -> list[Submission]:
         """Every proposal that was submitted, with its outcome as of now. Newest first."""
@@ -278,10 +269,9 @@ class Overview:
             if agent not in self._survey.states:  # Another runtime has claimed its pad.
                 return 0
             curator = self.curator(agent)
-        if agent not in self._counted or self._counted[agent][0] != curator.inputs:
-            self._counted[agent] = curator.inputs, curator.waiting
-            self.tidy()
-        return self._counted[agent][1]
+        length = self._docket.length(curator)
+        self.tidy()
+        return length
 
     def tidy(self) -> None:
         """Let go of what is remembered about text that has gone. For after each round of work."""
@@ -296,24 +286,8 @@ class Overview:
         if self._watcher and (folders := self._survey.folders(anew=anew)):
             self._watcher.follow(*folders)
 
-    def _seated(self, opened: Opened) -> Panel:
-        """One panel serves all the agents that share files, until something changes."""
-        from .curate.sharing.panel import Panel
+    @cached_property
+    def _docket(self) -> Docket:
+        from .history.docket import Docket
 
-        states = {key: state for key, state in self._survey.states.items() if state.company.files}
-        if self._panel is None or self._panel[1] != (states, self.history_revision()):
-            seats = {key: (state, self._decisions(opened, state)) for key, state in states.items()}
-            self._panel = Panel(seats), (states, self.history_revision())
-        return self._panel[0]
-
-    def _decisions(self, opened: Opened, state: MemoryState) -> Decisions:
-        from .store.tables.drafts import drafted_merges
-
-        agent, lookout = state.agent.key, opened.recorder.lookout
-        return replace(
-            opened.store.ledger.decisions(agent, state.snapshot.notes, state.memory.pads[0]),
-            overwritten=lookout.overwritten(agent),
-            rewrites=lookout.rewrites.waiting(agent, self._survey.states),
-            submissions=opened.inbox.in_queue(state),
-            drafts=drafted_merges(self.places.state, agent),
-        )
+        return Docket(self._archive, self._survey, self.places.state)

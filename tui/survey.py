@@ -22,6 +22,7 @@ from .model.telemetry import Telemetry
 from .places import Places
 from .runtimes.base import Memory, Search
 from .runtimes.disk import Disk
+from .runtimes.logs import RECENT_BYTES
 from .runtimes.reading import Reading
 from .runtimes.record import Placed, as_suspects
 from .runtimes.registry import discover, locks_for, refusal_for
@@ -50,10 +51,10 @@ class Survey:
     ) -> None:
         """A log that is longer than `longest_log` gets only a glance, until it is studied.
 
-        With that, the first look is a hurried one too, and reads only the main agent.
+        With a low one, the first look is a hurried one too, and reads only the main agent.
         """
         self._disk = Disk(longest_log)
-        self._is_hurried = longest_log is not None and not everywhere
+        self._is_hurried = not everywhere and (longest_log or RECENT_BYTES) < RECENT_BYTES
         self.unread = 0
         """How many agents the first look left for the next."""
         self._found: list[tuple[Memory, Budgets]] = []

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from ..workspace import Workspace
 
 _WARNINGS = {Pressure.OK: "", Pressure.NEAR: " (near)", Pressure.OVER: " (OVER)"}
+#: Of a longer transcript only the end is read, which has the provider's count.
+_LONGEST_LOG = 64 * 2**20
 _LIFE = {True: ", running", False: ", not running", None: ""}
 
 
@@ -31,6 +33,7 @@ def configure(parser: ArgumentParser) -> None:
     add_all(parser)
     add_budget(parser)
     add_json(parser)
+    parser.set_defaults(longest_log=_LONGEST_LOG)
 
 
 def run(options: Namespace) -> int:
@@ -102,7 +105,9 @@ def _print_agent(state: MemoryState) -> None:
     emit(f"  {'':14}{'sent':>9}{'stored':>9}{'cut':>8}")
     for meter in state.meters:
         limits = ", ".join(_against(limit) for limit in meter.shown_limits)
-        sent, stored = figure(meter.prompt_tokens, meter.exact), state.figure(meter.stored_tokens)
+        is_whole = not state.snapshot[meter.level].is_partial
+        sent = figure(meter.prompt_tokens, meter.exact)
+        stored = figure(meter.stored_tokens, state.tokenizer.exact and is_whole)
         cut = state.figure(meter.cut_tokens) if meter.cut_tokens else ""
         name = f"{meter.level.value} {meter.level.title}"
         emit(f"  {name:14}{sent:>9}{stored:>9}{cut:>8}  {limits}".rstrip())
@@ -142,6 +147,8 @@ def _remarks(state: MemoryState, meter: Meter) -> Iterator[str]:
 def _totals(state: MemoryState) -> Iterator[str]:
     if state.holds_unknown:
         yield "Its record does not say what it has loaded, so these are the next load's figures."
+    if state.snapshot[Level.CONVERSATION].is_partial:
+        yield "Only the end of a long transcript was read, so it stores more. The app reads it all."
     if state.context.fixed_parts:
         yield f"Context: {state.context}"
     if state.calls_per_day is not None:

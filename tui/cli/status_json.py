@@ -70,6 +70,7 @@ def _layer_json(state: MemoryState, meter: Meter) -> dict[str, object]:
         "stored_tokens": meter.stored_tokens,
         "cut_tokens": meter.cut_tokens,
         "exact": meter.exact,
+        "partly_read": layer.is_partial,
         "limits": [*map(_limit, meter.limits)],
         "cuts": [_cut(doc.path, doc.cut) for doc in layer.documents if doc.cut],
         "pending": layer.is_pending if is_known else None,
