@@ -82,8 +82,11 @@ class ThemedApp(App[None]):
 
     @property
     def current_theme(self) -> Theme:
-        theme = super().current_theme
-        if not self._is_dressed or self._has_tints:
+        """Textual asks this for each widget that it styles or draws."""
+        if not self._is_dressed:
+            return DARK
+        theme = self._registered_themes.get(self.theme) or super().current_theme
+        if self._has_tints:
             return theme
         return SIXTEEN_DARK if theme.dark or self.no_color else SIXTEEN_LIGHT
 

@@ -83,12 +83,12 @@ def bulk_rows(chosen: list[Proposal]) -> list[Row]:
     return rows
 
 
-def waiting_rows(trouble: str, progress: str) -> list[Row]:
+def waiting_rows(what: str, trouble: str, progress: str) -> list[Row]:
     if trouble:
         return [Row(trouble, Tone.WARNING)]
     leave = f"{key_of('leave')} goes back to the panes, where {key_of('cancel_work')} stops this."
     return [
-        Row("Working out the queue…", Tone.STRONG),
+        Row(f"{what}…", Tone.STRONG),
         Row(progress, Tone.ACCENT),
         Row(leave, Tone.QUIET),
     ]

@@ -1,6 +1,6 @@
 """A step of a trim: the rules that stay, its sentences, and where it could go."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...curate.trimming.filing import Destination, Move
@@ -9,6 +9,7 @@ from ...model.meters import Meter
 from ...model.snapshot import Role
 from ..actions import key_of
 from .before_after import transition
+from .lazy_rows import Lazy
 from .rows import Row, Tone, divider, labelled
 
 _LISTED_RULES = 12
@@ -42,23 +43,31 @@ def plan_rows(meters: Sequence[tuple[Meter, Meter | None]]) -> list[Row]:
     return [Row("The plan as a whole:", Tone.QUIET), *named]
 
 
-def sentence_rows(move: Move) -> Iterator[Row]:
+def sentence_rows(move: Move) -> Sequence[Row]:
+    places: list[Row | tuple[Line, int]] = []
     for part in move.parts:
         if above := part.section.above:
-            yield divider(" › ".join(heading.headings[-1] for heading in above), Tone.HEADING)
-        for line in part.lines:
-            margin = "  " * min(_depth(line), 4)
-            for number, sentence in enumerate(line.sentences):
-                stays = sentence.key not in move.leaving
-                tone = Tone.QUIET if not stays else Tone.ACCENT if sentence.is_rule else Tone.PLAIN
-                mark = ("● stays ", Tone.GOOD) if stays else ("○ goes  ", Tone.QUIET)
-                if sentence.is_rule and not stays:
-                    tone = Tone.BAD
-                marker = line.marker.strip() + " " if line.marker else ""
-                lead = mark, (margin + (" " * len(marker) if number else marker), Tone.QUIET)
-                tail = ((" rule", tone),) if sentence.is_rule else ()
-                text = sentence.text.strip()[:_LONGEST_ROW]
-                yield Row(text, tone, sentence.key, lead, tail, is_verbatim=True)
+            places.append(divider(" › ".join(each.headings[-1] for each in above), Tone.HEADING))
+        places += ((line, n) for line in part.lines for n in range(len(line.sentences)))
+
+    def make(number: int) -> Row:
+        place = places[number]
+        return place if isinstance(place, Row) else _sentence_row(move, *place)
+
+    return Lazy(["" if isinstance(x, Row) else x[0].sentences[x[1]].key for x in places], make)
+
+
+def _sentence_row(move: Move, line: Line, number: int) -> Row:
+    sentence = line.sentences[number]
+    if sentence.key in move.leaving:
+        mark, tone = ("○ goes  ", Tone.QUIET), Tone.BAD if sentence.is_rule else Tone.QUIET
+    else:
+        mark, tone = ("● stays ", Tone.GOOD), Tone.ACCENT if sentence.is_rule else Tone.PLAIN
+    marker = line.marker.strip() + " " if line.marker else ""
+    margin = "  " * min(_depth(line), 4) + (" " * len(marker) if number else marker)
+    tail = ((" rule", tone),) if sentence.is_rule else ()
+    text = sentence.text.strip()[:_LONGEST_ROW]
+    return Row(text, tone, sentence.key, (mark, (margin, Tone.QUIET)), tail, is_verbatim=True)
 
 
 def destination_rows(destinations: Sequence[Destination], present: Destination) -> list[Row]:

@@ -25,12 +25,11 @@ STALE_PAUSE_SECONDS = 1.0
 STALE = Row("⚠ The memory changed as you looked. Read this afresh.", Tone.WARNING)
 #: From this width, the diff has a column of its own.
 VAST = 180
-_WIDTHS = [(0, "-narrow"), (110, "-wide"), (VAST, "-vast")]
 _SHORT = 32
 
 
 class DecidingScreen(LiveScreen):
-    HORIZONTAL_BREAKPOINTS = _WIDTHS
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide"), (VAST, "-vast")]  # noqa: RUF012
     AUTO_FOCUS = "#queue"
     LIST_TITLE: ClassVar[str]
 
@@ -52,13 +51,14 @@ class DecidingScreen(LiveScreen):
         self._ticker: Timer | None = None
 
     def compose(self) -> ComposeResult:
-        # Textual would set this class only after a first layout without it.
-        fitting = (name for least, name in _WIDTHS if least <= self.app.size.width)
-        self.add_class([*fitting][-1], update=False)
         yield self._banner
         side = Vertical(self.list, self.guide, id="side")
         yield Container(side, self.preview, self.diff, id="middle")
         yield from self._bars()
+
+    def on_screen_resume(self) -> None:
+        """What changed under another screen has not been seen."""
+        self.call_after_refresh(self._drawn, self._subject)
 
     def action_read(self, direction: int) -> None:
         self.preview.action_page(direction)
@@ -167,6 +167,6 @@ class DecidingScreen(LiveScreen):
 
     def _drawn(self, subject: str | None) -> None:
         is_up = subject is not None and subject == self._subject and self._is_paged
-        if is_up and self.ready_at is None and not self._is_deciding:
+        if is_up and self.is_active and self.ready_at is None and not self._is_deciding:
             now = Message().time  # On the clock that stamps key presses.
             self.ready_at = now + STALE_PAUSE_SECONDS * self._is_stale

@@ -13,11 +13,14 @@ from ..flows.edit import edit_in_editor
 from ..presenters import health
 from ..presenters.health import Listing
 from ..presenters.proposals import Page
+from ..presenters.queue import waiting_rows
 from ..presenters.receipts import sheet_rows
 from ..presenters.rows import Row, Tone
 from .deciding import DecidingScreen
 from .dialogs import Sheet
 from .words import WordsPrompt
+
+_CHECKING = "Checking the memory"
 
 
 class Choice(NamedTuple):
@@ -43,7 +46,10 @@ class HealthScreen(DecidingScreen):
         self._lists_dismissed = self._is_asked = False
 
     def on_mount(self) -> None:
-        self._show_wait([], lambda: [Row(self.sevenfold.view.trouble or "Checking the memory…")])
+        app = self.sevenfold
+        if app.is_work_cancelled:
+            app.toggle_work()
+        self._show_wait([], lambda: waiting_rows(_CHECKING, app.view.trouble, app.progress))
         self._draw_frame()
         self.redraw()
 
@@ -57,7 +63,7 @@ class HealthScreen(DecidingScreen):
             return
         self._curator = curator
         work = partial(_examined, curator)
-        status = self._work("checkup", curator, "Checking the memory", work, self._take)
+        status = self._work("checkup", curator, _CHECKING, work, self._take)
         if self._listings is None:
             self._show_wait([], status)
 

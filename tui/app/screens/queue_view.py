@@ -74,7 +74,7 @@ class QueueView(DecidingScreen, Generic[AnyDesk]):
         app = self.sevenfold
 
         def status() -> list[Row]:
-            return queue.waiting_rows(app.view.trouble, app.progress)
+            return queue.waiting_rows("Working out the queue", app.view.trouble, app.progress)
 
         if self.shown is None or self._is_large:
             self._show_wait([], status)

@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable, Collection
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 
 from ...model.receipt import Receipt, Statement, loss_tally
 from ..actions import Scope, bindings, legend
@@ -15,12 +14,13 @@ from ..presenters.lazy_rows import keys_of
 from ..presenters.rows import Row, Tone, labelled
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
+from .overlay import Overlay
 
 _ABOUT = "Each statement that the change touches, and what becomes of it."
 _TALLEST = 44
 
 
-class ReceiptSheet(ModalScreen[None], inherit_bindings=False):
+class ReceiptSheet(Overlay[None]):
     BINDINGS = bindings(Scope.RECEIPT)
     AUTO_FOCUS = "RowList"
 

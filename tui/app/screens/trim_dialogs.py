@@ -5,15 +5,17 @@ from collections.abc import Awaitable, Callable, Sequence
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import ModalScreen
 
 from ..actions import Scope, bindings, legend
-from ..presenters.rows import Row
+from ..presenters.rows import Row, Tone
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
+from .overlay import Overlay
+
+_ABOUT = "What stays is sent on every turn. What goes can still be looked up."
 
 
-class SentencesSheet(ModalScreen[None], inherit_bindings=False):
+class SentencesSheet(Overlay[None]):
     BINDINGS = bindings(Scope.SENTENCES)
     AUTO_FOCUS = "RowList"
 
@@ -32,7 +34,7 @@ class SentencesSheet(ModalScreen[None], inherit_bindings=False):
             yield self._list
 
     def show(self, meters: Sequence[Row], sentences: Sequence[Row]) -> None:
-        self._meters.show(*meters)
+        self._meters.show(Row(_ABOUT, Tone.QUIET), *meters)
         self._list.show(sentences)
 
     async def action_toggle_sentence(self) -> None:

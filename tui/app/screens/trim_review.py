@@ -163,7 +163,7 @@ class TrimScreen(ReviewScreen[TrimDesk]):
         state, receipt = self.shown.state, self.shown.receipt
         level = state.snapshot.level_of(move.document.path) or Level.PAD
         own = trims.meter_row("This one", receipt.before[level], receipt.after[level])
-        self._sheet.show([own, *self._plan_rows(state, level)], list(trims.sentence_rows(move)))
+        self._sheet.show([own, *self._plan_rows(state, level)], trims.sentence_rows(move))
 
     def _plan_rows(self, state: MemoryState, only: Level | None = None) -> list[Row]:
         listed = map(self.desk.shown, self.desk.listed)
