@@ -15,7 +15,7 @@ from ..model.history.operation import Author
 from ..model.layers import Level
 from ..model.snapshot import Entry, Role
 from ..model.text.removals import Removal
-from .actions import ACTIONS, BY_BINDING, Action, Scope, key_of
+from .actions import ACTIONS, BY_BINDING, Action, Scope, action, key_of
 
 if TYPE_CHECKING:
     from .app import SevenfoldApp
@@ -46,10 +46,13 @@ def scope_of(screen: Screen[Any]) -> Scope:
 def offered(screen: Screen[Any]) -> list[Offered]:
     """Every action of a screen, its own first. Of several with one name, the first counts."""
     named: dict[str, Action] = {}
-    for scope in live_with(scope_of(screen)):
+    own = scope_of(screen)
+    for scope in live_with(own):
         for each in ACTIONS:
             if each.scope is scope:
-                named.setdefault(each.name, each)
+                # In a text box, what works anywhere has fewer keys.
+                found = action(own, each.name) if scope is Scope.ANYWHERE else each
+                named.setdefault(each.name, found)
     return [Offered(each, why_not(screen, each)) for each in named.values()]
 
 

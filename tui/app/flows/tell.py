@@ -81,7 +81,9 @@ async def _dialogue(app: "SevenfoldApp", subject: object) -> None:
         except SevenfoldError as error:
             app.say(error.in_full, is_error=True)
             continue
-        if offer and await app.push_screen_wait(Preview(offer.letter, choice.label)):
+        if offer is None:
+            continue
+        if await app.push_screen_wait(Preview(offer.letter, choice.label)):
             await app.errands.send(offer)
             return
 
