@@ -27,7 +27,7 @@ _COSTS = {
     Home.IDENTITY: "sent every turn",
     Home.CODEX: "read on demand",
     Home.VAULT: "kept out of the way",
-    Home.SKILL: "a procedure, read on demand",
+    Home.SKILL: "read on demand",
 }
 
 
