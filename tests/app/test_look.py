@@ -9,7 +9,7 @@ from textual.theme import BUILTIN_THEMES
 from sevenfold.app.glossary import FATES, LAYERS, QUEUES, SYMBOLS, VERDICTS
 from sevenfold.app.look.choice import Look
 from sevenfold.app.look.glyphs import in_ascii
-from sevenfold.app.look.themes import DARK, LIGHT, contrast, variables_of
+from sevenfold.app.look.themes import DARK, LIGHT, contrast, rounded, variables_of
 from sevenfold.app.presenters.diffs import diffs_of
 from sevenfold.app.presenters.rows import Tone
 from sevenfold.app.widgets.layout import lay_out
@@ -49,14 +49,19 @@ async def rewritten(person, pad):
     await person.sees("可以")
 
 
-def test_every_ink_can_be_read_on_every_ground_of_every_theme():
+@pytest.mark.parametrize("has_256", [False, True])
+def test_every_ink_can_be_read_on_every_ground_of_every_theme(has_256):
+    def seen(colour):
+        return rounded(Color.parse(colour)) if has_256 else Color.parse(colour)
+
     pairs = [(ink, ground) for ink in INKS for ground in GROUNDS]
     pairs += [("added-ink", "added-word"), ("removed-ink", "removed-word")]
     for theme in (DARK, LIGHT, *(each for each in BUILTIN_THEMES.values() if not each.ansi)):
         given = theme.to_color_system().generate() | theme.variables
-        own = given | variables_of(theme, given)
-        ratios = {pair: contrast(*(Color.parse(own[name]) for name in pair)) for pair in pairs}
+        own = given | variables_of(theme, given, has_256=has_256)
+        ratios = {pair: contrast(*(seen(own[name]) for name in pair)) for pair in pairs}
         assert {pair for pair, ratio in ratios.items() if ratio < 4.5} == set(), theme.name
+        assert seen(own["cursor-row"]) != seen(own["background"]), theme.name
 
 
 def test_contrast_is_wcags():
@@ -154,3 +159,12 @@ def test_a_huge_line_is_marked_where_it_differs_without_comparing_the_rest():
         for text, own in zip((old, new), changed(old, new), strict=True)
     ] == [["four"], ["eight"]]
     assert changed("a " * 5_000, "b " * 5_000) == (((0, 9_999),), ((0, 9_999),))
+
+
+async def test_a_removed_line_shows_that_it_is_selected(project, open_workspace):
+    pad = memories.plain(project, RULE)
+    async with using(open_workspace()) as person:
+        await rewritten(person, pad)
+        await person.press("enter", "down")
+        removed = styles_of(person, "在周五部署")[-2]
+        assert removed.bgcolor.name == person.app.theme_variables["cursor-row"].lower()

@@ -1,13 +1,13 @@
 """Our symbols in plain ASCII. Each stand-in is one cell wide too, so that nothing moves."""
 
 _STAND_INS = {
-    "─┄╌–—−": "-",
+    "─┄╌–—−·": "-",
     "│║▏▕▎▊▌▐": "|",
     "╭╮╰╯┌┐└┘├┤┬┴┼╔╗╚╝┏┓┗┛": "+",
     "═▅▒": "=",
     "━┃█▓■": "#",
     "▁": "_",
-    "▂·…⋯": ".",
+    "▂…⋯": ".",
     "▃▔▀": "-",
     "▄░╍": ":",
     "▆✓✔": "+",
@@ -37,4 +37,7 @@ class Verbatim(str):
 
 
 def in_ascii(text: str) -> str:
-    return text if text.isascii() or type(text) is Verbatim else text.translate(_TABLE)
+    if text.isascii() or type(text) is Verbatim:
+        return text
+    # Between two figures, a lone > would read as "greater than".
+    return text.replace(" → ", "-->").translate(_TABLE)

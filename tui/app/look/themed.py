@@ -69,8 +69,9 @@ class ThemedApp(App[None]):
         self._filters = [f for f in self._filters if not isinstance(f, Monochrome | NoColor)]
         self._ascii = AsciiOnly(enabled=bool(look.ascii))
         self._filters += [NoColor(enabled=self.no_color), self._ascii]
-        is_poor = self.console.color_system in ("standard", "windows") and _is_in_a_terminal()
-        self._has_tints = not (self.no_color or is_poor)
+        colours = self.console.color_system if _is_in_a_terminal() else "truecolor"
+        self._has_tints = not self.no_color and colours in ("truecolor", "256")
+        self._has_256 = colours == "256"
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self._unknown_theme = "" if look.theme in self.available_themes else look.theme
@@ -104,7 +105,8 @@ class ThemedApp(App[None]):
         if not self._is_dressed:
             return {}
         given = super().get_css_variables()
-        self.theme_variables = given | variables_of(self.current_theme, given)
+        own = variables_of(self.current_theme, given, has_256=self._has_256)
+        self.theme_variables = given | own
         return self.theme_variables
 
     def on_mount(self) -> None:

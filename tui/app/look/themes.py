@@ -1,12 +1,14 @@
 """The themes, and the variables that the stylesheets take from whichever one is in use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 
+from rich.color import ColorSystem
 from textual.color import BLACK, WHITE, Color
 from textual.theme import Theme
 
-#: WCAG's least contrast for text, with a margin for terminals that round to 256 colours.
-READABLE = 4.6
+#: WCAG's least contrast for text.
+READABLE = 4.5
 _INKS = ("foreground", "primary", "secondary", "accent", "success", "warning", "error")
 
 DARK = Theme(
@@ -69,39 +71,65 @@ def contrast(one: Color, other: Color) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
-def variables_of(theme: Theme, given: Mapping[str, str]) -> dict[str, str]:
-    """`given` are Textual's own for the theme. Any that would be hard to read is replaced."""
-    return _by_shape(given) if theme.ansi else _by_colour(given, theme.dark)
+def variables_of(
+    theme: Theme, given: Mapping[str, str], *, has_256: bool = False
+) -> dict[str, str]:
+    """`given` are Textual's own for the theme. Any that would be hard to read is replaced.
+
+    `has_256` says that the terminal rounds each colour to one of 256.
+    """
+    return _by_shape(given) if theme.ansi else _by_colour(given, theme.dark, has_256)
 
 
-def _by_colour(given: Mapping[str, str], is_dark: bool) -> dict[str, str]:
+def rounded(colour: Color) -> Color:
+    """As a terminal with 256 colours is sent it."""
+    return Color(*colour.rich_color.downgrade(ColorSystem.EIGHT_BIT).get_truecolor())
+
+
+def _grounds(given: Mapping[str, str], is_dark: bool) -> dict[str, Color]:
     ground = Color.parse(given["background"])
     inks = {name: ground + Color.parse(given[name]) for name in _INKS}
-    far = WHITE if is_dark else BLACK
     # Some themes' panels are of a middle tone, on which nothing can be read.
     surface, panel = (
-        _readable(Color.parse(given[name]), [far], ground, 9) for name in ("surface", "panel")
+        _readable(Color.parse(given[name]), [WHITE if is_dark else BLACK], ground, least=9)
+        for name in ("surface", "panel")
     )
     # The inks of a light theme are dark, and would give muddy tints.
     green, red = (inks[name] if is_dark else _vivid(inks[name]) for name in ("success", "error"))
-    tints = {
+    return {
+        "background": ground,
         "surface": surface,
         "panel": panel,
         "cursor-row": ground.blend(inks["primary"], 0.22 if is_dark else 0.15),
         "resting-row": ground.blend(inks["foreground"], 0.09),
         "added-row": ground.blend(green, 0.1 if is_dark else 0.13),
         "removed-row": ground.blend(red, 0.1),
-    }
-    words = {
         "added-word": ground.blend(green, 0.34 if is_dark else 0.42),
         "removed-word": ground.blend(red, 0.36 if is_dark else 0.3),
     }
+
+
+def _among_256(grounds: Mapping[str, Color], is_dark: bool) -> dict[str, Color]:
+    """A faint tint would be rounded to nothing or to a loud colour. Only greys come finely."""
+    greys = {name: colour.monochrome for name, colour in grounds.items()}
+    greys["added-row"] = greys["removed-row"] = greys["background"]
+    added, removed = ("#005f00", "#870000") if is_dark else ("#afffaf", "#ffafaf")
+    return greys | {"added-word": Color.parse(added), "removed-word": Color.parse(removed)}
+
+
+def _by_colour(given: Mapping[str, str], is_dark: bool, has_256: bool) -> dict[str, str]:
+    grounds, far = _grounds(given, is_dark), WHITE if is_dark else BLACK
+    ground = grounds["background"]
+    inks = {name: ground + Color.parse(given[name]) for name in _INKS}
     inks["quiet"] = ground.blend(inks["foreground"], 0.62)
-    grounds = [ground, *tints.values()]
-    colours = {name: _readable(ink, grounds, far) for name, ink in inks.items()}
-    colours["word"] = _readable(colours["foreground"], list(words.values()), far)
+    if has_256:
+        grounds = _among_256(grounds, is_dark)
+    seen = {name: rounded(colour) if has_256 else colour for name, colour in grounds.items()}
+    words = [seen.pop(name) for name in ("added-word", "removed-word")]
+    colours = {name: _readable(ink, seen.values(), far, has_256) for name, ink in inks.items()}
+    colours["word"] = _readable(colours["foreground"], words, far, has_256)
     colours["frame"] = ground.blend(colours["foreground"], 0.3)
-    return {name: colour.hex6 for name, colour in (colours | tints | words).items()} | {
+    return {name: colour.hex6 for name, colour in (colours | grounds).items()} | {
         "added": colours["success"].hex6,
         "removed": colours["error"].hex6,
         "added-ink": colours["word"].hex6,
@@ -135,11 +163,18 @@ def _by_shape(given: Mapping[str, str]) -> dict[str, str]:
     )
 
 
-def _readable(ink: Color, grounds: Sequence[Color], far: Color, least: float = READABLE) -> Color:
+def _readable(
+    ink: Color,
+    grounds: Collection[Color],
+    far: Color,
+    has_256: bool = False,
+    least: float = READABLE,
+) -> Color:
     """The ink, moved no further towards `far` than it takes to be read on every ground."""
     for step in range(20):
         moved = ink.blend(far, step / 20)
-        if all(contrast(moved, ground) >= least for ground in grounds):
+        seen = rounded(moved) if has_256 else moved
+        if all(contrast(seen, ground) >= least for ground in grounds):
             return moved
     return far
 
@@ -148,6 +183,7 @@ def _vivid(colour: Color) -> Color:
     return Color.from_hsl(colour.hsl.h, 0.7, 0.5)
 
 
+@lru_cache(maxsize=256)
 def _luminance(colour: Color) -> float:
     red, green, blue = (
         part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4

@@ -54,7 +54,7 @@ class Diff:
     def row(self, number: int) -> Row:
         sign, text = self.lines[number][0], self.lines[number][1:]
         if sign == "@":
-            return Row(f"  ⋯ line {text[3:].partition(',')[0]}", Tone.QUIET)
+            return Row(f"┄┄ line {text[3:].partition(',')[0]}", Tone.ACCENT)
         if sign != " " and self._is_moved(number):
             is_first = number in self.moved and not self._is_moved(number - 1, sign)
             tail = ((f"  (moved {self.moved[number]})", Tone.QUIET),) if is_first else ()

@@ -41,6 +41,8 @@ class Toned(Widget):
         if (ink := self._inks.get((tone, is_cursor))) is None:
             if tone is not None:
                 ink = self.ink(None, is_cursor) + _style_of(tone, self.app)
+                if is_cursor and tone in (Tone.ADDED, Tone.REMOVED):  # Their tint would hide it.
+                    ink += self.ink(None, is_cursor).background_style
             else:
                 ink = self.get_component_rich_style("row--cursor") if is_cursor else self.rich_style
             self._inks[tone, is_cursor] = ink
