@@ -11,7 +11,9 @@ from sevenfold.curate.accounting.inventory import inventory_of
 from sevenfold.curate.accounting.tracing import places_in
 from sevenfold.curate.classifying import cues
 from sevenfold.curate.proposal import Queue, fingerprint
+from sevenfold.language.arrays import trained, unpacked
 from sevenfold.language.terms import words
+from sevenfold.language.wording_model import wording_model
 from sevenfold.model import blocks
 from sevenfold.model.change import Edit
 from sevenfold.model.text import diff, pieces
@@ -85,3 +87,11 @@ def test_two_inventories_differ_as_their_places_do(project, open_workspace):
             assert [(x, x.block, x.entry) for x in places] == [
                 (x, x.block, x.entry) for x in wanted
             ]
+
+
+def test_each_phrase_has_its_own_weights():
+    phrases = unpacked(trained("rules")["phrases"])
+    weights = trained("rules")["of_phrases"]
+    short = [(row, phrase) for row, phrase in enumerate(phrases) if len(phrase) <= 2]
+    model = wording_model("rules")
+    assert [phrase for row, phrase in short if model.pull(phrase) != weights[row]] == []

@@ -7,22 +7,22 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import wraps
-from typing import TextIO, cast
+from typing import TextIO, TypeVar, cast
 
 from ..model.progress import listening, report
 
-Command = Callable[[Namespace], int]
+_Result = TypeVar("_Result")
 
 #: In seconds: how long a command must be silent before the line appears, and between redraws.
 PATIENCE, _BETWEEN_REDRAWS = 0.5, 0.1
 _BAR = 20
 
 
-def with_progress(run: Command) -> Command:
+def with_progress(run: Callable[[Namespace], _Result]) -> Callable[[Namespace], _Result]:
     """Only where stderr is a terminal."""
 
     @wraps(run)
-    def shown(options: Namespace) -> int:
+    def shown(options: Namespace) -> _Result:
         if not (sys.stderr and sys.stderr.isatty()):
             return run(options)
         line = _Line(sys.stderr)

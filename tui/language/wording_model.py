@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Container, Sequence
 from functools import cache, lru_cache
+from operator import xor
 
 from ..model.quick import dataclass
 from .arrays import AnyArray, np
@@ -71,7 +72,8 @@ class WordingModel:
 
 
 def _hashes(phrases: Collection[str]) -> AnyArray:
-    return np.fromiter(map(hash, phrases), np.int64, len(phrases))
+    """With their lengths, since Python gives "is" the hash of the Han character with its bytes."""
+    return np.fromiter(map(xor, map(hash, phrases), map(len, phrases)), np.int64, len(phrases))
 
 
 @cache
