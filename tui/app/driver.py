@@ -23,7 +23,7 @@ class PromptDriver(LinuxDriver):
             constants.ESCAPE_DELAY = _ESCAPE_SECONDS  # type: ignore[misc]
         if not hasattr(self, "_bell"):
             self._bell = os.pipe()
-        super().start_application_mode()
+        super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def disable_input(self) -> None:
         if self._key_thread is not None and self._key_thread.is_alive():

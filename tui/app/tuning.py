@@ -3,7 +3,7 @@
 import gc
 
 #: A collection of the young takes a millisecond or two, and a full one is rare.
-_GC_THRESHOLDS = (10_000, 5, 10)
+_GC_THRESHOLDS = (2_500, 4, 50)
 
 
 def tune_for_start() -> None:

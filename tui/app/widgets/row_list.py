@@ -82,6 +82,15 @@ class RowList(Canvas, can_focus=True, inherit_bindings=False):
         super().watch_has_focus(has_focus)
         self._layout_required = was_required
 
+    def _on_focus(self, event: events.Focus) -> None:
+        if self.has_focus:  # Its screen has set that already, and Textual would paint it again.
+            event.prevent_default()
+            self.screen.post_message(events.DescendantFocus(self))
+
+    def _on_blur(self, event: events.Blur) -> None:
+        if not self.has_focus:
+            event.prevent_default()
+
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is not None and not self._is_on_scrollbar(event):
