@@ -130,7 +130,7 @@ async def test_the_story_plays_to_its_end_on_real_files(vocabularies):
 async def test_a_pause_holds_the_agents_too_and_a_step_goes_to_the_next_stop():
     async with watching(Transport(FAST, Mode.PAUSED)) as person:
         app, stage = person.app, person.app.player.stage
-        await person.sees("seven layers")
+        await person.sees("seven layers. It costs")
         assert "space resume" in person.screen
         await person.pilot.press("full_stop")
         await person.until(lambda: app.transport.mode is Mode.PAUSED and stage.writes)

@@ -52,12 +52,12 @@ The predicted tide is a sum of 37 cosines, one for each constituent, fitted by l
 """,
     """\
 ## Meeting with the pilots
-- 18 Dec: met four of the six pilots at the harbour office, for an hour and a half. Showed them
-  the storm's chart, and they recognised the early high water at once. Showed them three layouts,
-  and five minutes later they had picked the second. Went out on the pilot boat afterwards.
+- 18 Dec: met four of the six pilots at the harbour office, and showed them the storm's chart.
+  They recognised the early high water at once, and one of them had been out in it.
 - 19 Dec: sent the minutes round, and got one correction, about the name of a buoy. Asked the
-  dredging firm for its last survey of the bar, and was promised it by Monday. Passed the winning
-  layout to scribe, and the Chinese edition's to haiyan.
+  dredging firm for its last survey of the bar, which arrived the same afternoon.
+- 20 Dec: drew three layouts for the table, and the pilots picked the second. Mailed it to scribe
+  and to haiyan, and both had tried it by the evening.
 
 ## What the pilots need
 - Always give high water in local time first, with UTC after it in brackets.

@@ -43,10 +43,10 @@ def _worth_a_try(app: "SevenfoldApp") -> str:
             return f"{key_of('trim_queue')} to see what a rewrite has dropped"
         if queues[Queue.TRIM]:
             return f"{key_of('trim_queue')} to bring the pad within its budget"
+        if queues[Queue.P6]:
+            return f"{key_of('p6_queue')} to say where each new note belongs"
         if queues[Queue.MERGE]:
             return f"{key_of('merge_queue')} to merge entries on one subject"
-    if app.state.awaits_telling:
-        return f"{key_of('tell')} to have this one reload"
-    if queues and queues[Queue.P6]:
-        return f"{key_of('p6_queue')} to say where each new note belongs"
+        if app.state.awaits_telling:
+            return f"{key_of('tell')} to have this one reload"
     return f"{key_of('agents')} for the other agents, or {key_of('help')} for keys"

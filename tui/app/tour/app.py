@@ -156,7 +156,7 @@ class TourApp(SevenfoldApp):
         if self.transport.mode is Mode.ENDED:
             await asyncio.sleep(_CURTAIN_SECONDS)
         with contextlib.suppress(LostError):
-            await self.player.hands.until(lambda: self.view.revision)
+            await self.player.hands.until(lambda: self.player.facts.are_counted)
         self.player.stage.is_directed = False
 
     async def _play(self, is_resumed: bool = False) -> None:

@@ -36,13 +36,10 @@ class Beat:
 
 
 async def _meet(player: Player) -> None:
-    facts = player.facts
-    await player.say(
-        lambda: (
-            f"An AI agent's memory, in seven layers. It costs {facts.state.cost} tokens a turn."
-        ),
-        3.2,
-    )
+    facts, opening = player.facts, "An AI agent's memory, in seven layers."
+    await player.say(opening)
+    await player.hands.until(lambda: facts.are_counted)
+    await player.say(lambda: f"{opening} It costs {facts.state.cost} tokens a turn.", 3.2)
     await player.say("The agent jots a note in its pad. The meter and the feed follow at once.")
     await player.write(Act.NOTES)
     await player.app.transport.hold(2.6, is_stop=True)

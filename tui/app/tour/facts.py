@@ -27,6 +27,11 @@ class Facts:
         return self._app.view.states.get(self.agent) or self._app.state
 
     @property
+    def are_counted(self) -> bool:
+        """Whether the app has made its first record. A figure would hold up the first frame."""
+        return self._app.view.revision is not None
+
+    @property
     def tokens(self) -> int:
         """What the agent is sent on each turn."""
         return paid_tokens(self.state.meters)
@@ -53,6 +58,8 @@ class Facts:
         return list(filter(is_safe, self._queue(queue)))
 
     def observe(self) -> None:
+        if not self.are_counted:
+            return
         self.most_tokens = max(self.most_tokens, self.tokens)
         self.most_entries = max(self.most_entries, self.entries)
         self.rule_was_lost = self.rule_was_lost or not self.has_rule

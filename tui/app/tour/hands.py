@@ -59,8 +59,9 @@ class Hands:
         self, name: str, doing: str, effect: Callable[[], object], *, in_passing: bool = False
     ) -> None:
         """Press whichever key the action of that name has, and wait for its `effect`."""
-        app = self._app
-        await app.screen.wait_for_refresh()
+        app, screen, painted = self._app, self._app.screen, asyncio.Event()
+        screen.call_after_refresh(painted.set)
+        await self.until(lambda: painted.is_set() or app.screen is not screen)
         await self.until(lambda: self._is_ready_for(name))
         key = self._key_for(name)
         self.key = key_of(name) if key.startswith(_UNBOUND) else shown(key)

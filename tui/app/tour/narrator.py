@@ -14,7 +14,7 @@ from .transport import Mode
 _BADGES = {
     Mode.PLAYING: "▶ Demo",
     Mode.STEPPING: "▶ Demo",
-    Mode.PAUSED: "‖ Paused",
+    Mode.PAUSED: "■ Paused",
     Mode.TAKEN_OVER: "● Your turn",
     Mode.ENDED: "✓ The end",
 }

@@ -35,7 +35,7 @@ class Player:
 
     async def write(self, act: Act) -> None:
         """Let an agent make its next write, and wait until the app has seen it by itself."""
-        await self.hands.until(lambda: self.app.view.revision)  # Its first record is the baseline.
+        await self.hands.until(lambda: self.facts.are_counted)
         await self.app.transport.hold(0)
         if written := await asyncio.to_thread(self.stage.perform, act):
             path, content = written
