@@ -108,7 +108,7 @@ class Survey:
         self.sites.deleted, self.sites.here.search = self.sites.deleted.union(keys), None
 
     def reread(self, key: str, reading: Reading | None = None) -> MemoryState:
-        """Read one agent afresh. Unless a `reading` is given, no timestamp is trusted."""
+        """Read one agent again. Unless a `reading` is given, nothing of the last is taken over."""
         old, reading = self.states[key], reading or Reading(self._disk)
         new = self.states[key] = self._read(old.memory, old.budgets, old.tokenizer, reading)
         if new.snapshot.files.keys() != old.snapshot.files.keys():

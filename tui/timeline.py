@@ -56,7 +56,7 @@ class Timeline:
         """
         with self._archive.session() as opened:
             found = opened.store.history.operations(agents, most, after)
-            gists = opened.recorder.lookout.rewrites.gists()
+            gists = opened.recorder.lookout.rewrites.gists(op.id for op in found)
         return [replace(op, warnings=tuple(gists[op.id])) if op.id in gists else op for op in found]
 
     def latest_decision(self, agents: Sequence[str]) -> int:

@@ -119,7 +119,7 @@ class Applier:
         finally:
             with listening(None):  # What has been written is past cancelling.
                 for key in loading:
-                    self._survey.reread(key)
+                    self._survey.reread(key, self._survey.states[key].reading.next(None))
                     self._recorder.forget(key)
         state = self._survey.states[agent]
         theirs = {path for _, other in pairs[1:] for path in other.snapshot.files}

@@ -11,7 +11,7 @@ from ..curate.state import MemoryState
 from ..model.errors import RefusedError
 from ..model.history.operation import Via
 from ..model.limits import Retention
-from ..model.progress import listening, reported
+from ..model.progress import reported, unstoppable
 from ..places import Places
 from ..survey import Survey
 
@@ -151,7 +151,7 @@ class Archive:
         for agent in reported("Recording", agents):
             if agent in self._survey.states:
                 try:
-                    with listening(None), opened.store.database.whole():
+                    with unstoppable(), opened.store.database.whole():
                         opened.handover.settle(agent, is_watching=is_watching)
                         opened.recorder.record(agent, is_watching=is_watching)
                 except BaseException:

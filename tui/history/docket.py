@@ -11,6 +11,9 @@ from ..store.tables.drafts import drafted_merges, merges_revision
 from ..survey import Survey
 from .archive import Archive, Opened
 
+#: An app left open holds only the oldest and the newest. The rest come up as those are decided.
+_REWRITES_AT_EACH_END = 30
+
 
 class Docket:
     def __init__(self, archive: Archive, survey: Survey, state_folder: Path) -> None:
@@ -47,10 +50,11 @@ class Docket:
 
     def _decisions(self, opened: Opened, state: MemoryState) -> Decisions:
         agent, lookout = state.agent.key, opened.recorder.lookout
+        at_each_end = _REWRITES_AT_EACH_END if self._archive.is_watching else None
         return replace(
             opened.store.ledger.decisions(agent, state.snapshot.notes, state.memory.pads[0]),
             overwritten=lookout.overwritten(agent),
-            rewrites=lookout.rewrites.waiting(agent, self._survey.states),
+            rewrites=lookout.rewrites.waiting(agent, self._survey.states, at_each_end),
             submissions=opened.inbox.in_queue(state),
             drafts=drafted_merges(self._folder, agent),
         )

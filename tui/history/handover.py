@@ -7,6 +7,7 @@ from pathlib import Path
 from ..curate.sharing import twins
 from ..curate.state import MemoryState
 from ..model.blocks import Block
+from ..model.progress import paced
 from ..model.snapshot import Document, Snapshot
 from ..runtimes.base import Memory
 from ..runtimes.disk import Disk
@@ -64,7 +65,7 @@ class Handover:
     def _learn_names(self, snapshot: Snapshot) -> None:
         agent, sightings = snapshot.agent.key, self._store.sightings
         documents = {document.path: document for _, document in snapshot.documents()}
-        for path in snapshot.files.keys() - sightings.files_of(agent).keys():
+        for path in paced(snapshot.files.keys() - sightings.files_of(agent).keys()):
             if not (names := sightings.other_names(path)):
                 continue
             last = sightings.last(names[0])

@@ -64,9 +64,8 @@ class Lookout:
     def answered(self, agent: str, decided: Collection[Rewrite]) -> list[Alert]:
         """The open alerts for rewrites that have been decided, if nothing else of theirs waits."""
         subjects = {subject for rewrite in decided for subject in rewrite.alerts}
-        waiting = self.rewrites.gists().keys()
         own = (alert for alert in self._alerts.open(agent) if alert.subject in subjects)
-        return [alert for alert in own if waiting.isdisjoint(alert.operations)]
+        return [alert for alert in own if not self.rewrites.gists(alert.operations)]
 
     def _ask_for_review(self, state: MemoryState, operation: Operation, change: Change) -> None:
         departure, present = Departure.of_each([change], state)[0], Present(state)

@@ -117,7 +117,8 @@ class Recorder:
             state = self._survey.states[agent]
             among = last.differences(state) | waited_for
             found = self._outside.compare(state.snapshot, among)
-            if not (found.unsettled or state.reading.is_stale(among)):
+            # So may we, for another agent that read a shared file a moment later.
+            if not (found.unsettled or (state.company.files and state.reading.is_stale(among))):
                 self.unsettled.pop(agent, None)
                 return state, found
         while True:

@@ -12,12 +12,14 @@ from .extents import BULLET as BULLET
 from .extents import WRAPPED_WIDTHS, extent, front_matter_end, heading_of
 from .extents import Kind as Kind
 from .extents import columns as columns
+from .progress import pulse
 from .quick import dataclass
 from .text.annotations import unannotated
 from .text.lines import BOM as BOM
 from .text.lines import with_ends
 from .text.pieces import LONG, Latest, common_ends
 
+_BETWEEN_PULSES = 64
 _STRUCTURE = (Kind.FRONT_MATTER, Kind.HEADING, Kind.COMMENT, Kind.DIVIDER)
 
 
@@ -136,6 +138,8 @@ def _parsed(
         place = offsets[first], offsets[stop], line + first, line + stop - 1
         yield Block(block_id, path, kind, body, *place, trail.headings, depth)
         first = stop
+        if kind is Kind.HEADING or not stop % _BETWEEN_PULSES:
+            pulse()
 
 
 def _again(old_text: str, old: tuple[Block, ...], text: str, path: Path) -> tuple[Block, ...]:
@@ -174,6 +178,7 @@ def _shifted(
 ) -> Iterator[Block]:
     for b in blocks:
         if b.depth:
+            pulse()
             trail.enter(b.depth, b.headings[-1])
         place = b.start + by, b.end + by, b.line + lines, b.last_line + lines
         yield Block(ids.get(b.id, b.id), b.path, b.kind, b.text, *place, trail.headings, b.depth)

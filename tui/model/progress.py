@@ -5,7 +5,7 @@ way to another thread, or raise `Cancelled`. With no listener, a report costs ne
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -41,6 +41,22 @@ def listening(listener: Listener | None) -> Iterator[None]:
         _line.reset(token)
 
 
+@contextmanager
+def unstoppable() -> Iterator[None]:
+    """What is inside is still heard, and so gives way, but can't be cancelled."""
+    if (outer := _line.get()) is None:
+        yield
+        return
+
+    def hear(what: str, done: int, total: int) -> None:
+        with suppress(Cancelled):
+            outer.listener(what, done, total)
+
+    with listening(hear):
+        report(*outer.latest)
+        yield
+
+
 def report(what: str, done: int = 0, total: int = 0) -> None:
     """`what` is shown as it is, so it never holds memory text. May raise `Cancelled`."""
     if line := _line.get():
@@ -65,7 +81,7 @@ def reported(what: str, items: Collection[_Item]) -> Iterator[_Item]:
 def as_one_step() -> Iterator[None]:
     """Whatever reports inside only repeats the latest report, which is of the larger work."""
     line = _line.get()
-    with listening(line and (lambda *_: line.listener(*line.latest))):
+    with listening((lambda *_: line.listener(*line.latest)) if line else None):
         yield
 
 

@@ -6,13 +6,11 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from . import ceilings
-from .files import File, Signature, UnreadableError
+from .files import File, Signature, UnreadableError, is_settled
 from .logs import Logs
 from .opening import check_missing, open_regular
 
 TAIL_BYTES = 4 * 2**20
-# Within this time a second write can leave size and timestamps as they were.
-_TIMESTAMP_GRAIN_NS = 2 * 10**9
 _REWRITE_SECONDS = 0.15
 
 
@@ -31,13 +29,13 @@ class Disk:
         if found is None:
             check_missing(path)
             return None
-        _, _, size, _, changed = found
+        size = found[2]
         most = size if not tail else TAIL_BYTES if path in self.studied else self._glance
         unread = max(min(size, TAIL_BYTES) - most, 0)
         file = self._files.get((path, tail))
         if file is not None and file.signature == found and file.unread == unread:
             return file
-        is_settled = tail or time.time_ns() - changed > _TIMESTAMP_GRAIN_NS
+        is_trusted = tail or is_settled(found)
         data = _read(path, max(0, size - most))
         if data == b"" and not unread and file is not None and file.data:
             data = _await_rewrite(path)
@@ -46,7 +44,7 @@ class Disk:
         is_link = os.path.islink(path)
         if file is None or file.data != data or file.is_link != is_link:
             file = self._files[path, tail] = File(path, data, is_link)
-        file.signature, file.unread = found if is_settled else None, unread
+        file.signature, file.unread = found if is_trusted else None, unread
         return file
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import stat
+import time
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,8 @@ from . import ceilings
 
 T = TypeVar("T")
 Signature = tuple[int, ...] | None
+# Within this time a second write can leave size and timestamps as they were.
+_TIMESTAMP_GRAIN_NS = 2 * 10**9
 _NESTS = (dict, list)
 
 
@@ -149,6 +152,11 @@ def signature(path: Path) -> Signature:
     except (OSError, ValueError):
         return None
     return status.st_mode, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def is_settled(found: Signature) -> bool:
+    """Whether any later write is sure to change the signature."""
+    return found is not None and time.time_ns() - found[4] > _TIMESTAMP_GRAIN_NS
 
 
 def is_folder(found: Signature) -> bool:

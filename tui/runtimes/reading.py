@@ -201,7 +201,7 @@ class Reading(ProblemList):
     def _list(self, folder: Path) -> Listed:
         try:
             if is_folder(found := self._signature(folder)):
-                return Listed.read(folder)
+                return Listed.read(folder, found)
             if found is None:
                 check_missing(folder)
         except UnreadableError as error:

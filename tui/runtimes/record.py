@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from ..model.progress import paced
 from .disk import Disk
 from .files import File, Signature, UnreadableError, is_folder
 from .listed import Listed
@@ -103,8 +104,8 @@ class Record:
     def __len__(self) -> int:
         return len(self.signatures) + len(self.presence) + len(self.facts)
 
-    def _near(self, suspects: Suspects | None) -> list[Path]:
-        return self._paths() if suspects is None else self._index().near(suspects)
+    def _near(self, suspects: Suspects | None) -> Iterable[Path]:
+        return paced(self._paths()) if suspects is None else self._index().near(suspects)
 
     def _paths(self) -> list[Path]:
         return [*self.signatures.copy(), *self.presence.copy(), *self.facts.copy()]
@@ -128,15 +129,17 @@ class Record:
 
     def _differs(self, path: Path) -> bool:
         old, now = self.signatures[path], self._stat(path)
-        if now != old:
+        listed = self.listings.get(path)
+        if listed and old and now and is_folder(now) and (now != old or listed.is_young):
             # A file that is saved by a rename, or a log beside it, changes no name for long.
-            is_listed = path in self.listings and path not in self.dated
-            if not (is_listed and old and now and is_folder(now) and old[:2] == now[:2]):
+            if old[:2] != now[:2] or (now != old and path in self.dated):
                 return True
-            if not Listed.read(path).is_like(self.listings[path]):
+            if not (again_listed := Listed.read(path, now)).is_like(listed):
                 return True
-            self.signatures[path] = now
+            self.signatures[path], listed.is_young = now, again_listed.is_young
             return False
+        if now != old:
+            return True
         # Two writes within one tick of the file system's clock can have the same signature.
         # The disk reads a file again only while it is that young.
         if (file := self.files.get(path)) is None or file.signature == old:

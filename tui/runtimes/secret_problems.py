@@ -2,6 +2,7 @@
 
 from ..model.masking.secrets import remember_secrets, unescaped
 from ..model.problem import Problem, ProblemKind
+from ..model.progress import pulse
 from ..model.text.pieces import Piece, pieces_of
 from ..model.visible import counted
 from .files import File
@@ -43,6 +44,7 @@ def _has_key(text: str) -> bool:
 
 
 def _secrets(text: str) -> list[tuple[int, str]]:
+    pulse()
     found, line, at = [], 1, 0
     for start, _, kind in remember_secrets(text := unescaped(text)):
         line, at = line + text.count("\n", at, start), start

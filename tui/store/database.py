@@ -28,7 +28,7 @@ class Database:
         self.folder = folder
         self.path = database_path(folder)
         self.contents: dict[str, bytes] = {}
-        """The few long contents that were last stored or fetched, by hash."""
+        """The few contents that were last stored or fetched, by hash."""
         self._lock = FileLock(folder / "history.lock", timeout=_LOCK_SECONDS)
         with self._explained():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..model.change import Edit
+from ..model.progress import paced
 from ..model.snapshot import Snapshot
 from .database import Database
 from .tables.blobs import Blobs, content_hash
@@ -58,7 +59,7 @@ class Outside:
         found.left = set(gone) - deleted.keys()
         for path in [p for p in self._missed if p in known and p not in deleted]:
             del self._missed[path]
-        for path, data in (*files.items(), *deleted.items()):
+        for path, data in paced((*files.items(), *deleted.items())):
             if known.get(path) == (key := content_hash(data)):
                 continue
             last = self._sightings.last(path)
@@ -81,11 +82,11 @@ class Outside:
         """Bring the record up to the snapshot."""
         agent = snapshot.agent.key
         self._sightings.add_agent(agent)
-        for path in (*found.joined, *(edit.path for edit in found.edits)):
+        for path in paced((*found.joined, *(edit.path for edit in found.edits))):
             self._sightings.add(agent, path, snapshot.files.get(path))
             self._missed.pop(path, None)
         notes = snapshot.notes.values() if found.baseline else ()
-        self._ledger.add_baseline(note.id for note in notes if note.path in found.baseline)
+        self._ledger.add_baseline(note.id for note in paced(notes) if note.path in found.baseline)
 
     def _settles_at(self, edit: Edit) -> float | None:
         """None unless the edit may be a write in progress, and so only looks like a deletion."""

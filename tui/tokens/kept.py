@@ -1,17 +1,22 @@
 """Counts by a hash of their text, so that neither a later run nor an edit repeats the work."""
 
 from array import array
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
 from hashlib import blake2b
 from itertools import islice
 
 from .. import cache
-from .chunks import chunks
+from ..model.text.pieces import Latest, common_ends
+from .chunks import WHOLE_BYTES, chunks
 from .recent import Recent
 
 #: The counts of this run are kept up to the first number, and older ones up to the second.
 _MOST_KEPT, _ROOM_FOR_OLDER = 50_000, 8000
+_OPENING = 64
+#: What follows a cut decides whether it is one.
+_SEAM_BYTES = 4
 
 
 class KeptCounts:
@@ -21,13 +26,13 @@ class KeptCounts:
         """`count` adds up over `chunks`. Counts that another `edition` made are not used."""
         self._count, self._edition, self._path = count, edition, path
         self._used = Recent()
+        self._latest: Latest[tuple[bytes, list[int], list[int]]] = Latest()
         self._has_news = False
 
     def count(self, text: str) -> int:
         data = text.encode("utf-8", "surrogatepass")
         if (total := self._known(key := _key(data))) is None:
-            parts = chunks(data)
-            total = sum(map(self._count_chunk, parts)) if len(parts) > 1 else self._count(text)
+            total = self._count(text) if len(data) <= WHOLE_BYTES else self._count_long(data)
             self._note(key, total)
         return total
 
@@ -54,6 +59,16 @@ class KeptCounts:
         if not found or found[0] != self._edition():
             return {}
         return dict(zip(array("Q", found[1]), array("Q", found[2]), strict=True))
+
+    def _count_long(self, data: bytes) -> int:
+        """Up to where it differs from the last text that started alike, the sums are known."""
+        old, ends, sums = self._latest.get(data[:_OPENING]) or (b"", [0], [0])
+        kept = max(bisect_left(ends, common_ends(old, data)[0] - _SEAM_BYTES), 1)
+        ends, sums = ends[:kept], sums[:kept]
+        for part in chunks(data[ends[-1] :]):
+            ends.append(ends[-1] + len(part))
+            sums.append(sums[-1] + self._count_chunk(part))
+        return self._latest.keep(data[:_OPENING], (data, ends, sums))[2][-1]
 
     def _count_chunk(self, data: bytes) -> int:
         if (total := self._known(key := _key(data))) is None:

@@ -1,8 +1,8 @@
 """How an operation is described in the history and the activity feed."""
 
 from collections.abc import Sequence
-from itertools import filterfalse
-from operator import attrgetter
+from itertools import compress, count, filterfalse
+from operator import is_not
 
 from ...model.blocks import Block, normalise
 from ...model.change import Change
@@ -62,7 +62,7 @@ def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
         came, went = sorted(change.edits, key=lambda edit: edit.after is None)
         if (came.before, came.after) == (went.after, went.before) and came.before is None:
             return f"renamed {went.path.name} to {came.path.name}"
-    old, new = _texts(before, change), _texts(after, change)
+    old, new = _texts(before, after, change), _texts(after, before, change)
     added, gone = _only_in(new, old), _only_in(old, new)
     if not added and not gone:
         lines = [changed_lines(edit) for edit in change.edits]
@@ -83,8 +83,8 @@ def _gist(change: Change, before: MemoryState, after: MemoryState) -> str:
     return f"changed only blank space in {change.paths[0].name}"
 
 
-def _texts(state: MemoryState, change: Change) -> dict[str, Block | Entry]:
-    """The entries and blocks of the changed files, by id."""
+def _texts(state: MemoryState, other: MemoryState, change: Change) -> dict[str, Block | Entry]:
+    """The entries and blocks of the changed files by id, less an opening that `other` has too."""
     paths, snapshot = set(change.paths), state.snapshot
     documents = [document for _, document in snapshot.documents() if document.path in paths]
     # A long codex is not walked for an edit to the pad.
@@ -95,8 +95,11 @@ def _texts(state: MemoryState, change: Change) -> dict[str, Block | Entry]:
         for entry in layer.entries
         if entry.path in paths and entry.role in (Role.TOPIC, Role.SKILL)
     }
+    theirs = {document.path: document.blocks for _, document in other.snapshot.documents()}
     for document in documents:
-        texts |= zip(map(attrgetter("id"), document.blocks), document.blocks, strict=True)
+        own, others = document.blocks, theirs.get(document.path, ())
+        shared = next(compress(count(), map(is_not, own, others)), min(len(own), len(others)))
+        texts |= {block.id: block for block in own[shared:]}
     return texts
 
 

@@ -9,7 +9,7 @@ from ..patterns import lazy
 T = TypeVar("T")
 
 #: A shorter text is scanned whole, and nothing is kept of it.
-LONG = 8192
+LONG = 4096
 _SHORTEST_PIECE = 2048
 _MOST_TEXTS = 16
 # No line runs on into a bullet or a heading, unless it is the first of a fence.

@@ -168,7 +168,7 @@ def _undecodable(file: File, profile: Profile) -> Layer:
 
 
 def _stored(entries: Sequence[Entry]) -> tuple[str, ...]:
-    return tuple(text for entry in entries for text in (entry.title, entry.block.text))
+    return tuple(text for entry in paced(entries) for text in (entry.title, entry.block.text))
 
 
 def _record(draft: Draft, new: NewEntry, supplementary: str) -> Record:

@@ -15,8 +15,9 @@ from ..database import Database
 _SHORTEST_CHUNK = 4096
 # One line in this many may end a chunk. Its content decides, so an insertion shifts no other chunk.
 _LINES_PER_BOUNDARY = 16
+_LONG = 2**16
 # A burst needs a file's first version and its last two at every write.
-_LONG, _KEPT = 2**16, 4
+_KEPT = 4
 
 
 def content_hash(data: bytes | None) -> str | None:
@@ -113,10 +114,9 @@ class Blobs:
         return (json.loads(row[1])[:count], ends[count]) if count > 0 else ([], 0)
 
     def _keep(self, key: str, data: bytes) -> bytes:
-        if len(data) > _LONG:
-            self._contents[key] = self._contents.pop(key, data)
-            if len(self._contents) > _KEPT:
-                del self._contents[next(iter(self._contents))]
+        self._contents[key] = self._contents.pop(key, data)
+        if len(self._contents) > _KEPT:
+            del self._contents[next(iter(self._contents))]
         return data
 
     def _row(self, key: str | None) -> tuple[bytes, str | None] | None:

@@ -154,6 +154,10 @@ class History:
         """Differs once a purge has changed its text. Empty once it has been pruned."""
         return tuple(self._rows(operation))
 
+    def has(self, operation: int) -> bool:
+        query = "SELECT 1 FROM edits WHERE operation = ? LIMIT 1"
+        return self._sql.execute(query, (operation,)).fetchone() is not None
+
     def is_undone(self, operation: int) -> bool:
         return len(undo_times(self._sql, operation)) % 2 == 1
 

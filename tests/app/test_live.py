@@ -1,0 +1,139 @@
+"""The background threads: long transcripts, the queues beside a busy agent, and cancelling."""
+
+import fcntl
+import queue
+import threading
+import time
+
+import pytest
+
+from sevenfold.app.live import Live, Queues, View
+from sevenfold.curate.proposal import Queue
+from sevenfold.model.errors import RefusedError
+from sevenfold.store.writing import locks
+
+import memories
+from memories import append, log
+
+
+@pytest.fixture
+def start():
+    """Runs the threads with no screen. Gives them, and a way to wait for what they deliver."""
+    started = []
+
+    def run(workspace):
+        news = queue.Queue()
+        started.append(live := Live(workspace, workspace.keys()[0], news.put))
+        live.start()
+
+        def until(kind, condition=lambda _: True):
+            while not (isinstance(each := news.get(timeout=20), kind) and condition(each)):
+                pass
+            return each
+
+        return live, until
+
+    yield run
+    for live in started:
+        live.stop()
+
+
+def main(view):
+    return next(iter(view.states.values()))
+
+
+def transcript(pad, turns):
+    def record(number):
+        usage = {"usage": {"input_tokens": 1000 + number}}
+        message = {"id": f"m{number}", "content": f"Turn {number}. " + "word " * 100} | usage
+        return {"type": "assistant", "timestamp": time.time(), "message": message}
+
+    return log(pad.parents[1] / "session.jsonl", *map(record, range(turns)))
+
+
+def test_a_long_transcript_is_glanced_at_and_then_read(project, open_workspace, start):
+    transcript(memories.claude(project), 400)
+    whole, workspace = open_workspace().states()[0], open_workspace(longest_log=2**16)
+    first = workspace.states()[0]
+    assert first.snapshot[0].is_partial and first.snapshot.telemetry.misses_calls
+    assert first.meters[0].prompt_tokens == 1399
+    assert first.meters[0].stored_tokens < whole.meters[0].stored_tokens
+    assert first.meters[1:6] == whole.meters[1:6]
+    later = main(start(workspace)[1](View, lambda view: not main(view).snapshot[0].is_partial))
+    assert (later.snapshot, later.meters) == (whole.snapshot, whole.meters)
+
+
+def test_a_glance_reaches_back_to_the_providers_count(project, open_workspace):
+    path = transcript(memories.claude(project), 600)
+    log(path, {"type": "user", "message": {"content": "pasted " * 12_000}})
+    assert open_workspace(longest_log=2**16).states()[0].meters[0].prompt_tokens == 1599
+
+
+def test_status_says_when_it_only_glanced(project, cli, monkeypatch):
+    transcript(memories.claude(project), 400)
+    monkeypatch.setattr("sevenfold.cli.status._LONGEST_LOG", 2**16)
+    layer = cli.layer(0)
+    assert (layer["prompt_tokens"], layer["partly_read"]) == (1399, True)
+    assert "Only the end of a long transcript" in cli("status").out
+
+
+def test_the_other_agents_and_a_long_chat_follow_the_first_look(project, open_workspace, start):
+    pad = memories.lingtai_new(project)
+    memories.lingtai_new(project, name="scout")
+    said = ({"id": n, "role": "user", "content": "word " * 100} for n in range(300))
+    log(pad.parents[1] / "history/chat_history.jsonl", *said)
+    workspace = open_workspace(longest_log=2**16)
+    assert (len(workspace.states()), workspace.unread_agents) == (1, 1)
+    view = start(workspace)[1](View, lambda view: len(main(view).snapshot[0].items) == 300)
+    assert len(view.states) == 2
+
+
+def test_a_write_comes_with_its_row_in_the_feed(project, open_workspace, start, monkeypatch):
+    monkeypatch.setattr("sevenfold.app.live._PATIENCE_SECONDS", 600)
+    pad = memories.plain(project)
+    _, until = start(open_workspace())
+    until(Queues)
+    append(pad, "- Tides turn at noon.\n")
+    view = until(View, lambda view: "noon" in main(view).snapshot[1].text)
+    assert view.operations[0].description.summary == "Tides turn at noon."
+
+
+def test_an_agent_that_never_stops_writing_does_not_starve_the_queues(
+    project, open_workspace, start
+):
+    def keep_writing():
+        while not done.wait(0.1):
+            append(pad, f"- Gauge {time.monotonic_ns()} was read.\n")
+
+    pad, done = memories.plain(project), threading.Event()
+    _, until = start(open_workspace())
+    until(Queues)
+    (writer := threading.Thread(target=keep_writing)).start()
+    try:
+        waiting = until(Queues)[Queue.P6]
+    finally:
+        done.set()
+        writer.join()
+    assert any("Gauge" in proposal.idea.title for proposal in waiting)
+
+
+def test_a_wait_for_a_lock_is_reported_and_can_be_cancelled(project, open_workspace):
+    def cancel_once_told():
+        while live.progress is None:
+            time.sleep(0.005)
+        told.append(live.progress[0])
+        live.cancel()
+
+    def write():
+        with locks.holding([lock], wait=20):
+            pytest.fail("it took a lock that was held")
+
+    memories.plain(project)
+    workspace, told, lock = open_workspace(), [], project / "memory.lock"
+    live = Live(workspace, workspace.keys()[0], print)
+    threading.Thread(target=cancel_once_told, daemon=True).start()
+    with lock.open("w") as held, pytest.raises(RefusedError, match="Cancelled"):
+        fcntl.flock(held, fcntl.LOCK_EX)
+        live.attend(write)
+    assert told == [locks.WAITING]
+    assert live.progress is None and not live.cancel()
