@@ -158,7 +158,7 @@ def test_a_huge_line_is_marked_where_it_differs_without_comparing_the_rest():
         [text[slice(*at)] for at in own]
         for text, own in zip((old, new), changed(old, new), strict=True)
     ] == [["four"], ["eight"]]
-    assert changed("a " * 5_000, "b " * 5_000) == (((0, 9_999),), ((0, 9_999),))
+    assert changed("a b " * 9_000, "c b " * 9_000) == (((0, 36_000),), ((0, 36_000),))
 
 
 async def test_a_removed_line_shows_that_it_is_selected(project, open_workspace):

@@ -1,6 +1,6 @@
 """A queue as the person has it: in a steady order, with whatever they picked themselves."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,6 +26,8 @@ class Arrivals(NamedTuple):
     curator: Curator
     picked: list[Proposal]
     queue: list[Proposal]
+    steered: Mapping[Hashable, list[Proposal]]
+    """By each choice that the person has made, what it comes to in this memory."""
 
 
 @dataclass(frozen=True)
@@ -58,19 +60,20 @@ class Desk:
     def has_own_work(self) -> bool:
         """Whether catching up takes more than reading the curator's queue."""
         is_steady = self.queue is not Queue.P6 and self._curator is not None
-        return bool(self._picked) or (is_steady and bool(self.listed))
+        return bool(self._picked or self._choices()) or (is_steady and bool(self.listed))
 
     def arrivals(self, curator: Curator) -> Arrivals:
         """The slow half of catching up. It changes nothing, so any thread may do it."""
         own = [p for p in self.listed.values() if not isinstance(p.idea, SubmittedIdea)]
         before = self._curator if self._carries_over_to(curator) else None
         queue = carried_over(own, before, curator, self.queue)
-        return Arrivals(curator, self._own_pick(curator), queue)
+        picked = self._own_pick(curator)
+        return Arrivals(curator, picked, queue, self._steer_again(curator, [*queue, *picked]))
 
     def take(self, arrivals: Arrivals) -> None:
         """They go to the end, so that nothing moves under the person's eyes."""
-        self._curator, picked, queue = arrivals
-        self._outdate()
+        self._curator, picked, queue, steered = arrivals
+        self._renew(steered)
         self.picked_key = key_of(picked[0]) if picked else ""
         current = {key_of(p): p for p in (*picked, *queue, *picked)}
         self.listed = {key: current[key] for key in self.listed if key in current} | current
@@ -118,8 +121,17 @@ class Desk:
     def _carries_over_to(self, curator: Curator) -> bool:
         return True
 
-    def _outdate(self) -> None:
-        """The memory has changed: drop whatever was worked out against the old one."""
+    def _choices(self) -> Collection[Hashable]:
+        """Those that the person has made with this queue's own keys."""
+        return ()
+
+    def _steer_again(
+        self, curator: Curator, queue: list[Proposal]
+    ) -> dict[Hashable, list[Proposal]]:
+        return {}
+
+    def _renew(self, steered: Mapping[Hashable, list[Proposal]]) -> None:
+        """The memory has changed: these replace whatever was worked out against the old one."""
 
     def _own_pick(self, curator: Curator) -> list[Proposal]:
         return []

@@ -1,5 +1,7 @@
 """The P6 queue, with the verdicts that the person has chosen."""
 
+from collections.abc import Hashable, Mapping
+
 from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue, Verdict
 from ...drafter import Opinion
@@ -13,7 +15,8 @@ class P6Desk(Desk):
     def __init__(self) -> None:
         super().__init__()
         self._verdicts: dict[str, tuple[Verdict, int]] = {}
-        self._ways: dict[tuple[str, Verdict], list[Proposal]] = {}
+        self._ways: dict[Hashable, list[Proposal]] = {}
+        """By a note's key and a verdict."""
         self.opinions: dict[str, Opinion] = {}
         """A model's. None of them chooses a verdict: only the person's key does."""
         self.is_auditing = False
@@ -86,8 +89,18 @@ class P6Desk(Desk):
             return ways[self._verdicts[key][1] % len(ways)]
         return self.listed[key]
 
-    def _outdate(self) -> None:
-        self._ways = {}
+    def _choices(self) -> list[tuple[str, Verdict]]:
+        return [(key, verdict) for key, (verdict, _) in [*self._verdicts.items()]]
+
+    def _steer_again(
+        self, curator: Curator, queue: list[Proposal]
+    ) -> dict[Hashable, list[Proposal]]:
+        notes = {key_of(proposal): proposal for proposal in queue}
+        chosen = (choice for choice in self._choices() if choice[0] in notes)
+        return {(key, verdict): curator.ways(notes[key], verdict) for key, verdict in chosen}
+
+    def _renew(self, steered: Mapping[Hashable, list[Proposal]]) -> None:
+        self._ways = dict(steered)
 
     def _own_pick(self, curator: Curator) -> list[Proposal]:
         notes = curator.state.snapshot.notes

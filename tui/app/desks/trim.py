@@ -1,6 +1,6 @@
 """The trim queue, with the moves that the person has steered."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from ...curate.curator import Curator
 from ...curate.proposal import Proposal, Queue
@@ -31,7 +31,8 @@ class TrimDesk(Desk):
             for key, proposal in self.listed.items()
             if not isinstance(idea := proposal.idea, Trim) or taken.isdisjoint(_claims(idea.move))
         }
-        current |= {key: self.steering(move).proposal() for key, move in self._own.items()}
+        for key, move in self._own.items():
+            (current[key],) = arrivals.steered.get((key, id(move))) or [_moved(curator, move)]
         self.listed = {key: current[key] for key in order if key in current} | current
 
     def decided(self, key: str) -> None:
@@ -45,8 +46,7 @@ class TrimDesk(Desk):
 
     def steering(self, move: Move) -> Steering:
         assert self._latest
-        owner = self._latest.planner_of(move.document.path)
-        return Steering(move, owner.state, owner.decisions)
+        return _steering(self._latest, move)
 
     def names_besides(self, key: str) -> set[str]:
         """Those of the new entries that the other steps make."""
@@ -65,10 +65,29 @@ class TrimDesk(Desk):
             listed |= new if other == key else {other: proposal}
         self.listed = listed
 
+    def _choices(self) -> list[str]:
+        return [*self._own]
+
+    def _steer_again(
+        self, curator: Curator, queue: list[Proposal]
+    ) -> dict[Hashable, list[Proposal]]:
+        """A move that the person changes meanwhile is another object, and is not found here."""
+        own = ((key, move) for key, move in [*self._own.items()] if _still_holds(move, curator))
+        return {(key, id(move)): [_moved(curator, move)] for key, move in own}
+
     def _own_pick(self, curator: Curator) -> list[Proposal]:
         """A draft, by its id."""
         queue = curator.queue(self.queue) if self._picked else []
         return [proposal for proposal in queue if proposal.id in self._picked]
+
+
+def _steering(curator: Curator, move: Move) -> Steering:
+    owner = curator.planner_of(move.document.path)
+    return Steering(move, owner.state, owner.decisions)
+
+
+def _moved(curator: Curator, move: Move) -> Proposal:
+    return _steering(curator, move).proposal()
 
 
 def _claims(move: Move) -> list[str]:

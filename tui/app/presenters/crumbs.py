@@ -13,7 +13,7 @@ def crumbs(
     purpose: str = "",
     tail: Sequence[Span] = (),
 ) -> Row:
-    """Where room is short the purpose goes, and then the product's name."""
+    """Where room is short the purpose goes, then the product's name, and then the tail."""
     lead: list[Span] = [
         (f" {elided(whose, max(width // 5, 8))} › ", Tone.QUIET),
         (screen, Tone.HEADING),
@@ -23,4 +23,4 @@ def crumbs(
     for fuller in ([product, *lead, said], [*lead, said], [product, *lead]):
         if width_of([*fuller, *tail]) < width:
             return Row(lead=tuple(fuller), tail=tuple(tail), wrap=False)
-    return Row(lead=tuple(lead), tail=tuple(tail), wrap=False)
+    return Row(lead=tuple(lead), tail=tuple(tail) * (width_of([*lead, *tail]) <= width), wrap=False)

@@ -82,11 +82,7 @@ class Diff:
         across = (number - own.start) * len(others) // len(own)
         near = others[max(across - _REACH, 0) : across + _REACH + 1]
         text = self.lines[number][1:]
-        scored = (
-            (likeness(text, self.lines[n][1:]), -abs(n - others[across]), n)
-            for n in near
-            if n not in self.moved
-        )
+        scored = ((likeness(text, self.lines[n][1:]), -abs(n - others[across]), n) for n in near)
         score, _, best = max(scored, default=(0, 0, 0))
         least = _ALIKE_IF_ALONE if len(old) == len(new) == 1 else _ALIKE
         return self.lines[best][1:] if score >= least else ""

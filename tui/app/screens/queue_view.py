@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -188,6 +189,6 @@ def _is_slow(desk: Desk, curator: Curator) -> bool:
 def _worked_out(desk: Desk, curator: Curator) -> Arrivals:
     """With all that the list will ask of them."""
     arrivals = desk.arrivals(curator)
-    for proposal in (*arrivals.picked, *arrivals.queue):
+    for proposal in chain(arrivals.picked, arrivals.queue, *arrivals.steered.values()):
         _ = proposal.id, queue.needs_receipt(proposal) and proposal.receipt
     return arrivals

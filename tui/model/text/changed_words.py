@@ -1,16 +1,16 @@
 """Which words of a text another version of it lacks. Chinese and Japanese go by character."""
 
-from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import accumulate
 
 from ..patterns import lazy
+from .diff import hunks
 
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _WORD = lazy(rf"\s*(?:[^\W{_WIDE}]+(?:['’.][^\W{_WIDE}]+)*|\S)")
 _SPOKEN = lazy(rf"[^\W{_WIDE}]+|\w")
-#: Past these, a stretch is marked as a whole, so that a huge line costs no more than reading it.
-_LONGEST_COMPARED, _MOST_WORDS = 20_000, 400
+#: Past this many characters, a differing stretch is marked as a whole.
+_LONGEST_COMPARED = 20_000
 _OPENING = 600
 
 Stretch = tuple[int, int]
@@ -39,11 +39,11 @@ def changed(old: str, new: str) -> tuple[tuple[Stretch, ...], tuple[Stretch, ...
     spare = _same_start(old[skipped:][::-1], new[skipped:][::-1]) if skipped else 0
     texts = [text[skipped : len(text) - spare] for text in (old, new)]
     words = [[text] if len(text) > _LONGEST_COMPARED else _words_of(text) for text in texts]
-    differences = _differences(*([word.strip() for word in side] for side in words))
-    gone, come = (
-        _stretches(words[side], [pair[side] for pair in differences], skipped) for side in (0, 1)
+    found = hunks(*([word.strip() for word in side] for side in words))
+    return (
+        _stretches(words[0], [(hunk.start, hunk.stop) for hunk in found], skipped),
+        _stretches(words[1], [(hunk.new_start, hunk.new_stop) for hunk in found], skipped),
     )
-    return gone, come
 
 
 def _same_start(one: str, other: str) -> int:
@@ -53,20 +53,6 @@ def _same_start(one: str, other: str) -> int:
         middle = (low + high + 1) // 2
         low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
     return max(one.rfind(" ", max(low - 40, 0), low), low - 40, 0)
-
-
-def _differences(old: list[str], new: list[str]) -> list[tuple[Stretch, Stretch]]:
-    shorter = min(len(old), len(new))
-    start = next((n for n in range(shorter) if old[n] != new[n]), shorter)
-    end = next((n for n in range(shorter - start) if old[~n] != new[~n]), shorter - start)
-    old, new = old[start : len(old) - end], new[start : len(new) - end]
-    if max(len(old), len(new)) > _MOST_WORDS:
-        return [((start, start + len(old)), (start, start + len(new)))]
-    return [
-        ((start + a, start + b), (start + c, start + d))
-        for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        if kind != "equal"
-    ]
 
 
 def _stretches(words: list[str], runs: list[Stretch], offset: int) -> tuple[Stretch, ...]:
