@@ -16,7 +16,7 @@ _SIDES = (Tone.ADDED, Tone.REMOVED, Tone.MOVED)
 
 def dressed(row: Row, text: str, lines: Sequence[Line], width: int) -> list[Line]:
     """`text` is the row's, masked and made printable, and `lines` are what it was cut into."""
-    if not row.text and row.tone not in _SIDES:
+    if not (row.text or row.tail or row.tone in _SIDES):  # Its words are all in its lead.
         return [tuple((Verbatim(part), tone) for part, tone in line) for line in lines]
     marker = _Marker(row, text)
     result = []
