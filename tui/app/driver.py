@@ -5,7 +5,7 @@ import os
 import select
 from codecs import getincrementaldecoder
 
-from textual import constants, events
+from textual import constants, events, screen
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
@@ -13,6 +13,8 @@ from .right_of_way import claim
 
 #: How long to wait for the rest of an escape sequence, unless $ESCDELAY says.
 _ESCAPE_SECONDS = 0.025
+#: Nothing is animated, so this is only how long a change can wait behind the frame before it.
+_FRAME_SECONDS = 1 / 240
 
 
 class PromptDriver(LinuxDriver):
@@ -21,6 +23,8 @@ class PromptDriver(LinuxDriver):
     def start_application_mode(self) -> None:
         if "ESCDELAY" not in os.environ:
             constants.ESCAPE_DELAY = _ESCAPE_SECONDS  # type: ignore[misc]
+        if "TEXTUAL_FPS" not in os.environ:
+            screen.UPDATE_PERIOD = _FRAME_SECONDS  # type: ignore[misc]
         if not hasattr(self, "_bell"):
             self._bell = os.pipe()
         super().start_application_mode()  # type: ignore[no-untyped-call]
