@@ -29,7 +29,7 @@ from .runtimes.registry import discover, locks_for, refusal_for
 from .sites import Sites
 
 #: Between rescans, this many agents a second are asked whether they still run.
-_ASKED_AT_ONCE = 10
+_ASKED_AT_ONCE = 5
 _ALONE = Company()
 _UNREAD = "Only the end of a long record has been read, so more is stored than is counted."
 

@@ -63,6 +63,17 @@ def test_a_long_transcript_is_glanced_at_and_then_read(project, open_workspace, 
     assert (later.snapshot, later.meters) == (whole.snapshot, whole.meters)
 
 
+def test_turns_too_far_back_to_be_read_leave_the_stored_figure_an_estimate(
+    project, open_workspace, monkeypatch
+):
+    monkeypatch.setattr("sevenfold.runtimes.logs.RECENT_BYTES", 20_000)
+    monkeypatch.setattr("sevenfold.runtimes.logs._CHUNK_BYTES", 2000)
+    path = transcript(memories.claude(project), 100)
+    assert open_workspace().states()[0].snapshot[0].is_partial
+    log(path, {"type": "system", "subtype": "compact_boundary"})
+    assert not open_workspace().states()[0].snapshot[0].is_partial
+
+
 def test_a_glance_reaches_back_to_the_providers_count(project, open_workspace):
     path = transcript(memories.claude(project), 600)
     log(path, {"type": "user", "message": {"content": "pasted " * 12_000}})

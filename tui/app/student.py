@@ -38,7 +38,7 @@ class Student:
             return
         self._considered = shown, states
         for state in (shown, *states.values()):
-            if state.snapshot[Level.CONVERSATION].is_partial:
+            if state.snapshot[Level.CONVERSATION].is_partial and state.reading.unread_bytes:
                 cost = 0 if state is shown else state.reading.unread_bytes
                 if cost <= self._room and state.agent.key not in self._skipped:
                     self._agent, self._room = state.agent.key, self._room - cost

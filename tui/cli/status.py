@@ -147,7 +147,7 @@ def _remarks(state: MemoryState, meter: Meter) -> Iterator[str]:
 def _totals(state: MemoryState) -> Iterator[str]:
     if state.holds_unknown:
         yield "Its record does not say what it has loaded, so these are the next load's figures."
-    if state.snapshot[Level.CONVERSATION].is_partial:
+    if state.reading.unread_bytes:
         yield "Only the end of a long transcript was read, so it stores more. The app reads it all."
     if state.context.fixed_parts:
         yield f"Context: {state.context}"

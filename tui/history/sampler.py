@@ -81,7 +81,7 @@ class Sampler:
 
 
 def _is_partial(state: MemoryState) -> bool:
-    return state.snapshot[Level.CONVERSATION].is_partial
+    return bool(state.reading.unread_bytes)
 
 
 def _sample(state: MemoryState, moment: float) -> Sample:

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from itertools import accumulate, count, takewhile
+from itertools import accumulate, count, pairwise, takewhile
 from pathlib import Path
 
 from .extents import BULLET as BULLET
@@ -17,7 +17,7 @@ from .quick import dataclass
 from .text.annotations import unannotated
 from .text.lines import BOM as BOM
 from .text.lines import with_ends
-from .text.pieces import LONG, Latest, common_ends
+from .text.pieces import LONG, Latest, common_ends, halfway
 
 _BETWEEN_PULSES = 64
 _STRUCTURE = (Kind.FRONT_MATTER, Kind.HEADING, Kind.COMMENT, Kind.DIVIDER)
@@ -87,9 +87,13 @@ def parse(text: str, path: Path = Path()) -> tuple[Block, ...]:
         return _whole(text, path)
     # Proposals each differ from one version, and twice as much from each other.
     known = sorted(_PARSED.get(path) or [], key=lambda x: -sum(common_ends(x[0], text)))
-    blocks = (_again(*known[0], text, path) if known else ()) or _whole(text, path)
-    if not known or known[0][0] != text:
-        _PARSED.keep(path, [(text, blocks), *known[:1]])
+    if not known:
+        return _PARSED.keep(path, [(text, _whole(text, path))])[0][1]
+    old_text, blocks = known[0]
+    for older, newer in pairwise([old_text, *halfway(old_text, text), text]):
+        blocks = _again(older, blocks, newer, path)
+    if old_text != text:
+        _PARSED.keep(path, [(text, blocks), known[0]])
     return blocks
 
 
@@ -143,18 +147,18 @@ def _parsed(
 
 
 def _again(old_text: str, old: tuple[Block, ...], text: str, path: Path) -> tuple[Block, ...]:
-    """A file's blocks by those of its last version. None, if it must be parsed from its start."""
+    """A file's blocks by those of its last version."""
     if text == old_text:
         return old
     head, tail = common_ends(old_text, text)
-    if not (kept := _undisturbed(old, head, old_text)):
-        return ()
+    kept = _undisturbed(old, head, old_text)
+    start = (old[kept].start, old[kept].line) if kept else (int(text.startswith(BOM)), 1)
     blocks, shift = list(old[:kept]), len(text) - len(old_text)
     trail, taken = _Trail(blocks), {block.id for block in blocks}
-    for block in _parsed(text, path, old[kept].start, old[kept].line, trail, taken):
+    for block in _parsed(text, path, *start, trail, taken):
         blocks.append(block)
         at = bisect_left(old, block.start - shift, key=lambda each: each.start)
-        is_in_tail = block.start > len(text) - tail
+        is_in_tail = block.start > len(text) - tail and block.line > 1
         if is_in_tail and 0 < at < len(old) and old[at].start == block.start - shift:
             ids = _renumbered(old[kept : at + 1], blocks[kept:], taken, old[at + 1 :])
             return (*blocks, *_shifted(old[at + 1 :], ids, shift, block.line - old[at].line, trail))

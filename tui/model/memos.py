@@ -14,7 +14,7 @@ _CORE = tuple(f"{_PACKAGE}.{part}." for part in ("curate", "language", "model", 
 #: A memo with a lower limit is of no account, and one with none holds a model or the like.
 _LARGE = 256
 #: How many answers are kept beyond those that one round of work needs.
-SPARE = 6000
+SPARE = 2000
 
 
 class Memos:

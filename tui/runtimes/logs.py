@@ -43,6 +43,9 @@ class Digest(ABC, Generic[T]):
     def add(self, record: dict[str, Any]) -> None:
         """A record is foreign JSON: any field may be missing, or of any type."""
 
+    def skip(self) -> None:
+        """Some records were passed over, apart from their landmarks."""
+
     @abstractmethod
     def result(self) -> T:
         """A value that later records will not change."""
@@ -166,6 +169,8 @@ def _catch_up(stream: BinaryIO, mark: Bookmark | None, kind: type[Digest[Any]]) 
             pulse()
             if (record := _record(line)) is not None:
                 mark.digest.add(record)
+        if not is_recent:
+            mark.digest.skip()
         mark.offset += end
         if end < len(chunk):
             break

@@ -182,6 +182,8 @@ class Reading(ProblemList):
 
     def is_stale(self, suspects: Collection[Path] | None = None) -> bool:
         """Whether anything looked at has changed since. `suspects` narrows the check."""
+        if suspects is not None and not suspects:
+            return False
         if (doubts := as_suspects(suspects)) is not None:
             # Of 200 agents, 199 are done with here.
             if self._reach[0] != (size := (len(self._record), len(self._parts))):

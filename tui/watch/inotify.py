@@ -26,7 +26,7 @@ _LOCAL = {0xEF53, 0x58465342, 0x9123683E, 0x1021994, 0x794C7630, 0x2FC12FC1, 0xF
 #: A batch ends after this long with no event, or at once if each of its files has been closed.
 _QUIET_SECONDS, _LONGEST_SECONDS = 0.01, 0.1
 #: Busy folders are heard from less often, the more of their files change.
-_BUSY_PATHS_A_TURN, _MOST_TURNS = 25, 4
+_BUSY_PATHS_A_TURN, _MOST_TURNS = 25, 5
 _MOST_FOLDERS = 20_000
 
 

@@ -15,7 +15,7 @@ from .source import Source
 RESCAN_SECONDS = 1.0
 #: How many paths a second the rescan looks at: where events are sure to come, and where they
 #: only seem to. A larger memory is rescanned less often, but at least once in the last figure.
-_SURE_PACE, _HOPEFUL_PACE, _MOST_RESCAN_TURNS = 150, 2500, 60
+_SURE_PACE, _HOPEFUL_PACE, _MOST_RESCAN_TURNS = 75, 2500, 60
 # Past this, looking at everything is cheaper than looking at each.
 MOST_PATHS = 1000
 #: How long to go without watches when they keep failing.

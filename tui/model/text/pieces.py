@@ -107,6 +107,18 @@ def common_ends(old: AnyStr, new: AnyStr) -> tuple[int, int]:
     )
 
 
+def halfway(old: str, new: str) -> list[str]:
+    """Where two edits lie far apart, as when a note moves, the text with only the first."""
+    head, tail = common_ends(old, new)
+    middle, changed = (head + len(old) - tail) // 2, len(old) - tail - head
+    at = new.find(old[middle : middle + _OPENING], head) if changed > LONG else -1
+    if at < 0:
+        return []
+    between = new[:at] + old[middle:]
+    steps = (len(between) - sum(common_ends(between, each)) for each in (old, new))
+    return [between] * (sum(steps) < changed * 3 // 4)
+
+
 def _longest(most: int, agree: Callable[[int, int], bool]) -> int:
     low, high = 0, most
     while low < high:

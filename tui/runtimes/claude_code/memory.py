@@ -180,15 +180,17 @@ class ClaudeCodeMemory(TopicMemory):
         session, model = sessions.current, sessions.model
         threshold = compaction_threshold(model, self.home.settings)
         is_past = session.turns and not sessions.client
-        return turns.conversation(
+        remark = "This is the last session, which has ended." if is_past else ""
+        layer = turns.conversation(
             session.turns,
             session.context_tokens,
             model.window,
-            "This is the last session, which has ended." if is_past else "",
+            remark + " Its earliest turns are left out." * session.lacks_turns,
             session.molts,
             ("auto-compaction", threshold) if threshold else None,
             model.is_assumed,
         )
+        return replace(layer, is_partial=session.lacks_turns)
 
     def _pad(
         self, assembly: Assembly, instructions: list[Instruction]

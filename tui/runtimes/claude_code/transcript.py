@@ -33,6 +33,8 @@ class Session:
     """As the provider named it, which does not tell the size of the window."""
     version: str = ""
     context: Context = field(default_factory=Context)
+    lacks_turns: bool = False
+    """It has more since the last compaction than are read."""
 
 
 class SessionDigest(Digest[Session]):
@@ -47,6 +49,7 @@ class SessionDigest(Digest[Session]):
         self._tokens: int | None = None
         self._model = self._version = ""
         self._context = Context()
+        self._has_gap = False
 
     def add(self, record: dict[str, Any]) -> None:
         if record.get("isSidechain"):
@@ -65,7 +68,11 @@ class SessionDigest(Digest[Session]):
 
     def result(self) -> Session:
         recent, molts = tuple(self._turns), tuple(self._molts)
-        return Session(recent, molts, self._tokens, self._model, self._version, self._context)
+        facts = self._tokens, self._model, self._version, self._context
+        return Session(recent, molts, *facts, self._has_gap or len(recent) == KEPT_TURNS)
+
+    def skip(self) -> None:
+        self._has_gap = True
 
     def _turn(self, record: dict[str, Any]) -> None:
         if used := sum(token_count(record, "message", "usage", name) or 0 for name in _USAGE):
@@ -85,6 +92,7 @@ class SessionDigest(Digest[Session]):
         self._tokens = token_count(facts, "postTokens")
         self._context = self._context.compacted()
         self._compactions += 1
+        self._has_gap = False
         name, time = f"compaction {self._compactions}", moment(record.get("timestamp"))
         self._molts.append(
             turns.molt(name, "", time, token_count(facts, "preTokens"), self._tokens)
