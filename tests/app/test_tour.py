@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 import signal
 import sys
 from dataclasses import replace
@@ -193,8 +194,10 @@ def test_a_terminal_that_is_closed_leaves_no_scratch_folder(tmp_path, monkeypatc
     with Terminal(sys.executable, "-m", "sevenfold", "demo", "--paused", "--ascii") as terminal:
         terminal.wait_for("Paused")
         assert list(scratch.iterdir())
+        closed, terminal.master = terminal.master, os.open(os.devnull, os.O_RDWR)
+        os.close(closed)
         terminal.process.send_signal(signal.SIGHUP)
-        terminal.finish()
+        assert terminal.finish() is not None
     assert list(scratch.iterdir()) == []
 
 

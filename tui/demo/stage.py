@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ class Stage:
     """Once started, its agents write by their own clock, unless they are directed."""
 
     def __init__(self, folder: Path, vocabularies: Path) -> None:
+        self._folder = folder
         self.network = Network(folder / "tides")
         self._build()
         editors = {name: os.environ[name] for name in ("VISUAL", "EDITOR") if name in os.environ}
@@ -55,6 +57,10 @@ class Stage:
         self._stopped.set()
         if self._thread.is_alive():
             self._thread.join()
+
+    def clear(self) -> None:
+        self.stop()
+        shutil.rmtree(self._folder, ignore_errors=True)
 
     def perform(self, act: Act) -> tuple[Path, bytes] | None:
         """Make the next write, unless `act` is over, and have its author load it at once.

@@ -87,8 +87,9 @@ class TourApp(SevenfoldApp):
 
     def on_mount(self) -> None:
         if sys.platform != "win32" and not self.is_headless:
-            for ending in (signal.SIGHUP, signal.SIGTERM):  # Or the scratch folder would stay.
-                asyncio.get_running_loop().add_signal_handler(ending, self.exit)
+            # Either signal would otherwise leave the scratch folder behind.
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
+            signal.signal(signal.SIGHUP, self._hang_up)
         self.screen_change_signal.subscribe(self, lambda _: self.narrate())
         self._drive(self._play if self.transport.mode.has_the_keys else self._free_the_agents)
 
@@ -121,6 +122,15 @@ class TourApp(SevenfoldApp):
 
         self.call_later(in_turn)
         await struck
+
+    def _hang_up(self, number: int, _: object) -> None:
+        """The terminal has gone, so this can count neither on the driver nor on the event loop."""
+        try:
+            self.on_unmount()
+        finally:
+            self.player.stage.clear()
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
 
     def _is_control(self, event: events.Event) -> bool:
         """Act on the viewer's touch. Returns whether it was meant for the story alone."""
