@@ -1,109 +1,128 @@
-"""Regenerate the screenshots from the demo: `make screenshots`."""
+"""Regenerate every picture in screenshots/, or in the folder given, from the demo."""
 
 import asyncio
-import json
+import os
 import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
+from film import PAINT_SECONDS, film, save_gif
 from render import save_png
 
+from sevenfold.app.actions import ACTIONS
 from sevenfold.app.app import SevenfoldApp
-from sevenfold.demo.stage import staged
-from sevenfold.demo.story import NOTES
+from sevenfold.app.look.choice import Look
+from sevenfold.demo.plot import TRANSLATOR
+from sevenfold.demo.script import LEAD, Act
+from sevenfold.demo.stage import Stage, staged
 from sevenfold.places import Places
 from sevenfold.workspace import Workspace
 
-#: Name, terminal size, and the keys pressed first.
-SCENES = (
-    ("main", (120, 32), ["down", "down"]),
-    ("main-80x24", (80, 24), []),
-    ("codex-160x48", (160, 48), ["[", "3", "space", "down", "space"]),
-    ("p6-80x24", (80, 24), ["p"]),
-    ("merge", (120, 34), ["m"]),
-    ("trim", (120, 34), ["t"]),
-    ("sentences-80x24", (80, 24), ["t", "enter"]),
-    ("receipt", (120, 24), ["t", "r"]),
-    ("proposal", (120, 34), ["t"]),
-    ("health", (120, 34), ["C"]),
-    ("tell-80x24", (80, 24), ["T"]),
-    ("network-80x24", (80, 24), ["5", "down", "down", "down"]),
-    ("context", (120, 34), ["i"]),
-    ("growth", (120, 34), ["o"]),
-    ("agents", (120, 16), ["a"]),
-    ("history", (120, 34), ["H", "enter", "down"]),
-    ("search-80x24", (80, 24), ["slash", *"pier"]),
-    ("openclaw", (120, 36), ["down"] * 5),
-)
+GIF = "demo.gif"
+_CLOCK_SECONDS = 14 * 3600
+_KEYS = {action.name: action.keys.split(",")[0] for action in reversed(ACTIONS)}
 
 
-def collapsed(pad: str) -> str:
-    return "".join(pad.splitlines(True)[:8]) + "… rest unchanged …\n"
+@dataclass(frozen=True)
+class Still:
+    name: str
+    size: tuple[int, int]
+    actions: str = ""
+    """The names of those whose keys are pressed first."""
+    agent: str = LEAD
+    theme: str = "dark"
+    is_plain: bool = False
+    """In ASCII, and with NO_COLOR."""
 
 
-def condensed(pad: str) -> str:
-    start, stop = pad.index("## Gauge API"), pad.index("## Stations")
-    short = (
-        "## Gauge API\n"
-        "- `/v2/stations/{id}/readings`, paged by `cursor`, 50 readings a page.\n"
-        "- Bearer token, 1 h, renewed by `survey/auth.py`. Missing = `null`, flooded = `-9999`.\n"
-        "- Try not to request more than seven days at once.\n\n"
-    )
-    return pad[:start] + short + pad[stop:]
+#: By the act that has just been played.
+STILLS = {
+    Act.NOTES: (
+        Still("p6", (120, 34), "p6_queue down down down"),
+        Still("chinese", (120, 34), "down", agent=TRANSLATOR),
+    ),
+    Act.LESSONS: (
+        Still("main", (120, 40), "down down"),
+        Still("main-80x24", (80, 24), "down down"),
+        Still("light", (120, 34), "down down", theme="light"),
+        Still("ascii", (80, 24), "down down", is_plain=True),
+        Still("merge", (120, 34), "merge_queue"),
+        Still("trim", (120, 34), "trim_queue"),
+        Still("palette", (120, 34), "palette"),
+    ),
+    Act.TIDYING: (
+        Still("receipt", (100, 20), "trim_queue receipt"),
+        Still("agents", (120, 16), "agents"),
+    ),
+}
+AFTER_THE_STORY = Still("history", (120, 34), "history down down down down down down")
 
 
-def in_openclaw(pad: str, places: Places) -> Places:
-    """A workspace whose MEMORY.md is this pad, under a limit that drops its middle."""
-    folder = places.home / ".openclaw" / "workspace"
-    folder.mkdir(parents=True)
-    files = {
-        "MEMORY.md": pad,
-        "AGENTS.md": "Keep the harbour's tide tables. Ask before you publish one.\n",
-        "SOUL.md": "Be brief, and give each height with its datum.\n",
-        "IDENTITY.md": "- Name: Marram\n",
-    }
-    for name, text in files.items():
-        (folder / name).write_text(text)
-    settings = {"agents": {"defaults": {"bootstrapMaxChars": 2300}}}
-    folder.with_name("openclaw.json").write_text(json.dumps(settings))
-    return Places.at(folder, places.environ)
+async def take_all(folder: Path) -> None:
+    svgs = {}
+    with _fresh_stage() as stage:
+        frames = await film(stage)
+        svgs[AFTER_THE_STORY.name] = await _take(AFTER_THE_STORY, stage)
+    with _fresh_stage() as stage:
+        for act, stills in STILLS.items():
+            _play_through(act, stage)
+            for still in stills:
+                svgs[still.name] = await _take(still, stage)
+    for name, svg in (*svgs.items(), *((GIF, svg) for svg, _ in frames)):
+        if f"{tempfile.gettempdir()}/" in svg:
+            raise SystemExit(f"{name} would show a path of this machine.")
+    folder.mkdir(parents=True, exist_ok=True)
+    save_gif(frames, folder / GIF)
+    for name, svg in svgs.items():
+        save_png(svg, folder / f"{name}.png")
+    if folder.samefile(Path(__file__).parent):
+        for stale in (path for path in folder.glob("*.png") if path.stem not in svgs):
+            stale.unlink()
 
 
-#: What the agent does to its pad before a scene.
-REWRITES = {"history": collapsed, "receipt": condensed}
-
-
-async def take(name: str, size: tuple[int, int], keys: list[str], folder: Path) -> None:
+@contextmanager
+def _fresh_stage() -> Iterator[Stage]:
+    """In a time zone where it is two in the afternoon, whenever this runs."""
+    minutes, seconds = divmod(int(time.time() - _CLOCK_SECONDS) % 86_400, 60)
+    os.environ["TZ"] = f"DEMO+{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    time.tzset()
     with staged(Places.at(Path()).vocabularies) as stage:
-        workspace = Workspace(stage.places)
+        stage.is_directed = True
+        stage.start()
+        yield stage
+
+
+def _play_through(act: Act, stage: Stage) -> None:
+    """Each write is recorded by itself, as if the agents had taken their time."""
+    workspace = Workspace(stage.places)
+    workspace.record()
+    while stage.perform(act):
+        workspace.refresh()
         workspace.record()
-        for _ in NOTES:
-            next(stage.script)
-            workspace.refresh()
-            workspace.record()
-        if name in REWRITES:
-            pad = workspace.states()[0].memory.pads[0]
-            pad.write_text(REWRITES[name](pad.read_text()))
-            workspace.refresh()
-            workspace.record()
-        if name == "proposal":
-            lead = workspace.states()[0]
-            pad = lead.memory.pads[0]
-            shorter = condensed(pad.read_text()).encode()
-            workspace.propose(lead.agent.key, pad, shorter, "The API notes are too wordy.")
-        if name == "openclaw":
-            pad = workspace.states()[0].memory.pads[0]
-            workspace = Workspace(in_openclaw(pad.read_text(), stage.places))
-        app = SevenfoldApp(workspace, workspace.states()[0].agent.key)
-        async with app.run_test(size=size, notifications=True) as pilot:
-            for key in [None, *keys]:
-                if key:
-                    await pilot.press(key)
-                while not app.is_settled:
-                    await pilot.pause(0.05)
-                await pilot.pause(0.2)
-            save_png(app.export_screenshot(), folder / f"{name}.png")
+    workspace.close()
+
+
+async def _take(still: Still, stage: Stage) -> str:
+    workspace = Workspace(stage.places)
+    with patch.dict(os.environ, {"NO_COLOR": "1"} if still.is_plain else {}):
+        look = Look(still.theme, still.is_plain)
+        app = SevenfoldApp(workspace, workspace.keys(still.agent)[0], look=look)
+    async with app.run_test(size=still.size) as pilot:
+        for key in (None, *map(_KEYS.get, still.actions.split())):
+            if key:
+                await pilot.press(key)
+            while not app.is_settled:
+                await pilot.pause(0.05)
+            await pilot.pause(PAINT_SECONDS)
+        await pilot.pause(4 * PAINT_SECONDS)  # Some screens read the history on a thread.
+        return app.export_screenshot()
 
 
 if __name__ == "__main__":
-    for scene in SCENES:
-        asyncio.run(take(*scene, Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent))
+    os.environ.pop("NO_COLOR", None)
+    asyncio.run(take_all(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent))
