@@ -27,6 +27,9 @@ class PromptDriver(LinuxDriver):
             screen.UPDATE_PERIOD = _FRAME_SECONDS  # type: ignore[misc]
         if not hasattr(self, "_bell"):
             self._bell = os.pipe()
+        # It rings until now, since being continued after a stop can leave two threads listening.
+        if select.select([self._bell[0]], [], [], 0)[0]:
+            os.read(self._bell[0], 4096)
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def disable_input(self) -> None:
@@ -46,15 +49,13 @@ class PromptDriver(LinuxDriver):
                     data = os.read(self.fileno, 4096)
                 if not data:  # The terminal has gone.
                     self._app.call_later(self._app.exit)
-                    select.select([self._bell[0]], [], [])
-                    break
+                    return
                 text = decode(data)
                 found, patience = parser.feed(text) if text else (), constants.ESCAPE_DELAY + 0.001
             for message in found:
                 if isinstance(message, events.Key):
                     claim()
                 self.process_message(message)
-        os.read(self._bell[0], 1)
 
     def _readable(self, patience: float | None) -> list[int]:
         return select.select([self.fileno, self._bell[0]], [], [], patience)[0]

@@ -176,7 +176,7 @@ def operation_row(
     )
     lost = "".join(f" ⚠ {warning}" for warning in operation.warnings[:1]), Tone.WARNING
     if loss:
-        mark, lost = "", (f" ⚠ {loss}", Tone.BAD)
+        return Row(f"⚠ {loss} · {summary}", Tone.BAD, lead=lead, wrap=False)
     tail = (" undone" if operation.undone else mark, Tone.QUIET), lost
     return Row(
         summary, Tone.QUIET if operation.undone else Tone.PLAIN, lead=lead, tail=tail, wrap=False
