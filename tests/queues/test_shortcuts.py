@@ -21,7 +21,7 @@ from sevenfold.model.text import diff, pieces
 import memories
 
 PATH = Path("/orchard/pad.md")
-LINES = st.sampled_from(["- a\n", "- a\n", "- b\r\n", "* a\n", "\n", "# T\n", "## U\n", "苹果\r"])
+LINES = st.sampled_from(["- a\n", "- a\n", "- b\r\n", "* a\n", "\n", "# T\n", "## U\n", "苹果\r", "---\n", "k: v\n"])
 few = settings(max_examples=60, deadline=None)
 
 
@@ -51,7 +51,7 @@ def test_a_diff_and_its_id_need_only_the_lines_that_differ(texts):
 @given(versions())
 def test_repeats_are_numbered_as_if_each_version_were_parsed_whole(texts):
     whole = [blocks.parse(text, PATH) for text in texts]
-    with patch.object(blocks, "LONG", 0):
+    with patch.object(blocks, "LONG", 0), patch.multiple(pieces, LONG=0, _OPENING=8):
         assert [blocks.parse(text, PATH) for text in texts] == whole
 
 

@@ -45,7 +45,7 @@ class Progress:
         after = state.after(step.change)
         if is_lossless := step.receipt_given(after).lossless:
             # With its own state, each step would hold a copy of the memory.
-            self.take(replace(step, state=start), after)
+            self.take(replace(step, state=start, relinks=()), after)
         return is_lossless
 
 

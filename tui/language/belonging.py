@@ -13,6 +13,8 @@ RELATIONS = ("update", "duplicate")
 VERDICTS = (*KINDS, *RELATIONS)
 #: How many of the nearest older notes are worth weighing.
 CANDIDATES = 8
+#: The fewest and the most older notes that the network has been trained on.
+AMONG = 6, 100
 #: These remove or rewrite a note, so they are suggested only from this chance up.
 SURE_ENOUGH = {"forget": 0.6, "duplicate": 0.6, "update": 0.4}
 
@@ -34,6 +36,7 @@ def weigh(
 ) -> Weighing:
     """`others` are the nearest few `among` all the older notes. `headings` are its section's."""
     note, others = unannotated(note), tuple(map(unannotated, others))
+    among = min(max(among, AMONG[0]), AMONG[1])  # So one more note leaves the answer known.
     return _weigh(note, others, tuple(headings[-1:]), among, sentence_model.chosen())
 
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from ..model.progress import paced, pulse
 from .arrays import np
-from .cells import Cells
-from .lexicon import Array, gist, trained, unit
+from .cells import Cells, batches
+from .lexicon import Array, gist, lexicon, trained, unit
 from .subjects import Described
 from .terms import Index, terms
 
@@ -28,10 +28,14 @@ class Nearness:
     """There must be at least one text."""
 
     def __init__(self, texts: Sequence[Described]) -> None:
-        directions = np.array([_direction(text.text, text.title) for text in paced(texts)])
+        vectors = np.empty((len(texts), lexicon().width), np.float32)
+        for number, text in enumerate(paced(texts)):
+            vectors[number] = _direction(text.text, text.title)
         # A project's own words are in every text. The mean of a few is mostly the texts themselves.
-        self._shared = directions.mean(0) * np.float32(min(len(texts) / (len(texts) + 4), 0.9))
-        self._vectors = unit(directions - self._shared)
+        self._shared = vectors.mean(0) * np.float32(min(len(texts) / (len(texts) + 4), 0.9))
+        for rows in batches(vectors):
+            rows[:] = unit(rows - self._shared)
+        self._vectors = vectors
         self._cells = Cells(self._vectors)
         self._index = Index([terms(text.text) for text in paced(texts)])
 

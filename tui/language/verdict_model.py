@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..model.patterns import lazy
 from . import sentence_model
 from .arrays import np
-from .belonging import KINDS, RELATIONS
+from .belonging import AMONG, KINDS, RELATIONS
 from .headings import FINISHED, LOG, binds
 from .lexicon import Array, gist, trained
 from .overlap import overlaps
@@ -14,8 +14,6 @@ from .pieces import is_han
 from .wording import tokens
 from .wording_model import Features, features, wording_model
 
-#: The fewest and the most older notes that the network has been trained on.
-_AMONG = 6, 100
 #: The corpus has no headings, so these are set by hand: what a heading adds to a kind's logit.
 _UNDER_RULES, _UNDER_LOG = 2.0, 1.2
 _DATED = lazy(r"\W*\d{4}-\d\d")
@@ -44,7 +42,7 @@ def pair_figures(note: str, others: Sequence[str], worded: Array, among: int) ->
         likenesses.append(np.array(vectors) @ own)
     leads = [_lead(likeness) for likeness in likenesses]
     # The more notes there are, the likelier one of them is close by chance.
-    crowding = np.log(np.clip(among, *_AMONG))
+    crowding = np.log(np.clip(among, *AMONG))
     wording = np.tile([*np.maximum(worded, -8), crowding], (len(others), 1))
     return np.column_stack([figures, *likenesses[1:], *leads, wording]).astype(np.float32)
 

@@ -32,7 +32,8 @@ def features(text: str, headings: Sequence[str], common: Container[str]) -> Feat
 
 @lru_cache(maxsize=512)
 def _of_heading(title: str) -> Array:
-    return gist(title).direction / 2
+    halved: Array = gist(title).direction / np.float32(2)
+    return halved
 
 
 class WordingModel:

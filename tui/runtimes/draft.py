@@ -4,7 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 
 from ..model.blocks import Block, Kind
@@ -35,7 +35,8 @@ class Draft:
         """Rewrites that say the same, as of a link. A receipt must not take one for a rewording."""
         self.restated: dict[str, str] = {}
         """For a statement that goes as a repeat, the one that makes it."""
-        self.relinks.append(self._as_restated)
+        # A proposal keeps these, so none may hold the draft, with all that it has parsed.
+        self.relinks.append(partial(_as_restated, self.restated, self.relinks))
         self.destination = ""
         """Where moved text went, in words."""
         self.lineage = Lineage()
@@ -170,10 +171,13 @@ class Draft:
             change = form.carried(change, self.lineage)
         return change
 
-    def _as_restated(self, said: str) -> str:
-        if said not in self.restated:
-            return said
-        return reduce(lambda text, relink: relink(text), self.relinks[1:], self.restated[said])
+
+def _as_restated(
+    restated: Mapping[str, str], relinks: Sequence[Callable[[str], str]], said: str
+) -> str:
+    if said not in restated:
+        return said
+    return reduce(lambda text, relink: relink(text), relinks[1:], restated[said])
 
 
 def _usual_marker(file: File) -> str:

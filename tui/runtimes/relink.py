@@ -31,7 +31,7 @@ def follow_links(
 
 def redirect(draft: Draft, gone: Mapping[Path, Sequence[str]], new: Path, name: str = "") -> None:
     """Lead to `new` what led to a file in `gone`, or to one of its names if `new` has a name."""
-    agent = draft.snapshot.agent
+    agent, files = draft.snapshot.agent, draft.snapshot.files
     aliases = {alias(known) for own in gone.values() for known in own if name} - {""}
     endings = "|".join(sorted({re.escape(path.name) for path in gone}))
     bare = re.compile(rf"(?<![\w./~-])(?:[\w./~-]{{0,300}}/)?(?:{endings}){NAME_END}", re.ASCII)
@@ -54,7 +54,7 @@ def redirect(draft: Draft, gone: Mapping[Path, Sequence[str]], new: Path, name: 
             for base in (holder.parent, agent.home, agent.project):
                 if (path := resolve_link(base, target)) in gone:
                     return new.as_posix() if Path(target).is_absolute() else relative(new, base)
-                if path in draft.snapshot.files:
+                if path in files:
                     break
             return None
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from .. import cache
 from ..model.errors import UsageError
+from ..model.progress import pulse
 from . import vocabulary
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class Exact:
         return self._name, vocabulary.edition()
 
     def count(self, text: str) -> int:
+        pulse()
         return (self._merger or self._built()).count(text)
 
     def is_ready(self) -> bool:

@@ -9,7 +9,7 @@ from itertools import chain
 from ...language.rules import POSSIBLE, rule_chance
 from ...model.blocks import Block
 from ...model.patterns import lazy
-from ...model.progress import paced
+from ...model.progress import paced, pulse
 from ...model.quick import dataclass
 from ...model.receipt import Fate, Place, Receipt, Statement
 from ..state import MemoryState
@@ -61,6 +61,7 @@ def receipt_for(
     found = left.pointed_to(by_meaning(found, leavers, arrivals), fates, arrivals)
     found = left.echoes(found, fates, arrivals)
     final = (left.mark(_as_given(each, fates)) for each in paced(found))
+    pulse()
     return Receipt(before.meters, after.meters, (*past, *final))
 
 

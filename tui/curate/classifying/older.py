@@ -32,19 +32,19 @@ class OlderNotes:
     """In order of age: the codex, the pad, the identity; and then whatever is new, likewise."""
 
     def __init__(self, snapshot: Snapshot, decisions: Decisions) -> None:
-        self.entries = {e.block.id: e for e in snapshot[Level.CODEX].entries if e.curated}
+        self.entries = {e.block.id: e for e in paced(snapshot[Level.CODEX].entries) if e.curated}
         outlines = {doc.path: outline_of(doc.blocks) for _, doc in snapshot.documents()}
         self._outlines = {path: outline for path, outline in outlines.items() if outline}
         self.frame = {block.id for outline in self._outlines.values() for block in outline.frame}
         """The protocol's own blocks, which take no verdict."""
-        notes = (note for note in snapshot.notes.values() if note.id not in self.frame)
+        notes = (note for note in paced(snapshot.notes.values()) if note.id not in self.frame)
         self.written = [n for n in notes if n.kind is not Kind.ENTRY and not is_pointer(n)]
         """The notes of the pad and the identity, loaded or not."""
         self._anchored = frozenset().union(*(doc.anchored for _, doc in snapshot.documents()))
         self._decisions = decisions
         blocks = [*(entry.block for entry in self.entries.values()), *self.written]
         self._blocks = sorted(blocks, key=lambda block: decisions.is_new(block.id))
-        self._ages = {block.id: age for age, block in enumerate(self._blocks)}
+        self._ages = {block.id: age for age, block in enumerate(paced(self._blocks))}
 
     def age(self, note: Block) -> int:
         """A note that is in no file is the youngest."""

@@ -77,10 +77,10 @@ class Classifier:
         rejected = decisions.rejected
         notes = [n for n in paced(self.notes()) if not rejected or self.subject(n) not in rejected]
         order = {note: batch.id for note, batch in decisions.batches.items()}
-        new = (note for note in notes if decisions.is_new(note.id))
+        new = (note for note in paced(notes) if decisions.is_new(note.id))
         ordered = sorted(new, key=lambda note: order.get(note.id, math.inf))
         yield from map(self.suggest, reported("Weighing new notes", ordered))
-        old = [note for note in notes if note.id in decisions.baseline]
+        old = [note for note in paced(notes) if note.id in decisions.baseline]
         sight = FirstSight(self.state, decisions, self.older, self._recurrences)
         amiss = set()
         for note in reported("Looking for repeats", old):

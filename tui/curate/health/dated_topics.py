@@ -7,6 +7,7 @@ from functools import partial
 from ...language.headings import FINISHED, LOG
 from ...model.blocks import Block, Kind, parse
 from ...model.patterns import lazy
+from ...model.progress import paced
 from ...model.snapshot import Entry, Role
 from ...model.text.splice import replace_blocks
 from ...model.visible import counted, excerpt
@@ -44,7 +45,7 @@ def findings(scene: Scene) -> Iterator[Finding]:
                 partial(_dissolve, scene, dated),
             ),
         )
-    for entry in scene.topics:
+    for entry in paced(scene.topics):
         if entry not in dated and (days := _days(scene, entry)):
             yield Finding(
                 Axiom.ASSONANCE,

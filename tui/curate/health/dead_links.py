@@ -1,14 +1,16 @@
 """P3: an index that points nowhere."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from ...model.blocks import BULLET, Block, Kind, without_marker
 from ...model.layers import Level
 from ...model.paths import relative, resolve_link, slug
 from ...model.patterns import lazy
+from ...model.progress import paced
 from ...model.protocol import Part
 from ...model.quick import dataclass
 from ...model.snapshot import Entry, ItemKind
@@ -41,8 +43,9 @@ class _Link:
 
 
 def findings(scene: Scene) -> Iterator[Finding]:
-    for link in _dead(scene):
-        if heir := _heir(scene, link):
+    names = _Names(scene)
+    for link in paced(_dead(scene, names)):
+        if heir := names.heir(link):
             name = scene.state.agent.label(heir.path)
             cure = Cure(f"Points it to {name} instead.", partial(_repoint, link, heir))
         elif _is_index_line(link):
@@ -68,10 +71,11 @@ def findings(scene: Scene) -> Iterator[Finding]:
 
 def heirs(scene: Scene) -> set[str]:
     """The entries that mending a link would list."""
-    return {heir.key for link in _dead(scene) if (heir := _heir(scene, link))}
+    names = _Names(scene)
+    return {heir.key for link in _dead(scene, names) if (heir := names.heir(link))}
 
 
-def _dead(scene: Scene) -> Iterator[_Link]:
+def _dead(scene: Scene, names: "_Names") -> Iterator[_Link]:
     """The runtime says which links it can't follow. Only in the index is a mere name one too."""
     items = scene.state.snapshot[Level.CODEX].items
     missing = {Path(item.key) for item in items if item.kind is ItemKind.BROKEN}
@@ -94,33 +98,47 @@ def _dead(scene: Scene) -> Iterator[_Link]:
             ):
                 name = named["name"].strip().removesuffix(".md")
                 places = (place / f"{name}.md" for place in (folder, scene.state.agent.project))
-                if not any(map(exists, places)) and not _is_known(scene, name):
+                if not any(map(exists, places)) and not names.has(name):
                     text = named[0].lstrip("| \t*_")
                     yield _Link(block, number, text, name, folder / f"{name}.md")
 
 
-def _is_known(scene: Scene, name: str) -> bool:
-    """Agents write `a_b`, `a-b` and `A B` for one entry, or the name in its front matter."""
-    for entry in scene.state.snapshot[Level.CODEX].entries:
-        header = "".join(b.text for b in scene.files.blocks(entry.path)[:1] if not b.is_note)
-        names = (entry.path.stem, entry.title, *_NAME_FIELD.findall(header))
-        if slug(Path(name).name) in map(slug, names):
-            return True
-    return False
+class _Names:
+    """What the entries are called, gathered once for all the links that are looked up."""
 
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
 
-def _heir(scene: Scene, link: _Link) -> Entry | None:
-    """The one unlisted file that has nearly its name, or has its title."""
-    from rapidfuzz.fuzz import ratio
+    def has(self, name: str) -> bool:
+        """Agents write `a_b`, `a-b` and `A B` for one entry, or the name in its front matter."""
+        return slug(Path(name).name) in self._known
 
-    found = [
-        entry
-        for entry in scene.topics
-        if entry.is_unlisted
-        if ratio(slug(entry.path.stem), slug(link.path.stem)) >= _RENAMED
-        or slug(entry.title) == slug(link.label)
-    ]
-    return found[0] if len(found) == 1 else None
+    def heir(self, link: _Link) -> Entry | None:
+        """The one unlisted file that has nearly its name, or has its title."""
+        from rapidfuzz import fuzz, process
+
+        entries, stems, titles = self._unlisted
+        stem = slug(link.path.stem)
+        near = process.extract(stem, stems, scorer=fuzz.ratio, limit=2, score_cutoff=_RENAMED)
+        found = {*(number for _, _, number in near), *titles.get(slug(link.label), ())[:2]}
+        return entries[found.pop()] if len(found) == 1 else None
+
+    @cached_property
+    def _known(self) -> set[str]:
+        found: set[str] = set()
+        for entry in paced(self._scene.state.snapshot[Level.CODEX].entries):
+            opening = self._scene.files.blocks(entry.path)[:1]
+            header = "".join(block.text for block in opening if not block.is_note)
+            found.update(map(slug, (entry.path.stem, entry.title, *_NAME_FIELD.findall(header))))
+        return found
+
+    @cached_property
+    def _unlisted(self) -> tuple[list[Entry], list[str], dict[str, list[int]]]:
+        entries = [entry for entry in self._scene.topics if entry.is_unlisted]
+        titles = defaultdict(list)
+        for number, entry in enumerate(paced(entries)):
+            titles[slug(entry.title)].append(number)
+        return entries, [slug(entry.path.stem) for entry in paced(entries)], titles
 
 
 def _is_index_line(link: _Link) -> bool:

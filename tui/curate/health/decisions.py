@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 from ...model.blocks import Block, Kind
 from ...model.patterns import lazy
+from ...model.progress import paced
 from ...model.quick import dataclass
 from ...model.text.links import is_pointer
 from ...model.visible import excerpt
@@ -42,7 +43,7 @@ def one_sided(scene: Scene) -> list[Decision]:
     say = PHRASES[scene.outline.language]
     own = {note.id for note in scene.notes(scene.pad) if not scene.is_gap(note)}
     found = [(block, said, block) for block, said in _in_file(scene.pad.blocks, own)]
-    for entry in scene.topics:
+    for entry in paced(scene.topics):
         blocks = scene.files.blocks(entry.path)
         found += ((block, said, entry.block) for block, said in _in_file(blocks, None))
     return [
@@ -97,7 +98,7 @@ def _quoted(said: str) -> str:
 def _in_file(blocks: Sequence[Block], among: Container[str] | None) -> Iterator[tuple[Block, str]]:
     # A record of one decision has its alternatives under a heading of their own.
     is_record = any(b.depth and cues.labels_alternative(b.headings[-1]) for b in blocks)
-    for place, block in enumerate(blocks):
+    for place, block in paced(enumerate(blocks)):
         if block.kind not in _PROSE or (among is not None and block.id not in among):
             continue
         if among is None and is_record:

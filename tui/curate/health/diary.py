@@ -9,6 +9,7 @@ from ...language.rule_words import has_rule_words
 from ...language.rules import LIKELY, rule_chance
 from ...model.blocks import Block
 from ...model.patterns import lazy
+from ...model.progress import paced
 from ...model.snapshot import Document, Role
 from ...model.text.links import is_pointer
 from ...model.visible import counted
@@ -57,7 +58,7 @@ def findings(scene: Scene) -> Iterator[Finding]:
 
 def _past_notes(scene: Scene, document: Document) -> list[Block]:
     notes = (note for note in scene.notes(document) if not is_pointer(note))
-    return [note for note in notes if not (scene.is_gap(note) or _is_planned(scene, note))]
+    return [note for note in paced(notes) if not (scene.is_gap(note) or _is_planned(scene, note))]
 
 
 def _under_dates(notes: Sequence[Block]) -> list[Block]:
@@ -95,7 +96,9 @@ def _diary(notes: Sequence[Block]) -> list[Block]:
 
 def _undated(notes: Sequence[Block]) -> Iterator[Block]:
     """With no time to go by, it takes a longer run of notes that each report something done."""
-    for (_, is_report), run in groupby(notes, lambda n: (n.headings, calendar.reports(n.text))):
+    for (_, is_report), run in groupby(
+        paced(notes), lambda n: (n.headings, calendar.reports(n.text))
+    ):
         if is_report and len(reports := list(run)) >= _ENOUGH_UNDATED:
             events = [note for note in reports if _is_an_event(note.text)]
             told = sum(calendar.tells_of_a_day(note.text) for note in events)
@@ -106,7 +109,7 @@ def _undated(notes: Sequence[Block]) -> Iterator[Block]:
 def _timed(notes: Sequence[Block]) -> Iterator[Block]:
     """Those that say when. A state may end with its date too, and steps also go on with "then"."""
     last: Block | None = None
-    for note in notes:
+    for note in paced(notes):
         text = note.text
         is_sequel = last is not None and last.headings == note.headings and calendar.goes_on(text)
         is_timed = is_sequel or calendar.opens_with_time(text)

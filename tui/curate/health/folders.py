@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...model.errors import RefusedError
 from ...model.paths import relative, resolve_link
+from ...model.progress import paced
 from ...model.snapshot import Entry, NewEntry, Role
 from ...model.text.links import LINK, WIKI_LINK, escape_target, file_targets, target_of
 from ...model.visible import counted
@@ -21,7 +22,7 @@ def findings(scene: Scene) -> Iterator[Finding]:
     if (home := _home(scene)) is None:
         return
     folders: dict[str, list[Entry]] = defaultdict(list)
-    for entry in scene.topics:
+    for entry in paced(scene.topics):
         if home in entry.path.parent.parents:
             folders[entry.path.relative_to(home).parts[0]].append(entry)
     for name, entries in folders.items():

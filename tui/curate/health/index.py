@@ -11,6 +11,7 @@ from ...language.terms import terms
 from ...model.blocks import BULLET, Block, Kind, columns, without_marker
 from ...model.paths import resolve_link
 from ...model.patterns import lazy
+from ...model.progress import paced
 from ...model.protocol import Part
 from ...model.receipt import Fate
 from ...model.snapshot import Entry
@@ -145,11 +146,11 @@ def _shortened(note: Block, end: int, entry: Entry) -> Cure | None:
 
 def _copies(scene: Scene) -> Iterator[Finding]:
     """Notes that a listed topic has word for word. A rule is copied to the pad on purpose."""
-    homes = {said: e for e in scene.topics if e.index_text for said in said_in(e.content)}
+    homes = {said: e for e in paced(scene.topics) if e.index_text for said in said_in(e.content)}
     copies: dict[Entry, list[Block]] = defaultdict(list)
     for section in scene.sections(scene.pad) if homes else ():
         held = section.rules | section.anchors
-        for note in section.notes:
+        for note in paced(section.notes):
             block, said = note.block, said_in(note.block.text)
             owners = {homes.get(each) for each in said}
             is_free = held.isdisjoint(note.keys) and note.lines[0] not in section.children

@@ -7,6 +7,7 @@ from functools import lru_cache
 from ...language.rules import LIKELY, rule_chance
 from ...language.subjects import Described
 from ...model.blocks import Block, Kind, normalise
+from ...model.progress import paced
 from ...model.protocol import Part
 from ...model.snapshot import Document, Entry, Role
 from ...model.text.links import is_pointer
@@ -88,7 +89,7 @@ def to_the_log(scene: Scene, document: Document, notes: Collection[Block]) -> fi
     """As a trim would: rules stay, with what they need to make sense, and so do links."""
     ids, parts = {note.id for note in notes}, []
     leaving: set[str] = set()
-    for section in scene.sections(document):
+    for section in paced(scene.sections(document)):
         # A list or a fence goes with the line that introduces it.
         own = []
         for note in section.notes:
@@ -108,7 +109,7 @@ def to_the_log(scene: Scene, document: Document, notes: Collection[Block]) -> fi
 def _regrouping(scene: Scene, dated: Sequence[Block]) -> Recipe:
     introduced = {note.headings for note in dated if note.kind is not Kind.BULLET}
     homes: dict[Entry, list[Block]] = defaultdict(list)
-    for note in dated:
+    for note in paced(dated):
         is_free = note.id not in scene.pad.anchored and note.headings not in introduced
         if is_free and has_no_rule(note) and (home := home_of(scene, note)):
             homes[home].append(note)

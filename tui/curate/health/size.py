@@ -7,6 +7,7 @@ from itertools import islice
 from ...model.blocks import Block
 from ...model.history.decisions import Decisions
 from ...model.layers import LOADED_WHOLE, Level
+from ...model.progress import paced
 from ...model.receipt import Fate
 from ...model.snapshot import Document
 from ...model.text.lines import line_count
@@ -60,7 +61,7 @@ def limits(state: MemoryState, decisions: Decisions) -> Iterator[Finding]:
 def density(scene: Scene) -> Iterator[Finding]:
     if idea := tidying.repeats(scene.pad, scene.decisions):
         yield _repeats(idea, idea.blocks, is_noise=True)
-    for entry in scene.topics:
+    for entry in paced(scene.topics):
         if (lines := line_count(entry.content)) <= TOPIC_LINES:
             continue
         document = Document(entry.path, entry.content, scene.files.blocks(entry.path))

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from ...language.subjects import Described, Subjects
 from ...model.limits import Pressure
-from ...model.progress import reported
+from ...model.progress import paced, reported
 from ...model.snapshot import Entry
 
 #: The chance of one subject that makes a group, for fragments and for essays. The fuller the codex,
@@ -25,7 +25,7 @@ def described(entry: Entry) -> Described:
 class Grouping:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
-        self._subjects = Subjects(list(map(described, entries)))
+        self._subjects = Subjects(list(map(described, paced(entries))))
         self._numbers: dict[str, list[int]] = defaultdict(list)
         for number, entry in enumerate(entries):
             self._numbers[entry.key].append(number)

@@ -11,6 +11,7 @@ from ...model.change import Edit
 from ...model.history.decisions import Decisions
 from ...model.history.rewrite import Rewrite
 from ...model.masking.secrets import remember_secrets, unescaped
+from ...model.progress import paced
 from ...model.quick import dataclass
 from ...model.receipt import Fate, Statement, loss_tally
 from ...model.text.diff import unified
@@ -135,7 +136,7 @@ def _gone(rewrite: Rewrite) -> Iterator[Statement]:
 def _grouped(rewrites: Sequence[Rewrite], present: Present) -> list[list[Rewrite]]:
     """Those that lost text of one file, or that share an alert. Each group is oldest first."""
     groups: list[tuple[set[object], list[Rewrite]]] = []
-    for rewrite in rewrites:
+    for rewrite in paced(rewrites):
         origins = [each.origin for each in _gone(rewrite) if each.origin]
         # Every deleted entry takes its line out of one index, which does not make them one matter.
         own = [o for o in origins if o.entry] if rewrite.queue == Queue.MERGE else origins
@@ -186,7 +187,7 @@ def _idea(queue: Queue, group: list[Rewrite], state: MemoryState, present: Prese
 def _in_sequence(parts: Sequence[Part]) -> list[Statement]:
     """A statement that was rewritten twice is shown once, from its first form to its last."""
     found: dict[str, Statement] = {}
-    for part in parts:
+    for part in paced(parts):
         forebears: dict[str, list[Statement]] = {}
         for earlier in found.values():
             forebears.setdefault(earlier.becomes, []).append(earlier)

@@ -151,7 +151,7 @@ class Bundler:
         """The smallest joins the one most like it, until each is worth an entry."""
         if len(pieces) < 2:
             return pieces
-        subjects = Subjects([_described(piece, _heading(piece)) for piece in pieces])
+        subjects = Subjects([_described(piece, _heading(piece)) for piece in paced(pieces)])
         parents = [piece.notes[0][0].above[:1] for piece in pieces]
 
         total = sum(piece.tokens for piece in pieces)
@@ -182,6 +182,7 @@ class Bundler:
             least = self._least * (1 if len(bundles) <= wanted else _AMPLE)
             if small.tokens >= least and len(bundles) <= most:
                 break
+            pulse()
             nearest = max(others, key=lambda other: affinity(small, other))
             bundles = [*(b for b in others if b is not nearest), _joined([small, nearest])]
         return bundles

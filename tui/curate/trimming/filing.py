@@ -9,7 +9,7 @@ from ...model.blocks import Block, Kind
 from ...model.errors import RefusedError, StaleError
 from ...model.layers import Level
 from ...model.meters import Tokenizer
-from ...model.progress import paced
+from ...model.progress import paced, pulse
 from ...model.quick import dataclass
 from ...model.snapshot import Document, Entry, NewEntry, Role
 from ...model.text.splice import marker_of, usual_marker, with_marker
@@ -170,6 +170,7 @@ class Move:
         """Write the text to its destination, and note what it leaves behind."""
         if not self.carried:
             return
+        pulse()
         place = self._pointer_place
         if (line := self._store(memory, draft)) and takes_pointers(draft, place.path):
             leavings.index_lines.append((place.path, line))

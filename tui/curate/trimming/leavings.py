@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...model.blocks import Block, Kind
+from ...model.progress import pulse
 from ...model.protocol import frame_of
 from ...model.text.splice import join_blocks
 from ...runtimes.draft import Draft, located
@@ -46,6 +47,7 @@ class Leavings:
         spare = list(emptied(blocks, {now[h].id for h in self.headings if h in now}, gone))
         left |= dict.fromkeys(spare, "")
         for place, line in ((now[place], line) for place, line in pointers):
+            pulse()
             below = blocks[bisect_right(blocks, place.start, key=lambda block: block.start) :]
             first = next((block for block in below if left.get(block) != ""), None)
             if place.kind is not Kind.HEADING:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from ...model.blocks import Kind
 from ...model.patterns import lazy
+from ...model.progress import paced
 from ...model.text.statements import Sentence
 from ..pieces import HAN
 
@@ -41,9 +42,9 @@ def copies(
     spare = dict(enumerate(news))
     for key in _KEYS:
         waiting = defaultdict(list)
-        for number in reversed(spare):
+        for number in paced(reversed(spare)):
             waiting[key(spare[number])].append(number)
-        for at, old in enumerate(olds):
+        for at, old in paced(enumerate(olds)):
             if at not in found and (numbers := waiting.get(key(old))):
                 found[at] = spare.pop(numbers.pop())
     return found, list(spare.values())

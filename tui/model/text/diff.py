@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 
 from ..change import Edit
+from ..progress import pulse
 from ..quick import dataclass
 from .encodings import decode, is_utf8_text, readable
 from .lines import BOM, to_lf, usual_end, with_ends
@@ -38,7 +39,9 @@ def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
     # rapidfuzz compares hashes; small integers rule out a collision.
     numbers: dict[Hashable, int] = {}
     left, right = ([numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new))
+    pulse()
     anchors = _anchors(left, right) if len(left) * len(right) > _MOST_PAIRS else []
+    pulse()
     found: list[Hunk] = []
     start = new_start = 0
     for stop, new_stop in (*anchors, (len(left), len(right))):
@@ -91,6 +94,7 @@ def diff_lines(edit: Edit) -> Iterator[str]:
     # One line more than is shown, since the first may be taken for a file's, and lose its mark.
     above, edit = narrowed(edit, _CONTEXT + 1) if is_utf8 else (0, edit)
     old, new = _text_lines(edit.before), _text_lines(edit.after)
+    pulse()
     groups: list[list[Hunk]] = []
     sides = edit.before, edit.after
     # In a file that is kept with no last newline, a line that stops being the last is the same.

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from ...model.layers import Level
 from ...model.snapshot import Item, ItemKind, Layer
 from ...model.visible import counted, excerpt
 from ..assembly import Assembly
+from ..reading import Reading
 from .definitions import Subagent, folder_name
 from .home import Home, agent_key, memory_roots
 from .limits import BUILT_IN_AGENTS
@@ -39,10 +41,8 @@ def tree(
     assembly: Assembly, home: Home, sessions: Sessions, subagents: list[Subagent]
 ) -> list[Item]:
     """Defined subagents come first, then memories with no definition, then others that ran."""
-    reading = assembly.reading
-    folders = [
-        f for root in memory_roots(home) for f in reading.folders(root) if reading.markdown(f)
-    ]
+    roots = tuple(memory_roots(home))
+    folders = assembly.reading.part(("memories", roots), partial(_memories, roots), shared=True)
     nodes = [
         (s.name, _defined(s, home), s.memory if s.memory in folders else None) for s in subagents
     ]
@@ -56,6 +56,10 @@ def tree(
             about = "It is built in." if is_built_in else "No file here defines it now."
             nodes.append((name, about, None))
     return [_main(home, sessions), *(_child(*node, sessions.runs) for node in nodes)]
+
+
+def _memories(roots: Sequence[Path], reading: Reading) -> dict[Path, None]:
+    return {f: None for root in roots for f in reading.folders(root) if reading.markdown(f)}
 
 
 def _main(home: Home, sessions: Sessions) -> Item:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...model.layers import Level
 from ...model.paths import real_path
-from ...model.snapshot import Agent, Entry, Layer, Snapshot
+from ...model.snapshot import Agent, Entry, Item, Layer, Snapshot
 from ..assembly import Assembly, document
 from ..base import Rank
 from ..reading import Reading
@@ -41,7 +41,7 @@ class SubagentMemory(TopicMemory):
     def read(self, reading: Reading) -> Snapshot:
         assembly, home = Assembly(self.agent, reading, loading.misreads), self.home
         sessions = Sessions(reading, home)
-        subagents = find_subagents(assembly, home)[0]
+        subagents = self._subagents(assembly)
         own = next((s for s in subagents if folder_name(s.name) == self.agent.home.name), None)
         pad, entries = self._pad(assembly, own)
         identity = self._identity(assembly, own)
@@ -62,6 +62,20 @@ class SubagentMemory(TopicMemory):
         fixed = subagent_fixed(home, sessions, len(identity.sent), sent_pad(reading, home))
         facts = telemetry(sessions, activity, layers, fixed)
         return assembly.snapshot(layers, activity.visits, telemetry=facts)
+
+    def _subagents(self, assembly: Assembly) -> list[Subagent]:
+        """Found once for all of them, since each would otherwise read every other's definition."""
+        reading, home = assembly.reading, self.home
+
+        def find(own: Reading) -> tuple[Home, list[Subagent], list[Item]]:
+            # A home has no hash. While the result holds it, no other can have its id.
+            return home, *find_subagents(Assembly(self.agent, own, loading.misreads), home)
+
+        _, found, broken = reading.part(("subagents", id(home)), find, shared=True)
+        for file in filter(None, (reading.file(Path(item.key)) for item in broken)):
+            if not file.is_utf8:  # So that it can be converted.
+                assembly.take(file.path)
+        return found
 
     def _pad(self, assembly: Assembly, own: Subagent | None) -> tuple[Layer, list[Entry]]:
         pad, entries = read_pad(assembly, self.folders[0], loading.subagent_memory)
