@@ -16,6 +16,7 @@ _Result = TypeVar("_Result")
 #: In seconds: how long a command must be silent before the line appears, and between redraws.
 PATIENCE, _BETWEEN_REDRAWS = 0.5, 0.1
 _BAR = 20
+_HINT = "  (Ctrl-C stops)"
 
 
 def with_progress(run: Callable[[Namespace], _Result]) -> Callable[[Namespace], _Result]:
@@ -52,7 +53,8 @@ class _Line:
         with suppress(OSError):  # A terminal that has gone is no reason to stop.
             # A line that wrapped could not be erased.
             room = (os.get_terminal_size(self._terminal.fileno()).columns or 80) - 3
-            self._draw(f"{what}{'' if total > 1 else '...'}  (Ctrl-C stops)"[:room])
+            text = what if total > 1 else f"{what}..."
+            self._draw(text + _HINT if len(text + _HINT) <= room else text[:room])
 
     def erase(self) -> None:
         self._due = time.monotonic() + PATIENCE
