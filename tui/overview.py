@@ -16,6 +16,7 @@ from .history.archive import Archive
 from .language import sentence_model
 from .model import present
 from .model.errors import NoMemoryError, RefusedError, UsageError
+from .model.heap import Sweeper
 from .model.memos import Memos
 from .model.meters import Tokenizer
 from .model.problem import Problem
@@ -71,7 +72,7 @@ class Overview:
         )
         self._hurried: Hurried | None = None
         self._survey = Survey(places, budget, everywhere, longest_log)
-        self._memos = Memos()
+        self._memos, self._sweeper = Memos(), Sweeper()
         self._archive = Archive(places, settings.history, self._survey, read_only)
         self._has_sought_deleted = False
         self._watcher: Watcher | None = None
@@ -276,6 +277,8 @@ class Overview:
     def tidy(self) -> None:
         """Let go of what is remembered about text that has gone. For after each round of work."""
         self._memos.tidy()
+        if self._watcher:
+            self._sweeper.sweep()
 
     def close(self) -> None:
         self.stop_watching()

@@ -1,6 +1,7 @@
 """Record and print every edit until stopped, with no screen."""
 
 import contextlib
+import gc
 import queue
 import signal
 import sys
@@ -33,6 +34,7 @@ def run(options: Namespace) -> int:
     with contextlib.closing(workspace):
         workspace.record()
         journal.tell()
+        gc.freeze()  # The modules and the first reading are left out of later collections.
         workspace.watch(reports.put, directly=True)
         agents = counted(len(workspace.keys(options.agent)), "agent")
         warn(f"Watching {agents}. Ctrl+C stops.")

@@ -1,9 +1,11 @@
-"""Has the C library return freed memory to the system. Anywhere but on glibc, it does nothing."""
+"""Has Python and glibc let go of memory, which left to themselves they do late or never."""
 
+import gc
 import sys
 from contextlib import suppress
 
 _MOST_ARENAS = -8
+_GROWTH = 1.05
 
 
 def share_among_threads() -> None:
@@ -13,6 +15,22 @@ def share_among_threads() -> None:
 
 def give_back() -> None:
     _call("malloc_trim", 0)
+
+
+class Sweeper:
+    """Python lets dead cycles, such as last minute's queues, pile up for hundreds of rounds."""
+
+    def __init__(self) -> None:
+        self._blocks = 0
+
+    def sweep(self) -> None:
+        if sys.getallocatedblocks() > self._blocks * _GROWTH:
+            if self._blocks:
+                gc.collect()
+                give_back()
+            self._blocks = sys.getallocatedblocks()
+        # What has been let go of since is no room for new garbage.
+        self._blocks = min(self._blocks, sys.getallocatedblocks())
 
 
 def _call(name: str, *arguments: int) -> None:

@@ -7,8 +7,6 @@ memories, so beside a small one they would fill with sentences that are long gon
 import sys
 from typing import Any
 
-from . import heap
-
 _PACKAGE = __name__.partition(".")[0]
 _CORE = tuple(f"{_PACKAGE}.{part}." for part in ("curate", "language", "model", "runtimes"))
 #: A memo with a lower limit is of no account, and one with none holds a model or the like.
@@ -31,7 +29,6 @@ class Memos:
             for memo in self._all():
                 memo.cache_clear()
             self._size = self._needed = 0
-            heap.give_back()
 
     def _all(self) -> set[Any]:
         if self._modules != len(modules := sys.modules.copy()):

@@ -7,9 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from .again import once
-from .blocks import Block, Kind, digest, unwrapped
+from .blocks import Block, Kind
 from .bounds import Bounds
 from .cut import Cut
+from .entries import Entry as Entry
+from .entries import NewEntry as NewEntry
+from .entries import Role as Role
+from .entries import notes_of
 from .forms import MARKDOWN, Form
 from .layers import LOADED_WHOLE, Level
 from .limits import Limit
@@ -70,73 +74,6 @@ class Document:
     def loads(self, block: Block) -> bool:
         is_cut = self.cut is not None and self.cut.drops(block.line)
         return self.loaded and not is_cut and block.id not in self.withheld
-
-
-class Role(StrEnum):
-    TOPIC = "topic"
-    SESSION_LOG = "session log"
-    VAULT = "vault"
-    NOTE = "note"
-    """Readable beside the codex, but neither counted against its cap nor merged."""
-    SKILL = "skill"
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A codex entry or a skill: stored whole, and sent only as a line of an index."""
-
-    key: str
-    """Its id where the runtime has ids, else its file's path."""
-    path: Path
-    title: str
-    summary: str
-    content: str
-    role: Role = Role.TOPIC
-    index_text: str = ""
-    """What stands for it in the prompt. Empty when nothing does."""
-    hook: str = ""
-    """The part of `index_text` that says something about it."""
-    supplementary: str = ""
-    labels: str = ""
-    """What its front matter says besides its name and description."""
-    remark: str = ""
-    fixed: bool = False
-    """Not ours to merge or remove: a README, a link to a file elsewhere, a journal."""
-    is_unlisted: bool = False
-    """A topic file to which nothing in the index leads."""
-    is_cut: bool = False
-    """The runtime lists only the start of its summary. `remark` says how much."""
-    applies_to: str = ""
-    """Where it holds, if not everywhere. Entries that differ in this are not offered as a merge."""
-
-    @cached_property
-    def block(self) -> Block:
-        parts = dict.fromkeys((self.summary, self.content, self.supplementary))
-        text = "\n\n".join(filter(None, parts))
-        block_id = digest(self.path, self.key, unwrapped(text))
-        return Block(block_id, self.path, Kind.ENTRY, text, headings=(self.title,))
-
-    def remarking(self, remark: str) -> "Entry":
-        """As `replace` would make it, but at once and with its `block` still known."""
-        twin = object.__new__(Entry)
-        vars(twin).update(vars(self), remark=remark)
-        return twin
-
-    @property
-    def curated(self) -> bool:
-        return self.role is Role.TOPIC and not self.fixed
-
-    @property
-    def is_hidden(self) -> bool:
-        """Meant to be listed to the agent, and not. `remark` says why."""
-        return self.role in (Role.TOPIC, Role.SKILL) and bool(self.remark) and not self.index_text
-
-
-@dataclass(frozen=True, slots=True)
-class NewEntry:
-    title: str
-    summary: str
-    content: str
 
 
 class ItemKind(StrEnum):
@@ -274,7 +211,7 @@ class Snapshot:
         """Every block that a person may be asked about, by id."""
         documents = (document for _, document in self.documents() if document.curated)
         notes = {block.id: block for each in documents for block in each.blocks if block.is_note}
-        return notes | _entry_notes(self[Level.CODEX].entries)
+        return notes | notes_of(self[Level.CODEX].entries)
 
     def last_written(self, level: Level | None = None) -> float | None:
         """Of a layer's files, or of the pad, identity and codex. A shared file is a last resort."""
@@ -304,11 +241,6 @@ class Snapshot:
     @cached_property
     def _entries(self) -> dict[str, Entry]:
         return {entry.block.id: entry for entry in reversed(self[Level.CODEX].entries)}
-
-
-@once
-def _entry_notes(entries: tuple[Entry, ...]) -> dict[str, Block]:
-    return {entry.block.id: entry.block for entry in entries if entry.curated}
 
 
 @once

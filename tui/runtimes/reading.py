@@ -1,13 +1,12 @@
 """One look at the disk. It remembers what it looked at, which is what needs watching."""
 
 import os
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from ..model.problem import Problem, ProblemKind
-from .ceilings import FOLDER_DEPTH, FOLDERS
+from ..model.progress import paced, reported
 from .disk import Disk
 from .files import File, Signature, UnreadableError, is_folder, signature
 from .key_files import is_key_file, note_keys
@@ -165,20 +164,9 @@ class Reading(ProblemList):
         parents = self._walk(folder, set(), 0) if deep else [folder]
         return [path for parent in parents for path in self.listed(parent).markdown()]
 
-    def may_enter(self, folder: Path, entered: set[str], depth: int) -> bool:
-        """Guards a walk that follows links against loops, and endless depth or breadth."""
-        real = os.path.realpath(folder)
-        if real in entered:
-            self.report(folder, "skipped: a link to a folder that was already read")
-        elif depth > FOLDER_DEPTH:
-            self.skip(folder, f"more than {FOLDER_DEPTH} folders deep")
-        else:
-            entered.add(real)
-            if len(entered) == FOLDERS + 1:
-                message = f"skipped, with the rest: more than {FOLDERS:,} folders"
-                self.note(Problem(folder, message, kind=ProblemKind.SKIPPED))
-            return len(entered) <= FOLDERS
-        return False
+    def each(self, what: str, items: Collection[T]) -> Iterable[T]:
+        """The items, reported as progress."""
+        return reported(what, items)
 
     def is_stale(self, suspects: Collection[Path] | None = None) -> bool:
         """Whether anything looked at has changed since. `suspects` narrows the check."""
@@ -292,6 +280,9 @@ class Overlay(Reading):
         parts, written = path.parts, self.written.items()
         below = (new for new, file in written if file and new.parts[: len(parts)] == parts)
         return self._base.exists(path) or any(below)
+
+    def each(self, what: str, items: Collection[T]) -> Iterable[T]:
+        return paced(items)  # A trial is a small step of other work.
 
     def modified(self, path: Path) -> int:
         return self._base.modified(path)

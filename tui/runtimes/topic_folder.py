@@ -13,7 +13,7 @@ from ..model.bounds import Bounds
 from ..model.layers import Level
 from ..model.paths import is_hidden, real_path, relative, shown
 from ..model.problem import ProblemKind
-from ..model.progress import paced, reported
+from ..model.progress import paced
 from ..model.quick import dataclass
 from ..model.snapshot import Document, Entry, Item, Layer
 from ..model.text.links import file_targets
@@ -87,7 +87,7 @@ class TopicFolder:
     def _take(self, paths: Sequence[Path], assembly: Assembly) -> list[File]:
         """This does not depend on the pad, so a write to that leaves it as it is."""
         files, known, home = [], set(paths), self.home.parts
-        for path in reported("Reading entries", paths):
+        for path in assembly.reading.each("Reading entries", paths):
             if _is_alias(assembly.reading, path, known):
                 continue
             if file := assembly.take(path, borrowed=path.parts[: len(home)] != home):

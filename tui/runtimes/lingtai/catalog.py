@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...model.layers import Level
-from ...model.progress import reported
 from ...model.quick import dataclass
 from ...model.snapshot import Entry, Item, Layer, Role
 from ..assembly import Assembly
@@ -80,7 +79,7 @@ class Catalog:
         walk = scan(assembly.reading, root, self._kind.marker, has_groups)
         if self._is_on:
             self._broken += (assembly.broken(path, cause) for path, cause in walk.strays)
-        for found in reported("Reading entries", walk.found):
+        for found in assembly.reading.each("Reading entries", walk.found):
             file = assembly.reading.file(found.path) if found.is_echo else self._take(found.path)
             if file is not None:
                 self.add(file, self._layout.as_sent(file.path), fixed=found.is_linked)
