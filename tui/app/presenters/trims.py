@@ -12,7 +12,7 @@ from .before_after import transition
 from .lazy_rows import Lazy
 from .rows import Row, Tone, divider, labelled
 
-_LISTED_RULES = 12
+_LISTED_RULES = 5
 _LONGEST_ROW = 2000
 
 
