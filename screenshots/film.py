@@ -14,7 +14,7 @@ from sevenfold.workspace import Workspace
 
 SIZE = 110, 36
 PAINT_SECONDS = 0.25
-_LAST_FRAME_SECONDS = 7
+_LAST_NOTICE_SECONDS, _LAST_FRAME_SECONDS = 1.5, 5.5
 #: One more is left for the pixels that a frame shares with the one before.
 _COLOURS, _EXACT_COLOURS = 127, 32
 
@@ -47,6 +47,7 @@ async def film(stage: Stage) -> list[Frame]:
             await asyncio.sleep(0.05)
         if not app.outcome:
             raise SystemExit(f"The story stopped at beat {app.caption.position}.")
+        await camera.hold(_LAST_NOTICE_SECONDS)
         app.clear_notifications()
         await camera.hold(_LAST_FRAME_SECONDS)
     return camera.frames
