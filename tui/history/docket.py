@@ -12,7 +12,7 @@ from ..survey import Survey
 from .archive import Archive, Opened
 
 #: An app left open holds only the oldest and the newest. The rest come up as those are decided.
-_REWRITES_AT_EACH_END = 30
+_REWRITES_AT_EACH_END = 15
 
 
 class Docket:

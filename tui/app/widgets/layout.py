@@ -54,7 +54,7 @@ def _lines(row: Row, width: int, _known: int) -> list[Line]:
     return dressed(row, text, lines, width) if row.is_verbatim else lines
 
 
-_short_lines, _long_lines = lru_cache(2_000)(_lines), lru_cache(50)(_lines)
+_short_lines, _long_lines = lru_cache(800)(_lines), lru_cache(50)(_lines)
 
 
 def wrap(text: str, width: int) -> tuple[str, ...]:
