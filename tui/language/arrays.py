@@ -41,6 +41,6 @@ def halves(row: AnyArray) -> Array:
 
 
 def unit(vectors: Array) -> Array:
-    lengths: Array = np.sqrt(np.add.reduce(vectors * vectors, axis=-1, keepdims=True))
-    scaled: Array = vectors / np.maximum(lengths, np.float32(1e-9))
+    lengths: AnyArray = np.sqrt(np.add.reduce(vectors * vectors, axis=-1, keepdims=True))
+    scaled: Array = np.divide(vectors, np.maximum(lengths, np.float32(1e-9)))
     return scaled

@@ -2,10 +2,12 @@
 
 import hashlib
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
-from itertools import accumulate, count, pairwise, takewhile
+from itertools import accumulate, count, pairwise, repeat, takewhile, tee
+from operator import add, attrgetter
 from pathlib import Path
 
 from .extents import BULLET as BULLET
@@ -104,24 +106,32 @@ def _whole(text: str, path: Path) -> tuple[Block, ...]:
 class _Trail:
     """The headings above a place."""
 
-    def __init__(self, above: Iterable[Block] = ()) -> None:
-        self._steps: list[tuple[int, str]] = []
-        self.headings: tuple[str, ...] = ()
-        for heading in [block for block in above if block.depth]:
-            self.enter(heading.depth, heading.headings[-1])
+    def __init__(self, above: Sequence[Block] = ()) -> None:
+        self.steps: list[tuple[int, str]] = []
+        for block in reversed(above):
+            if block.depth and (not self.steps or block.depth < self.steps[0][0]):
+                self.steps.insert(0, (block.depth, block.headings[-1]))
+                if len(block.headings) == 1:
+                    break
+        self.headings = tuple(title for _, title in self.steps)
 
     def enter(self, depth: int, title: str) -> None:
-        self._steps = [*(step for step in self._steps if step[0] < depth), (depth, title)]
-        self.headings = tuple(title for _, title in self._steps)
+        self.steps = [*(step for step in self.steps if step[0] < depth), (depth, title)]
+        self.headings = tuple(title for _, title in self.steps)
 
 
 def _parsed(
     text: str, path: Path, start: int, line: int, trail: _Trail, taken: set[str]
 ) -> Iterator[Block]:
     """The blocks from the offset `start`, on that `line`. Those above it have `taken` some ids."""
-    lines = with_ends(text[start:])
-    offsets = list(accumulate(map(len, lines), initial=start))
-    lines = [each.rstrip("\r\n") for each in lines]
+    if "\r" in text:
+        lines = with_ends(text[start:])
+        offsets = list(accumulate(map(len, lines), initial=start))
+        lines = [each.rstrip("\r\n") for each in lines]
+    else:  # The same, several times sooner.
+        lines = text[start:].removesuffix("\n").split("\n")
+        offsets = list(map(add, accumulate(map(len, lines), initial=start), count()))
+        offsets[-1] = len(text)
     repeats: dict[str, int] = {}
     name, first = str(path), 0
     while first < len(lines):
@@ -135,10 +145,10 @@ def _parsed(
             depth, title = heading_of(lines[first:stop])
             trail.enter(depth, title)
         body = "\n".join(lines[first:stop])
-        repeat = repeats.get(plain := unwrapped(body), 0)
-        while (block_id := digest(name, plain, repeat)) in taken:
-            repeat += 1
-        repeats[plain] = repeat + 1
+        number = repeats.get(plain := unwrapped(body), 0)
+        while (block_id := digest(name, plain, number)) in taken:
+            number += 1
+        repeats[plain] = number + 1
         place = offsets[first], offsets[stop], line + first, line + stop - 1
         yield Block(block_id, path, kind, body, *place, trail.headings, depth)
         first = stop
@@ -157,11 +167,13 @@ def _again(old_text: str, old: tuple[Block, ...], text: str, path: Path) -> tupl
     trail, taken = _Trail(blocks), {block.id for block in blocks}
     for block in _parsed(text, path, *start, trail, taken):
         blocks.append(block)
+        if block.start <= len(text) - tail or block.line == 1:
+            continue
         at = bisect_left(old, block.start - shift, key=lambda each: each.start)
-        is_in_tail = block.start > len(text) - tail and block.line > 1
-        if is_in_tail and 0 < at < len(old) and old[at].start == block.start - shift:
+        if 0 < at < len(old) and old[at].start == block.start - shift:
             ids = _renumbered(old[kept : at + 1], blocks[kept:], taken, old[at + 1 :])
-            return (*blocks, *_shifted(old[at + 1 :], ids, shift, block.line - old[at].line, trail))
+            rest = _under(trail, _Trail(old[: at + 1]), old[at + 1 :])
+            return (*blocks, *_shifted(rest, ids, shift, block.line - old[at].line))
     return tuple(blocks)
 
 
@@ -177,15 +189,32 @@ def _undisturbed(old: tuple[Block, ...], head: int, text: str) -> int:
     return kept
 
 
-def _shifted(
-    blocks: Iterable[Block], ids: dict[str, str], by: int, lines: int, trail: _Trail
-) -> Iterator[Block]:
-    for b in blocks:
-        if b.depth:
-            pulse()
-            trail.enter(b.depth, b.headings[-1])
-        place = b.start + by, b.end + by, b.line + lines, b.last_line + lines
-        yield Block(ids.get(b.id, b.id), b.path, b.kind, b.text, *place, trail.headings, b.depth)
+def _under(trail: _Trail, was: _Trail, blocks: Sequence[Block]) -> list[Block]:
+    """With the headings that they now lie under, which soon are those that they had."""
+    found = list(blocks)
+    for at, block in enumerate(blocks):
+        if block.depth:
+            trail.enter(block.depth, block.headings[-1])
+            was.enter(block.depth, block.headings[-1])
+        if trail.steps == was.steps and trail.headings == block.headings:
+            break
+        found[at] = replace(block, headings=trail.headings)
+    return found
+
+
+def _shifted(blocks: Sequence[Block], ids: dict[str, str], by: int, lines: int) -> list[Block]:
+    """Copied a field at a time, which takes no step in Python: each proposal shifts half a pad."""
+    copies = list(map(object.__new__, repeat(Block, len(blocks))))
+    shifts = {"start": by, "end": by, "line": lines, "last_line": lines}
+    for name in Block.__slots__:
+        pulse()
+        values: Iterable[object] = map(attrgetter(name), blocks)
+        if name in shifts:
+            values = map(add, values, repeat(shifts[name]))
+        elif name == "id" and ids:
+            values = map(ids.get, *tee(values))
+        deque(map(vars(Block)[name].__set__, copies, values), maxlen=0)
+    return copies
 
 
 def _renumbered(
