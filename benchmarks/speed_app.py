@@ -24,6 +24,9 @@ KEYS = (
     *((f"{name} in the codex", key) for name, key in _MOVES.items()),
     *(("5", "5"), ("j in the network", "j"), ("k in the network", "k"), ("1", "1")),
     *(("]", "]"), ("[", "["), ("a", "a"), ("j among agents", "j"), ("q", "q")),
+    *(("m", "m"), ("t", "t"), ("q in a queue", "q"), ("H", "H"), ("q in the history", "q")),
+    *((":", ":"), ("a letter in the palette", "e"), ("esc in the palette", "\x1b")),
+    *(("/", "/"), ("a letter in the search", "e"), ("esc in the search", "\x1b")),
 )
 LARGE = {
     "a 700 kB pad": {"pad": 700_000},

@@ -103,7 +103,7 @@ class Machine:
         folder = self.root / "home/.claude/projects" / re.sub(r"\W|_", "-", str(self.project))
         self.pad = folder / "memory/MEMORY.md"
         write(self.project / "CLAUDE.md", Prose("identity").pad(1_500))
-        self.plain(entries=SMALL_CODEX - 1)
+        self.plain(SMALL_PAD // 2, SMALL_CODEX - 1)  # Past 200 lines, a write moves no meter.
         _write_transcript(folder / "0b6f1c1e-5f5b-4c55-9d0a-7a1c2f3e4d5c.jsonl", transcript)
         return self._aged()
 
