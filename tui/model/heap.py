@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 
 _MOST_ARENAS = -8
-_GROWTH = 1.05
+_GROWTH = 1.02
 
 
 def share_among_threads() -> None:
