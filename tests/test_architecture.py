@@ -19,7 +19,18 @@ SOURCES = {
     path.relative_to(ROOT / "tui").as_posix(): path.read_text("utf-8")
     for path in (ROOT / "tui").rglob("*.py")
 }
-CORE = {"model", "cache", "places", "settings", "tokens", "runtimes", "curate", "store", "watch", "survey"}
+CORE = {
+    "model",
+    "cache",
+    "places",
+    "settings",
+    "tokens",
+    "runtimes",
+    "curate",
+    "store",
+    "watch",
+    "survey",
+}
 MAY_IMPORT = {
     "model": set(),
     "cache": set(),
@@ -59,7 +70,14 @@ WRITES = re.compile(
     r"|\bshutil\.|\bopen\([^)]*[\"'][wax]b?[\"']"
 )
 #: Besides the store: the caches, the editor's copy, the demo's agents, and /dev/null.
-MAY_WRITE = ("cache.py", "store/", "tokens/vocabulary.py", "app/flows/editor.py", "demo/", "cli/main.py")
+MAY_WRITE = (
+    "cache.py",
+    "store/",
+    "tokens/vocabulary.py",
+    "app/flows/editor.py",
+    "demo/",
+    "cli/main.py",
+)
 RUNTIME_NAMES = re.compile(
     r"(?:MEMORY|CLAUDE|AGENTS|KNOWLEDGE|SKILL|SOUL|USER|DREAMS|pad)\.md|codex\.json|\.lingtai\""
 )

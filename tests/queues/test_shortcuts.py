@@ -21,7 +21,9 @@ from sevenfold.model.text import diff, pieces
 import memories
 
 PATH = Path("/orchard/pad.md")
-LINES = st.sampled_from(["- a\n", "- a\n", "- b\r\n", "* a\n", "\n", "# T\n", "## U\n", "苹果\r", "---\n", "k: v\n"])
+LINES = st.sampled_from(
+    ["- a\n", "- a\n", "- b\r\n", "* a\n", "\n", "# T\n", "## U\n", "苹果\r", "---\n", "k: v\n"]
+)
 few = settings(max_examples=60, deadline=None)
 
 
