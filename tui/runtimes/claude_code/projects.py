@@ -13,6 +13,7 @@ from ...places import Places
 from ..files import json_or_none, signature
 from ..opening import start_of
 from ..reading import Reading
+from ..worktrees import common_git_folder, linked_git_folder
 from .limits import SLUG_CHARACTERS
 
 _CWD = lazy(rb'"cwd": ?("(?:[^"\\\n]|\\.)*+")')
@@ -38,15 +39,10 @@ def dashed(text: str) -> str:
 def repository(places: Places, reading: Reading) -> Path:
     """The folder that names the memory. Linked worktrees share that of their repository."""
     root = places.project
-    marker = reading.file(root / ".git") if os.path.isfile(root / ".git") else None
-    if marker is None or not marker.is_utf8:
+    linked = linked_git_folder(root, reading)
+    if not (common := linked and common_git_folder(linked, reading)):
         return root
-    git_folder = root / marker.text.removeprefix("gitdir:").strip()
-    if not os.path.isdir(git_folder):
-        return root
-    if (common := reading.file(git_folder / "commondir")) is None or not common.is_utf8:
-        return root
-    shared = Path(os.path.realpath(git_folder / common.text.strip()))
+    shared = Path(os.path.realpath(common))
     return shared.parent if shared.name == ".git" else shared
 
 

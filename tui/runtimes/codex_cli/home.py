@@ -10,6 +10,7 @@ from ...model.text.lines import BOM
 from ...places import Places
 from ..opening import start_of
 from ..reading import Reading
+from ..worktrees import linked_git_folder
 from .settings import CONFIG_NAME, Settings
 
 RUNTIME = "codex-cli"
@@ -153,7 +154,6 @@ def _repository(reading: Reading, start: Path) -> tuple[Path, ...]:
     root = next((f for f in (start, *start.parents) if reading.exists(f / ".git")), None)
     if root is None:
         return ()
-    link = reading.file(root / ".git") if os.path.isfile(root / ".git") else None
-    target = link.text.removeprefix("gitdir:").strip() if link else ""
-    inner = Path(os.path.normpath(root / target)) if target and is_path(target) else root
+    # Codex goes by the shape of this path, where git goes by `commondir`.
+    inner = Path(os.path.normpath(linked_git_folder(root, reading) or root))
     return (root, inner.parent.parent.parent) if inner.parent.name == "worktrees" else (root,)

@@ -6,6 +6,7 @@ from pathlib import Path
 from ...model.patterns import lazy
 from ..files import dig
 from ..reading import Reading
+from ..worktrees import common_git_folder, linked_git_folder
 from .home import Home
 from .settings import Settings
 from .units import SPACE
@@ -63,10 +64,6 @@ def _key_of(root: Path, reading: Reading) -> str:
 
 
 def _git_folder(root: Path, reading: Reading) -> Path:
-    """A worktree's or a submodule's `.git` is a file that leads to it."""
-    folder = root / ".git"
-    if reading.listing(root).get(".git") is False and (link := reading.file(folder)):
-        folder = root / link.text.removeprefix("gitdir:").replace("\0", "").strip()
-        if common := reading.file(folder / "commondir"):
-            folder /= common.text.replace("\0", "").strip()
-    return folder
+    if linked := linked_git_folder(root, reading):
+        return common_git_folder(linked, reading) or linked
+    return root / ".git"
