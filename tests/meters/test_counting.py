@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from sevenfold.tokens import chunks, merging, vocabulary
 from sevenfold.tokens.counter import CounterSource
 from sevenfold.tokens.estimate import hundredths
+from sevenfold.tokens.index import Index
 
 from memories import PAD, append, plain, section, write
 
@@ -23,6 +24,7 @@ AWKWARD = [
 ]
 TEXTS = st.lists(st.sampled_from(AWKWARD) | st.characters(), max_size=40).map("".join)
 MANY = settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+O200K = "o200k_base"
 LARGE = "".join(section(f"Plot {number}") for number in range(60))
 
 
@@ -66,6 +68,16 @@ def test_a_count_is_tiktokens_and_adds_up_over_chunks(vocabularies, kept, name, 
     assert "".join(parts) == text
     assert sum(map(count, parts)) == count(text)
     assert sum(map(hundredths, parts)) == hundredths(text)
+
+
+def test_one_line_of_long_words_is_handed_to_tiktoken_part_way(vocabularies, kept, monkeypatch):
+    line, whole = " ".join(f"{'pear' * n}s" for n in range(40, 80)), real(O200K, vocabularies)
+    monkeypatch.setattr(merging, "_WORTH_LOADING", 1000)
+    monkeypatch.setattr(Index, "encoding", lambda _: vocabulary.load(O200K, vocabularies))
+    handed, by_tiktoken = [], merging.by_tiktoken
+    monkeypatch.setattr(merging, "by_tiktoken", lambda *a: handed.append(a[1]) or by_tiktoken(*a))
+    assert CounterSource(O200K, vocabularies, False, kept).current().count(line) == whole(line)
+    assert handed == [line]
 
 
 def test_a_later_run_counts_only_the_chunk_that_was_edited(vocabularies, kept, counted):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tiktoken import Encoding
 
 #: Once this many bytes have been merged here, loading tiktoken would have been as quick.
-_WORTH_LOADING = 200_000
+_WORTH_LOADING = 100_000
 #: Merging takes time by the square of a piece's length.
 _LONGEST_PIECE = 4096
 _REMEMBERED = 2**15
@@ -22,8 +22,8 @@ _MEMBERS = {kind: {"A": "A-Z", "a": "a-z", "0": "0-9"}.get(x, x) for kind, x in 
 _MEMBERS[r"\p{L}"] = "".join(x for kind, x in _MEMBERS.items() if kind.startswith(r"\p{L"))
 
 
-class _TooLongError(Exception):
-    pass
+class _TooSlowError(Exception):
+    """The text is better left to tiktoken."""
 
 
 class Merger:
@@ -36,10 +36,10 @@ class Merger:
         self._merged = 0
 
     def count(self, text: str) -> int:
-        if self._merged < _WORTH_LOADING or not self._may_block():
+        if not self._is_worth_loading():
             try:
                 return sum(map(self._tokens_in, self._pieces(text)))
-            except (_TooLongError, UnicodeEncodeError):
+            except (_TooSlowError, UnicodeEncodeError):
                 if (whole := _without_surrogates(text)) != text:
                     return self.count(whole)
         return by_tiktoken(self._encoding, text)
@@ -52,6 +52,9 @@ class Merger:
     def _stand_ins(self) -> bytes:
         return self._index.stand_ins()
 
+    def _is_worth_loading(self) -> bool:
+        return self._merged >= _WORTH_LOADING and self._may_block()
+
     def _pieces(self, text: str) -> Iterable[str]:
         if text.isascii():
             return self._split(text)
@@ -62,8 +65,8 @@ class Merger:
         data, rank = piece.encode(), self._rank
         if self._index.rank(data) != NO_RANK:
             return 1
-        if len(data) > _LONGEST_PIECE:
-            raise _TooLongError
+        if len(data) > _LONGEST_PIECE or self._is_worth_loading():
+            raise _TooSlowError
         self._merged += len(data) * (1 + len(data) // 256)
         parts = [data[at : at + 1] for at in range(len(data))]
         pairs = [rank(data[at : at + 2]) for at in range(len(data) - 1)]
