@@ -80,12 +80,10 @@ def test_a_glance_reaches_back_to_the_providers_count(project, open_workspace):
     assert open_workspace(longest_log=2**16).states()[0].meters[0].prompt_tokens == 1599
 
 
-def test_status_says_when_it_only_glanced(project, cli, monkeypatch):
+def test_status_never_goes_by_a_glance(project, cli, open_workspace):
     transcript(memories.claude(project), 400)
-    monkeypatch.setattr("sevenfold.cli.status._LONGEST_LOG", 2**16)
-    layer = cli.layer(0)
-    assert (layer["prompt_tokens"], layer["partly_read"]) == (1399, True)
-    assert "Only the end of a long transcript" in cli("status").out
+    glanced, whole = (open_workspace(longest_log=n).states()[0].meters[0] for n in (2**16, None))
+    assert cli.layer(0)["stored_tokens"] == whole.stored_tokens > glanced.stored_tokens
 
 
 def test_the_other_agents_and_a_long_chat_follow_the_first_look(project, open_workspace, start):

@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from ..workspace import Workspace
 
 _WARNINGS = {Pressure.OK: "", Pressure.NEAR: " (near)", Pressure.OVER: " (OVER)"}
-#: Of a longer transcript only the end is read, which has the provider's count.
-_LONGEST_LOG = 64 * 2**20
 _LIFE = {True: ", running", False: ", not running", None: ""}
 
 
@@ -33,7 +31,6 @@ def configure(parser: ArgumentParser) -> None:
     add_all(parser)
     add_budget(parser)
     add_json(parser)
-    parser.set_defaults(longest_log=_LONGEST_LOG)
 
 
 def run(options: Namespace) -> int:
@@ -147,8 +144,6 @@ def _remarks(state: MemoryState, meter: Meter) -> Iterator[str]:
 def _totals(state: MemoryState) -> Iterator[str]:
     if state.holds_unknown:
         yield "Its record does not say what it has loaded, so these are the next load's figures."
-    if state.reading.unread_bytes:
-        yield "Only the end of a long transcript was read, so it stores more. The app reads it all."
     if state.context.fixed_parts:
         yield f"Context: {state.context}"
     if state.calls_per_day is not None:

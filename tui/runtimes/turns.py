@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from ..model.again import once
@@ -13,6 +14,14 @@ from .files import dig
 
 #: A recorded count of tokens that is this large is damage.
 IMPLAUSIBLE_TOKENS = 2**40
+
+
+class _Turn(Item):
+    @cached_property
+    def label(self) -> str:
+        """Made when first shown. Masking every one is half the work of reading a transcript."""
+        speaker, _, said = self.text.partition(": ")
+        return f"{speaker}: {excerpt(said)}"
 
 
 def token_count(value: object) -> int | None:
@@ -27,8 +36,9 @@ def turn(key: str, role: str, content: object, time: float | None = None) -> Ite
         return None
     is_result = all(dig(block, "type", expect=str) == "tool_result" for block in blocks)
     speaker = "tool" if is_result else "agent" if role == "assistant" else role
-    text = "\n".join(parts)
-    return Item(key, f"{speaker}: {excerpt(text)}", f"{speaker}: {text}", time=time)
+    item = _Turn(key, "", f"{speaker}: " + "\n".join(parts), time=time)
+    del vars(item)["label"]
+    return item
 
 
 def molt(
