@@ -1,5 +1,6 @@
 """A remembered `status` is never other than a fresh one would be."""
 
+import errno
 import json
 import os
 import random
@@ -148,6 +149,21 @@ def test_only_the_variables_that_were_read_count(project, status, monkeypatch):
     assert status.recall() is None
 
 
+def test_a_forbidden_file_is_remembered_until_it_can_be_read(project, status, monkeypatch):
+    forbidden, real = {str(memories.plain(project))}, os.open
+
+    def guarded(path, *more, **options):  # Root, who may run the tests, can read any mode.
+        if os.fspath(path) in forbidden:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real(path, *more, **options)
+
+    monkeypatch.setattr(os, "open", guarded)
+    assert "Permission denied" in (answer := status.remember())
+    assert status.recall() == answer
+    forbidden.clear()
+    assert status.recall() is None
+
+
 def test_an_unfinished_change_is_never_skipped(project, status):
     memories.plain(project)
     assert status.remember() == status.recall()
@@ -194,6 +210,7 @@ def test_reading_a_memory_asks_nothing_that_a_witness_would_miss():
         "model/history/bursts.py",
         "model/progress.py",
         "runtimes/disk.py",
+        "runtimes/files.py",
         "runtimes/lingtai/channel.py",
         "runtimes/openclaw/filing.py",
         "survey.py",

@@ -32,8 +32,8 @@ class Slot:
         """The text, if every question has the same reply as it had then."""
         if not (found := cache.load(self._path)):
             return None
-        text, asked, digest = found
         try:
+            text, asked, digest = found
             replies = [QUESTIONS[each[0]](*each[1:]) for each in asked]
         except (KeyError, TypeError, ValueError, OSError):  # Another release asked them.
             return None

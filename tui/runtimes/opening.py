@@ -57,7 +57,8 @@ def open_regular(path: Path) -> Iterator[BinaryIO]:
     except FileNotFoundError:
         raise
     except OSError as error:
-        unrepeatable()  # It may be a passing fault.
+        if not isinstance(error, PermissionError):
+            unrepeatable()  # It may be a passing fault.
         raise UnreadableError(error.strerror or str(error)) from error
 
 
