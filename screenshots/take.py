@@ -14,8 +14,8 @@ from unittest.mock import patch
 from film import PAINT_SECONDS, film, save_gif
 from render import save_png
 
-from sevenfold.app.actions import ACTIONS
 from sevenfold.app.app import SevenfoldApp
+from sevenfold.app.keyboard.actions import ACTIONS
 from sevenfold.app.look.choice import Look
 from sevenfold.demo.plot import TRANSLATOR
 from sevenfold.demo.script import LEAD, Act

@@ -9,8 +9,10 @@ if TYPE_CHECKING:
 
 #: For each folder, the modules that were in its parent. `old:new` was renamed as well.
 MOVED = {
+    "app.background": "live",
     "app.flows": "draft_flow:draft edit_flow:edit origin_flow:origin pin_flow:pin "
     "remedy_flow:remedy store_flow:store tell_flow:tell editor errands",
+    "app.keyboard": "actions key_press",
     "curate.accounting": "additions displaced placing put_back receipts tracing",
     "curate.classifying": "corrections cues first_sight followable older p6 pair_ways pairs "
     "recurrence rivals suggestion topics verdicts ways",

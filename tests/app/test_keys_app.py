@@ -9,10 +9,10 @@ import pytest
 from textual import events
 
 import sevenfold
-from sevenfold.app.actions import rebind
-from sevenfold.app.commands import commands
 from sevenfold.app.flows.waiting import wait_for
-from sevenfold.app.fuzzy import fit
+from sevenfold.app.keyboard.actions import rebind
+from sevenfold.app.keyboard.commands import commands
+from sevenfold.app.keyboard.fuzzy import fit
 from sevenfold.app.screens.palette import Palette
 from sevenfold.keys.action import TYPING
 from sevenfold.keys.registry import NAMED, REGISTRY

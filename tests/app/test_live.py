@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from sevenfold.app.live import Live, Queues, View
+from sevenfold.app.background.live import Live, Queues, View
 from sevenfold.curate.proposal import Queue
 from sevenfold.model.errors import RefusedError
 from sevenfold.store.writing import locks
@@ -98,7 +98,7 @@ def test_the_other_agents_and_a_long_chat_follow_the_first_look(project, open_wo
 
 
 def test_a_write_comes_with_its_row_in_the_feed(project, open_workspace, start, monkeypatch):
-    monkeypatch.setattr("sevenfold.app.live._PATIENCE_SECONDS", 600)
+    monkeypatch.setattr("sevenfold.app.background.live._PATIENCE_SECONDS", 600)
     pad = memories.plain(project)
     _, until = start(open_workspace())
     until(Queues)

@@ -95,7 +95,7 @@ async def test_a_key_that_needs_another_agent_need_not_wait_for_the_reader(
 ):
     for name in "abc":
         memories.lingtai_new(project, f"pad of {name}", name)
-    monkeypatch.setattr("sevenfold.app.live.Live.start", lambda _: None)
+    monkeypatch.setattr("sevenfold.app.background.live.Live.start", lambda _: None)
     async with using(open_workspace(longest_log=2**16), settle=False) as person:
         assert len(person.app.view.states) == 1
         await person.pilot.press("left_square_bracket")
@@ -108,7 +108,7 @@ def test_the_first_frame_needs_no_queue_and_no_history_and_the_rest_still_works(
     script = """
 import sys
 from sevenfold.cli.main import main
-from sevenfold.app.live import Live
+from sevenfold.app.background.live import Live
 start, early = Live.start, []
 Live.start = lambda live: (early.extend(sys.modules), start(live))
 status = main([])

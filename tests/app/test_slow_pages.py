@@ -14,7 +14,7 @@ from memories import RULE, section
 
 @pytest.fixture
 def pad(project, monkeypatch):
-    monkeypatch.setattr("sevenfold.app.chores._MOST_BYTES", 0)
+    monkeypatch.setattr("sevenfold.app.background.awaited._MOST_BYTES", 0)
     memories.budget(project, 30)
     return memories.plain(project, f"{section('Pears')}\n{section('Plums')}\n## Rules\n\n{RULE}\n")
 

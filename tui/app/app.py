@@ -16,20 +16,20 @@ from textual.screen import Screen
 
 from ..model.history.operation import Via
 from ..model.visible import visible
-from . import right_of_way
-from .backlog import Backlog
-from .clerk import Clerk
-from .key_press import KeyPress
-from .keyed import KeyedApp
-from .live import Live, Queues, View
+from .background import right_of_way
+from .background.backlog import Backlog
+from .background.live import Live, Queues, View
+from .background.progress_poll import ProgressPoll
+from .background.standings import Standings
+from .decisions import Decisions
+from .keyboard.key_press import KeyPress
+from .keyboard.keyed import KeyedApp
 from .look.choice import Look
 from .look.themed import ThemedApp
-from .news import announce
-from .progress import Progress
-from .roster import Roster
+from .notices import announce
 from .screens.main import MainScreen
-from .tuning import spare_the_living, tune_for_keys
-from .warming import import_screens
+from .startup.collector import spare_the_living, tune_for_keys
+from .startup.preloading import import_screens
 
 if TYPE_CHECKING:
     from ..curate.proposal import Queue
@@ -79,13 +79,13 @@ class SevenfoldApp(ThemedApp, KeyedApp):
         self.view = View.of(workspace)
         self.last_key = KeyPress()
         self.backlog = Backlog(lambda: self._deliver(None))
-        self.roster = Roster(workspace, self.backlog)
-        self.growth_of, self.waiting = self.roster.growth, self.roster.waiting
+        self.standings = Standings(workspace, self.backlog)
+        self.growth_of, self.waiting = self.standings.growth, self.standings.waiting
         self._live = Live(workspace, agent, self._deliver)
-        self._progress = Progress(self, self._live)
-        self._clerk = clerk = Clerk(self, self._live)
-        self.attempt, self.reject, self.undo = clerk.attempt, clerk.reject, clerk.undo
-        self.pin, self.capture = clerk.pin, clerk.capture
+        self._progress = ProgressPoll(self, self._live)
+        self._decisions = decisions = Decisions(self, self._live)
+        self.attempt, self.reject, self.undo = decisions.attempt, decisions.reject, decisions.undo
+        self.pin, self.capture = decisions.pin, decisions.capture
         self._agent, self._at_table = agent, at_table
         self._queues: Queues | None = None
         self._ticket = 0
@@ -111,7 +111,7 @@ class SevenfoldApp(ThemedApp, KeyedApp):
 
     @property
     def is_writing(self) -> bool:
-        return bool(self._clerk.attempts)
+        return bool(self._decisions.attempts)
 
     @property
     def progress(self) -> str:
@@ -139,7 +139,7 @@ class SevenfoldApp(ThemedApp, KeyedApp):
     def get_driver_class(self) -> type[Driver]:
         if (given := super().get_driver_class()).__name__ != "LinuxDriver":
             return given
-        from .driver import PromptDriver
+        from .keyboard.driver import PromptDriver
 
         return PromptDriver
 
@@ -212,7 +212,7 @@ class SevenfoldApp(ThemedApp, KeyedApp):
             self.backlog.sometime("counts", self.workspace.keep_counts)
         elif news is not None:
             before, self.view = self.view, news
-            self.roster.follow(news)
+            self.standings.follow(news)
             self._progress.watch()
             announce(self, before, news)
         self.redraw()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..app.look.choice import Look
 from ..app.look.glyphs import in_ascii
-from ..app.tuning import tune_for_start
+from ..app.startup.collector import tune_for_start
 from ..model.errors import UsageError
 from ..places import Places
 from .look_options import add_look

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ..app.look.choice import Look
-from ..app.tuning import tune_for_start
+from ..app.startup.collector import tune_for_start
 from ..model.errors import NoMemoryError, UsageError
 from .look_options import add_look
 from .options import add_all, add_budget, open_workspace

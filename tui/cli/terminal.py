@@ -4,9 +4,9 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ..app.lean import import_textual
 from ..app.look.choice import Look
-from ..app.tuning import spare_the_living, tune_for_start
+from ..app.startup.collector import spare_the_living, tune_for_start
+from ..app.startup.textual_import import import_textual
 from ..model.errors import UsageError
 
 if TYPE_CHECKING:

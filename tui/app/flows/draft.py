@@ -16,7 +16,7 @@ from ...model.blocks import Block
 from ...model.errors import SevenfoldError
 from ...model.layers import Level
 from ...model.snapshot import Entry
-from ..actions import key_of, legend
+from ..keyboard.actions import key_of, legend
 from ..presenters.rows import Row, Tone, divider
 from ..screens.dialogs import Confirmation, Sheet
 from ..widgets.draft_line import DraftLine

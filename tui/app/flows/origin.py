@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...model.blocks import Block
 from ...model.errors import SevenfoldError
 from ...model.snapshot import Entry
-from ..actions import key_of, legend
+from ..keyboard.actions import key_of, legend
 from ..presenters.timeline import origin_rows
 from ..screens.dialogs import Sheet
 from ..screens.timeline import TimelineScreen

@@ -9,7 +9,7 @@ from ...curate.sharing.turns import as_reviewer
 from ...model.blocks import Block, Kind
 from ...model.snapshot import Entry
 from ...model.visible import counted
-from ..actions import key_of
+from ..keyboard.actions import key_of
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp

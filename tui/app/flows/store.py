@@ -12,7 +12,7 @@ from ...model.blocks import Block
 from ...model.errors import SevenfoldError
 from ...model.snapshot import Entry, NewEntry
 from ...model.visible import counted, excerpt
-from ..actions import Scope, bindings, legend
+from ..keyboard.actions import Scope, bindings, legend
 from ..presenters.proposals import outcome_rows
 from ..presenters.rows import Row, Tone, labelled
 from ..screens.dialogs import Confirmation, Sheet

@@ -14,7 +14,7 @@ from ...model.snapshot import Entry
 from ...model.telling import Letter, layers_in_words
 from ...model.times import ago
 from ...model.visible import excerpt
-from ..actions import legend
+from ..keyboard.actions import legend
 from ..presenters.rows import Row, Tone, divider, labelled
 from ..screens.dialogs import Confirmation, Sheet
 from .waiting import wait_for

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from ...model.progress import Cancelled, listening
-from ..actions import legend
+from ..background.right_of_way import give_way
+from ..keyboard.actions import legend
 from ..presenters.rows import Row
-from ..right_of_way import give_way
 from ..screens.dialogs import LiveSheet
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from itertools import groupby
 from rich.cells import cell_len
 
 from ...model.visible import one_line
-from ..commands import Command, Group
-from ..fuzzy import fit
+from ..keyboard.commands import Command, Group
+from ..keyboard.fuzzy import fit
 from .lazy_rows import LazyRows
 from .rows import Row, Span, Tone, divider, elided
 

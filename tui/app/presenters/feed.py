@@ -13,7 +13,7 @@ from ...model.history.operation import Author, Operation
 from ...model.layers import Level
 from ...model.meters import memory_tokens, paid_tokens, signed
 from ...model.times import ago
-from ..actions import key_of
+from ..keyboard.actions import key_of
 from .lazy_rows import Lazy
 from .rows import Row, Span, Tone
 from .sight import is_measured
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ...curate.state import MemoryState
     from ...model.delivery import Delivery
     from ...model.history.alert import Alert
-    from ..live import Queues, View
+    from ..background.live import Queues, View
 
 _ACTION_WIDTH = 12
 

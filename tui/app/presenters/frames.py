@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...model.layers import Level
-from ..actions import key_of
 from ..glossary import LAYERS
+from ..keyboard.actions import key_of
 from .meters import full_gauge, gauge, reading
 from .rows import Span, Tone, width_of
 

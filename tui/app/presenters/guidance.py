@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from ...model.layers import Level
 from ...model.paths import shown
-from ..actions import key_of
 from ..glossary import LAYERS, QUEUES, SYMBOLS
+from ..keyboard.actions import key_of
 from .rows import Row, Span, Tone, divider
 
 if TYPE_CHECKING:
     from ...curate.state import MemoryState
-    from ..live import Queues
+    from ..background.live import Queues
 
 _MARGIN: tuple[Span, ...] = (("  ", Tone.PLAIN),)
 _MOST_TITLES = 3

@@ -10,7 +10,7 @@ from ...curate.state import MemoryState
 from ...model.layers import Level
 from ...model.limits import Limit
 from ...model.visible import counted
-from ..actions import Scope, action, key_of
+from ..keyboard.actions import Scope, action, key_of
 from .before_after import SIGNS
 from .crumbs import crumbs
 from .hints import Hint, without_writing

@@ -7,9 +7,9 @@ from typing import Any
 from rich.cells import cell_len
 
 from .. import glossary
-from ..actions import Scope, key_of, key_range
-from ..availability import Offered
 from ..glossary import Term
+from ..keyboard.actions import Scope, key_of, key_range
+from ..keyboard.availability import Offered
 from .rows import Row, Tone, divider
 
 _ABOUT = {

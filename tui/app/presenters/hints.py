@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from ...keys.queues import VERDICTS
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.quick import dataclass
-from ..actions import ACTIONS, Action, Scope, action
+from ..keyboard.actions import ACTIONS, Action, Scope, action
 from .rows import Span, Tone, width_of
 
 if TYPE_CHECKING:  # The first frame has a footer, and can't wait for these.
     from ...curate.proposal import Queue, Verdict
-    from ..live import Queues, View
+    from ..background.live import Queues, View
 
 _QUEUES = ("p6", "merge", "trim")
 
@@ -136,6 +136,6 @@ def _history_hint(view: "View") -> Hint:
         return Hint(own, " ⚠", Tone.BAD)
     if not unseen:
         return Hint(own)
-    from ..live import FEED_LENGTH
+    from ..background.live import FEED_LENGTH
 
     return Hint(own, f" ({unseen}{'+' * (unseen == FEED_LENGTH)})")

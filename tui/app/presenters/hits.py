@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from rich.cells import cell_len
 
 from ...model.search import Hit
-from ..actions import key_of
+from ..keyboard.actions import key_of
 from .lazy_rows import LazyRows
 from .rows import Row, Tone, column
 

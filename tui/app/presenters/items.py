@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...model.snapshot import Item, ItemKind
 from ...model.times import ago, short_age
 from ...model.visible import counted, excerpt
-from ..actions import key_of
+from ..keyboard.actions import key_of
 from .rows import Row, Span, Tone, divider, labelled
 from .sight import is_measured
 

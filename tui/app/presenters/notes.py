@@ -9,8 +9,8 @@ from ...curate.proposal import Proposal, Verdict
 from ...model.blocks import Block
 from ...model.meters import signed
 from ...model.visible import counted, excerpt
-from ..actions import key_of
 from ..glossary import VERDICTS
+from ..keyboard.actions import key_of
 from . import queue
 from .diffs import change_rows
 from .joined import joined

@@ -2,7 +2,7 @@
 
 from ...curate.state import MemoryState
 from ...model.paths import shown
-from ..actions import key_of
+from ..keyboard.actions import key_of
 from .rows import Row, Tone
 
 _INDENT = (("  ", Tone.PLAIN),)

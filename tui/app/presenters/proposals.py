@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...curate.proposal import Proposal
 from ...curate.rewriting.rewrites import REVERTED, RewriteIdea
 from ...curate.rewriting.submitted import SubmittedIdea
-from ..actions import key_of
+from ..keyboard.actions import key_of
 from .diffs import change_rows
 from .joined import joined
 from .receipts import brief_rows, intact_rows

@@ -14,8 +14,8 @@ from ...model.meters import signed
 from ...model.receipt import Receipt
 from ...model.snapshot import Role
 from ...model.visible import counted
-from ..actions import key_of
 from ..glossary import FATES, QUEUES
+from ..keyboard.actions import key_of
 from .before_after import SIGNS
 from .crumbs import crumbs
 from .meters import PRESSURE_TONES

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from ...model.receipt import Receipt, Statement, fate_tally
-from ..actions import key_of
 from ..glossary import FATES
+from ..keyboard.actions import key_of
 from .before_after import meter_rows
 from .joined import joined
 from .lazy_rows import Lazy

@@ -6,7 +6,7 @@ from ...curate.remedy import Remedy
 from ...model.history.traces import Traces
 from ...model.meters import signed
 from ...model.visible import counted
-from ..actions import key_of
+from ..keyboard.actions import key_of
 from .diffs import change_rows
 from .joined import joined
 from .proposals import doing_row

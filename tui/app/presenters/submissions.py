@@ -6,8 +6,8 @@ from ...curate.proposal import Queue
 from ...curate.rewriting.submitted import SubmittedIdea
 from ...model.history.submission import Submission
 from ...model.times import clock
-from ..actions import key_of
-from ..live import View
+from ..background.live import View
+from ..keyboard.actions import key_of
 from .rows import Row, Tone, labelled
 
 

@@ -14,8 +14,8 @@ from ...model.snapshot import Agent
 from ...model.text.removals import Removal
 from ...model.visible import counted
 from ...timeline import Happening
-from ..actions import key_of
-from ..live import View
+from ..background.live import View
+from ..keyboard.actions import key_of
 from .diffs import Diff, diffs_of
 from .feed import agent_column, alert_row, operation_row
 from .joined import joined

@@ -7,7 +7,7 @@ from ...curate.trimming.filing import Destination, Move
 from ...curate.trimming.sentences import Line
 from ...model.meters import Meter
 from ...model.snapshot import Role
-from ..actions import key_of
+from ..keyboard.actions import key_of
 from .before_after import transition
 from .lazy_rows import Lazy
 from .rows import Row, Tone, divider, labelled

@@ -9,11 +9,11 @@ from textual.app import ComposeResult
 
 from ...model.errors import SevenfoldError
 from ...model.progress import Cancelled, listening
-from ..actions import Scope, bindings
+from ..background.right_of_way import give_way
+from ..keyboard.actions import Scope, bindings
 from ..presenters.agents import Ranking, agent_facts, agent_table, agents_banner, layer_rows
 from ..presenters.hints import hints_of
 from ..presenters.rows import Row, Tone
-from ..right_of_way import give_way
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
@@ -57,7 +57,7 @@ class AgentsScreen(LiveScreen):
         if app.view is not self._counted_view:
             self._counted_view = app.view
             self._to_count.set()
-        if (ranking := app.roster.ranking(app.view)) is None:
+        if (ranking := app.standings.ranking(app.view)) is None:
             self.table.show([Row("Measuring every agent's memory…", Tone.QUIET)])
             return
         self._ranking, (header, rows) = ranking, agent_table(ranking, width)

@@ -1,7 +1,7 @@
 """Laid over a queue: a line for the agent that made the selected proposal."""
 
 from ...model.history.submission import MOST_CHARACTERS
-from ..actions import key_of
+from ..keyboard.actions import key_of
 from .prompt import Prompt
 
 

@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.timer import Timer
 
 from ...model.errors import SevenfoldError
-from ..chores import Chore, is_large
+from ..background.awaited import Chore, is_large
 from ..presenters.joined import joined
 from ..presenters.proposals import GAP, Page
 from ..presenters.rows import Row, Tone

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 from textual.app import ComposeResult
 from textual.message import Message
 
-from ..actions import Scope, bindings, legend
+from ..keyboard.actions import Scope, bindings, legend
 from ..presenters.rows import Row
 from ..widgets.row_list import RowList
 from .overlay import Overlay

@@ -8,7 +8,7 @@ from textual.widgets import Input, Label, TextArea
 from ...model.errors import UsageError
 from ...model.masking.veil import Veil
 from ...model.snapshot import NewEntry
-from ..actions import Scope, bindings, legend
+from ..keyboard.actions import Scope, bindings, legend
 from .overlay import Overlay
 
 

@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from ...model.layers import LOADED_WHOLE, Level
-from ..actions import Scope, bindings, key_range
+from ..keyboard.actions import Scope, bindings, key_range
 from ..presenters.crumbs import crumbs
 from ..presenters.growth import SPANS, chart, growth_rows, series_by_key
 from ..presenters.hints import hints_of

@@ -8,8 +8,8 @@ from ...curate.health.checkup import Checkup
 from ...curate.health.finding import Finding
 from ...curate.proposal import Proposal
 from ...model.errors import SevenfoldError
-from ..actions import Scope, bindings, key_of
 from ..flows.edit import edit_in_editor
+from ..keyboard.actions import Scope, bindings, key_of
 from ..presenters import health
 from ..presenters.health import Listing
 from ..presenters.proposals import Page

@@ -7,7 +7,7 @@ from ...model.blocks import Block
 from ...model.layers import Level
 from ...model.passages import spoken
 from ...model.snapshot import Entry, Item
-from ..actions import Scope, bindings, key_of
+from ..keyboard.actions import Scope, bindings, key_of
 from ..widgets.row_list import RowList
 from .panes import PanesScreen
 
@@ -200,7 +200,7 @@ class MainScreen(PanesScreen):
 
     def _everyone(self) -> "States":
         app = self.sevenfold
-        app.view = app.roster.with_everyone(app.view)
+        app.view = app.standings.with_everyone(app.view)
         return app.view.states
 
     def _go_to(self, hit: "Hit") -> None:

@@ -7,7 +7,7 @@ from ...curate.proposal import Proposal
 from ...model.snapshot import Entry
 from ...model.text.statements import statements
 from ...model.visible import counted, excerpt
-from ..actions import Scope, bindings, legend
+from ..keyboard.actions import Scope, bindings, legend
 from ..presenters.before_after import meter_rows
 from ..presenters.rows import Row, Tone, bar, divider, labelled
 from .dialogs import LiveSheet

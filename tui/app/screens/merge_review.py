@@ -9,9 +9,9 @@ from ...curate.merging.merge import Merge, Ranked
 from ...curate.merging.unlisted import Listing
 from ...curate.proposal import Proposal
 from ...model.snapshot import Entry, NewEntry
-from ..actions import Action, Scope, action, bindings
 from ..desks.merge import MergeDesk
 from ..flows.draft import FIND_GROUPS, Asking, draft, seen
+from ..keyboard.actions import Action, Scope, action, bindings
 from ..presenters.rows import Row, Tone
 from .entry_form import EntryForm
 from .members import MembersSheet

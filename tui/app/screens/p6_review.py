@@ -11,9 +11,9 @@ from ...curate.proposal import Proposal, Verdict
 from ...model.progress import reported
 from ...model.snapshot import Role
 from ...model.visible import counted
-from ..actions import Action, Scope, action, bindings, key_of, key_range
 from ..desks.p6 import P6Desk, audit
 from ..flows.draft import Asking, draft
+from ..keyboard.actions import Action, Scope, action, bindings, key_of, key_range
 from ..presenters import notes
 from ..presenters.hints import verdict_hints
 from ..presenters.proposals import Page

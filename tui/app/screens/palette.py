@@ -7,8 +7,8 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Input
 
-from ..actions import Scope, bindings, key_range, legend
-from ..commands import Command
+from ..keyboard.actions import Scope, bindings, key_range, legend
+from ..keyboard.commands import Command
 from ..presenters.commands import command_rows
 from ..presenters.rows import Row, Tone
 from ..widgets.row_list import RowList

@@ -8,15 +8,15 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 
 from ...model.layers import Level
-from ..actions import key_of
-from ..backlog import Same
-from ..pages import Pages
+from ..background.backlog import Same
+from ..background.pages import Pages
+from ..background.row_counts import RowCounts
+from ..keyboard.actions import key_of
 from ..presenters.banner import banner, context_line
 from ..presenters.feed import feed_rows, pending_note
 from ..presenters.guidance import aside_rows
 from ..presenters.hints import main_hints, without_writing
 from ..presenters.sight import Sight, is_measured
-from ..tally import Tally
 from ..widgets.detail_view import DetailView
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
@@ -27,7 +27,7 @@ from .base import LiveScreen
 
 if TYPE_CHECKING:
     from ...curate.state import MemoryState
-    from ..live import Queues
+    from ..background.live import Queues
 
 _WIDE, _VAST = 110, 170
 #: The panes' width in a narrow terminal, while the text is being read.
@@ -48,7 +48,7 @@ class PanesScreen(LiveScreen):
         self.by_cost = False
         self.marked: tuple[str, ...] = ()
         self._pages = Pages(app.backlog)
-        self._tally = Tally(lambda: self._sight.state.tokenizer, app.backlog)
+        self._row_counts = RowCounts(lambda: self._sight.state.tokenizer, app.backlog)
         self.stack = PaneStack(self._pages, self.turn_to)
         self.stack.follower = self._follow_outline
         self.panes = self.stack.panes
@@ -57,7 +57,7 @@ class PanesScreen(LiveScreen):
         self.feed.can_focus = self._aside.can_focus = False
         self._banner, self._keys = Lines(id="banner"), KeyBar()
         self._middle = Widget(self.stack, self.text, self._aside, self.feed, id="middle")
-        self._sight = Sight(app.state, app.view.states, self._tally.count)
+        self._sight = Sight(app.state, app.view.states, self._row_counts.count)
         self._glance: tuple[MemoryState, MemoryState] | None = None
         self._prepared: tuple[object, ...] = ()
         self._new: tuple[Queues | None, Container[str]] = None, ()
@@ -87,7 +87,7 @@ class PanesScreen(LiveScreen):
         if queues is not self._new[0]:
             notes = queues["p6"] if queues else ()  # type: ignore[index]
             self._new = queues, {proposal.idea.blocks[0].id for proposal in notes}
-        decisions, count = queues.curator.decisions if queues else None, self._tally.count
+        decisions, count = queues.curator.decisions if queues else None, self._row_counts.count
         self._sight = Sight(
             state, app.view.states, count, self.by_cost, self.marked, self._new[1], decisions
         )

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...curate.conversion import conversion
-from ..actions import legend
 from ..flows.remedy import offer
+from ..keyboard.actions import legend
 from ..presenters.problems import problem_rows
 from .dialogs import LiveSheet
 

@@ -6,7 +6,7 @@ from textual.content import Content
 from textual.widgets import Input
 
 from ...model.visible import one_line
-from ..actions import Scope, bindings, legend
+from ..keyboard.actions import Scope, bindings, legend
 from ..presenters.rows import Row, Tone
 from ..widgets.lines import Lines
 from .overlay import Overlay

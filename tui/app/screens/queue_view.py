@@ -11,8 +11,8 @@ from ...curate.proposal import Proposal, Queue
 from ...curate.rewriting.rewrites import RewriteIdea
 from ...curate.rewriting.submitted import SubmittedIdea
 from ...model.visible import excerpt
-from ..actions import Action, legend
 from ..desks.base import Arrivals, Desk
+from ..keyboard.actions import Action, legend
 from ..presenters import queue
 from ..presenters.hints import Hint, review_hints, rewrite_hints, submitted_hints, without_writing
 from ..presenters.proposals import Page, page_of

@@ -7,7 +7,7 @@ from textual.containers import Vertical
 from textual.content import Content
 
 from ...model.receipt import Receipt, Statement, loss_tally
-from ..actions import Scope, bindings, legend
+from ..keyboard.actions import Scope, bindings, legend
 from ..presenters import receipts
 from ..presenters.before_after import meter_rows
 from ..presenters.lazy_rows import keys_of

@@ -11,8 +11,8 @@ from ...curate.rewriting.submitted import SubmittedIdea
 from ...model.errors import SevenfoldError
 from ...model.progress import reported
 from ...model.visible import counted
-from ..actions import ACTIONS, Scope, bindings, key_of
 from ..flows.tell import tell
+from ..keyboard.actions import ACTIONS, Scope, bindings, key_of
 from ..presenters.proposals import outcome_rows
 from ..presenters.queue import bulk_rows
 from ..presenters.rows import Row

@@ -13,11 +13,11 @@ from ...curate.state import MemoryState
 from ...model.progress import Cancelled, listening
 from ...model.search import Finder, Hit
 from ...model.visible import counted
-from ..actions import Scope, bindings
+from ..background.right_of_way import give_way
+from ..keyboard.actions import Scope, bindings
 from ..presenters.hints import search_hints
 from ..presenters.hits import hit_rows, no_hits
 from ..presenters.items import States
-from ..right_of_way import give_way
 from ..widgets.key_bar import KeyBar
 from ..widgets.row_list import RowList
 

@@ -15,9 +15,9 @@ from ...model.history.operation import Author, Operation
 from ...model.text.removals import Removal
 from ...model.visible import counted
 from ...timeline import Happening, Timeline
-from ..actions import Scope, bindings, key_of, legend
-from ..chores import Chore
+from ..background.awaited import Chore
 from ..flows.remedy import offer, offer_purge
+from ..keyboard.actions import Scope, bindings, key_of, legend
 from ..presenters.crumbs import crumbs
 from ..presenters.hints import timeline_hints, without_writing
 from ..presenters.rows import Row, Tone

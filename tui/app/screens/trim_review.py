@@ -16,9 +16,9 @@ from ...model.errors import UsageError
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.paths import slug
 from ...model.visible import counted
-from ..actions import Action, Scope, action, bindings, key_of, legend
 from ..desks.trim import TrimDesk
 from ..flows.draft import Asking, draft, seen
+from ..keyboard.actions import Action, Scope, action, bindings, key_of, legend
 from ..presenters import trims
 from ..presenters.proposals import Page
 from ..presenters.rows import Row

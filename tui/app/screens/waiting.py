@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from ...model.errors import SevenfoldError
-from ..actions import legend
-from ..chores import Chore, Progress, is_large
+from ..background.awaited import Chore, Progress, is_large
+from ..keyboard.actions import legend
 from ..presenters.rows import Row, Tone, bar
 from .dialogs import Sheet
 

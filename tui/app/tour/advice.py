@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ...curate.proposal import Queue
 from ...curate.rewriting.rewrites import RewriteIdea
 from ...model.meters import figure
-from ..actions import key_of
+from ..keyboard.actions import key_of
 from ..screens.review import ReviewScreen
 from .facts import Facts
 

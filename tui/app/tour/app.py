@@ -16,8 +16,8 @@ from textual.worker import Worker
 from ...demo.script import LEAD, Act
 from ...demo.stage import Stage
 from ...workspace import Workspace
-from ..actions import Scope, action
 from ..app import SevenfoldApp
+from ..keyboard.actions import Scope, action
 from ..screens.main import MainScreen
 from .advice import NEXT, outcome, suggestion
 from .beats import BEATS

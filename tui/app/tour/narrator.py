@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from textual.strip import Strip
 
-from ..actions import key_of
+from ..keyboard.actions import key_of
 from ..presenters.rows import Row, Span, Tone, width_of
 from ..widgets.layout import lay_out
 from ..widgets.toned import Toned

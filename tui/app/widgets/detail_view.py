@@ -3,7 +3,7 @@
 from ...model.blocks import Block
 from ...model.snapshot import Entry, Item
 from ...model.times import ago
-from ..pages import Pages
+from ..background.pages import Pages
 from ..presenters.detail import Detail
 from ..presenters.parts import Piece
 from ..presenters.sight import Sight

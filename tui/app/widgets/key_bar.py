@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual import events
 from textual.strip import Strip
 
-from ..actions import Scope, action
+from ..keyboard.actions import Scope, action
 from ..presenters.hints import Hint
 from ..presenters.rows import Tone
 from .toned import Toned

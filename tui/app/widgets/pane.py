@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...model.layers import Level
-from ..pages import Pages
+from ..background.pages import Pages
 from ..presenters import frames
 from ..presenters.frames import Frame
 from ..presenters.guidance import nothing_here

@@ -9,7 +9,7 @@ from textual import events
 
 from ...model.layers import Level
 from ...model.progress import paced
-from ..pages import Pages
+from ..background.pages import Pages
 from ..presenters import frames
 from ..presenters.sight import Sight
 from .canvas import Stroke

@@ -7,7 +7,7 @@ from textual import events
 from textual.geometry import Size
 from textual.message import Message
 
-from ..actions import Scope, bindings
+from ..keyboard.actions import Scope, bindings
 from ..presenters.rows import Row, Tone
 from .canvas import Canvas, Stroke
 from .viewport import Viewport

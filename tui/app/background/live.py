@@ -11,20 +11,20 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..model import heap
-from ..model.errors import RefusedError, SevenfoldError
-from ..model.history.operation import Author, Operation
-from ..model.progress import Cancelled, listening
+from ...model import heap
+from ...model.errors import RefusedError, SevenfoldError
+from ...model.history.operation import Author, Operation
+from ...model.progress import Cancelled, listening
 from .queue_thread import Job, Progress, QueueThread
 from .queue_thread import Queues as Queues
 from .right_of_way import give_way
-from .student import Student
+from .transcript_thread import TranscriptThread
 
 if TYPE_CHECKING:
-    from ..curate.state import MemoryState
-    from ..model.history.alert import Alert
-    from ..model.history.submission import Submission
-    from ..workspace import Workspace
+    from ...curate.state import MemoryState
+    from ...model.history.alert import Alert
+    from ...model.history.submission import Submission
+    from ...workspace import Workspace
 
 T = TypeVar("T")
 
@@ -80,7 +80,9 @@ class Live:
         self._stopped = False
         self._reader = threading.Thread(target=self._loop, name="reader", daemon=True)
         self._queues = QueueThread(workspace, deliver, self._complain, self._give_way)
-        self._student = Student(workspace, lambda: self._suspect(set()), self._give_way)
+        self._transcripts = TranscriptThread(
+            workspace, lambda: self._suspect(set()), self._give_way
+        )
         self._attended: dict[int, Progress] = {}
         """By thread, how far each piece of work is that the person is waiting for."""
         self._called_off: set[int] = set()
@@ -95,7 +97,7 @@ class Live:
     def stop(self) -> None:
         self._stopped = True
         self._queues.stop()
-        self._student.stop()
+        self._transcripts.stop()
         self._called_off.update(self._attended)
         self._to_read.set()
         if self._reader.is_alive():
@@ -126,7 +128,7 @@ class Live:
     def progress(self) -> Progress | None:
         """Of the work that matters most to the person."""
         attended = next(iter([*self._attended.values()]), None)
-        return attended or self._reading or self._queues.progress or self._student.progress
+        return attended or self._reading or self._queues.progress or self._transcripts.progress
 
     @property
     def is_cancelled(self) -> bool:
@@ -138,8 +140,8 @@ class Live:
             self._called_off |= attended
         elif self._queues.progress:
             self._queues.is_cancelled = True
-        elif self._student.progress:
-            self._student.skip()
+        elif self._transcripts.progress:
+            self._transcripts.skip()
         else:
             return False
         return True
@@ -218,7 +220,7 @@ class Live:
         self._catch_up(states, is_asked)
         self._seen_ticket = ticket
         self._queues.want(Job(shown, ticket, self._view.revision))
-        self._student.want(shown, states)
+        self._transcripts.want(shown, states)
 
     def _record(self, states: Mapping[str, MemoryState], shown: MemoryState) -> None:
         """The screen has it before the disk does. The meters don't wait long for the feed."""
@@ -238,7 +240,7 @@ class Live:
             impatience.cancel()
 
     def _catch_up(self, states: Mapping[str, MemoryState], is_asked: bool = False) -> None:
-        from ..model.history.submission import Outcome
+        from ...model.history.submission import Outcome
 
         workspace, view = self._workspace, self._view
         revision, notice = workspace.history_revision(), workspace.watch_notice

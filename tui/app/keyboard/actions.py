@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from textual.binding import Binding, BindingType
 
-from ..keys.action import TYPING, Row
-from ..keys.action import Scope as Scope
-from ..keys.registry import NAMED, REGISTRY, Rebound, keys_of
-from ..keys.spelling import ARROWS, is_typed, shown
-from ..model.quick import dataclass
+from ...keys.action import TYPING, Row
+from ...keys.action import Scope as Scope
+from ...keys.registry import NAMED, REGISTRY, Rebound, keys_of
+from ...keys.spelling import ARROWS, is_typed, shown
+from ...model.quick import dataclass
 
 #: A key that opens a text box has priority, so that the keys typed after it go in the box.
 _OPEN_A_BOX = ("search", "comment", "palette")

@@ -11,17 +11,17 @@ from ..model.errors import SevenfoldError
 from ..model.history.operation import Operation
 from ..model.times import ago
 from ..model.visible import excerpt
-from .actions import key_of
+from .keyboard.actions import key_of
 
 if TYPE_CHECKING:
     from ..curate.proposal import Proposal
     from .app import SevenfoldApp
-    from .live import Live
+    from .background.live import Live
 
 T = TypeVar("T")
 
 
-class Clerk:
+class Decisions:
     def __init__(self, app: "SevenfoldApp", live: "Live") -> None:
         self._app, self._live = app, live
         self.attempts = 0

@@ -7,20 +7,20 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from ..model import heap
-from ..model.layers import Level
-from ..model.progress import Cancelled, listening
+from ...model import heap
+from ...model.layers import Level
+from ...model.progress import Cancelled, listening
 
 if TYPE_CHECKING:
-    from ..curate.state import MemoryState
-    from ..workspace import Workspace
+    from ...curate.state import MemoryState
+    from ...workspace import Workspace
     from .queue_thread import Progress
 
 #: How much is read for agents that are not on the screen. The rest wait until they are.
 _UNASKED_BYTES = 8 * 2**20
 
 
-class Student:
+class TranscriptThread:
     def __init__(
         self, workspace: Workspace, finished: Callable[[], None], give_way: Callable[[], None]
     ) -> None:

@@ -5,24 +5,24 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from textual.screen import Screen
 
-from ..curate.merging.merge import Merge
-from ..curate.rewriting.rewrites import RewriteIdea
-from ..curate.rewriting.submitted import SubmittedIdea
-from ..keys.action import live_with
-from ..model.blocks import Block
-from ..model.errors import SevenfoldError
-from ..model.history.operation import Author
-from ..model.layers import Level
-from ..model.snapshot import Entry, Role
-from ..model.text.removals import Removal
+from ...curate.merging.merge import Merge
+from ...curate.rewriting.rewrites import RewriteIdea
+from ...curate.rewriting.submitted import SubmittedIdea
+from ...keys.action import live_with
+from ...model.blocks import Block
+from ...model.errors import SevenfoldError
+from ...model.history.operation import Author
+from ...model.layers import Level
+from ...model.snapshot import Entry, Role
+from ...model.text.removals import Removal
 from .actions import ACTIONS, BY_BINDING, Action, Scope, action, key_of
 
 if TYPE_CHECKING:
-    from .app import SevenfoldApp
-    from .screens.health import HealthScreen
-    from .screens.main import MainScreen
-    from .screens.review import ReviewScreen
-    from .screens.timeline import TimelineScreen
+    from ..app import SevenfoldApp
+    from ..screens.health import HealthScreen
+    from ..screens.main import MainScreen
+    from ..screens.review import ReviewScreen
+    from ..screens.timeline import TimelineScreen
 
 _QUEUES = (Scope.P6, Scope.MERGE, Scope.TRIM)
 _NEED_A_PROPOSAL = ("approve", "reject", "receipt", "revert", "comment", "approve_all")

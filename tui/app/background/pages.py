@@ -8,16 +8,16 @@ from collections.abc import Hashable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..model.layers import Level
-from ..model.progress import pulse
-from ..model.snapshot import Entry, Item, Layer
+from ...model.layers import Level
+from ...model.progress import pulse
+from ...model.snapshot import Entry, Item, Layer
+from ..presenters.detail import LONGEST_ROW, Detail, detail_of, placeholder
+from ..presenters.outline import Outline, Subject, outline
 from .backlog import Backlog, Same
-from .presenters.detail import LONGEST_ROW, Detail, detail_of, placeholder
-from .presenters.outline import Outline, Subject, outline
 
 if TYPE_CHECKING:
-    from ..curate.state import MemoryState
-    from .presenters.items import States
+    from ...curate.state import MemoryState
+    from ..presenters.items import States
 
 #: So much text can be counted, sorted or parsed within a frame.
 _LIGHT_CHARACTERS, _LIGHT_MEMBERS = 16_000, 60

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from .actions import key_of
+from .keyboard.actions import key_of
 
 if TYPE_CHECKING:
     from .app import SevenfoldApp
-    from .live import View
+    from .background.live import View
 
 
 def announce(app: "SevenfoldApp", before: "View", now: "View") -> None:

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..model.progress import Cancelled, listening
+from ...model.progress import Cancelled, listening
 
 if TYPE_CHECKING:
-    from ..curate.curator import Curator
-    from ..curate.proposal import Proposal, Queue
-    from ..curate.state import MemoryState
-    from ..workspace import Workspace
+    from ...curate.curator import Curator
+    from ...curate.proposal import Proposal, Queue
+    from ...curate.state import MemoryState
+    from ...workspace import Workspace
 
 #: What is being done, how much of it is done, and the total, which is 0 when unknown.
 Progress = tuple[str, int, int]
@@ -125,8 +125,8 @@ class QueueThread:
         return max(quiet_at, self._rested_at) - time.monotonic()
 
     def _work_out(self, job: Job) -> None:
-        from ..curate.proposal import Queue
-        from ..curate.rewriting.submitted import SubmittedIdea
+        from ...curate.proposal import Queue
+        from ...curate.rewriting.submitted import SubmittedIdea
 
         self.progress = "Working out the queues", 0, 0
         self._give_way()

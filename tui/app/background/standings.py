@@ -5,21 +5,21 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..model.history.growth import Growth
-from ..model.progress import paced
+from ...model.history.growth import Growth
+from ...model.progress import paced
 from .backlog import Backlog, Same
 
 if TYPE_CHECKING:
-    from ..curate.state import MemoryState
-    from ..workspace import Workspace
+    from ...curate.state import MemoryState
+    from ...workspace import Workspace
+    from ..presenters.agents import Ranking, Standing
     from .live import View
-    from .presenters.agents import Ranking, Standing
 
 #: So many agents can be read or ranked while a key waits.
 _FEW = 12
 
 
-class Roster:
+class Standings:
     def __init__(self, workspace: "Workspace", backlog: Backlog) -> None:
         self._workspace, self._backlog = workspace, backlog
         self.waiting: dict[str, int] = {}
@@ -53,7 +53,7 @@ class Roster:
 
     def ranking(self, view: "View", *, at_once: bool = False) -> "Ranking | None":
         """The most urgent first. Of many agents, it can be a moment old, or None at first."""
-        from .presenters.sight import is_measured
+        from ..presenters.sight import is_measured
 
         states = view.states.values()
         is_quick = at_once or (len(states) <= _FEW and all(map(is_measured, states)))
@@ -62,8 +62,8 @@ class Roster:
         return get("ranking", inputs, partial(self._ranked, view))
 
     def _ranked(self, view: "View") -> "Ranking":
-        from ..curate.urgency import Summary
-        from .presenters.agents import Ranking, Standing
+        from ...curate.urgency import Summary
+        from ..presenters.agents import Ranking, Standing
 
         alerts, standings = Counter(alert.agent for alert in view.alerts), {}
         for key, state in paced(view.states.items()):

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textual.screen import Screen
 
-from ..model.layers import Level
+from ...model.layers import Level
+from ..glossary import LAYERS
 from .actions import Action, Scope, action
 from .availability import offered, scope_of, why_not
-from .glossary import LAYERS
 
 if TYPE_CHECKING:
-    from .app import SevenfoldApp
+    from ..app import SevenfoldApp
 
 _PLACES = (
     *("p6_queue", "merge_queue", "trim_queue", "history", "health", "agents", "search"),

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import TypeVar
 
-from ..curate.state import MemoryState
-from ..model.progress import Cancelled, listening
+from ...curate.state import MemoryState
+from ...model.progress import Cancelled, listening
 from .right_of_way import give_way
 
 T = TypeVar("T")

@@ -6,12 +6,12 @@ from textual import events
 from textual.app import App
 from textual.message import Message
 
-from ..keys.registry import Rebound
+from ...keys.registry import Rebound
 from .actions import ACTIONS, Scope, action, rebind
 from .key_press import KeyPress
 
 if TYPE_CHECKING:
-    from .app import SevenfoldApp
+    from ..app import SevenfoldApp
     from .commands import Command
 
 
@@ -33,9 +33,9 @@ class KeyedApp(App[None]):
         self._keymap = rebind(rebound)
 
     def action_help(self) -> None:
+        from ..presenters.help import help_sections
+        from ..screens.help import HelpScreen
         from .availability import Offered, offered, scope_of
-        from .presenters.help import help_sections
-        from .screens.help import HelpScreen
 
         app, screen = cast("SevenfoldApp", self), self.screen
         if isinstance(screen, HelpScreen):
@@ -47,8 +47,8 @@ class KeyedApp(App[None]):
         self.push_screen(HelpScreen(scope if level is None else f"{level.title} pane", sections))
 
     async def action_palette(self) -> None:
+        from ..screens.palette import Palette
         from .commands import commands
-        from .screens.palette import Palette
 
         app, screen = cast("SevenfoldApp", self), self.screen
         if isinstance(screen, Palette):

@@ -1,6 +1,6 @@
 """Telling a key that was pressed from one that is being held down."""
 
-from ..model.quick import dataclass
+from ...model.quick import dataclass
 
 #: Terminals repeat a held key faster than this, and people press one twice more slowly.
 REPEAT_SECONDS = 0.1

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol, cast
 
-from ..model.meters import Tokenizer
-from ..model.progress import paced
+from ...model.meters import Tokenizer
+from ...model.progress import paced
 from .backlog import Backlog
 
 _SECONDS_A_FRAME = 0.002
@@ -23,7 +23,7 @@ class Counter(Tokenizer, Protocol):
     def unknown_bytes(self, text: str) -> int: ...
 
 
-class Tally:
+class RowCounts:
     def __init__(self, counter: Callable[[], Tokenizer], backlog: Backlog) -> None:
         self._counter, self._backlog = counter, backlog
         self._waiting: dict[str, None] = {}

@@ -9,7 +9,7 @@ from textual import constants, events, screen
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
-from .right_of_way import claim
+from ..background.right_of_way import claim
 
 #: How long to wait for the rest of an escape sequence, unless $ESCDELAY says.
 _ESCAPE_SECONDS = 0.025

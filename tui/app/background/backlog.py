@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
-from ..model.progress import Cancelled, listening
+from ...model.progress import Cancelled, listening
 from .right_of_way import give_way
 
 T = TypeVar("T")

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from textual.timer import Timer
 
-from .actions import Scope, action, key_of
-from .screens.base import LiveScreen
+from ..keyboard.actions import Scope, action, key_of
+from ..screens.base import LiveScreen
 
 if TYPE_CHECKING:
     from textual.screen import Screen
 
-    from .app import SevenfoldApp
+    from ..app import SevenfoldApp
     from .live import Live
 
 _POLL_SECONDS = 0.25
@@ -18,7 +18,7 @@ _POLL_SECONDS = 0.25
 _IDLE_POLLS = 6
 
 
-class Progress:
+class ProgressPoll:
     def __init__(self, app: "SevenfoldApp", live: "Live") -> None:
         self._app, self._live = app, live
         self.text = ""
@@ -63,7 +63,7 @@ class Progress:
 
     def _tell(self, queues: str, write: str) -> None:
         if write or self._waits_on:
-            from .widgets.wait_line import WaitLine
+            from ..widgets.wait_line import WaitLine
 
             screen = self._waits_on or self._app.screen
             self._waits_on = screen if write else None

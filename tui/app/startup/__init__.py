@@ -1,0 +1,1 @@
+"""What makes the first frame early, and the first key quick."""
