@@ -125,13 +125,11 @@ def test_ctrl_c_ends_a_bulk_approval_with_nothing_written(busy, project, cli):
     assert cli.json("log")["operations"] == []
 
 
-def test_a_large_memory_is_approved_a_part_at_a_time(project, cli, monkeypatch):
+def test_approving_all_goes_past_the_end_of_the_listing(project, cli, monkeypatch):
     pad = memories.plain(project)
     cli("log")
-    memories.append(pad, NOTES)
-    monkeypatch.setattr(curating, "_MOST_NOTES_READ", 0)
-    monkeypatch.setitem(curating.LONGEST, Queue.P6, 4)
-    assert "takes 4 at a time" in cli("approve", "--all", "--queue", "p6").err
+    memories.append(pad, "".join(f"- Never ship crate {n} wet.\n" for n in range(100, 106)))
+    monkeypatch.setitem(curating.LONGEST, Queue.P6, 2)
     assert len(cli.proposals("p6")) == 2
     assert cli("approve", "--all", "--queue", "p6").err == ""
     assert cli.proposals("p6") == []

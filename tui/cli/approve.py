@@ -59,8 +59,6 @@ def run(options: Namespace) -> int:
         warn(*(f"{said} Approve such a proposal by its id." for said in dict.fromkeys(held)))
         if left := next((proposal for proposal in curator.queue(queue) if proposal.outside), None):
             warn(f"{left.id} is left: it writes {left.outside[0]}, outside the memory.")
-        if operation and (most := curator.most_in_bulk(queue)) and curator.queue(queue):
-            warn(f"In a memory this large, --all takes {most:,} at a time. Run it again for more.")
         partners = curator.state.company.partners()
         for other in [] if options.agent else (state.agent for state in workspace.states()):
             if other.key in partners or other.runtime != agent.runtime:

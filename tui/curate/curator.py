@@ -29,8 +29,6 @@ from .trimming import trim
 
 #: The rest of a longer queue comes up as these are decided.
 LONGEST = {Queue.P6: 200, Queue.MERGE: 25, Queue.TRIM: 30}
-#: Each step in bulk is measured on the whole memory. Their number times its notes is at most this.
-_MOST_NOTES_READ = 1_000_000
 
 
 class Curator:
@@ -165,22 +163,16 @@ class Curator:
             raise UsageError(f"{problem} is called {name!r}.", "Give its id, title or file name.")
         return found[0]
 
-    def most_in_bulk(self, queue: Queue) -> int | None:
-        """How many `lossless` stops at, in a memory that could have more. A plan is taken whole."""
-        notes = len(self.state.snapshot.notes)
-        most = max(_MOST_NOTES_READ // (notes + 1), LONGEST[queue])
-        return most if most < notes and queue is not Queue.TRIM else None
-
     def lossless(self, queue: Queue) -> list[Proposal]:
         """The queue's lossless proposals, each worked out after the last, until none is left.
 
         They are for applying together: each has the state from before them all.
         """
-        progress, curator, taken, most = Progress(), self, set(), self.most_in_bulk(queue)
+        progress, curator, taken = Progress(), self, set()
         while True:
             ideas = (pair for pair in curator._in_bulk(queue) if pair[1].subjects not in taken)
             done = len(progress.steps)
-            while len(progress.steps) != most:
+            while True:
                 report(f"Trying proposals: {len(progress.steps):,} taken")
                 with as_one_step():
                     if (pair := next(ideas, None)) is None:

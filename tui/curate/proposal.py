@@ -13,12 +13,12 @@ from ..model.errors import RefusedError
 from ..model.paths import real_path
 from ..model.progress import pulse
 from ..model.quick import dataclass
-from ..model.receipt import Fate, Receipt
+from ..model.receipt import Fate, Receipt, Statement
 from ..model.snapshot import Agent, NewEntry
 from ..model.text.diff import narrowed, split_lines, unified
 from ..runtimes.base import Memory
 from ..runtimes.draft import Draft
-from .accounting.receipts import receipt_for
+from .accounting.receipts import accounted, receipt_for
 from .fullness import harm
 from .state import OUTSIDE, MemoryState
 
@@ -150,6 +150,10 @@ class Proposal:
 
     def receipt_given(self, after: MemoryState) -> Receipt:
         return receipt_for(self.state, after, self.idea.fates, self.relinks, self.idea.passages)
+
+    def statements_given(self, after: MemoryState) -> tuple[Statement, ...]:
+        """Its receipt's, without the cost of counting any tokens."""
+        return accounted(self.state, after, self.idea.fates, self.relinks, self.idea.passages)
 
     @property
     def waits_for(self) -> str:

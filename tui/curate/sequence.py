@@ -10,9 +10,6 @@ from ..model.progress import reported
 from .proposal import Idea, Proposal, work_out
 from .state import MemoryState
 
-#: Each step is read through all those before it. After so many, they are laid down as one.
-_MOST_LAYERS = 16
-
 
 class Progress:
     """The steps taken so far, which may be of several agents that share files."""
@@ -33,7 +30,7 @@ class Progress:
     def take(self, step: Proposal, after: MemoryState) -> None:
         self.steps.append(step)
         self.change = self.change.then(_renamed(step, self._names))
-        self._latest = after if len(self.steps) % _MOST_LAYERS else None
+        self._latest = after
 
     def take_if_lossless(self, idea: Idea, start: MemoryState) -> bool:
         if idea.cautions:
@@ -43,7 +40,7 @@ class Progress:
         if step.blocked or step.outside or step.idea.cautions:
             return False
         after = state.after(step.change)
-        if is_lossless := step.receipt_given(after).lossless:
+        if is_lossless := not any(each.is_lost for each in step.statements_given(after)):
             # With its own state, each step would hold a copy of the memory.
             self.take(replace(step, state=start, relinks=()), after)
         return is_lossless

@@ -159,7 +159,8 @@ class MemoryState:
         if not change.edits:
             return self
         pulse()
-        overlay = Overlay(self.reading)
+        reading = self.reading
+        overlay = reading.continued() if isinstance(reading, Overlay) else Overlay(reading)
         for edit in change.edits:
             for name in {edit.path, self.company.own_name(edit.path)}:
                 overlay.write(name, edit.after)

@@ -239,8 +239,18 @@ class Overlay(Reading):
         super().__init__(base._disk)
         self._base = base
         self.written: dict[Path, File | None] = {}
+        self._below: dict[Path, tuple[Path, ...]] = {}
+        """What was written in each folder, at any depth. A catalog asks about thousands."""
+
+    def continued(self) -> "Overlay":
+        """A copy to write more in. One laid over this would be slower to read with each step."""
+        overlay = Overlay(self._base)
+        overlay.written, overlay._below = self.written.copy(), self._below.copy()
+        return overlay
 
     def write(self, path: Path, data: bytes | None) -> None:
+        for folder in () if path in self.written else path.parents:
+            self._below[folder] = (*self._below.get(folder, ()), path)
         self.written[path] = None if data is None else File(path, data)
 
     def file(self, path: Path, *, tail: bool = False) -> File | None:
@@ -259,14 +269,13 @@ class Overlay(Reading):
         return super().part(key, make)
 
     def listed(self, folder: Path) -> Listed:
-        base, inside = self._base.listed(folder), os.path.join(folder, "")
-        below = [(p, file) for p, file in self.written.items() if str(p).startswith(inside)]
-        if not below:
+        base = self._base.listed(folder)
+        if not (below := self._below.get(folder)):
             return base
         names, depth = dict(base.names), len(folder.parts)
-        for path, file in below:
+        for path in below:
             name, is_dir = path.parts[depth], len(path.parts) > depth + 1
-            if file is not None:
+            if self.written[path] is not None:
                 names[name] = is_dir
             elif not is_dir:
                 names.pop(name, None)
@@ -277,9 +286,7 @@ class Overlay(Reading):
     def exists(self, path: Path) -> bool:
         if path in self.written:
             return self.written[path] is not None
-        parts, written = path.parts, self.written.items()
-        below = (new for new, file in written if file and new.parts[: len(parts)] == parts)
-        return self._base.exists(path) or any(below)
+        return self._base.exists(path) or any(map(self.written.get, self._below.get(path, ())))
 
     def each(self, what: str, items: Collection[T]) -> Iterable[T]:
         return paced(items)  # A trial is a small step of other work.

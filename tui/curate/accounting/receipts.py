@@ -9,7 +9,7 @@ from itertools import chain
 from ...language.rules import POSSIBLE, rule_chance
 from ...model.blocks import Block
 from ...model.patterns import lazy
-from ...model.progress import paced, pulse
+from ...model.progress import paced
 from ...model.quick import dataclass
 from ...model.receipt import Fate, Place, Receipt, Statement
 from ..state import MemoryState
@@ -42,10 +42,23 @@ def receipt_for(
     relinks: Sequence[Callable[[str], str]],
     incoming: Sequence[Block] = (),
 ) -> Receipt:
-    """`incoming` is text that is in no file, and stays out unless the change writes it."""
+    return Receipt(before.meters, after.meters, accounted(before, after, fates, relinks, incoming))
+
+
+def accounted(
+    before: MemoryState,
+    after: MemoryState,
+    fates: Mapping[str, Fate],
+    relinks: Sequence[Callable[[str], str]],
+    incoming: Sequence[Block] = (),
+) -> tuple[Statement, ...]:
+    """What becomes of each statement that a change touches.
+
+    `incoming` is text that is in no file, and stays out unless the change writes it.
+    """
     judged = [block.statement for block in incoming if isinstance(block, Judged)]
     if after is before and len(judged) == len(incoming):
-        return Receipt(before.meters, after.meters, tuple(judged))
+        return tuple(judged)
     old, new = inventory_of(before), inventory_of(after)
     (gone, arrivals), left = old.against(new), _Left(new)
     unfiled = (Place(b.text, False, b, {}) for b in incoming if not isinstance(b, Judged))
@@ -61,8 +74,7 @@ def receipt_for(
     found = left.pointed_to(by_meaning(found, leavers, arrivals), fates, arrivals)
     found = left.echoes(found, fates, arrivals)
     final = (left.mark(_as_given(each, fates)) for each in paced(found))
-    pulse()
-    return Receipt(before.meters, after.meters, (*past, *final))
+    return (*past, *final)
 
 
 class _Left:

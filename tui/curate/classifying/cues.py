@@ -103,13 +103,17 @@ def _spelled_out(text: str) -> str:
 
 
 def _has_own_identifier(text: str, other: str) -> bool:
-    in_code = _NAME.findall(" ".join(_CODE.findall(text)))
-    names = {*in_code, *filter(_SHAPED.search, _NAME.findall(text))}
     # Case matters in a flag, and a path may be given in part.
     return any(
         name not in other if name[0] == "-" else not _mentions(other, name)
-        for name in islice(sorted(names), 100)
+        for name in _identifiers(text)
     )
+
+
+@lru_cache(maxsize=2_000)
+def _identifiers(text: str) -> tuple[str, ...]:
+    in_code = _NAME.findall(" ".join(_CODE.findall(text)))
+    return tuple(sorted({*in_code, *filter(_SHAPED.search, _NAME.findall(text))})[:100])
 
 
 def _mentions(text: str, name: str) -> bool:

@@ -44,10 +44,10 @@ def is_own_merge(state: MemoryState, idea: Idea) -> bool:
 
 def outcome(state: MemoryState, plan: Sequence[Idea]) -> Change:
     """The files as a plan would leave them, for `MemoryState.after` alone."""
-    after = forecast(state, plan)
-    written = after.reading.written if isinstance(after.reading, Overlay) else {}
-    edits = (Edit(path, None, file.data if file else None) for path, file in written.items())
-    return Change(() if after is state else tuple(edits))
+    readings = state.reading, forecast(state, plan).reading
+    old, new = (each.written.items() if isinstance(each, Overlay) else () for each in readings)
+    written = (pair for pair in new if pair not in old)
+    return Change(tuple(Edit(path, None, file.data if file else None) for path, file in written))
 
 
 def sparing(state: MemoryState, paths: Collection[Path]) -> MemoryState:
