@@ -49,6 +49,12 @@ def test_a_diff_and_its_id_need_only_the_lines_that_differ(texts):
         assert (diff.unified(edit, "pad"), fingerprint(edit)) == whole
 
 
+def test_an_open_last_line_ends_as_most_of_a_long_files_lines_do():
+    text = b"- a row\n" * 1000 + b"- b\r\n" * 4 + b"- last"
+    lines = diff.diff_lines(Edit(PATH, text + b"\n- gone", text))
+    assert [line for line in lines if line[0] in "+-"] == ["-- gone"]
+
+
 @few
 @given(versions())
 def test_repeats_are_numbered_as_if_each_version_were_parsed_whole(texts):

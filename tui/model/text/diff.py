@@ -90,17 +90,17 @@ def unified(edit: Edit, label: str) -> str:
 
 def diff_lines(edit: Edit) -> Iterator[str]:
     """The body of a unified diff: lines that open with `@`, a space, `-` or `+`."""
-    is_utf8 = all(is_utf8_text(side or b"") for side in (edit.before, edit.after))
-    # One line more than is shown, since the first may be taken for a file's, and lose its mark.
-    above, edit = narrowed(edit, _CONTEXT + 1) if is_utf8 else (0, edit)
+    sides = edit.before or b"", edit.after or b""
+    is_utf8, above = all(map(is_utf8_text, sides)), 0
+    # An open last line takes the end that is usual in the whole file, which a part may not show.
+    if is_utf8 and not (_is_open(edit) and any(b"\r" in side for side in sides)):
+        # One line more than is shown, since the first may be taken for a file's, and lose its mark.
+        above, edit = narrowed(edit, _CONTEXT + 1)
     old, new = _text_lines(edit.before), _text_lines(edit.after)
     pulse()
     groups: list[list[Hunk]] = []
-    sides = edit.before, edit.after
-    # In a file that is kept with no last newline, a line that stops being the last is the same.
-    is_open = all(side and side[-1] not in b"\r\n" for side in sides)
     compared = _as_bytes if is_utf8 else _compared
-    for hunk in hunks(*(compared(side, is_open) for side in sides)):
+    for hunk in hunks(*(compared(side, _is_open(edit)) for side in (edit.before, edit.after))):
         if not groups or hunk.start - groups[-1][-1].stop > 2 * _CONTEXT:
             groups.append([])
         groups[-1].append(hunk)
@@ -117,6 +117,11 @@ def diff_lines(edit: Edit) -> Iterator[str]:
             yield from ("+" + line for line in new[hunk.new_start : hunk.new_stop])
             position = hunk.stop
         yield from (" " + line for line in old[position : position + tail])
+
+
+def _is_open(edit: Edit) -> bool:
+    """In a file that is kept with no last newline, a line that stops being the last is the same."""
+    return all(side and side[-1] not in b"\r\n" for side in (edit.before, edit.after))
 
 
 def _range(start: int, stop: int) -> str:
