@@ -8,7 +8,8 @@ from pathlib import Path
 import fuzz_seeds as seeds
 
 from sevenfold.curate.classifying import corrections, cues
-from sevenfold.language import headings, rules, terms
+from sevenfold.language import headings, rules
+from sevenfold.language.words import terms
 from sevenfold.model.blocks import parse
 from sevenfold.model.change import Edit
 from sevenfold.model.paths import slug

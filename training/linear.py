@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from sevenfold.language.wording import tokens
+from sevenfold.language.words.wording import tokens
 
 COMMON_WORDS = 600
 

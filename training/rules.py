@@ -4,7 +4,7 @@ import corpus
 import numpy as np
 from linear import Table, common_words
 
-from sevenfold.language.wording_model import features
+from sevenfold.language.words.wording_model import features
 from sevenfold.model.blocks import Kind, parse
 from sevenfold.model.text.statements import statements
 

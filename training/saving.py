@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sevenfold.language.lexicon import trained
+from sevenfold.language.words.lexicon import trained
 
 FOLDER = Path(__file__).parents[1] / "tui" / "language" / "trained"
 

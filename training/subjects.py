@@ -5,7 +5,7 @@ import numpy as np
 from saving import save
 from sklearn.linear_model import LogisticRegression
 
-from sevenfold.language.subjects import Described, Subjects
+from sevenfold.language.similarity.subjects import Described, Subjects
 
 
 def train():

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from sevenfold.language import sentence_model
-from sevenfold.language.lexicon import unit
+from sevenfold.language.words.lexicon import unit
 
 MULTILINGUAL = sentence_model.NAME
 ENGLISH_WORDS = "sentence-transformers/all-mpnet-base-v2"

@@ -12,9 +12,9 @@ from saving import save
 from torch import nn
 
 from sevenfold.language import sentence_model
-from sevenfold.language.belonging import KINDS, RELATIONS, VERDICTS, ranking
-from sevenfold.language.subjects import Described, Subjects
-from sevenfold.language.verdict_model import by_wording, note_features, pair_figures
+from sevenfold.language.similarity.subjects import Described, Subjects
+from sevenfold.language.verdicts.belonging import KINDS, RELATIONS, VERDICTS, ranking
+from sevenfold.language.verdicts.verdict_model import by_wording, note_features, pair_figures
 
 FOLDS, HIDDEN, EPOCHS = 5, 64, 30
 OLD_NOTES, LINES_PER_PAD = 6, 24

@@ -14,9 +14,9 @@ from sklearn.linear_model import Ridge
 from teachers import ENGLISH_SENTENCES, ENGLISH_WORDS, MULTILINGUAL, embed, teacher
 from torch.nn.functional import cross_entropy, embedding, kl_div, normalize
 
-from sevenfold.language.lexicon import unit
-from sevenfold.language.pieces import HAN, is_han, pieces
 from sevenfold.language.sentence_model import PROBE
+from sevenfold.language.words.lexicon import unit
+from sevenfold.language.words.pieces import HAN, is_han, pieces
 
 WIDTH, STEPS, SHARPNESS = 256, 600, 12
 #: A figure is stored as a whole number from -7 to 7, which costs no measurable accuracy.

@@ -26,6 +26,9 @@ MOVED = {
     "sentences shedding shedding_parcels shedding_steps shelving stages steering tidying titles "
     "trim trim_step:step",
     "history": "applier archive handover inbox lookout recorder runs sampler",
+    "language.similarity": "cells nearness subjects",
+    "language.verdicts": "belonging overlap verdict_model",
+    "language.words": "lexicon numerals pieces quantities spelling terms wording wording_model",
     "model.history": "alert bursts decisions episodes growth operation rewrite submission traces",
     "model.masking": "known_secrets:known secret_names:names secret_shapes:shapes "
     "secret_values:values secrets veil",

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sevenfold.language.belonging import SURE_ENOUGH, ranking, weigh
-from sevenfold.language.cells import Cells
-from sevenfold.language.lexicon import gist, unit
 from sevenfold.language.rules import is_rule, rule_chance
-from sevenfold.language.subjects import Described, Subjects
+from sevenfold.language.similarity.cells import Cells
+from sevenfold.language.similarity.subjects import Described, Subjects
+from sevenfold.language.verdicts.belonging import SURE_ENOUGH, ranking, weigh
+from sevenfold.language.words.lexicon import gist, unit
 
 import memories
 

@@ -4,7 +4,7 @@ import pytest
 
 from sevenfold.language.fates import outcomes
 from sevenfold.language.fates.compare import compare
-from sevenfold.language.quantities import quantities
+from sevenfold.language.words.quantities import quantities
 
 OTHERS = "- The kiln room is swept on Mondays.\n- Glazes are mixed by the technician.\n"
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from sevenfold.language import sentence_model
-from sevenfold.language.lexicon import trained
+from sevenfold.language.words.lexicon import trained
 
 import memories
 from memories import write

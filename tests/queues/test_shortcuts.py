@@ -4,18 +4,21 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sevenfold.curate.accounting.inventory import inventory_of
+from sevenfold.curate.accounting.inventory import Inventory, inventory_of
 from sevenfold.curate.accounting.tracing import places_in
 from sevenfold.curate.classifying import cues
 from sevenfold.curate.proposal import Queue, fingerprint
 from sevenfold.language.arrays import trained, unpacked
-from sevenfold.language.terms import words
-from sevenfold.language.wording_model import wording_model
+from sevenfold.language.words.terms import words
+from sevenfold.language.words.wording_model import wording_model
 from sevenfold.model import blocks
 from sevenfold.model.change import Edit
+from sevenfold.model.layers import Level
+from sevenfold.model.snapshot import Document, Layer, Snapshot
 from sevenfold.model.text import diff, pieces
 
 import memories
@@ -95,6 +98,39 @@ def test_two_inventories_differ_as_their_places_do(project, open_workspace):
             assert [(x, x.block, x.entry) for x in places] == [
                 (x, x.block, x.entry) for x in wanted
             ]
+
+
+@few
+@given(versions())
+def test_any_two_inventories_differ_as_their_places_do(texts):
+    def snapshot(text):
+        pad = Layer(Level.PAD, documents=(Document(PATH, text, blocks.parse(text, PATH)),))
+        return Snapshot(None, tuple(pad if x is Level.PAD else Layer(x) for x in Level))
+
+    before, after = map(snapshot, texts[:2])
+    old, new = Counter(places_in(before)), Counter(places_in(after))
+    found = Inventory(before).against(Inventory(after))
+    for places, wanted in zip(found, (old - new, new - old), strict=True):
+        assert [place.block for place in places] == [place.block for place in wanted]
+
+
+@pytest.mark.parametrize("build", [memories.claude, memories.lingtai_new])
+def test_steps_tried_one_after_another_foresee_the_real_memory(project, open_workspace, build):
+    memories.budget(project, 60)
+    days = (
+        f"- 2026-03-{day}: pressed {day} crates and washed the vats.\n" for day in range(10, 25)
+    )
+    build(project, f"{memories.PAD}\n## Session log\n\n{''.join(days)}")
+    workspace = open_workspace()
+    curator = workspace.curators()[0]
+    foreseen, steps = curator.state, curator.lossless(Queue.TRIM)
+    for step in steps:
+        foreseen = foreseen.after(step.change)
+    workspace.approve_lossless(foreseen.agent.key, Queue.TRIM)
+    real = open_workspace().states()[0]
+    assert len(steps) > 1
+    assert (foreseen.snapshot.files, foreseen.meters) == (real.snapshot.files, real.meters)
+    assert foreseen.snapshot.notes == real.snapshot.notes
 
 
 def test_each_phrase_has_its_own_weights():

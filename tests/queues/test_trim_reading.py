@@ -6,7 +6,7 @@ import pytest
 from test_trim import trim
 from test_trim_plan import DONE, STORY, half, pointers, titles
 
-from sevenfold.language.subjects import Subjects
+from sevenfold.language.similarity.subjects import Subjects
 from sevenfold.model.text.statements import statements
 
 from chances import plain_chances  # noqa: F401

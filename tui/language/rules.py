@@ -12,7 +12,7 @@ from .headings import binds
 from .rule_words import has_rule_words, is_plain_order
 
 if TYPE_CHECKING:
-    from .wording_model import WordingModel
+    from .words.wording_model import WordingModel
 
 #: From this chance up, a statement is treated as a rule.
 LIKELY = 0.55
@@ -36,7 +36,7 @@ def rule_chances(block: Block) -> dict[str, float]:
 
 @cache
 def _model() -> "WordingModel":
-    from .wording_model import wording_model
+    from .words.wording_model import wording_model
 
     return wording_model("rules")
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..model.errors import UsageError
 
 if TYPE_CHECKING:
-    from .lexicon import Array
+    from .words.lexicon import Array
 
 #: The weights that go with it were trained on this model's vectors, and fit no other's.
 NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -47,7 +47,7 @@ class SentenceModel:
         return self._encoder.encode(texts, normalize_embeddings=True, show_progress_bar=False)
 
     def _load(self) -> Any:
-        from .lexicon import trained
+        from .words.lexicon import trained
 
         # Progress bars would be drawn over the app.
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from ...language.terms import terms
+from ...language.words.terms import terms
 from ...model.blocks import Block, Kind, without_marker
 from ...model.errors import RefusedError
 from ...model.paths import resolve_link

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ...language.terms import words
+from ...language.words.terms import words
 from ...model.blocks import Block, normalise
 from ...model.patterns import lazy
 from ...model.progress import paced

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate, islice, pairwise
 
-from ...language.pieces import HAN, has_han
-from ...language.terms import terms, words
+from ...language.words.pieces import HAN, has_han
+from ...language.words.terms import terms, words
 from ...model.blocks import normalise
 from ...model.patterns import lazy
 

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from ...language.belonging import CANDIDATES
-from ...language.subjects import Described, Subjects
+from ...language.similarity.subjects import Described, Subjects
+from ...language.verdicts.belonging import CANDIDATES
 from ...model.blocks import BULLET, Block, Kind, normalise, parse
 from ...model.history.decisions import Decisions
 from ...model.layers import Level

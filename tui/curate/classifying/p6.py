@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from ...language.belonging import CANDIDATES, Weighing, ranking, weigh
 from ...language.rules import rule_chance
+from ...language.verdicts.belonging import CANDIDATES, Weighing, ranking, weigh
 from ...model.blocks import Block, Kind, digest, normalise
 from ...model.history.decisions import Decisions
 from ...model.progress import paced, reported

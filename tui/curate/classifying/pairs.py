@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from ...language.pieces import HAN
 from ...language.rules import is_rule
+from ...language.words.pieces import HAN
 from ...model.blocks import Block, Kind, normalise, without_marker
 from ...model.layers import Level
 from ...model.masking.secrets import masked

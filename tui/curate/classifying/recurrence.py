@@ -6,9 +6,9 @@ from datetime import date
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from ...language.belonging import weigh
-from ...language.numerals import MONTHS
-from ...language.terms import Index, terms
+from ...language.verdicts.belonging import weigh
+from ...language.words.numerals import MONTHS
+from ...language.words.terms import Index, terms
 from ...model.blocks import Block, Kind, normalise, parse
 from ...model.history.decisions import Decisions
 from ...model.layers import Level

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from ...language.headings import CURRENT, FINISHED, LOG, is_rules_heading
-from ...language.pieces import is_han
-from ...language.terms import terms
+from ...language.words.pieces import is_han
+from ...language.words.terms import terms
 from ...model.blocks import Block, Kind, normalise
 from ...model.patterns import lazy
 from ...model.protocol import part_titled

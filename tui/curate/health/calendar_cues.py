@@ -3,8 +3,8 @@
 import re
 from datetime import date
 
-from ...language.belonging import weigh
-from ...language.numerals import MONTHS
+from ...language.verdicts.belonging import weigh
+from ...language.words.numerals import MONTHS
 from ...model.blocks import normalise
 from ...model.patterns import lazy
 

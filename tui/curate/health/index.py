@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ...language.rule_words import has_rule_words
-from ...language.terms import terms
+from ...language.words.terms import terms
 from ...model.blocks import BULLET, Block, Kind, columns, without_marker
 from ...model.paths import resolve_link
 from ...model.patterns import lazy

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from ...language.rules import LIKELY, rule_chance
-from ...language.subjects import Described
+from ...language.similarity.subjects import Described
 from ...model.blocks import Block, Kind, normalise
 from ...model.progress import paced
 from ...model.protocol import Part

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from ...language.belonging import weigh
 from ...language.fates.compare import compare
-from ...language.terms import terms
+from ...language.verdicts.belonging import weigh
+from ...language.words.terms import terms
 from ...model.change import Change, Edit
 from ...model.paths import resolve_link
 from ...model.receipt import Fate, Place, Statement

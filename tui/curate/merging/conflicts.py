@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ...language.belonging import weigh
-from ...language.pieces import is_han
-from ...language.quantities import Quantity, quantities
-from ...language.terms import Index, terms, words
+from ...language.verdicts.belonging import weigh
+from ...language.words.pieces import is_han
+from ...language.words.quantities import Quantity, quantities
+from ...language.words.terms import Index, terms, words
 from ...model.blocks import Kind
 from ...model.patterns import lazy
 from ...model.progress import paced

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
-from ...language.terms import words
+from ...language.words.terms import words
 from ...model.blocks import BULLET, Kind, parse
 from ...model.quick import dataclass
 from ...model.snapshot import Entry, NewEntry

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from statistics import fmean
 
-from ...language.subjects import Described, Subjects
+from ...language.similarity.subjects import Described, Subjects
 from ...model.limits import Pressure
 from ...model.progress import paced, reported
 from ...model.snapshot import Entry

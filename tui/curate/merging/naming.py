@@ -3,9 +3,9 @@
 import re
 from collections.abc import Container, Sequence
 
-from ...language.pieces import HAN, is_han
 from ...language.rules import is_rule
-from ...language.terms import terms, words
+from ...language.words.pieces import HAN, is_han
+from ...language.words.terms import terms, words
 from ...model.patterns import lazy
 from ...model.snapshot import Entry
 from ...model.text.statements import statements

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
 
-from ...language.pieces import HAN, is_han
-from ...language.subjects import Described, Subjects
-from ...language.terms import terms
+from ...language.similarity.subjects import Described, Subjects
+from ...language.words.pieces import HAN, is_han
+from ...language.words.terms import terms
 from ...model.masking.secrets import masked
 from ...model.patterns import lazy
 from ...model.progress import paced

@@ -8,7 +8,7 @@ from dataclasses import field
 from itertools import count
 
 from ...language.headings import binds
-from ...language.terms import words
+from ...language.words.terms import words
 from ...model.blocks import BULLET, Kind, parse
 from ...model.patterns import lazy
 from ...model.quick import dataclass

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from ...language.terms import terms
+from ...language.words.terms import terms
 from ...model.blocks import Kind, parse
 from ...model.change import Change, Edit
 from ...model.errors import RefusedError

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from ...language.headings import CURRENT, FINISHED, LOG, is_rules_heading
-from ...language.subjects import Described, Subjects
+from ...language.similarity.subjects import Described, Subjects
 from ...model.blocks import digest, normalise
 from ...model.errors import RefusedError, UsageError
 from ...model.layers import Level

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
-from ...language.subjects import Described, Subjects
+from ...language.similarity.subjects import Described, Subjects
 from ...model.meters import Tokenizer
 from ...model.paths import slug
 from ...model.progress import paced, pulse

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ...language.pieces import HAN, is_han, pieces
-from ...language.terms import terms
+from ...language.words.pieces import HAN, is_han, pieces
+from ...language.words.terms import terms
 from ...model.masking.secrets import masked
 from ...model.patterns import lazy
 
@@ -38,7 +38,7 @@ _LEAST_SCORE = 0.6
 def keywords(lines: tuple[str, ...], most: int) -> list[str]:
     """As they are written. Each speaks for the most lines that the ones before it leave out."""
     from ...language.arrays import np
-    from ...language.lexicon import look_up
+    from ...language.words.lexicon import look_up
 
     sample = lines[:: len(lines) // _LINES + 1]
     found = [list(_words(line)) for line in sample]
@@ -78,7 +78,7 @@ def _usual(written: Counter[str]) -> str:
 
 def _words(line: str) -> Iterator[tuple[str, bool]]:
     """Each with whether it stands where a noun would."""
-    from ...language.lexicon import lexicon
+    from ...language.words.lexicon import lexicon
 
     prose = _NOT_PROSE.sub(" ", masked(line[: 4 * _LINE], " "))[:_LINE]
     for found in _WORD.finditer(prose):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ...language.subjects import Described, Subjects
-from ...language.terms import terms
+from ...language.similarity.subjects import Described, Subjects
+from ...language.words.terms import terms
 from ...model.blocks import Kind
 from ...model.errors import RefusedError
 from ...model.history.decisions import Decisions

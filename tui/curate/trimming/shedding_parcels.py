@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ...language.belonging import weigh
 from ...language.rules import is_rule
+from ...language.verdicts.belonging import weigh
 from ...model.blocks import BULLET, Block, Kind, normalise
 from ...model.patterns import lazy
 from ...model.snapshot import Document

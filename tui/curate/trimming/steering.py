@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from ...language.subjects import Described
+from ...language.similarity.subjects import Described
 from ...model.errors import UsageError
 from ...model.history.decisions import Decisions
 from ...model.paths import slug

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from itertools import takewhile
 
-from ...language.terms import terms
+from ...language.words.terms import terms
 from ...model.blocks import Block, without_marker
 from ...model.paths import slug
 from ...model.patterns import lazy

@@ -11,7 +11,7 @@ from dataclasses import field
 from ...model.progress import reported
 from ...model.quick import dataclass
 from ..arrays import np
-from ..lexicon import Array
+from ..words.lexicon import Array
 from .likeness import likeness
 from .tokens import Sort, Tokens
 

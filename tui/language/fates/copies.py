@@ -7,7 +7,7 @@ from ...model.blocks import Kind
 from ...model.patterns import lazy
 from ...model.progress import paced
 from ...model.text.statements import Sentence
-from ..pieces import HAN
+from ..words.pieces import HAN
 
 _MARKUP = lazy(rf"\*\*|`|(?<=[|，；、{HAN}]) | (?=[|{HAN}])")
 _FENCE_MARKS = lazy(r"^(?:`{3,}|~{3,})[\w+-]*|(?<![`~])(?:`{3,}|~{3,})$")

@@ -9,7 +9,7 @@ from functools import lru_cache
 from ...model.blocks import Kind
 from ...model.patterns import lazy
 from ...model.text.statements import Sentence
-from ..lexicon import are_opposite
+from ..words.lexicon import are_opposite
 from .likeness import likeness
 from .match import mean, quoted
 from .phrases import Role

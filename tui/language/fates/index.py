@@ -8,7 +8,7 @@ from math import log
 
 from ...model.patterns import lazy
 from ...model.progress import paced
-from ..pieces import HAN
+from ..words.pieces import HAN
 
 _WORD = lazy(rf"[{HAN}]|[^\W{HAN}]+")
 _STEM = 4

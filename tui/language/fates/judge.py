@@ -6,7 +6,7 @@ from math import exp, prod
 from typing import NamedTuple
 
 from ...model.receipt import Fate
-from ..lexicon import trained
+from ..words.lexicon import trained
 from .match import Sign
 
 DROPPED, BIAS, THRESHOLD = "dropped", "bias", "threshold"

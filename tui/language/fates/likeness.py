@@ -1,8 +1,8 @@
 """How surely one token stands for another: by meaning, by spelling or by value."""
 
 from ..arrays import np
-from ..lexicon import Array
-from ..spelling import spelt_alike
+from ..words.lexicon import Array
+from ..words.spelling import spelt_alike
 from .tokens import Sort, Tokens
 
 #: Vectors this alike are unrelated, and this alike are synonyms.

@@ -9,8 +9,8 @@ from rapidfuzz.distance import Levenshtein
 
 from ...model.patterns import lazy
 from ...model.text.statements import Sentence
-from ..numerals import UNITS
-from ..pieces import HAN
+from ..words.numerals import UNITS
+from ..words.pieces import HAN
 from .copies import unfenced
 from .match import quoted
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from ...model.patterns import lazy
 from ...model.quick import dataclass
 from ..arrays import np
-from ..lexicon import Array
+from ..words.lexicon import Array
 from .alignment import Link, Trace
 from .cues import Cue
 from .likeness import likeness

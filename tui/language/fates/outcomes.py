@@ -14,8 +14,8 @@ from ...model.progress import paced
 from ...model.quick import dataclass
 from ...model.receipt import Fate
 from ...model.text.statements import Sentence
-from ..lexicon import gist
-from ..terms import terms
+from ..words.lexicon import gist
+from ..words.terms import terms
 from . import judge
 from .copies import copies, plain, unfenced
 from .frames import reframing

@@ -3,7 +3,7 @@
 from itertools import compress
 
 from ..arrays import np
-from ..lexicon import Array, are_opposite
+from ..words.lexicon import Array, are_opposite
 from .cues import Cue
 from .match import Match, Sign, quoted
 from .phrases import BOUND, NEGATION, ORDER, Role

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...model.progress import reported
 from ...model.quick import dataclass
 from ..arrays import np
-from ..lexicon import Array
+from ..words.lexicon import Array
 from .alignment import Trace
 from .match import OWN, Sign
 from .tokens import Sort, Tokens, joined

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from ...model.patterns import lazy
 from ...model.quick import dataclass
 from ..arrays import np
-from ..lexicon import Array, lexicon, look_up, unit
-from ..pieces import HAN, is_han, pieces
-from ..quantities import Quantity, possible_quantities
+from ..words.lexicon import Array, lexicon, look_up, unit
+from ..words.pieces import HAN, is_han, pieces
+from ..words.quantities import Quantity, possible_quantities
 from .cues import FILLERS, LIGHT_WORDS, Cue, cues
 from .phrases import Role
 

@@ -2,7 +2,7 @@
 
 from rapidfuzz.distance import Indel
 
-from ..quantities import Quantity
+from ..words.quantities import Quantity
 from .cues import Cue
 from .match import quoted
 from .phrases import Role

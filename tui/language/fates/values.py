@@ -4,7 +4,7 @@ import re
 from itertools import pairwise, product
 
 from ..arrays import np
-from ..quantities import Quantity
+from ..words.quantities import Quantity
 from .match import Match, Sign, quoted
 from .tokens import Sort, Token
 

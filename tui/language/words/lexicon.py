@@ -7,13 +7,13 @@ import hashlib
 from functools import cache, lru_cache
 from itertools import count, islice
 
-from ..model.patterns import lazy
-from ..model.quick import dataclass
-from .arrays import Array as Array
-from .arrays import halves, np
-from .arrays import trained as trained
-from .arrays import unit as unit
-from .arrays import unpacked as unpacked
+from ...model.patterns import lazy
+from ...model.quick import dataclass
+from ..arrays import Array as Array
+from ..arrays import halves, np
+from ..arrays import trained as trained
+from ..arrays import unit as unit
+from ..arrays import unpacked as unpacked
 from .pieces import is_han, pieces
 
 #: The rest of a longer text adds little to what it is about.

@@ -1,6 +1,6 @@
 """The words for numbers, units and days, in English, Chinese and Italian."""
 
-from ..model.patterns import lazy
+from ...model.patterns import lazy
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 #: Twelve to the year, so that "18 months" and "1.5 years" are one length.

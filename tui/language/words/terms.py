@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, filterfalse
 
-from ..model.patterns import lazy
-from ..model.progress import paced
-from ..model.text.annotations import unannotated
+from ...model.patterns import lazy
+from ...model.progress import paced
+from ...model.text.annotations import unannotated
 from .pieces import HAN, has_han
 
 _WORD = lazy(

@@ -7,13 +7,13 @@ from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Indel
 
-from ..model.patterns import lazy
-from ..model.quick import dataclass
-from .arrays import np
-from .lexicon import Array, Gist, are_opposite, gist, lexicon
-from .pieces import HAN, pieces
-from .quantities import Quantity, quantities
-from .spelling import spelt_alike
+from ...model.patterns import lazy
+from ...model.quick import dataclass
+from ..arrays import np
+from ..words.lexicon import Array, Gist, are_opposite, gist, lexicon
+from ..words.pieces import HAN, pieces
+from ..words.quantities import Quantity, quantities
+from ..words.spelling import spelt_alike
 
 #: Likenesses from the same word down to one of the same field.
 _GRADES = np.array([0.98, 0.8, 0.65, 0.5, 0.38, 0.28], np.float32)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cache
 from math import isclose
 
-from ..model.patterns import lazy
-from ..model.quick import dataclass
+from ...model.patterns import lazy
+from ...model.quick import dataclass
 from . import numerals
 from .numerals import CHINESE, COUNTS, DOUBTFUL_COUNTS, MONTHS, MULTIPLES, PERIODS, UNITS, WEEKDAYS
 

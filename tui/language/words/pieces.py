@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container, Iterator
 
-from ..model.patterns import lazy
+from ...model.patterns import lazy
 
 HAN = "\u3040-\u30ff\u3400-\u9fff"
 _PIECE = lazy(rf"[^\W\d_{HAN}]+(?:'t\b)?|[{HAN}]+|\d+(?:[.,:]\d+)*")

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..model.patterns import lazy
-from . import sentence_model
-from .arrays import np
+from ...model.patterns import lazy
+from .. import sentence_model
+from ..arrays import np
+from ..headings import FINISHED, LOG, binds
+from ..words.lexicon import Array, gist, trained
+from ..words.pieces import is_han
+from ..words.wording import tokens
+from ..words.wording_model import Features, features, wording_model
 from .belonging import AMONG, KINDS, RELATIONS
-from .headings import FINISHED, LOG, binds
-from .lexicon import Array, gist, trained
 from .overlap import overlaps
-from .pieces import is_han
-from .wording import tokens
-from .wording_model import Features, features, wording_model
 
 #: The corpus has no headings, so these are set by hand: what a heading adds to a kind's logit.
 _UNDER_RULES, _UNDER_LOG = 2.0, 1.2

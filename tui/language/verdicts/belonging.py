@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from ..model.progress import pulse
-from ..model.quick import dataclass
-from ..model.text.annotations import unannotated
-from . import sentence_model
+from ...model.progress import pulse
+from ...model.quick import dataclass
+from ...model.text.annotations import unannotated
+from .. import sentence_model
 
 KINDS = ("invariant", "topic", "session_log", "forget")
 RELATIONS = ("update", "duplicate")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rapidfuzz.distance import LCSseq, Prefix
 from rapidfuzz.process import cdist
 
-from .arrays import np
+from ..arrays import np
 from .lexicon import Array
 from .pieces import is_han
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from ..model.progress import paced
-from .arrays import AnyArray, Array, np, unit
+from ...model.progress import paced
+from ..arrays import AnyArray, Array, np, unit
 
 #: So few vectors are one cell.
 _FEW = 300

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Container
 from itertools import pairwise
 
-from ..model.patterns import lazy
+from ...model.patterns import lazy
 from .pieces import HAN, is_han
 
 MOST_TOKENS = 160

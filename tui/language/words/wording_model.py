@@ -4,11 +4,11 @@ from collections.abc import Collection, Container, Sequence
 from functools import cache, lru_cache
 from operator import xor
 
-from ..model.quick import dataclass
-from .arrays import AnyArray, np
-from .headings import binds
+from ...model.quick import dataclass
+from ..arrays import AnyArray, np
+from ..headings import binds
+from ..rule_words import has_rule_words
 from .lexicon import Array, gist, is_verb, trained, unit, unpacked
-from .rule_words import has_rule_words
 from .wording import phrases, tokens
 
 

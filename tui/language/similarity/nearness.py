@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ..model.progress import paced, pulse
-from .arrays import np
+from ...model.progress import paced, pulse
+from ..arrays import np
+from ..words.lexicon import Array, gist, lexicon, trained, unit
+from ..words.terms import Index, terms
 from .cells import Cells, batches
-from .lexicon import Array, gist, lexicon, trained, unit
 from .subjects import Described
-from .terms import Index, terms
 
 #: How many entries each codex of the corpus has.
 _SIZE_IN_TRAINING = 14

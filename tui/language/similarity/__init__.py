@@ -1,0 +1,1 @@
+"""Which texts are about the same subject."""
