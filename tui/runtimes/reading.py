@@ -239,8 +239,7 @@ class Overlay(Reading):
         super().__init__(base._disk)
         self._base = base
         self.written: dict[Path, File | None] = {}
-        self._below: dict[Path, tuple[Path, ...]] = {}
-        """What was written in each folder, at any depth. A catalog asks about thousands."""
+        self._below: dict[Path, tuple[Path, ...]] = {}  # What was written in each folder's tree.
 
     def continued(self) -> "Overlay":
         """A copy to write more in. One laid over this would be slower to read with each step."""
