@@ -23,10 +23,14 @@ class KeyedApp(App[None]):
     """Keys that the app handles by itself, for the help to list."""
 
     _pressed_at = 0.0
+    clicked_at = 0.0
+    """Textual stamps a click when it handles it, which may be long after the button was let go."""
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
             self._pressed_at = event.time
+        elif isinstance(event, events.MouseUp) and not event.is_forwarded:
+            self.clicked_at = event.time
         await super().on_event(event)
 
     def use_keys(self, rebound: Rebound) -> None:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # The first frame has a footer, and can't wait for these.
     from ..background.live import Queues, View
 
 _QUEUES = ("p6", "merge", "trim")
+_IN_FULL = {"p6_queue": "Classify P6", "approve_all": "Approve all"}
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,12 @@ class Hint:
     @property
     def width(self) -> int:
         return width_of(self.spans)
+
+    @property
+    def in_full(self) -> "Hint":
+        """For a wide footer."""
+        label = _IN_FULL.get(self.action.name)
+        return replace(self, action=replace(self.action, label=label)) if label else self
 
 
 def main_hints(queues: "Queues | None", view: "View", level: Level, is_reading: bool) -> list[Hint]:

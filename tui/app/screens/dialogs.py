@@ -60,15 +60,17 @@ class Confirmation(Sheet):
 
     def __init__(self, title: str, rows: Sequence[Row], keys: str = "") -> None:
         super().__init__(title, rows, keys or legend(yes="yes", no="no", move="scroll"))
-        self.ready_at: float | None = None
-        """When it was drawn, on the clock that stamps key presses."""
+        self.ready_at: float | None = Message().time if self.app.is_headless else None
+        """When it was drawn, on the clock that stamps key presses. With no terminal, at once."""
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self._drawn)
+        if self.ready_at is None:
+            self.call_after_refresh(self._drawn)
 
     def action_yes(self) -> None:
-        """A person may have given it the key that asked the question."""
-        if not cast("SevenfoldApp", self.app).last_key.is_held:
+        """Not by a key that was typed ahead, nor by the one that asked the question, held down."""
+        key = cast("SevenfoldApp", self.app).last_key
+        if self.ready_at is not None and key.time >= self.ready_at and not key.is_held:
             self.dismiss("yes")
 
     def action_pick(self) -> None:
