@@ -9,11 +9,11 @@ import pytest
 from textual import events
 
 import sevenfold
-from sevenfold.app.flows.waiting import wait_for
 from sevenfold.app.keyboard.actions import rebind
 from sevenfold.app.keyboard.commands import commands
 from sevenfold.app.keyboard.fuzzy import fit
 from sevenfold.app.screens.palette import Palette
+from sevenfold.app.screens.waiting import wait_for
 from sevenfold.keys.action import TYPING
 from sevenfold.keys.registry import NAMED, REGISTRY
 from sevenfold.model.layers import Level
@@ -117,6 +117,41 @@ async def test_a_moved_approval_is_not_repeated_by_holding_it(project, open_work
         await person.until(lambda: pad.read_text() != before)
         await person.press("q", "u")
         await person.until(lambda: pad.read_text() == before)
+
+
+async def test_a_question_is_not_answered_by_a_key_typed_ahead(project, open_workspace):
+    pad = memories.plain(project)
+    memories.budget(project, 150)
+    before = pad.read_text()
+    async with using(open_workspace()) as person:
+        await person.press("t")
+        early = events.Key("y", "y")
+        await person.press("A")
+        await person.sees("as one operation?")
+        person.app.post_message(early)
+        await person.press("down")
+        assert "as one operation?" in person.screen and pad.read_text() == before
+        await person.press("y")
+        assert pad.read_text() != before
+
+
+async def test_a_click_approves_only_what_was_drawn_before_it(project, open_workspace):
+    pad = memories.plain(project)
+    memories.budget(project, 150)
+    before = pad.read_text()
+    async with using(open_workspace()) as person:
+        app = person.app
+        early = events.MouseUp(None, 3, 23, 0, 0, 1, False, False, False)
+        await person.press("t")
+        assert "shows the rest" in person.screen
+        app.post_message(events.MouseDown(None, 3, 23, 0, 0, 1, False, False, False))
+        app.post_message(early)
+        await person.until(lambda: app.last_key.key == "y")
+        await person.press("down", "up")
+        assert pad.read_text() == before
+        app.post_message(events.MouseDown(None, 4, 23, 0, 0, 1, False, False, False))
+        app.post_message(events.MouseUp(None, 4, 23, 0, 0, 1, False, False, False))
+        await person.until(lambda: pad.read_text() != before)
 
 
 async def test_the_palette_goes_anywhere_from_anywhere(project, open_workspace):

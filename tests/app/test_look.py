@@ -95,6 +95,7 @@ async def test_in_ascii_only_the_memorys_own_words_are_not(project, open_workspa
         for keys in ([], "qp", "t", "qo", "qC", "qi"):
             await person.press(*keys)
             assert {x for x in person.screen if not x.isascii()} <= {*RULE, *"可以"}
+        assert "up/down scroll" in person.screen
         person.app.action_toggle_ascii()
         await person.sees("╭")
 

@@ -140,6 +140,12 @@ WORDS: Mapping[str, Term] = {
         Term("molt", "a fresh start", "The runtime replaces the conversation with a summary."),
         Term("receipt", "what a change keeps and loses", "It gives each old statement's fate."),
         Term("lossless", "every word survives", "And every rule that was loaded stays loaded."),
+        Term("block", "one bullet, paragraph or table", "The least that a proposal moves."),
+        Term(
+            "D-ND",
+            "a protocol for a small memory",
+            "Its rules are numbered P1 to P7. P6 asks where a note belongs; Health checks others.",
+        ),
         Term("vault", "kept out of the way", "A file for useful text that belongs in no layer."),
     )
 }

@@ -30,7 +30,7 @@ TABLE = {
         Row("bottom", "end,G", "Bottom", "Last row", "edge(1)"),
     ),
     Scope.MAIN: (
-        *(Row(f"layer_{n.value}", str(n.value), n.title, "Go to a layer's pane",
+        *(Row(f"layer_{n.value}", str(n.value), n.title, f"Go to the {n.title} pane",
               f"layer({n.value})") for n in Level),
         Row("next_pane", "tab", "Next pane", "Go to the layer below", "cycle(1)"),
         Row("previous_pane", "shift+tab", "Previous pane", "Go to the layer above", "cycle(-1)"),
@@ -59,7 +59,7 @@ TABLE = {
         Row("edit_file", "E", "Edit file", "Edit its whole file in $EDITOR", decides=True),
         Row("undo", "u", "Undo", "Undo Sevenfold's latest change to this agent", decides=True),
         Row("history", "H", "History", "Every operation with its diff, the alerts, and ways back"),
-        Row("health", "C", "Health", "Check the memory's limits and shape (the D-ND axioms)"),
+        Row("health", "C", "Health", "Check the memory for broken limits, dead links and diaries"),
         Row("origin", "b", "Origin", "When the selected block or entry came, and what it replaced"),
         Row("agents", "a", "Agents", "The table of agents, the most urgent first"),
         Row("search", "slash", "Search", "Search the text of every layer"),

@@ -17,7 +17,8 @@ from ...model.errors import SevenfoldError
 from ...model.layers import Level
 from ...model.snapshot import Entry
 from ..keyboard.actions import key_of, legend
-from ..presenters.rows import Row, Tone, divider
+from ..presenters.proposals import doing_row
+from ..presenters.rows import Row, Tone, divider, labelled
 from ..screens.dialogs import Confirmation, Sheet
 from ..widgets.draft_line import DraftLine
 from ..widgets.key_bar import KeyBar
@@ -123,18 +124,22 @@ async def _prepare(
     if drafter.has_consent:
         start()
     else:
-        app.push_screen(Confirmation("Send this to your model?", _consent(drafter, job)), answered)
+        keys = legend(yes="send", no="cancel", move="scroll")
+        question = Confirmation("Send this to your model?", _consent(drafter, job), keys)
+        app.push_screen(question, answered)
 
 
 def _consent(drafter: Drafter, job: Job) -> list[Row]:
     rows = [
-        Row(f"To {drafter.source.destination}", Tone.STRONG),
-        Row(drafter.source.reach, Tone.WARNING),
-        Row("Secrets are masked. If you agree, later drafts go there without asking.", Tone.QUIET),
+        labelled("To", drafter.source.destination, Tone.STRONG),
+        labelled("Caution", drafter.source.reach, Tone.WARNING),
+        doing_row(key_of("yes"), "Sends this now, and later drafts without asking."),
+        labelled("", "Secrets are masked.", Tone.QUIET),
     ]
     for number, prompt in enumerate(job.prompts, 1):
-        rows.append(divider(f"prompt {number} of {len(job.prompts)}, exactly as it is sent"))
-        rows += map(Row, prompt.splitlines())
+        title = f"prompt {number} of {len(job.prompts)}, exactly as it is sent"
+        rows.append(divider(title, Tone.HEADING))
+        rows += (Row(line, is_verbatim=True) for line in prompt.splitlines())
     return rows
 
 

@@ -1,15 +1,17 @@
 """Showing where a block came from, with a way into the timeline at that operation."""
 
-import asyncio
+from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
+from ...curate.history.origins import Origin
 from ...model.blocks import Block
-from ...model.errors import SevenfoldError
 from ...model.snapshot import Entry
 from ..keyboard.actions import key_of, legend
 from ..presenters.timeline import origin_rows
 from ..screens.dialogs import Sheet
 from ..screens.timeline import TimelineScreen
+from ..screens.waiting import patiently
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp
@@ -20,15 +22,14 @@ async def show_origins(app: "SevenfoldApp", block: Block | None, entry: Entry | 
         way_in = f"{key_of('open')} goes in"
         app.say(f"Select a block of the pad or the identity ({way_in}), or an entry.")
         return
-    try:
-        origins = await asyncio.to_thread(app.workspace.timeline.origins, block, entry)
-    except SevenfoldError as error:
-        app.say(error.in_full, is_error=True)
-        return
 
     def picked(operation: str | None) -> None:
         if operation:
             app.push_screen(TimelineScreen(operation))
 
-    keys = legend(pick="shows the operation" * bool(origins[0].operation), close="close")
-    app.push_screen(Sheet("Origin", origin_rows(origins, app.state.agent), keys), picked)
+    def show(origins: Sequence[Origin]) -> None:
+        keys = legend(pick="show the operation" * bool(origins[0].operation), close="close")
+        app.push_screen(Sheet("Origin", origin_rows(origins, app.state.agent), keys), picked)
+
+    trace = partial(app.workspace.timeline.origins, block, entry)
+    await patiently(app, "Tracing it through the history", trace, show)

@@ -1,47 +1,52 @@
 """Showing what a remedy or a purge would do, and doing it if the person says yes."""
 
-import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ...curate.remedy import Remedy
-from ...model.errors import SevenfoldError
+from ...model.history.traces import Traces
 from ...model.text.removals import Removal
 from ..presenters.remedies import purge_rows, remedy_rows
+from ..presenters.rows import Row
 from ..screens.dialogs import Confirmation
+from ..screens.waiting import patiently
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp
 
 
 async def offer(app: "SevenfoldApp", question: str, work_out: Callable[[], Remedy]) -> None:
-    try:
+    def work() -> tuple[Remedy, Sequence[Row]]:
         app.workspace.check_writable()
-        remedy = await asyncio.to_thread(work_out)
-        rows = await asyncio.to_thread(remedy_rows, remedy)
-    except SevenfoldError as error:
-        app.say(error.in_full, is_error=True)
-        return
+        remedy = work_out()
+        return remedy, remedy_rows(remedy)
 
-    async def answered(answer: str | None) -> None:
-        if answer:
-            await app.attempt(lambda: app.workspace.apply(remedy))
+    def ask(found: tuple[Remedy, Sequence[Row]]) -> None:
+        remedy, rows = found
 
-    app.push_screen(Confirmation(question, rows), answered)
+        async def answered(answer: str | None) -> None:
+            if answer:
+                await app.attempt(lambda: app.workspace.apply(remedy))
+
+        app.push_screen(Confirmation(question, rows), answered)
+
+    await patiently(app, "Working out the change", work, ask)
 
 
 async def offer_purge(app: "SevenfoldApp", block: Removal, done: Callable[[], None]) -> None:
     timeline = app.workspace.timeline
-    try:
+
+    def work() -> Sequence[Traces]:
         app.workspace.check_writable()
-        found = await asyncio.to_thread(timeline.traces_of, block)
-    except SevenfoldError as error:
-        app.say(error.in_full, is_error=True)
-        return
+        return timeline.traces_of(block)
 
-    async def answered(answer: str | None) -> None:
-        if answer and not await app.attempt(lambda: timeline.purge(found)):
-            done()
-            app.say("It is gone from the history.")
+    def ask(found: Sequence[Traces]) -> None:
+        async def answered(answer: str | None) -> None:
+            if answer and not await app.attempt(lambda: timeline.purge(found)):
+                app.workspace.forget_cache()
+                done()
+                app.say("It is gone from the history.")
 
-    app.push_screen(Confirmation("Purge this text?", purge_rows(found)), answered)
+        app.push_screen(Confirmation("Purge this text?", purge_rows(found)), answered)
+
+    await patiently(app, "Searching the history for it", work, ask)

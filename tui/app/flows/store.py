@@ -17,7 +17,7 @@ from ..presenters.proposals import outcome_rows
 from ..presenters.rows import Row, Tone, labelled
 from ..screens.dialogs import Confirmation, Sheet
 from ..screens.entry_form import EntryForm
-from .waiting import wait_for
+from ..screens.waiting import wait_for
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp
@@ -37,7 +37,7 @@ class Preview(Confirmation):
     def __init__(self, proposal: Proposal, rows: Sequence[Row], can_rename: bool) -> None:
         yes, edit = "yes" * (not proposal.blocked), "name and description" * can_rename
         title = "Can't be stored there" if proposal.blocked else "Store it?"
-        super().__init__(title, rows, legend(yes=yes, edit=edit, move="scroll", no="back"))
+        super().__init__(title, rows, legend(yes=yes, no="back", edit=edit, move="scroll"))
         self._reasons = {
             "yes": proposal.blocked or "",
             "edit": "Only a new entry or skill takes a name." * (not can_rename),
@@ -114,7 +114,7 @@ def _form(home: Home, card: NewEntry) -> EntryForm:
 
 def _rows(parcel: Parcel, ways: list[Destination]) -> list[Row]:
     extent = f" ({counted(len(parcel.notes), 'block')})" * (len(parcel.notes) > 1)
-    rows = [Row(parcel.title + extent, Tone.STRONG, wrap=False), Row()]
+    rows = [Row(parcel.title + extent, Tone.STRONG, wrap=False, is_verbatim=True), Row()]
     for number, way in enumerate(ways):
         is_first = not number or ways[number - 1].home is not way.home
         home = way.home.capitalize() * is_first

@@ -17,7 +17,7 @@ from ...model.visible import excerpt
 from ..keyboard.actions import legend
 from ..presenters.rows import Row, Tone, divider, labelled
 from ..screens.dialogs import Confirmation, Sheet
-from .waiting import wait_for
+from ..screens.waiting import wait_for
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp
@@ -37,7 +37,7 @@ class _Choice:
 class Preview(Confirmation):
     def __init__(self, letter: Letter, label: str) -> None:
         title = f"Send this to {excerpt(letter.to.name, 30)}?"
-        keys = legend(yes="send", move="scroll", no="back")
+        keys = legend(yes="send", no="back", move="scroll")
         super().__init__(title, _letter_rows(letter, label), keys)
 
 
@@ -156,5 +156,5 @@ def _letter_rows(letter: Letter, label: str) -> list[Row]:
         Row("A running agent wakes to read it, which costs at least one model call.", Tone.QUIET),
         *(Row(caution, Tone.WARNING) for caution in letter.cautions),
         divider(letter.subject or "The message", Tone.ACCENT),
-        *map(Row, letter.text.split("\n")),
+        *(Row(line, is_verbatim=True) for line in letter.text.split("\n")),
     ]

@@ -7,13 +7,14 @@ from textual.binding import Binding, BindingType
 from ...keys.action import TYPING, Row
 from ...keys.action import Scope as Scope
 from ...keys.registry import NAMED, REGISTRY, Rebound, keys_of
-from ...keys.spelling import ARROWS, is_typed, shown
+from ...keys.spelling import ARROWS, is_typed, shown, written
 from ...model.quick import dataclass
 
 #: A key that opens a text box has priority, so that the keys typed after it go in the box.
 _OPEN_A_BOX = ("search", "comment", "palette")
 #: A process has one keyboard, so presenters can name a key without being handed the app.
 _rebound: dict[str, tuple[str, ...]] = {}
+_spell = shown
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,11 @@ class Action:
 
     @property
     def key(self) -> str:
-        return next(map(shown, self._keys(_rebound)), "")
+        return next(map(_spell, self._keys(_rebound)), "")
 
     @property
     def all_keys(self) -> str:
-        return ", ".join(map(shown, self._keys(_rebound)))
+        return ", ".join(map(_spell, self._keys(_rebound)))
 
     def bound_to(self, rebound: Rebound) -> str:
         """Textual has no binding without a key, so such a one gets a key that no keyboard has."""
@@ -78,7 +79,7 @@ def action(scope: Scope, name: str) -> Action:
 def key_of(name: str) -> str:
     """The key to name in a message. An action that has none is reached through the palette."""
     first = _rebound[name][:1] if name in _rebound else NAMED[name].default.split(",")[:1]
-    return shown(first[0]) if any(first) else f"{key_of('palette')} {name}"
+    return _spell(first[0]) if any(first) else f"{key_of('palette')} {name}"
 
 
 def key_range(*names: str) -> str:
@@ -90,16 +91,29 @@ def key_range(*names: str) -> str:
     return f"{keys[0]}–{keys[-1]}" if is_run else "/".join(keys)
 
 
-def legend(**doings: str) -> str:
+class Legend(str):
+    """Parts with ` · ` between them. Each starts with a key, which a frame picks out."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, *parts: str) -> "Legend":
+        return cls(" · ".join(filter(None, parts)))
+
+    def within(self, width: int) -> "Legend":
+        """Where room is short, the last parts go."""
+        shorter = self.rpartition(" · ")[0]
+        return Legend(shorter).within(width) if shorter and len(self) > width else self
+
+
+def legend(**doings: str) -> Legend:
     """For a frame: `legend(move="scroll", close="back")` is `↑↓ scroll · esc back`.
 
     `move` stands for up and down. An action whose words are empty is left out.
     """
-    return " · ".join(
-        f"{key_range('up', 'down') if name == 'move' else key_of(name)} {words}"
-        for name, words in doings.items()
-        if words
-    )
+    keys = (key_range("up", "down") if name == "move" else key_of(name) for name in doings)
+    pairs = zip(keys, doings.values(), strict=True)
+    return Legend.of(*(f"{key} {words}" for key, words in pairs if words))
 
 
 def bindings(*scopes: Scope, priority: bool = False) -> list[BindingType]:
@@ -118,6 +132,12 @@ def bindings(*scopes: Scope, priority: bool = False) -> list[BindingType]:
         )
         for each in own
     ]
+
+
+def spell_arrows(in_words: bool) -> None:
+    """In ASCII the arrow keys would read `^v`, or pass for the keys `<` and `>`."""
+    global _spell
+    _spell = written if in_words else shown
 
 
 def rebind(rebound: Rebound) -> dict[str, str]:

@@ -27,9 +27,15 @@ def dressed(row: Row, text: str, lines: Sequence[Line], width: int) -> list[Line
             # Without colour, only its sign says which side a line is on.
             lead = _only_sign(lines[0][: len(row.lead)], row.tone)
             own += " " * (width - cell_len(line[0][0]) - cell_len(own))
+        lead = tuple((_as_quoted(part, tone), tone) for part, tone in lead)
         words = own if row.wrap or text.endswith("…") else own.removesuffix("…")
         result.append((*lead, *marker.spans(words), *[("…", row.tone)] * (words != own), *tail))
     return result
+
+
+def _as_quoted(part: str, tone: Tone) -> str:
+    """A lead can quote the memory too, as a search hit's does. Our own marks have other tones."""
+    return Verbatim(part) if tone in (Tone.PLAIN, Tone.CHOSEN) and "…" not in part else part
 
 
 def _only_sign(lead: Line, own: Tone) -> Line:

@@ -14,6 +14,7 @@ from textual.filter import LineFilter, Monochrome, NoColor
 from textual.scrollbar import ScrollBar, ScrollBarRender
 from textual.theme import Theme
 
+from ..keyboard.actions import spell_arrows
 from .choice import Look
 from .glyphs import in_ascii
 from .themes import DARK, LIGHT, SIXTEEN_DARK, SIXTEEN_LIGHT, variables_of
@@ -68,6 +69,7 @@ class ThemedApp(App[None]):
         # Textual's own answer to NO_COLOR is shades of grey, which are colours too.
         self._filters = [f for f in self._filters if not isinstance(f, Monochrome | NoColor)]
         self._ascii = AsciiOnly(enabled=bool(look.ascii))
+        spell_arrows(self._ascii.enabled)
         self._filters += [NoColor(enabled=self.no_color), self._ascii]
         colours = self.console.color_system if _is_in_a_terminal() else "truecolor"
         self._has_tints = not self.no_color and colours in ("truecolor", "256")
@@ -120,6 +122,7 @@ class ThemedApp(App[None]):
 
     def action_toggle_ascii(self) -> None:
         self._ascii.enabled = not self._ascii.enabled
+        spell_arrows(self._ascii.enabled)
         self.refresh_css(animate=False)
 
 

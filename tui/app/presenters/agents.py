@@ -13,6 +13,7 @@ from ...model.meters import rounded
 from ...model.times import ago, short_age
 from ...model.visible import counted, visible
 from ..glossary import LAYERS
+from .crumbs import crumbs
 from .frames import meter_line
 from .items import life_mark
 from .lazy_rows import Lazy, LazyRows
@@ -80,19 +81,19 @@ class Ranking(NamedTuple):
         )
 
 
-def agents_banner(ranking: Ranking, everywhere: bool, unread: int = 0) -> Row:
+def agents_banner(ranking: Ranking, everywhere: bool, unread: int, width: int) -> Row:
     number = len(ranking.keys)
-    counting = f" · counting reviews… {ranking.counted} of {number}" * (ranking.counted < number)
-    counting = f" · reading {unread:,} more…" if unread else counting
-    lead = (
-        (" All agents" if everywhere else " Agents here", Tone.ACCENT),
-        (f" · {counted(number, 'agent')}, {ranking.running} running", Tone.PLAIN),
-        (counting, Tone.WARNING),
-    )
-    tail = f"memory costs {rounded(ranking.daily, exact=False)} tokens a day "
-    return Row(
-        lead=lead, tail=((tail * bool(ranking.daily and not counting), Tone.QUIET),), wrap=False
-    )
+    tail = "", Tone.QUIET
+    if unread:
+        tail = f" reading {unread:,} more… ", Tone.WARNING
+    elif ranking.counted < number:
+        tail = f" counting reviews… {ranking.counted} of {number} ", Tone.WARNING
+    elif ranking.daily:
+        tail = f" memory costs {rounded(ranking.daily, exact=False)} tokens a day ", Tone.QUIET
+    place = ranking.standings[0].summary.state.agent.project.name
+    note = f"{counted(number, 'agent')}, {ranking.running} running"
+    whose = "this machine" if everywhere else place
+    return crumbs(whose, "Agents", width, note, "the most urgent first", [tail])
 
 
 def agent_table(ranking: Ranking, width: int) -> tuple[Row, LazyRows]:
@@ -132,7 +133,8 @@ def agent_facts(standing: Standing, home: Path, width: int) -> list[Row]:
     summary, state, written = standing.summary, standing.summary.state, standing.written
     trend = summary.growth.memory.trend(state.tokenizer.exact)
     facts = (state.agent.runtime, f"written {ago(written)}" if written else "", trend)
-    needs, folder = summary.needs or "nothing", state.agent.home
+    needs = summary.needs or ("counting its reviews…" if summary.waiting is None else "nothing")
+    folder = state.agent.home
     folder = "~" / folder.relative_to(home) if folder.is_relative_to(home) else folder
     return [
         labelled("Folder", elided(str(folder), width - 14)),

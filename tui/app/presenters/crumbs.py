@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 from .rows import Row, Span, Tone, elided, width_of
 
+#: From this width, a top line starts with the product's name.
+WIDE = 110
+
 
 def crumbs(
     whose: str,
@@ -13,14 +16,12 @@ def crumbs(
     purpose: str = "",
     tail: Sequence[Span] = (),
 ) -> Row:
-    """Where room is short the purpose goes, then the product's name, and then the tail."""
-    lead: list[Span] = [
-        (f" {elided(whose, max(width // 5, 8))} › ", Tone.QUIET),
-        (screen, Tone.HEADING),
-        (f" · {note}" * bool(note), Tone.PLAIN),
-    ]
-    product, said = (" sevenfold ", Tone.ACCENT), (f"   {purpose}", Tone.QUIET)
-    for fuller in ([product, *lead, said], [*lead, said], [product, *lead]):
-        if width_of([*fuller, *tail]) < width:
-            return Row(lead=tuple(fuller), tail=tuple(tail), wrap=False)
-    return Row(lead=tuple(lead), tail=tuple(tail) * (width_of([*lead, *tail]) <= width), wrap=False)
+    """Where room is short the purpose goes, then the middle of the name, and then the tail."""
+    product = (" sevenfold " * (width >= WIDE), Tone.ACCENT)
+    place = (screen, Tone.HEADING), (f" · {note}" * bool(note), Tone.PLAIN)
+    room = width - width_of([product, *place, *tail]) - len("  ›  ")
+    lead = product, (f" {elided(whose, min(max(room, 8), 40))} › ", Tone.QUIET), *place
+    said = f"   {purpose}", Tone.QUIET
+    if width_of([*lead, said, *tail]) < width:
+        return Row(lead=(*lead, said), tail=tuple(tail), wrap=False)
+    return Row(lead=lead, tail=tuple(tail) * (width_of([*lead, *tail]) <= width), wrap=False)

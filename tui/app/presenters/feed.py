@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from ...model.history.alert import Alert
     from ..background.live import Queues, View
 
-_ACTION_WIDTH = 12
+#: Of a change in tokens, with the space after it.
+_CHANGE_WIDTH = 9
 
 
 def feed_rows(
@@ -45,14 +46,12 @@ def feed_rows(
     mend = f"{more} · {key_of('history')} to mend"
     pinned = [alert_row(alert, names, mend) for alert in view.alerts[:1]]
     pinned += [Row(f"Not recording. {view.trouble}", Tone.BAD, wrap=False)] * bool(view.trouble)
+    width = action_width(view.operations)
     if view.waiting:
         from .submissions import waiting_rows  # It needs the queues, which no first frame has.
 
-        pinned += waiting_rows(view, names)
+        pinned += waiting_rows(view, names, width + _CHANGE_WIDTH)
     losses = _losses(queues) if queues else {}
-    width = _ACTION_WIDTH
-    if not (view.waiting or deliveries):
-        width = max(len(_action(operation)) for operation in view.operations)
     events: Sequence[Operation | Delivery] = view.operations
     if deliveries:
         events = list(merge(events, reversed(deliveries), key=attrgetter("time"), reverse=True))
@@ -64,7 +63,7 @@ def feed_rows(
             return operation_row(
                 event, names, marks.get(event.id, ""), losses.get(event.id, ""), width
             )
-        return _delivery_row(event, names)
+        return _delivery_row(event, names, width + _CHANGE_WIDTH)
 
     return Lazy((), row, len(pinned) + len(events))
 
@@ -121,14 +120,14 @@ def _asked(state: "MemoryState", deliveries: "Sequence[Delivery]") -> "Delivery 
     return open_reload(deliveries, state.agent.key)
 
 
-def _delivery_row(delivery: "Delivery", names: Mapping[str, str]) -> Row:
+def _delivery_row(delivery: "Delivery", names: Mapping[str, str], width: int) -> Row:
     from ...model.delivery import Stage
 
     letter, stage = delivery.letter, delivery.stage
     lead = (
         _moment(delivery.time),
         (f"{names[letter.to.key]} ", Tone.STRONG),
-        (f"{'you: ' + ('mail' if letter.subject else 'tell'):21}", Tone.ACCENT),
+        (f"{'you: ' + ('mail' if letter.subject else 'tell'):{width}}", Tone.ACCENT),
     )
     if stage.is_success:
         tail = f" ✓ {stage}", Tone.GOOD
@@ -156,7 +155,7 @@ def operation_row(
     names: Mapping[str, str],
     mark: str = "",
     loss: str = "",
-    width: int = _ACTION_WIDTH,
+    width: int = 12,
 ) -> Row:
     told = operation.description
     is_ours = told.author is Author.SEVENFOLD
@@ -181,6 +180,10 @@ def operation_row(
     return Row(
         summary, Tone.QUIET if operation.undone else Tone.PLAIN, lead=lead, tail=tail, wrap=False
     )
+
+
+def action_width(operations: Sequence[Operation]) -> int:
+    return max((len(_action(operation)) for operation in operations), default=1)
 
 
 def _action(operation: Operation) -> str:

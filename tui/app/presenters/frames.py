@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from ...curate.state import MemoryState
 
 _NAME_WIDTH, _FIGURE_WIDTH, _LEAST_GAUGE = 15, 8, 11
+#: A tall sparkline on a frame would touch the pane above.
+_LOWER = str.maketrans("▁▂▃▄▅▆▇█", "▁▂▂▃▃▄▅▅")
 
 
 class Frame(NamedTuple):
@@ -52,6 +54,7 @@ def top_line(
     tone = frame.tone
     start = ((f"{frame.corners[0]} ", tone), *_name(level, frame is not RESTING), (" ", tone))
     end = [(" ", tone), *reading(state.meters[level]), (f" {frame.corners[1]}", tone)]
+    sparkline = sparkline.translate(_LOWER)
     for at, extra in ((-1, (" tok/turn", Tone.QUIET)), (0, (f" {sparkline}", Tone.ACCENT))):
         if extra[0].strip() and width_of([*start, *end, extra]) < width:
             end.insert(at, extra)

@@ -14,7 +14,7 @@ from .rows import Row, Span, Tone
 
 MEMORY = "memory"
 #: The stretches of time that the chart can show, in seconds. None is the whole record.
-SPANS = {"all": None, "30 days": 30 * DAY, "7 days": 7 * DAY, "24 hours": DAY, "1 hour": 3600}
+SPANS = {"all time": None, "30 days": 30 * DAY, "7 days": 7 * DAY, "24 hours": DAY, "1 hour": 3600}
 _AXIS_WIDTH = 7
 _PHRASE_WIDTH, _ROOM_FOR_PHRASES = 24, 110
 

@@ -140,7 +140,8 @@ def _size_rows(checkup: Checkup) -> Iterator[Row]:
 def _limit_row(level: Level, limit: Limit) -> Row:
     """A limit on certain files goes by its own name, which leaves no room for a bar."""
     name = limit.name.removesuffix(" limit") if limit.paths else level.title.lower()
-    tone, size = PRESSURE_TONES[limit.pressure], str(limit).replace("UTF-16 ", "")
+    name += " budget" * (limit.name == "budget")
+    tone, size = PRESSURE_TONES[limit.pressure], str(limit).replace("UTF-16 units", "chars")
     gauge = () if limit.paths else ((" ", tone), *bar(limit.fill, 5, tone))
     tail = (f" {size}{SIGNS[limit.pressure]}", tone), *gauge
     return Row(f"  {name}", Tone.QUIET, tail=tail, wrap=False)

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from .. import glossary
 from ..glossary import Term
-from ..keyboard.actions import Scope, key_of, key_range
+from ..keyboard.actions import Action, Scope, key_of, key_range
 from ..keyboard.availability import Offered
 from .rows import Row, Tone, divider
 
@@ -73,7 +73,8 @@ def _about(scope: Scope, level: int | None) -> list[Row]:
 
 
 def _keys(actions: Sequence[Offered]) -> Iterator[Row]:
-    lines = [_line(list(alike)) for _, alike in groupby(actions, lambda x: x.action.description)]
+    runs = groupby(actions, lambda each: _description(each.action))
+    lines = [_line(list(alike)) for _, alike in runs]
     width = min(max(cell_len(keys) for keys, _ in lines), 20) + 2
 
     def heading(each: Offered) -> str:
@@ -89,9 +90,14 @@ def _keys(actions: Sequence[Offered]) -> Iterator[Row]:
             if why_not:
                 yield Row(why_not, Tone.QUIET, lead=(*lead, (f"{action.label}: ", Tone.PLAIN)))
             else:
-                yield Row(action.description, lead=lead)
+                yield Row(_description(action), lead=lead)
     yield Row()
     yield Row("`sevenfold keys` lists every key, and says how to change one.", Tone.QUIET)
+
+
+def _description(action: Action) -> str:
+    """The seven layers share a line."""
+    return "Go to a layer's pane" if action.name.startswith("layer_") else action.description
 
 
 def _line(alike: list[Offered]) -> tuple[str, Offered]:

@@ -27,11 +27,14 @@ def hit_rows(
     def row(number: int) -> Row:
         hit = hits[number]
         before, match, after = hit.snippet
+        own = before.removeprefix("…")
+        own = own if width > _WIDE or len(before) < 12 else own[-10:]
         lead = (
             (f"{column(names[hit.agent], agents)}  " if names else "", Tone.STRONG),
             (f"{hit.level.title:{layers}}  ", Tone.HEADING),
             (f"{column(hit.place, places)} ", Tone.QUIET),
-            (before if width > _WIDE or len(before) < 12 else "…" + before[-10:], Tone.PLAIN),
+            ("…" * (before != own), Tone.QUIET),
+            (own, Tone.PLAIN),
             (match, Tone.CHOSEN),
         )
         tail = ((" not loaded" * hit.is_cut, Tone.BAD),)

@@ -87,6 +87,6 @@ def _citations(state: "MemoryState", item: Item) -> Iterator[Row]:
         layer = "" if level is None else f"{level.title} · "
         yield Row(f"{layer}{state.agent.label(path)}:{line}", Tone.STRONG)
         yield from (
-            Row(excerpt(text, 400))
+            Row(excerpt(text, 400), is_verbatim=True)
             for text in (file.text if file else "").split("\n")[line - 1 : line]
         )

@@ -30,7 +30,7 @@ def gauge(state: "MemoryState", level: Level, width: int) -> tuple[Span, ...]:
     meter = state.meters[level]
     if (limit := meter.tightest) is None:
         held = _held(state, level)
-        return ((held.ljust(width), Tone.QUIET),) if len(held) <= width else ()
+        return ((f"{held} ".rjust(width), Tone.QUIET),) if len(held) < width else ()
     label, tone = _fill(meter, limit)
     if (room := width - max(len(label), _LABEL_WIDTH) - 1) < _LEAST_BAR:
         return ((label, tone),) if len(label) <= width else ()
@@ -49,6 +49,7 @@ def full_gauge(state: "MemoryState", level: Level, width: int) -> tuple[Span, ..
         return ((held + stored * (len(held + stored) <= width), Tone.QUIET),)
     label, tone = _fill(meter, limit)
     name = "entries" if limit.unit is Unit.ENTRIES else f"of {limit.name}"
+    name = "full" if level is Level.CONVERSATION else name
     label = f" {label:>{_LABEL_WIDTH}} {name:{_NAME_WIDTH}}"
     if (room := width - len(label)) < 2 * _LEAST_BAR:
         return gauge(state, level, width)

@@ -16,9 +16,9 @@ from .diffs import change_rows
 from .joined import joined
 from .marks import marked_rows
 from .proposals import GAP, Page, page_of
-from .rows import Row, Span, Tone, bar, labelled
+from .rows import LABEL_WIDTH, Row, Span, Tone, bar, labelled
 
-_MARGIN = " " * 9
+_MARGIN = " " * LABEL_WIDTH
 
 
 def queue_row(key: str, proposal: Proposal, is_chosen: bool) -> Row:

@@ -10,7 +10,7 @@ from ..keyboard.actions import key_of
 from .diffs import change_rows
 from .joined import joined
 from .receipts import brief_rows, intact_rows
-from .rows import Row, Tone, labelled
+from .rows import LABEL_WIDTH, Row, Tone, labelled
 from .submissions import reason_rows
 
 #: Left out where the terminal is short.
@@ -57,12 +57,13 @@ def outcome_rows(proposal: Proposal, prefix: str = "") -> Sequence[Row]:
 
 
 def doing_row(key: str, effect: str) -> Row:
-    label = ((f" {key} ", Tone.KEY), (" does ", Tone.ACCENT))
-    return Row(effect, lead=label) if len(key) == 1 else labelled("Does", effect)
+    chip = f" {key} "
+    lead = (chip, Tone.KEY), (" " * (LABEL_WIDTH - len(chip)), Tone.PLAIN)
+    return Row(effect, lead=lead) if len(chip) < LABEL_WIDTH else labelled("Does", effect)
 
 
 def _effect_rows(proposal: Proposal, prefix: str, key: str) -> list[Row]:
-    rows = [labelled("Mind", caution, Tone.WARNING) for caution in proposal.idea.cautions]
+    rows = [labelled("Caution", caution, Tone.WARNING) for caution in proposal.idea.cautions]
     if sharing := proposal.sharing:
         rows.append(labelled("Shared", f"The figures are {proposal.state.agent.name}'s. {sharing}"))
     if proposal.blocked:
@@ -77,4 +78,4 @@ def _effect_rows(proposal: Proposal, prefix: str, key: str) -> list[Row]:
 
 def _timing_rows(proposal: Proposal) -> list[Row]:
     when = proposal.waits_for
-    return [labelled("Starts", f"Not until {when}.", Tone.QUIET)] if when else []
+    return [labelled("Loaded", f"Not until {when}.", Tone.QUIET)] if when else []

@@ -17,7 +17,7 @@ def remedy_rows(remedy: Remedy) -> Sequence[Row]:
     state = remedy.state
     cost = signed(-remedy.tokens_saved, state.tokenizer.exact)
     rows = [doing_row(key_of("yes"), remedy.effect), labelled("Costs", f"{cost} tokens a turn")]
-    rows += (labelled("Mind", caution, Tone.WARNING) for caution in state.cautions(remedy.change))
+    rows += (labelled("Caution", each, Tone.WARNING) for each in state.cautions(remedy.change))
     if refusal := state.refusal(remedy.change):
         rows.append(labelled("Blocked", refusal, Tone.WARNING))
     return joined(rows, change_rows(remedy.change.edits, state))

@@ -32,6 +32,7 @@ class Tone(StrEnum):
 
 
 Span = tuple[str, Tone]
+LABEL_WIDTH = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ def bar(fill: float, width: int, tone: Tone) -> tuple[Span, ...]:
     return ("━" * cells, tone), ("─" * (width - cells), Tone.FRAME)
 
 
-def labelled(label: str, text: str, tone: Tone = Tone.PLAIN, width: int = 9) -> Row:
+def labelled(label: str, text: str, tone: Tone = Tone.PLAIN, width: int = LABEL_WIDTH) -> Row:
     return Row(text, tone, lead=((label.ljust(width), Tone.QUIET),))
 
 

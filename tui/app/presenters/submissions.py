@@ -21,7 +21,7 @@ def reason_rows(idea: SubmittedIdea) -> list[Row]:
     return rows + [comment] * bool(submission.comment)
 
 
-def waiting_rows(view: View, names: Mapping[str, str]) -> list[Row]:
+def waiting_rows(view: View, names: Mapping[str, str], width: int) -> list[Row]:
     """Only the latest stays at the top of the feed, which may have no more than three rows."""
     if not view.waiting:
         return []
@@ -29,7 +29,7 @@ def waiting_rows(view: View, names: Mapping[str, str]) -> list[Row]:
     lead = (
         (f"{clock(latest.proposed):5} ", Tone.QUIET),
         (f"{names[latest.agent]} ", Tone.STRONG),
-        (f"{'draft' if latest.by else 'proposes':12}", Tone.WARNING),
+        (f"{'draft' if latest.by else 'proposes':{width}}", Tone.WARNING),
     )
     text = _file(view, latest) + f": {' '.join(latest.reason.split())}" * bool(latest.reason)
     tail = f" in {latest.queue.capitalize()}" + f" · {len(others)} more" * bool(others)

@@ -17,7 +17,7 @@ from ...timeline import Happening
 from ..background.live import View
 from ..keyboard.actions import key_of
 from .diffs import Diff, diffs_of
-from .feed import agent_column, alert_row, operation_row
+from .feed import action_width, agent_column, alert_row, operation_row
 from .joined import joined
 from .lazy_rows import Lazy
 from .queue import at_rest
@@ -44,12 +44,13 @@ def list_rows(
     unseen: set[int],
     has_more: bool,
 ) -> list[Row]:
-    names = agent_column(view)
+    names, width = agent_column(view), action_width(operations)
     rows = [replace(alert_row(alert, names), key=alert.subject) for alert in alerts]
     oldest = min(unseen, default=0)
     overwritten = {alert.overwritten for alert in alerts}
     for operation in operations:
-        row = operation_row(operation, names, " overwritten" * (operation.id in overwritten))
+        mark = " overwritten" * (operation.id in overwritten)
+        row = operation_row(operation, names, mark, width=width)
         rows.append(replace(row, key=str(operation.id)))
         if operation.id == oldest and not (has_more and operation is operations[-1]):
             rows.append(divider(f"↑ {len(unseen):,} since you last looked"))

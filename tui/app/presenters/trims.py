@@ -12,15 +12,18 @@ from .before_after import transition
 from .lazy_rows import Lazy
 from .rows import Row, Tone, divider, labelled
 
-_LISTED_RULES = 5
+_LISTED_RULES = 3
 _LONGEST_ROW = 2000
 
 
 def staying_rows(move: Move) -> list[Row]:
+    """A line each, so that they leave the diff in view."""
     kept = move.kept
     rows = [
         replace(
-            labelled("Stays" * (not number), text[:_LONGEST_ROW], Tone.ACCENT), is_verbatim=True
+            labelled("Stays" * (not number), " ".join(text[:_LONGEST_ROW].split()), Tone.ACCENT),
+            wrap=False,
+            is_verbatim=True,
         )
         for number, text in enumerate(kept[:_LISTED_RULES])
     ]

@@ -62,7 +62,7 @@ class AgentsScreen(LiveScreen):
             return
         self._ranking, (header, rows) = ranking, agent_table(ranking, width)
         self._banner.show(
-            agents_banner(ranking, app.workspace.everywhere, app.workspace.unread_agents)
+            agents_banner(ranking, app.workspace.everywhere, app.workspace.unread_agents, width)
         )
         self._header.show(header)
         self.table.viewport.show(rows)

@@ -7,6 +7,7 @@ from .prompt import Prompt
 
 class CommentPrompt(Prompt):
     def __init__(self, agent: str, comment: str) -> None:
-        doing = f"keep, then {key_of('approve')} or {key_of('reject')}"
+        decision = f"{key_of('approve')} or {key_of('reject')}"
+        about = f"It goes to the agent with your decision, once you press {decision}."
         text = " ".join(comment.split())
-        super().__init__(f"Comment for {agent}", text, doing=doing, most=MOST_CHARACTERS)
+        super().__init__(f"Comment for {agent}", text, about, most=MOST_CHARACTERS)

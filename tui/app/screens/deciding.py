@@ -10,6 +10,7 @@ from textual.timer import Timer
 
 from ...model.errors import SevenfoldError
 from ..background.awaited import Chore, is_large
+from ..keyboard.actions import Legend, legend
 from ..presenters.joined import joined
 from ..presenters.proposals import GAP, Page
 from ..presenters.rows import Row, Tone
@@ -45,6 +46,7 @@ class DecidingScreen(LiveScreen):
         self._banner, self._keys = Lines(id="banner"), KeyBar()
         self._subject: str | None = None
         """The id of the proposal that is up. Its page may still be in the making."""
+        self._keys_of_page = ""
         self._is_paged = self._is_stale = self._is_deciding = False
         self._chores: dict[str, tuple[object, Chore]] = {}
         """By kind, what each piece of work in hand is about."""
@@ -159,6 +161,16 @@ class DecidingScreen(LiveScreen):
         self.preview.show(joined(rows, page.annex if width >= VAST else page.diff), afresh=afresh)
         if width >= VAST:
             self.diff.show(page.diff, afresh=afresh)
+        self._show_legend(self._keys_of_page)
+
+    def _show_legend(self, keys: str) -> None:
+        """It says first of all if there is more to read than is in view."""
+        self._keys_of_page = keys
+        is_cut = any(each.viewport.thumb() for each in (self.preview, self.diff) if each.display)
+        more = legend(scroll_down="shows the rest" * is_cut)
+        if keys and self.sevenfold.workspace.read_only:
+            keys = "--read-only decides nothing"
+        self.preview.subtitle(Legend.of(more, keys).within(self.preview.room or VAST))
 
     def _tick_while(self, tick: Callable[[], None] | None) -> None:
         if self._ticker:
@@ -166,6 +178,7 @@ class DecidingScreen(LiveScreen):
         self._ticker = self.set_interval(TICK_SECONDS, tick) if tick else None
 
     def _drawn(self, subject: str | None) -> None:
+        self._show_legend(self._keys_of_page)
         is_up = subject is not None and subject == self._subject and self._is_paged
         if is_up and self.is_active and self.ready_at is None and not self._is_deciding:
             now = Message().time  # On the clock that stamps key presses.

@@ -1,15 +1,13 @@
 """Editing the draft of a merged entry, or the name and description of a new one."""
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.content import Content
 from textual.widgets import Input, Label, TextArea
 
 from ...model.errors import UsageError
 from ...model.masking.veil import Veil
 from ...model.snapshot import NewEntry
 from ..keyboard.actions import Scope, bindings, legend
-from .overlay import Overlay
+from .overlay import Dialog, Overlay
 
 
 class EntryForm(Overlay[NewEntry]):
@@ -29,11 +27,8 @@ class EntryForm(Overlay[NewEntry]):
         self._content = TextArea(veil.cover(entry.content), compact=True)
 
     def compose(self) -> ComposeResult:
-        with Vertical() as form:
-            form.border_title = self._heading
-            keep = "keep the draft" if self._has_content else "keep"
-            keys = legend(next_field="next field", keep=keep, cancel="cancel")
-            form.border_subtitle = Content(keys)
+        keep = "keep the draft" if self._has_content else "keep"
+        with Dialog(self._heading, legend(keep=keep, next_field="next field", cancel="cancel")):
             yield Label("Title" if self._has_content else "Name")
             yield self._title
             about = "Summary" if self._has_content else "When to open it"

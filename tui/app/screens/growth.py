@@ -40,7 +40,7 @@ class GrowthScreen(LiveScreen):
         levels = dict(zip(list(series)[1:], Level, strict=True))
         width = self.app.size.width
         self._banner.show(crumbs(state.agent.name, "Growth", width, purpose="each layer over time"))
-        self.table.entitle("Tokens now, and their trend", state.pace)
+        self.table.entitle("Tokens now, and their trend", state.pace.rstrip("."))
         self.table.show(growth_rows(state, series, width))
         if self._first_level is not None:
             self.table.select(list(levels)[self._first_level])

@@ -9,7 +9,7 @@ from ...curate.health.finding import Finding
 from ...curate.proposal import Proposal
 from ...model.errors import SevenfoldError
 from ..flows.edit import edit_in_editor
-from ..keyboard.actions import Scope, bindings, key_of
+from ..keyboard.actions import Scope, bindings, key_of, legend
 from ..presenters import health
 from ..presenters.health import Listing
 from ..presenters.proposals import Page
@@ -31,7 +31,7 @@ class Choice(NamedTuple):
 
 class HealthScreen(DecidingScreen):
     BINDINGS = bindings(Scope.HEALTH)
-    LIST_TITLE = "Axioms"
+    LIST_TITLE = "Checks"
 
     def __init__(self) -> None:
         super().__init__()
@@ -212,6 +212,9 @@ class HealthScreen(DecidingScreen):
     def _draw_frame(self) -> None:
         app, listing, shown = self.sevenfold, self._listing, self.shown
         self._banner.show(health.health_banner(app.state, listing, app.size.width))
+        has_diff = shown and shown[1].change.edits and not shown[1].blocked
+        keys = legend(approve="writes exactly this", undo="undoes it", reject="hides it")
+        self._show_legend(keys if has_diff and not self._lists_dismissed else "")
         self._keys.show(
             health.health_hints(
                 shown[0].finding if shown else None,

@@ -5,14 +5,12 @@ from itertools import accumulate
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.content import Content
 
 from ..keyboard.actions import Scope, bindings, legend
 from ..presenters.rows import Row, Tone
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
-from .overlay import Overlay
+from .overlay import Dialog, Overlay
 
 
 class Page(RowList):
@@ -39,11 +37,8 @@ class HelpScreen(Overlay[None]):
         self._page.show([row for rows in sections.values() for row in rows])
 
     def compose(self) -> ComposeResult:
-        with Vertical() as frame:
-            frame.border_title = Content(f"Help · {self._heading}")
-            keys = legend(move="scroll", next_section="next section", close="close")
-            frame.border_subtitle = Content(keys)
-            yield from (self._tabs, self._page)
+        keys = legend(move="scroll", next_section="next section", close="close")
+        yield Dialog(f"Help · {self._heading}", keys, self._tabs, self._page)
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self._tabs:

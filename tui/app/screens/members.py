@@ -1,6 +1,9 @@
 """A merge's members and its nearest neighbours, to add or take out one by one."""
 
 from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+
+from rich.cells import cell_len
 
 from ...curate.merging.merge import Merge, Ranked
 from ...curate.proposal import Proposal
@@ -9,8 +12,10 @@ from ...model.text.statements import statements
 from ...model.visible import counted, excerpt
 from ..keyboard.actions import Scope, bindings, legend
 from ..presenters.before_after import meter_rows
-from ..presenters.rows import Row, Tone, bar, divider, labelled
+from ..presenters.rows import Row, Tone, bar, column, divider, labelled
 from .dialogs import LiveSheet
+
+_TITLE = 30
 
 
 class MembersSheet(LiveSheet):
@@ -53,12 +58,14 @@ class MembersSheet(LiveSheet):
             yield Row("This group is no longer in the queue.")
             return
         keys = {entry.key for entry in idea.members}
-        yield from (_row(entry, entry.key in keys, None) for entry in self._first)
+        known = (*self._first, *(entry for _, entry in self._neighbours))
+        row = partial(_row, min(max(cell_len(x.title) for x in known or idea.members), _TITLE))
+        yield from (row(entry, entry.key in keys, None) for entry in self._first)
         yield divider("nearest entries" if self._neighbours else "no other entry is near")
-        yield from (_row(entry, entry.key in keys, score) for score, entry in self._neighbours)
+        yield from (row(entry, entry.key in keys, score) for score, entry in self._neighbours)
         yield divider(f"{len(keys)} entries become one")
         if self._warning:
-            yield labelled("Mind", self._warning, Tone.WARNING)
+            yield labelled("Caution", self._warning, Tone.WARNING)
         if idea.entry:
             yield labelled("Title", idea.entry.title)
         if shown.blocked:
@@ -71,9 +78,9 @@ class MembersSheet(LiveSheet):
         yield from meter_rows(receipt)
 
 
-def _row(entry: Entry, is_member: bool, score: float | None) -> Row:
+def _row(width: int, entry: Entry, is_member: bool, score: float | None) -> Row:
     mark = ("[x] ", Tone.GOOD) if is_member else ("[ ] ", Tone.QUIET)
     closeness = () if score is None else ((" ", Tone.PLAIN), *bar(score, 6, Tone.ACCENT))
-    lead = mark, (f"{excerpt(entry.title, 36)}  ", Tone.STRONG if is_member else Tone.PLAIN)
+    lead = mark, (f"{column(entry.title, width)}  ", Tone.STRONG if is_member else Tone.PLAIN)
     about = excerpt(entry.hook or entry.summary or " ".join(statements(entry.content[:600])), 120)
     return Row(about, Tone.QUIET, entry.key, lead, closeness, wrap=False, is_verbatim=True)

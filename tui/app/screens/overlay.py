@@ -4,13 +4,28 @@ from typing import TypeVar
 
 from rich.segment import Segment
 from textual import events
+from textual.containers import Vertical
+from textual.content import Content
 from textual.geometry import Region
 from textual.screen import ModalScreen
 from textual.strip import Strip
+from textual.widget import Widget
 
 from ..look.glyphs import Verbatim
+from ..widgets.toned import as_title
 
 Result = TypeVar("Result")
+
+
+class Dialog(Vertical):
+    """The frame around an overlay of several parts."""
+
+    def __init__(self, title: str, keys: str, *parts: Widget) -> None:
+        super().__init__(*parts)
+        self.border_title, self.border_subtitle = title, keys
+
+    def render_str(self, text_content: str | Content) -> Content:
+        return as_title(text_content)
 
 
 class Overlay(ModalScreen[Result | None], inherit_bindings=False):

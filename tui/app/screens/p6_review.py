@@ -136,7 +136,7 @@ class P6Screen(ReviewScreen[P6Desk]):
         self.guide.show(*notes.verdict_guide(self.shown))
 
     def _legend(self) -> str:
-        return f"{key_range(*Verdict)} shows a verdict · again approves · ★ suggested"
+        return f"{key_range(*Verdict)} shows a verdict, and again approves it · ★ suggested"
 
     def _draw_selection(self, *, unasked: bool = False) -> None:
         if (room := self.preview.room or self.app.size.width // 2) != self._room:

@@ -3,16 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.content import Content
 from textual.widgets import Input
 
-from ..keyboard.actions import Scope, bindings, key_range, legend
+from ..keyboard.actions import Legend, Scope, bindings, key_range, legend
 from ..keyboard.commands import Command
 from ..presenters.commands import command_rows
 from ..presenters.rows import Row, Tone
 from ..widgets.row_list import RowList
-from .overlay import Overlay
+from .overlay import Dialog, Overlay
 
 
 class Palette(Overlay[Command]):
@@ -31,11 +29,9 @@ class Palette(Overlay[Command]):
         self._list()
 
     def compose(self) -> ComposeResult:
-        with Vertical() as frame:
-            frame.border_title = "Command palette"
-            moving = f"{key_range('previous_match', 'next_match')} choose"
-            frame.border_subtitle = Content(f"{moving} · {legend(submit='run', cancel='close')}")
-            yield from (self.box, self.results, self._about)
+        moving = f"{key_range('previous_match', 'next_match')} choose"
+        keys = Legend.of(moving, legend(submit="run", cancel="close"))
+        yield Dialog("Command palette", keys, self.box, self.results, self._about)
 
     def on_mount(self) -> None:
         self.set_focus(self.box)

@@ -24,7 +24,7 @@ class ProblemsSheet(LiveSheet):
     def redraw(self) -> None:
         super().redraw()
         convert = "convert" * bool(self._list.selected)
-        self._list.entitle("Problems", legend(pick=convert, move="scroll", close="close"))
+        self._list.entitle("Problems", legend(move="scroll", pick=convert, close="close"))
 
     def action_pick(self) -> None:
         if not (key := self._list.selected):

@@ -1,15 +1,13 @@
 """Asking for one line of text."""
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.content import Content
 from textual.widgets import Input
 
 from ...model.visible import one_line
 from ..keyboard.actions import Scope, bindings, legend
 from ..presenters.rows import Row, Tone
 from ..widgets.lines import Lines
-from .overlay import Overlay
+from .overlay import Dialog, Overlay
 
 
 class Prompt(Overlay[str]):
@@ -33,12 +31,10 @@ class Prompt(Overlay[str]):
         self._box = Input(one_line(text), compact=True, max_length=most, select_on_focus=replaces)
 
     def compose(self) -> ComposeResult:
-        with Vertical() as frame:
-            frame.border_title = Content(one_line(self._heading))
-            frame.border_subtitle = Content(legend(submit=self._doing, cancel="cancel"))
+        with Dialog(self._heading, legend(submit=self._doing, cancel="cancel")):
             if self._about:
                 about = Lines()
-                about.rows = (Row(self._about, Tone.QUIET, wrap=False),)
+                about.rows = (Row(self._about, Tone.QUIET, wrap=False, is_verbatim=True),)
                 yield about
             yield self._box
 

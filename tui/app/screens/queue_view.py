@@ -143,7 +143,7 @@ class QueueView(DecidingScreen, Generic[AnyDesk]):
         is_read_only = app.workspace.read_only
         self._banner.show(queue.queue_banner(app.state, self.desk.queue, position, app.size.width))
         self._keys.show(without_writing(hints) if is_read_only else hints)
-        self.preview.entitle("", self._legend() if position and not is_read_only else "")
+        self._show_legend(self._legend() * bool(position))
 
     # What each queue adds.
 

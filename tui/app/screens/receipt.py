@@ -3,8 +3,6 @@
 from collections.abc import Awaitable, Callable, Collection
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.content import Content
 
 from ...model.receipt import Receipt, Statement, loss_tally
 from ..keyboard.actions import Scope, bindings, legend
@@ -12,12 +10,15 @@ from ..presenters import receipts
 from ..presenters.before_after import meter_rows
 from ..presenters.lazy_rows import keys_of
 from ..presenters.rows import Row, Tone, labelled
+from ..widgets.layout import wrap
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
-from .overlay import Overlay
+from .overlay import Dialog, Overlay
 
 _ABOUT = "Each statement that the change touches, and what becomes of it."
-_TALLEST = 44
+_TALLEST, _WIDEST = 44, 120
+#: The frame, its padding and a label.
+_BESIDE_TOTAL = 13
 
 
 class ReceiptSheet(Overlay[None]):
@@ -31,22 +32,21 @@ class ReceiptSheet(Overlay[None]):
         super().__init__()
         self._offered, self._now, self._toggle = offered, now, toggle
         self._meters, self._list = Lines(), RowList()
-        self._frame = Vertical(self._meters, self._list)
+        keys = legend(move="scroll", close="back to the diff")
+        if not offered.lossless:
+            whole = "its whole block or entry"
+            keys = legend(toggle="put back or not", put_back_block=whole, close="back to the diff")
+        self._frame = Dialog("Receipt", keys, self._meters, self._list)
         self._list.follower = self._reveal
 
     def compose(self) -> ComposeResult:
-        keys = legend(move="move", close="close")
-        if not self._offered.lossless:
-            whole = "its whole block or entry"
-            keys = legend(toggle="put back or not", put_back_block=whole, close="back to the diff")
-        self._frame.border_title, self._frame.border_subtitle = "Receipt", Content(keys)
         yield self._frame
 
     def on_mount(self) -> None:
         self._draw()
 
     def on_resize(self) -> None:
-        self.call_after_refresh(self._fit)
+        self.call_after_refresh(self._draw)
 
     def show(self, offered: Receipt, now: Receipt) -> None:
         if offered is not self._offered or now is not self._now:
@@ -78,9 +78,12 @@ class ReceiptSheet(Overlay[None]):
     def _draw(self) -> None:
         now = self._now
         said = loss_tally(now.statements) if now.before == now.after else str(now)
-        total = labelled("In all", said.capitalize() + ".", receipts.tone_of(now))
+        # Its lines do not wrap by themselves.
+        lines = wrap(said.capitalize() + ".", min(self.app.size.width, _WIDEST) - _BESIDE_TOTAL)
+        tone = receipts.tone_of(now)
+        total = (labelled("In all" * (not n), line, tone) for n, line in enumerate(lines))
         # The blank line keeps the list still when a meter starts to move.
-        self._meters.show(Row(_ABOUT, Tone.QUIET), total, *(list(meter_rows(now)) or [Row()]))
+        self._meters.show(Row(_ABOUT, Tone.QUIET), *total, *(list(meter_rows(now)) or [Row()]))
         still_lost = {statement.text for statement in now.statements if statement.is_lost}
         self._list.show(receipts.sheet_rows(self._offered, still_lost))
         self._fit()

@@ -3,14 +3,12 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.content import Content
 
 from ..keyboard.actions import Scope, bindings, legend
 from ..presenters.rows import Row, Tone
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
-from .overlay import Overlay
+from .overlay import Dialog, Overlay
 
 _ABOUT = "What stays is sent on every turn. What goes can still be looked up."
 
@@ -25,13 +23,8 @@ class SentencesSheet(Overlay[None]):
         self._meters, self._list = Lines(), RowList()
 
     def compose(self) -> ComposeResult:
-        with Vertical() as frame:
-            frame.border_title = "Which sentences stay loaded"
-            frame.border_subtitle = Content(
-                legend(toggle="stay or go", move="move", close="back to the diff")
-            )
-            yield self._meters
-            yield self._list
+        keys = legend(move="choose", toggle="stay or go", close="back to the diff")
+        yield Dialog("Which sentences stay loaded", keys, self._meters, self._list)
 
     def show(self, meters: Sequence[Row], sentences: Sequence[Row]) -> None:
         self._meters.show(Row(_ABOUT, Tone.QUIET), *meters)

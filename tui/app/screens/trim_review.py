@@ -80,7 +80,8 @@ class TrimScreen(ReviewScreen[TrimDesk]):
 
         def ask(choices: list[Destination]) -> None:
             rows = trims.destination_rows(choices, move.destination)
-            sheet = Sheet("Move it to", rows, legend(pick="pick", close="close"))
+            keys = legend(move="choose", pick="pick", close="cancel")
+            sheet = Sheet("Move it to", rows, keys)
             self.app.push_screen(sheet, partial(picked, choices))
 
         find = self.desk.steering(move).destinations

@@ -17,14 +17,15 @@ T = TypeVar("T")
 TICK_SECONDS = 0.2
 #: How long keys are kept waiting, so that those typed ahead land on what the work brings up.
 _PATIENCE_SECONDS, _PATIENCE_IF_SMALL = 0.1, 5.0
+_PATIENCE_IN_A_WORKER = 0.4
 
 
 def progress_row(progress: Progress) -> Row:
     what, done, total = progress
     if total < 2:
         return Row(f"{what}…", Tone.QUIET)
-    lead = (f"{what}… ", Tone.QUIET), *bar(done / total, 20, Tone.ACCENT)
-    return Row(f" {done:,} of {total:,}", Tone.QUIET, lead=lead, wrap=False)
+    said = f"{what}… {done:,} of {total:,} ", Tone.QUIET
+    return Row(lead=(said, *bar(done / total, 20, Tone.ACCENT)), wrap=False)
 
 
 class WaitingSheet(Sheet):
@@ -66,7 +67,7 @@ async def patiently(
             if answer:
                 then(task.result())
         except SevenfoldError as error:
-            app.say(error.message)
+            app.say(error.in_full, is_error=True)
 
     is_long = is_long or is_large(app.state, len(app.view.states))
     await asyncio.wait([task], timeout=_PATIENCE_SECONDS if is_long else _PATIENCE_IF_SMALL)
@@ -74,3 +75,15 @@ async def patiently(
         finish("done")
     else:
         app.push_screen(WaitingSheet(chore, task), finish)
+
+
+async def wait_for(app: "SevenfoldApp", what: str, work: Callable[[], T]) -> T | None:
+    """The same for a worker, which leaves the app free to hear keys. None if it is cancelled."""
+    chore = Chore(what)
+    task = asyncio.create_task(chore.run(work))
+    try:
+        await asyncio.wait([task], timeout=_PATIENCE_IN_A_WORKER)
+        answer = "done" if task.done() else await app.push_screen_wait(WaitingSheet(chore, task))
+        return task.result() if answer else None
+    finally:
+        task.cancel()

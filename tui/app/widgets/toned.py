@@ -1,5 +1,6 @@
 """Drawing spans in the stylesheet's colours, with no markup in between."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -14,8 +15,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from ...model.visible import one_line
+from ..keyboard.actions import Legend
 from ..presenters.rows import Span, Tone
 
+_LEGENDS_KEY = re.compile(r"(?:^|(?<= · ))\S+")
 _TEXT_STYLES = ("bold", "dim", "italic", "underline", "reverse", "strike")
 #: Each app's tones, and the theme's variables that they were worked out from.
 _tones: WeakKeyDictionary[App[Any], tuple[object, dict[Tone, Style]]] = WeakKeyDictionary()
@@ -67,8 +70,15 @@ class Toned(Widget):
         self._inks = None
 
     def render_str(self, text_content: str | Content) -> Content:
-        """Textual makes border titles with this, and would read a plain string as markup."""
-        return Content(one_line(str(text_content)))
+        return as_title(text_content)
+
+
+def as_title(text: str | Content) -> Content:
+    """For a frame. Textual would read a plain string as markup."""
+    title = Content(one_line(str(text)))
+    for key in _LEGENDS_KEY.finditer(title.plain) if isinstance(text, Legend) else ():
+        title = title.stylize("$accent", *key.span())
+    return title
 
 
 def _style_of(tone: Tone, app: App[Any]) -> Style:
