@@ -1,6 +1,6 @@
 """What surrounds a proposal: the queue's list, top line and guide, and what an empty one says."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from textwrap import wrap
 
 from ...curate.history.redo import is_redo
@@ -11,6 +11,7 @@ from ...curate.state import MemoryState
 from ...model.layers import LOADED_WHOLE, Level
 from ...model.limits import Pressure
 from ...model.meters import signed
+from ...model.progress import reported
 from ...model.receipt import Receipt
 from ...model.snapshot import Role
 from ...model.visible import counted
@@ -18,6 +19,8 @@ from ..glossary import FATES, QUEUES
 from ..keyboard.actions import key_of
 from .before_after import SIGNS
 from .crumbs import crumbs
+from .diffs import change_rows
+from .joined import joined
 from .meters import PRESSURE_TONES
 from .receipts import tone_of
 from .rows import Row, Span, Tone, bar, divider
@@ -74,13 +77,15 @@ def guide_rows(queue: Queue) -> list[Row]:
     ]
 
 
-def bulk_rows(chosen: list[Proposal]) -> list[Row]:
+def bulk_rows(chosen: list[Proposal]) -> Sequence[Row]:
+    """What each does, and then the diffs."""
     rows = []
     for proposal in chosen:
         saved = (_taken_out(proposal.receipt),)
         rows.append(Row(proposal.idea.title, Tone.STRONG, tail=saved, wrap=False, is_verbatim=True))
         rows.append(Row(proposal.effect, Tone.QUIET, lead=(("  ", Tone.QUIET),)))
-    return rows
+    each = reported("Comparing the files", chosen)
+    return joined(rows, *(change_rows(proposal.edits, proposal.state) for proposal in each))
 
 
 def waiting_rows(what: str, trouble: str, progress: str) -> list[Row]:

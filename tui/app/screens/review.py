@@ -98,13 +98,15 @@ class ReviewScreen(QueueView[AnyDesk]):
         own = [proposal for proposal in shown if not isinstance(proposal.idea, SubmittedIdea)]
         app, what = self.sevenfold, "Working out the receipts"
 
-        def work() -> list[Proposal]:
-            return [proposal for proposal in reported(what, own) if not proposal.needs_a_look]
+        def work() -> tuple[list[Proposal], Sequence[Row]]:
+            chosen = [proposal for proposal in reported(what, own) if not proposal.needs_a_look]
+            return chosen, bulk_rows(chosen)
 
-        def ask(chosen: list[Proposal]) -> None:
+        def ask(found: tuple[list[Proposal], Sequence[Row]]) -> None:
+            chosen, rows = found
             if chosen:
                 title = f"Approve {counted(len(chosen), 'lossless proposal')} as one operation?"
-                self._confirm(title, bulk_rows(chosen), chosen)
+                self._confirm(title, rows, chosen)
             else:
                 app.say("None of these is lossless and Sevenfold's own. Decide them singly.")
 
