@@ -15,10 +15,10 @@ import fuzz_homes as homes
 import fuzz_seeds as seeds
 from fuzz_mutations import mutate
 
-from sevenfold.app.presenters.detail import detail_of
-from sevenfold.app.presenters.outline import outline, outline_rows
+from sevenfold.app.presenters.panes.detail import detail_of
+from sevenfold.app.presenters.panes.outline import outline, outline_rows
+from sevenfold.app.presenters.panes.sight import Sight
 from sevenfold.app.presenters.problems import problem_rows
-from sevenfold.app.presenters.sight import Sight
 from sevenfold.app.widgets.layout import lay_out
 from sevenfold.cli.main import main
 from sevenfold.curate.conversion import conversion

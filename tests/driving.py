@@ -8,7 +8,7 @@ import subprocess
 import time
 
 from sevenfold.app.app import SevenfoldApp
-from sevenfold.app.screens.review import ReviewScreen
+from sevenfold.app.screens.queues.review import ReviewScreen
 
 PATIENCE_SECONDS = 20
 

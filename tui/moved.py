@@ -13,6 +13,11 @@ MOVED = {
     "app.flows": "draft_flow:draft edit_flow:edit origin_flow:origin pin_flow:pin "
     "remedy_flow:remedy store_flow:store tell_flow:tell editor errands",
     "app.keyboard": "actions key_press",
+    "app.presenters.panes": "banner detail feed items meters outline",
+    "app.presenters.review": "proposals notes trims receipts marks submissions remedies",
+    "app.screens.queues": "review p6_review merge_review trim_review members receipt "
+    "trim_dialogs comment",
+    "app.screens.overlays": "dialogs words entry_form problems",
     "curate.accounting": "additions displaced placing put_back receipts tracing",
     "curate.classifying": "corrections cues first_sight followable older p6 pair_ways pairs "
     "recurrence rivals suggestion topics verdicts ways",

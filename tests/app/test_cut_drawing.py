@@ -7,7 +7,7 @@ import hermes_memories as hermes
 import openclaw_memories as openclaw
 import pytest
 
-from sevenfold.app.presenters.outline import outline
+from sevenfold.app.presenters.panes.outline import outline
 from sevenfold.model.layers import Level
 
 from driving import using

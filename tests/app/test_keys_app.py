@@ -12,8 +12,8 @@ import sevenfold
 from sevenfold.app.keyboard.actions import rebind
 from sevenfold.app.keyboard.commands import commands
 from sevenfold.app.keyboard.fuzzy import fit
-from sevenfold.app.screens.palette import Palette
-from sevenfold.app.screens.waiting import wait_for
+from sevenfold.app.screens.overlays.palette import Palette
+from sevenfold.app.screens.overlays.waiting import wait_for
 from sevenfold.keys.action import TYPING
 from sevenfold.keys.registry import NAMED, REGISTRY
 from sevenfold.model.layers import Level

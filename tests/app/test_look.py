@@ -10,7 +10,7 @@ from sevenfold.app.glossary import FATES, LAYERS, QUEUES, SYMBOLS, VERDICTS
 from sevenfold.app.look.choice import Look
 from sevenfold.app.look.glyphs import in_ascii
 from sevenfold.app.look.themes import DARK, LIGHT, contrast, rounded, variables_of
-from sevenfold.app.presenters.diffs import diffs_of
+from sevenfold.app.presenters.review.diffs import diffs_of
 from sevenfold.app.presenters.rows import Tone
 from sevenfold.app.widgets.layout import lay_out
 from sevenfold.curate.proposal import Queue, Verdict

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from sevenfold.app.screens.waiting import WaitingSheet, patiently
+from sevenfold.app.screens.overlays.waiting import WaitingSheet, patiently
 from sevenfold.model.progress import Cancelled, report
 
 import memories
@@ -22,7 +22,7 @@ def pad(project, monkeypatch):
 async def test_a_proposal_is_not_approved_before_its_page_is_drawn(
     pad, open_workspace, monkeypatch
 ):
-    from sevenfold.app.screens import queue_view
+    from sevenfold.app.screens.queues import queue_view
 
     may_finish, page_of = threading.Event(), queue_view.page_of
     monkeypatch.setattr(queue_view, "page_of", lambda p: may_finish.wait(20) and page_of(p))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from leaks import SHOWS, drawn, printed
 
 from sevenfold.app.presenters.rows import Row
-from sevenfold.app.screens.dialogs import Sheet
+from sevenfold.app.screens.overlays.dialogs import Sheet
 from sevenfold.model.visible import INVISIBLE, spelled, visible
 
 import memories

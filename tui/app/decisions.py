@@ -116,7 +116,7 @@ class Decisions:
         app.say("\n".join(lines), is_error=bool(operation.warnings), seconds=8 if offered else 3)
 
     def _reload_offer(self) -> str:
-        from .screens.review import ReviewScreen
+        from .screens.queues.review import ReviewScreen
 
         app = self._app
         if app.workspace.settings.tell_reload:

@@ -15,7 +15,7 @@ def announce(app: "SevenfoldApp", before: "View", now: "View") -> None:
     elif now.notice and now.notice != before.notice:
         app.say(now.notice)
     if now.waiting:
-        from .presenters.submissions import arrival
+        from .presenters.review.submissions import arrival
 
         if said := arrival(before, now, app.state.agent.key):
             app.say(said, seconds=6)

@@ -7,10 +7,10 @@ from .desks.base import Desk
 from .desks.merge import MergeDesk
 from .desks.p6 import P6Desk
 from .desks.trim import TrimDesk
-from .screens.merge_review import MergeScreen
-from .screens.p6_review import P6Screen
-from .screens.review import ReviewScreen
-from .screens.trim_review import TrimScreen
+from .screens.queues.merge_review import MergeScreen
+from .screens.queues.p6_review import P6Screen
+from .screens.queues.review import ReviewScreen
+from .screens.queues.trim_review import TrimScreen
 
 DESKS: dict[Queue, type[Desk]] = {Queue.P6: P6Desk, Queue.MERGE: MergeDesk, Queue.TRIM: TrimDesk}
 SCREENS: dict[Queue, type[ReviewScreen[Any]]] = {

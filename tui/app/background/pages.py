@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from ...model.layers import Level
 from ...model.progress import pulse
 from ...model.snapshot import Entry, Item, Layer
-from ..presenters.detail import LONGEST_ROW, Detail, detail_of, placeholder
-from ..presenters.outline import Outline, Subject, outline
+from ..presenters.panes.detail import LONGEST_ROW, Detail, detail_of, placeholder
+from ..presenters.panes.outline import Outline, Subject, outline
 from .backlog import Backlog, Same
 
 if TYPE_CHECKING:
     from ...curate.state import MemoryState
-    from ..presenters.items import States
+    from ..presenters.panes.items import States
 
 #: So much text can be counted, sorted or parsed within a frame.
 _LIGHT_CHARACTERS, _LIGHT_MEMBERS = 16_000, 60

@@ -53,7 +53,7 @@ class Standings:
 
     def ranking(self, view: "View", *, at_once: bool = False) -> "Ranking | None":
         """The most urgent first. Of many agents, it can be a moment old, or None at first."""
-        from ..presenters.sight import is_measured
+        from ..presenters.panes.sight import is_measured
 
         states = view.states.values()
         is_quick = at_once or (len(states) <= _FEW and all(map(is_measured, states)))

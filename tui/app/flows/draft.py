@@ -17,9 +17,9 @@ from ...model.errors import SevenfoldError
 from ...model.layers import Level
 from ...model.snapshot import Entry
 from ..keyboard.actions import key_of, legend
-from ..presenters.proposals import doing_row
+from ..presenters.review.proposals import doing_row
 from ..presenters.rows import Row, Tone, divider, labelled
-from ..screens.dialogs import Confirmation, Sheet
+from ..screens.overlays.dialogs import Confirmation, Sheet
 from ..widgets.draft_line import DraftLine
 from ..widgets.key_bar import KeyBar
 

@@ -9,9 +9,9 @@ from ...model.blocks import Block
 from ...model.snapshot import Entry
 from ..keyboard.actions import key_of, legend
 from ..presenters.timeline import origin_rows
-from ..screens.dialogs import Sheet
+from ..screens.overlays.dialogs import Sheet
+from ..screens.overlays.waiting import patiently
 from ..screens.timeline import TimelineScreen
-from ..screens.waiting import patiently
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp

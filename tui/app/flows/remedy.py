@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from ...curate.remedy import Remedy
 from ...model.history.traces import Traces
 from ...model.text.removals import Removal
-from ..presenters.remedies import purge_rows, remedy_rows
+from ..presenters.review.remedies import purge_rows, remedy_rows
 from ..presenters.rows import Row
-from ..screens.dialogs import Confirmation
-from ..screens.waiting import patiently
+from ..screens.overlays.dialogs import Confirmation
+from ..screens.overlays.waiting import patiently
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp

@@ -13,11 +13,11 @@ from ...model.errors import SevenfoldError
 from ...model.snapshot import Entry, NewEntry
 from ...model.visible import counted, excerpt
 from ..keyboard.actions import Scope, bindings, legend
-from ..presenters.proposals import outcome_rows
+from ..presenters.review.proposals import outcome_rows
 from ..presenters.rows import Row, Tone, labelled
-from ..screens.dialogs import Confirmation, Sheet
-from ..screens.entry_form import EntryForm
-from ..screens.waiting import wait_for
+from ..screens.overlays.dialogs import Confirmation, Sheet
+from ..screens.overlays.entry_form import EntryForm
+from ..screens.overlays.waiting import wait_for
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp

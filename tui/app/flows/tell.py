@@ -16,8 +16,8 @@ from ...model.times import ago
 from ...model.visible import excerpt
 from ..keyboard.actions import legend
 from ..presenters.rows import Row, Tone, divider, labelled
-from ..screens.dialogs import Confirmation, Sheet
-from ..screens.waiting import wait_for
+from ..screens.overlays.dialogs import Confirmation, Sheet
+from ..screens.overlays.waiting import wait_for
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp

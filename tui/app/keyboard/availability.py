@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..app import SevenfoldApp
     from ..screens.health import HealthScreen
     from ..screens.main import MainScreen
-    from ..screens.review import ReviewScreen
+    from ..screens.queues.review import ReviewScreen
     from ..screens.timeline import TimelineScreen
 
 _QUEUES = (Scope.P6, Scope.MERGE, Scope.TRIM)

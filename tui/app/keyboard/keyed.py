@@ -38,7 +38,7 @@ class KeyedApp(App[None]):
 
     def action_help(self) -> None:
         from ..presenters.help import help_sections
-        from ..screens.help import HelpScreen
+        from ..screens.overlays.help import HelpScreen
         from .availability import Offered, offered, scope_of
 
         app, screen = cast("SevenfoldApp", self), self.screen
@@ -51,7 +51,7 @@ class KeyedApp(App[None]):
         self.push_screen(HelpScreen(scope if level is None else f"{level.title} pane", sections))
 
     async def action_palette(self) -> None:
-        from ..screens.palette import Palette
+        from ..screens.overlays.palette import Palette
         from .commands import commands
 
         app, screen = cast("SevenfoldApp", self), self.screen

@@ -14,10 +14,10 @@ from ...model.times import ago, short_age
 from ...model.visible import counted, visible
 from ..glossary import LAYERS
 from .crumbs import crumbs
-from .frames import meter_line
-from .items import life_mark
 from .lazy_rows import Lazy, LazyRows
-from .meters import gauge
+from .panes.frames import meter_line
+from .panes.items import life_mark
+from .panes.meters import gauge
 from .rows import Row, Span, Tone, column, elided, labelled, width_of
 
 _TONES = {

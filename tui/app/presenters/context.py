@@ -12,10 +12,10 @@ from ...model.limits import Limit, Unit
 from ...model.meters import figure
 from ...model.snapshot import Layer
 from ..glossary import LAYERS
-from .banner import SHADES
-from .diffs import diffs_of
 from .joined import joined
-from .meters import PRESSURE_TONES
+from .panes.banner import SHADES
+from .panes.meters import PRESSURE_TONES
+from .review.diffs import diffs_of
 from .rows import Row, Span, Tone, bar, divider
 
 _REPORTED = (

@@ -11,13 +11,13 @@ from ...model.layers import Level
 from ...model.limits import Limit
 from ...model.visible import counted
 from ..keyboard.actions import Scope, action, key_of
-from .before_after import SIGNS
 from .crumbs import crumbs
 from .hints import Hint, without_writing
 from .joined import joined
-from .meters import PRESSURE_TONES
-from .proposals import GAP, Page, page_of
-from .queue import at_rest
+from .panes.meters import PRESSURE_TONES
+from .review.before_after import SIGNS
+from .review.proposals import GAP, Page, page_of
+from .review.queue import at_rest
 from .rows import Row, Tone, bar, labelled
 
 #: For each axiom, so that none pushes the others out of sight. Gaps are all meant to be seen.

@@ -16,12 +16,12 @@ from ...model.visible import counted
 from ...timeline import Happening
 from ..background.live import View
 from ..keyboard.actions import key_of
-from .diffs import Diff, diffs_of
-from .feed import action_width, agent_column, alert_row, operation_row
 from .joined import joined
 from .lazy_rows import Lazy
-from .queue import at_rest
-from .receipts import brief_rows
+from .panes.feed import action_width, agent_column, alert_row, operation_row
+from .review.diffs import Diff, diffs_of
+from .review.queue import at_rest
+from .review.receipts import brief_rows
 from .rows import Row, Tone, divider
 
 

@@ -12,13 +12,13 @@ from ...model.errors import SevenfoldError
 from ..background.awaited import Chore, is_large
 from ..keyboard.actions import Legend, legend
 from ..presenters.joined import joined
-from ..presenters.proposals import GAP, Page
+from ..presenters.review.proposals import GAP, Page
 from ..presenters.rows import Row, Tone
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 from .base import LiveScreen
-from .waiting import TICK_SECONDS, progress_row
+from .overlays.waiting import TICK_SECONDS, progress_row
 
 T = TypeVar("T")
 #: How long a diff that changed by itself must be on the screen before a key can approve it.

@@ -12,13 +12,13 @@ from ..flows.edit import edit_in_editor
 from ..keyboard.actions import Scope, bindings, key_of, legend
 from ..presenters import health
 from ..presenters.health import Listing
-from ..presenters.proposals import Page
-from ..presenters.queue import waiting_rows
-from ..presenters.receipts import sheet_rows
+from ..presenters.review.proposals import Page
+from ..presenters.review.queue import waiting_rows
+from ..presenters.review.receipts import sheet_rows
 from ..presenters.rows import Row, Tone
 from .deciding import DecidingScreen
-from .dialogs import Sheet
-from .words import WordsPrompt
+from .overlays.dialogs import Sheet
+from .overlays.words import WordsPrompt
 
 _CHECKING = "Checking the memory"
 

@@ -13,7 +13,7 @@ from .panes import PanesScreen
 
 if TYPE_CHECKING:
     from ...model.search import Hit
-    from ..presenters.items import States
+    from ..presenters.panes.items import States
 
 
 class MainScreen(PanesScreen):
@@ -181,7 +181,7 @@ class MainScreen(PanesScreen):
 
     def action_context(self) -> None:
         from ..presenters.context import context_rows
-        from .dialogs import LiveSheet
+        from .overlays.dialogs import LiveSheet
 
         app = self.sevenfold
         app.push_screen(
@@ -194,7 +194,7 @@ class MainScreen(PanesScreen):
         self.app.push_screen(GrowthScreen(self.level))
 
     def action_problems(self) -> None:
-        from .problems import ProblemsSheet
+        from .overlays.problems import ProblemsSheet
 
         self.app.push_screen(ProblemsSheet(self.sevenfold))
 

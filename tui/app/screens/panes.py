@@ -12,11 +12,11 @@ from ..background.backlog import Same
 from ..background.pages import Pages
 from ..background.row_counts import RowCounts
 from ..keyboard.actions import key_of
-from ..presenters.banner import banner, context_line
-from ..presenters.feed import feed_rows, pending_note
-from ..presenters.guidance import aside_rows
 from ..presenters.hints import main_hints, without_writing
-from ..presenters.sight import Sight, is_measured
+from ..presenters.panes.banner import banner, context_line
+from ..presenters.panes.feed import feed_rows, pending_note
+from ..presenters.panes.guidance import aside_rows
+from ..presenters.panes.sight import Sight, is_measured
 from ..widgets.detail_view import DetailView
 from ..widgets.key_bar import KeyBar
 from ..widgets.lines import Lines

@@ -17,7 +17,7 @@ from ..background.right_of_way import give_way
 from ..keyboard.actions import Scope, bindings
 from ..presenters.hints import search_hints
 from ..presenters.hits import hit_rows, no_hits
-from ..presenters.items import States
+from ..presenters.panes.items import States
 from ..widgets.key_bar import KeyBar
 from ..widgets.row_list import RowList
 

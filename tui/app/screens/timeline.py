@@ -27,7 +27,7 @@ from ..widgets.lines import Lines
 from ..widgets.row_list import RowList
 from .base import LiveScreen
 from .deciding import VAST
-from .waiting import TICK_SECONDS, progress_row
+from .overlays.waiting import TICK_SECONDS, progress_row
 
 _PAGE = 300
 

@@ -6,7 +6,7 @@ from ...curate.proposal import Queue
 from ...curate.rewriting.rewrites import RewriteIdea
 from ...model.meters import figure
 from ..keyboard.actions import key_of
-from ..screens.review import ReviewScreen
+from ..screens.queues.review import ReviewScreen
 from .facts import Facts
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from ...model.blocks import Block
 from ...model.delivery import open_reload
 from ...model.layers import Level
 from ...model.visible import counted
-from ..screens.review import ReviewScreen
+from ..screens.queues.review import ReviewScreen
 from .facts import drops_the_rule, is_safe
 from .hands import LostError
 from .player import Player

@@ -10,7 +10,7 @@ from textual.message import Message
 from ...curate.proposal import Queue
 from ...keys.spelling import shown
 from ..keyboard.actions import BY_BINDING, key_of
-from ..screens.review import ReviewScreen
+from ..screens.queues.review import ReviewScreen
 from ..widgets.row_list import RowList
 
 if TYPE_CHECKING:

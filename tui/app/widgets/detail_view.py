@@ -4,9 +4,9 @@ from ...model.blocks import Block
 from ...model.snapshot import Entry, Item
 from ...model.times import ago
 from ..background.pages import Pages
-from ..presenters.detail import Detail
-from ..presenters.parts import Piece
-from ..presenters.sight import Sight
+from ..presenters.panes.detail import Detail
+from ..presenters.panes.parts import Piece
+from ..presenters.panes.sight import Sight
 from .pane import LayerPane
 from .row_list import RowList
 

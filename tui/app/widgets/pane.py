@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from ...model.layers import Level
 from ..background.pages import Pages
-from ..presenters import frames
-from ..presenters.frames import Frame
-from ..presenters.guidance import nothing_here
-from ..presenters.meters import facts
-from ..presenters.outline import Outline, Subject, entries_header, outline_rows
+from ..presenters.panes import frames
+from ..presenters.panes.frames import Frame
+from ..presenters.panes.guidance import nothing_here
+from ..presenters.panes.meters import facts
+from ..presenters.panes.outline import Outline, Subject, entries_header, outline_rows
+from ..presenters.panes.sight import Sight
 from ..presenters.rows import Row, Tone
-from ..presenters.sight import Sight
 from .canvas import Stroke
 from .layout import lay_out
 from .viewport import Viewport

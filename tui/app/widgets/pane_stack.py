@@ -10,8 +10,8 @@ from textual import events
 from ...model.layers import Level
 from ...model.progress import paced
 from ..background.pages import Pages
-from ..presenters import frames
-from ..presenters.sight import Sight
+from ..presenters.panes import frames
+from ..presenters.panes.sight import Sight
 from .canvas import Stroke
 from .pane import BESIDE_ROWS, Head, LayerPane
 from .row_list import RowList

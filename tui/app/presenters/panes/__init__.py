@@ -1,0 +1,1 @@
+"""The rows of the main screen: meters, outlines, text and the feed."""

@@ -1,0 +1,1 @@
+"""The rows of a change that waits for a decision: its reason, receipt and diff."""

@@ -1,0 +1,1 @@
+"""The three review queues, and the sheets that only they open."""
