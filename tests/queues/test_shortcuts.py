@@ -27,6 +27,7 @@ PATH = Path("/orchard/pad.md")
 LINES = st.sampled_from(
     ["- a\n", "- a\n", "- b\r\n", "* a\n", "\n", "# T\n", "## U\n", "苹果\r", "---\n", "k: v\n"]
 )
+DONE = ["Fixed the gate.", "Met the beekeeper about June.", "Finished washing the vats."]
 few = settings(max_examples=60, deadline=None)
 
 
@@ -116,19 +117,18 @@ def test_any_two_inventories_differ_as_their_places_do(texts):
 
 @pytest.mark.parametrize("build", [memories.claude, memories.lingtai_new])
 def test_steps_tried_one_after_another_foresee_the_real_memory(project, open_workspace, build):
-    memories.budget(project, 60)
-    days = (
-        f"- 2026-03-{day}: pressed {day} crates and washed the vats.\n" for day in range(10, 25)
-    )
-    build(project, f"{memories.PAD}\n## Session log\n\n{''.join(days)}")
-    workspace = open_workspace()
+    pad, workspace = build(project, memories.PAD), open_workspace()
+    workspace.record()
+    days = (f"- 2026-03-{day}: {done}\n" for day, done in enumerate(DONE, 10))
+    memories.append(pad, "".join(days))
+    workspace.refresh()
     curator = workspace.curators()[0]
-    foreseen, steps = curator.state, curator.lossless(Queue.TRIM)
+    foreseen, steps = curator.state, curator.lossless(Queue.P6)
     for step in steps:
         foreseen = foreseen.after(step.change)
-    workspace.approve_lossless(foreseen.agent.key, Queue.TRIM)
+    workspace.approve_lossless(foreseen.agent.key, Queue.P6)
     real = open_workspace().states()[0]
-    assert len(steps) > 1
+    assert sum(bool(step.change.edits) for step in steps) > 1
     assert (foreseen.snapshot.files, foreseen.meters) == (real.snapshot.files, real.meters)
     assert foreseen.snapshot.notes == real.snapshot.notes
 

@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import accumulate, count, pairwise, repeat, takewhile, tee
+from itertools import count, pairwise, repeat, takewhile, tee
 from operator import add, attrgetter
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from .text.lines import with_ends
 from .text.pieces import LONG, Latest, common_ends, halfway
 
 _BETWEEN_PULSES = 64
-_STRUCTURE = (Kind.FRONT_MATTER, Kind.HEADING, Kind.COMMENT, Kind.DIVIDER)
+STRUCTURE = (Kind.FRONT_MATTER, Kind.HEADING, Kind.COMMENT, Kind.DIVIDER)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ class Block:
     @property
     def is_note(self) -> bool:
         """Whether it says something, as opposed to giving the file its shape."""
-        return self.kind not in _STRUCTURE
+        return self.kind not in STRUCTURE
 
 
 #: Of a long file, the last version parsed and the one that it was parsed by.
@@ -125,18 +125,16 @@ def _parsed(
 ) -> Iterator[Block]:
     """The blocks from the offset `start`, on that `line`. Those above it have `taken` some ids."""
     if "\r" in text:
-        lines = with_ends(text[start:])
-        offsets = list(accumulate(map(len, lines), initial=start))
-        lines = [each.rstrip("\r\n") for each in lines]
-    else:  # The same, several times sooner.
-        lines = text[start:].removesuffix("\n").split("\n")
-        offsets = list(map(add, accumulate(map(len, lines), initial=start), count()))
-        offsets[-1] = len(text)
+        raw, newline = with_ends(text[start:]), 0
+        lines = [each.rstrip("\r\n") for each in raw]
+    else:  # The same, several times sooner. Each line is then one character longer than it looks.
+        raw, newline = text[start:].removesuffix("\n").split("\n"), 1
+        lines = raw
     repeats: dict[str, int] = {}
     name, first = str(path), 0
     while first < len(lines):
         if not lines[first].strip():
-            first += 1
+            start, first = start + len(raw[first]) + newline, first + 1
             continue
         stop = front_matter_end(lines) if line + first == 1 else 0
         kind, stop = (Kind.FRONT_MATTER, stop) if stop else extent(lines, first)
@@ -149,9 +147,10 @@ def _parsed(
         while (block_id := digest(name, plain, number)) in taken:
             number += 1
         repeats[plain] = number + 1
-        place = offsets[first], offsets[stop], line + first, line + stop - 1
+        end = min(sum(map(len, raw[first:stop]), start + newline * (stop - first)), len(text))
+        place = start, end, line + first, line + stop - 1
         yield Block(block_id, path, kind, body, *place, trail.headings, depth)
-        first = stop
+        start, first = end, stop
         if kind is Kind.HEADING or not stop % _BETWEEN_PULSES:
             pulse()
 

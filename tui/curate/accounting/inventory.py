@@ -7,7 +7,7 @@ from itertools import compress, count, repeat
 from operator import ne
 from weakref import ref
 
-from ...model.blocks import Block
+from ...model.blocks import STRUCTURE, Block
 from ...model.layers import Level
 from ...model.progress import paced, pulse
 from ...model.receipt import Place
@@ -25,7 +25,7 @@ class Inventory:
         keys: list[_Key] = []
         holders: list[Block | Entry] = []
         for _, document in snapshot.documents():
-            notes = [block for block in document.blocks if block.is_note]
+            notes = [block for block in document.blocks if block.kind not in STRUCTURE]
             is_whole = document.cut is None and not document.withheld
             loads = repeat(document.loaded) if is_whole else map(document.loads, notes)
             keys += zip([note.text for note in notes], loads, strict=False)
