@@ -32,6 +32,7 @@ class Census:
         # One that has no topic files could only drop what the others can move, so it comes last.
         in_turn = sorted(states.values(), key=lambda state: bool(state.memory.lacks(Role.TOPIC)))
         self._held = {state.agent.key: self._holdings(state) for state in in_turn}
+        self._listed = {key: each for key, each in self._listed.items() if key[0] in states}
         by_file: dict[Path, dict[str, Holder]] = defaultdict(dict)
         for key, (_, held) in self._held.items():
             for real, holder in held.items():
