@@ -2,13 +2,13 @@
 
 import hashlib
 from bisect import bisect_left
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import count, pairwise, repeat, takewhile, tee
-from operator import add, attrgetter
+from itertools import count, pairwise, takewhile
 from pathlib import Path
+from typing import Any
 
 from .extents import BULLET as BULLET
 from .extents import WRAPPED_WIDTHS, extent, front_matter_end, heading_of
@@ -201,18 +201,24 @@ def _under(trail: _Trail, was: _Trail, blocks: Sequence[Block]) -> list[Block]:
     return found
 
 
+class _Unfrozen:
+    """A block in the making. A frozen one takes three times as long to fill in."""
+
+    __slots__ = Block.__slots__
+
+
 def _shifted(blocks: Sequence[Block], ids: dict[str, str], by: int, lines: int) -> list[Block]:
-    """Copied a field at a time, which takes no step in Python: each proposal shifts half a pad."""
-    copies = list(map(object.__new__, repeat(Block, len(blocks))))
-    shifts = {"start": by, "end": by, "line": lines, "last_line": lines}
-    for name in Block.__slots__:
-        pulse()
-        values: Iterable[object] = map(attrgetter(name), blocks)
-        if name in shifts:
-            values = map(add, values, repeat(shifts[name]))
-        elif name == "id" and ids:
-            values = map(ids.get, *tee(values))
-        deque(map(vars(Block)[name].__set__, copies, values), maxlen=0)
+    """Each proposal shifts half a pad, which is most of what it costs beside a long one."""
+    copies = []
+    for old in blocks:
+        new: Any = _Unfrozen()
+        new.id, new.path, new.kind = ids.get(old.id, old.id) if ids else old.id, old.path, old.kind
+        new.text, new.headings, new.depth = old.text, old.headings, old.depth
+        new.start, new.end = old.start + by, old.end + by
+        new.line, new.last_line = old.line + lines, old.last_line + lines
+        new.__class__ = Block
+        copies.append(new)
+    pulse()
     return copies
 
 
