@@ -46,7 +46,7 @@ class Suggestion:
         second = f"next is {self.runner_up.label}, {_percent(self.chances[self.runner_up])}"
         if not self.is_unsure:
             return f"{_percent(self.confidence)} sure; {second}."
-        kept = ", so it suggests keeping the note" * (self.verdict in _KEEPING)
+        kept = ", so it suggests what loses nothing" * (self.verdict in _KEEPING)
         return f"Unsure ({_percent(self.confidence)}){kept}; {second}."
 
 

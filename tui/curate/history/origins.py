@@ -35,7 +35,7 @@ class Origin:
 
     def told(self, agent: Agent) -> str:
         if self.operation is None:
-            return "It was there when the history begins."
+            return "It is already there when the history begins."
         is_ours = self.operation.description.author is Author.SEVENFOLD
         who = f"your {self.operation.description.action}" if is_ours else "an outside edit"
         when = f"{datetime.fromtimestamp(self.operation.time):%Y-%m-%d %H:%M}"
