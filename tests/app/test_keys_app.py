@@ -12,6 +12,7 @@ import sevenfold
 from sevenfold.app.keyboard.actions import rebind
 from sevenfold.app.keyboard.commands import commands
 from sevenfold.app.keyboard.fuzzy import fit
+from sevenfold.app.keyboard.key_press import KeyPress
 from sevenfold.app.screens.overlays.palette import Palette
 from sevenfold.app.screens.overlays.waiting import wait_for
 from sevenfold.keys.action import TYPING
@@ -133,6 +134,24 @@ async def test_a_question_is_not_answered_by_a_key_typed_ahead(project, open_wor
         assert "as one operation?" in person.screen and pad.read_text() == before
         await person.press("y")
         assert pad.read_text() != before
+
+
+async def test_the_late_first_repeat_of_a_held_key_approves_nothing(project, open_workspace):
+    memories.plain(project)
+    workspace = open_workspace(budget=100)
+    async with using(workspace) as person:
+        await person.press("t")
+        app = person.app
+        repeats = [events.Key("y", "y") for _ in range(3)]
+        app.last_key = KeyPress("y", repeats[0].time - 0.5)
+        for repeat in repeats:
+            app.post_message(repeat)
+        await person.until(lambda: app.last_key.time == repeats[-1].time)
+        await person.press()
+        assert not workspace.log()
+        app.last_key = KeyPress("y", events.Key("y", "y").time - 0.2)
+        burst(person, "y")
+        await person.until(workspace.log)
 
 
 async def test_a_click_approves_only_what_was_drawn_before_it(project, open_workspace):

@@ -1,5 +1,6 @@
 """What the app does with keys on every screen: the person's bindings, the help and the palette."""
 
+import asyncio
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import events
@@ -7,8 +8,8 @@ from textual.app import App
 from textual.message import Message
 
 from ...keys.registry import Rebound
-from .actions import ACTIONS, Scope, action, rebind
-from .key_press import KeyPress
+from .actions import ACTIONS, BY_BINDING, Scope, action, rebind
+from .key_press import REPEAT_SECONDS, KeyPress
 
 if TYPE_CHECKING:
     from ..app import SevenfoldApp
@@ -23,6 +24,8 @@ class KeyedApp(App[None]):
     """Keys that the app handles by itself, for the help to list."""
 
     _pressed_at = 0.0
+    _latest = KeyPress()
+    """The last to come from the terminal, which may still wait for its turn."""
     clicked_at = 0.0
     """Textual stamps a click when it handles it, which may be long after the button was let go."""
 
@@ -31,7 +34,24 @@ class KeyedApp(App[None]):
             self._pressed_at = event.time
         elif isinstance(event, events.MouseUp) and not event.is_forwarded:
             self.clicked_at = event.time
+        elif isinstance(event, events.Key) and await self._is_first_repeat(event):
+            cast("SevenfoldApp", self).last_key = KeyPress(event.key, event.time)
         await super().on_event(event)
+
+    def post_message(self, message: Message) -> bool:
+        if isinstance(message, events.Key) and not message.is_forwarded:
+            self._latest = self._latest.then(message.key, message.time)
+        return super().post_message(message)
+
+    async def _is_first_repeat(self, event: events.Key) -> bool:
+        """A key that decides, soon after itself, waits a moment to see whether it is held down."""
+        if not cast("SevenfoldApp", self).last_key.may_repeat_as(event.key, event.time):
+            return False
+        bound = self.active_bindings.get(event.key)
+        if not (own := BY_BINDING.get((bound and bound.binding.id) or "")) or not own.row.decides:
+            return False
+        await asyncio.sleep(event.time + REPEAT_SECONDS - Message().time)
+        return self._latest.key == event.key and self._latest.is_held
 
     def use_keys(self, rebound: Rebound) -> None:
         self._keymap = rebind(rebound)
