@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import signal
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 RUNTIME_VARIABLES = [f"{runtime.name.split('-')[0].upper()}_" for runtime in RUNTIMES]
 VOCABULARIES = Path(os.environ.get("TIKTOKEN_CACHE_DIR") or Path(sys.prefix) / "vocabularies")
+
+
+def pytest_configure():
+    """A run in the background ignores Ctrl-C, and so would each command that a test interrupts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():

@@ -1,4 +1,4 @@
-"""Long work says how far it is, can be stopped anywhere, and is bounded in bulk."""
+"""Long work says how far it is, can be stopped anywhere, and finishes in bulk."""
 
 import os
 import pty
