@@ -26,10 +26,15 @@ _STEM_ENDINGS = ("", "e", "o", "a", "y")
 @dataclass(frozen=True, eq=False)
 class Gist:
     words: tuple[str, ...]
-    vectors: Array
-    """One of length 1 for each word."""
+    rows: tuple[bytes, ...]
+    """Shared with every other text that has the word. A copy would take 6 kB a sentence."""
     weights: Array
     """How much each word says: about 1 for a rare one, and near 0 for the commonest."""
+
+    @property
+    def vectors(self) -> Array:
+        """One of length 1 for each word."""
+        return np.ndarray((len(self.rows), lexicon().width), np.float32, b"".join(self.rows))
 
     @property
     def total(self) -> Array:
@@ -112,5 +117,4 @@ def is_verb(word: str) -> bool:
 def gist(text: str) -> Gist:
     words = tuple(islice(pieces(text[: 20 * MOST_WORDS], lexicon().rows), MOST_WORDS))
     rows, weights = zip(*map(_as_bytes, words), strict=True) if words else ((), ())
-    vectors = np.frombuffer(b"".join(rows), np.float32).reshape(-1, lexicon().width)
-    return Gist(words, vectors, np.array(weights, np.float32))
+    return Gist(words, rows, np.array(weights, np.float32))
