@@ -8,7 +8,6 @@ from pathlib import Path
 from ..model.masking.known import SEEN, WITHHELD
 from ..model.masking.secrets import secrets_in
 from ..model.masking.values import is_key, is_password, looks_random
-from ..model.paths import real_path
 from ..model.patterns import lazy
 from ..model.quick import dataclass
 from .files import File
@@ -54,12 +53,14 @@ def include(patterns: Iterable[str], in_homes: Iterable[InHome]) -> None:
 
 def is_key_file(file: File) -> bool:
     """By its own name, or by that of the file that it leads to."""
-    return _is_named(file.path) or _is_named(real_path(file.path))
+    if file.derive(_has_the_name):
+        return True
+    return (real := os.path.realpath(file.path)) != str(file.path) and _is_named(Path(real))
 
 
 def note_keys(file: File) -> None:
     """So that a key is masked where an agent repeats it, with nothing to say what it is."""
-    if len(file.data) < _LARGEST_SEARCHED and _is_named(file.path):
+    if len(file.data) < _LARGEST_SEARCHED and file.derive(_has_the_name):
         SEEN.learn(v for v in _named_values(file) if is_password(v, may_be_words=True))
 
 
@@ -69,6 +70,10 @@ def withhold_keys(file: File) -> None:
     WITHHELD.learn(secrets_in(file.text))
     WITHHELD.learn(filter(looks_random, _TOKEN.findall(file.text)))
     WITHHELD.learn(filter(is_key, _BASE_64.findall(file.text)))
+
+
+def _has_the_name(file: File) -> bool:
+    return _is_named(file.path)
 
 
 def _is_named(path: Path) -> bool:

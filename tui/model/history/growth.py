@@ -3,7 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
+from operator import attrgetter, itemgetter
+from typing import Any
 
 from ..layers import Level
 from ..meters import Meter, signed
@@ -73,7 +75,8 @@ class Series:
 
     def sparkline(self, width: int) -> str:
         """The last values that differed, from the least of them to the most. "" if just one."""
-        values = [value for value, _ in groupby(value for _, value in self.points)][-width:]
+        runs = groupby(map(itemgetter(1), reversed(self.points)))
+        values = [value for value, _ in islice(runs, width)][::-1]
         low, span = min(values), max(values) - min(values)
         return "".join(BLOCKS[round((v - low) * 7 / span)] for v in values) if span else ""
 
@@ -91,13 +94,33 @@ class Growth:
 
     @cached_property
     def memory(self) -> Series:
-        totals = ((s.time, sum(n or 0 for n in s.sent[Level.PAD :])) for s in self.samples)
+        layers = (
+            [n or 0 for n in column] if None in column else column
+            for column in self._sent[Level.PAD :]
+        )
+        totals = zip(self._times, map(sum, zip(*layers, strict=True)), strict=True)
         return Series(tuple(totals), is_pending=bool(self.pending))
 
     def layer(self, level: Level, stored: bool | None = None) -> Series:
         """By default what it sends; for a layer that never sent anything, what it stores."""
         if stored is None:
-            stored = not any(sample.sent[level] for sample in self.samples)
-        figures = ((s.time, (s.stored if stored else s.sent)[level]) for s in self.samples)
-        points = tuple((time, n) for time, n in figures if n is not None)
+            stored = not any(self._sent[level])
+        column = (self._stored if stored else self._sent)[level]
+        points = tuple(zip(self._times, column, strict=True))
+        if None in column:
+            points = tuple(point for point in points if point[1] is not None)
         return Series(points, stored, is_pending=level in self.pending and not stored)
+
+    # Every write draws all the layers from up to 2,000 samples, so these are taken apart only once.
+
+    @cached_property
+    def _times(self) -> tuple[float, ...]:
+        return tuple(map(attrgetter("time"), self.samples))
+
+    @cached_property
+    def _sent(self) -> list[tuple[Any, ...]]:
+        return [*zip(*map(attrgetter("sent"), self.samples), strict=True)]
+
+    @cached_property
+    def _stored(self) -> list[tuple[Any, ...]]:
+        return [*zip(*map(attrgetter("stored"), self.samples), strict=True)]

@@ -88,7 +88,9 @@ def nested(reading: Reading, folder: Path, marker: str, depth: int = 1) -> Itera
 def _children(reading: Reading, folder: Path) -> list[tuple[Path, bool]]:
     """Its folders, and whether each is a link."""
     listed = reading.listed(folder)
-    return [(child, child.name in listed.links) for child in listed.folders()]
+    if not (links := listed.links) and not any(listed.names.values()):
+        return []
+    return [(child, bool(links) and child.name in links) for child in listed.folders()]
 
 
 def _loose_notes(reading: Reading, root: Path, marker: str) -> Iterator[tuple[Path, str]]:
