@@ -104,6 +104,11 @@ class SevenfoldApp(ThemedApp, KeyedApp):
 
     @property
     def is_settled(self) -> bool:
+        """Whether the queues are current, and the screen has worked out what it shows of them."""
+        return self.are_queues_current and not getattr(self.screen, "is_working", False)
+
+    @property
+    def are_queues_current(self) -> bool:
         """Whether the queues reflect every decision made so far."""
         return (
             not self.is_writing and self.queues is not None and self.queues.ticket >= self._ticket
@@ -183,6 +188,12 @@ class SevenfoldApp(ThemedApp, KeyedApp):
         if "errands" in vars(self):
             self.errands.finish()
         self.workspace.close()
+
+    def end_soon(self) -> None:
+        """For a signal's handler, which can interrupt the event loop anywhere."""
+        self._live.cancel()
+        if self._loop is not None and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self.exit)
 
     def post_message(self, message: Message) -> bool:
         """While a write waits, so do the app's messages. The key that cancels it must not."""

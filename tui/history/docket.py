@@ -51,10 +51,14 @@ class Docket:
     def _decisions(self, opened: Opened, state: MemoryState) -> Decisions:
         agent, lookout = state.agent.key, opened.recorder.lookout
         at_each_end = _REWRITES_AT_EACH_END if self._archive.is_watching else None
+        rewrites = lookout.rewrites.waiting(agent, agents := self._survey.states, at_each_end)
+        is_full = at_each_end is not None and len(rewrites) == 2 * at_each_end
         return replace(
             opened.store.ledger.decisions(agent, state.snapshot.notes, state.memory.pads[0]),
             overwritten=lookout.overwritten(agent),
-            rewrites=lookout.rewrites.waiting(agent, self._survey.states, at_each_end),
+            rewrites=rewrites,
+            has_more_rewrites=is_full
+            and lookout.rewrites.are_more_than(len(rewrites), agent, agents),
             submissions=opened.inbox.in_queue(state),
             drafts=drafted_merges(self._folder, agent),
         )

@@ -131,10 +131,12 @@ def _queue_hint(queues: "Queues | None", name: str) -> Hint:
         return Hint(own)
     from ...curate.curator import LONGEST
     from ...curate.proposal import Queue
+    from .review.queue import leaves_out_rewrites
 
     if not (waiting := queues[queue := Queue(name)]):
         return Hint(own)
-    return Hint(own, f" ({len(waiting)}{'+' * (len(waiting) >= LONGEST[queue])})", Tone.WARNING)
+    has_more = len(waiting) >= LONGEST[queue] or leaves_out_rewrites(queues.curator, queue)
+    return Hint(own, f" ({len(waiting)}{'+' * has_more})", Tone.WARNING)
 
 
 def _history_hint(view: "View") -> Hint:

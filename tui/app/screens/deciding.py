@@ -147,6 +147,10 @@ class DecidingScreen(LiveScreen):
         chore = self._chores[kind][1]
         return lambda: [progress_row(chore.progress)]
 
+    @property
+    def is_working(self) -> bool:
+        return bool(self._chores)
+
     def _is_at(self, kind: str) -> bool:
         return kind in self._chores
 

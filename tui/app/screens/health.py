@@ -56,7 +56,7 @@ class HealthScreen(DecidingScreen):
     def redraw(self) -> None:
         """A checkup is let finish, however fast the agent writes, before the next one starts."""
         app = self.sevenfold
-        if app.queues is None or not app.is_settled or self._is_at("checkup"):
+        if app.queues is None or not app.are_queues_current or self._is_at("checkup"):
             return
         if (curator := app.queues.curator) is self._curator:
             self._draw_selection()
@@ -177,7 +177,7 @@ class HealthScreen(DecidingScreen):
         """Whether the findings reflect every decision made so far."""
         app = self.sevenfold
         is_latest = app.queues is not None and app.queues.curator is self._curator
-        return is_latest and app.is_settled and not self._is_at("checkup")
+        return is_latest and app.are_queues_current and not self._is_at("checkup")
 
     def _draw_selection(self) -> None:
         listing, choice = self._listing, self._choice

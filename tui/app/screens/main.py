@@ -26,7 +26,7 @@ class MainScreen(PanesScreen):
 
     def why_not(self, name: str) -> str:
         app = self.sevenfold
-        is_idle = app.is_settled and not app.progress and not app.is_work_cancelled
+        is_idle = app.are_queues_current and not app.progress and not app.is_work_cancelled
         return "Nothing is being worked out." if name == "cancel_work" and is_idle else ""
 
     def on_row_list_activated(self, message: RowList.Activated) -> None:

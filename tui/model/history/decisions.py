@@ -73,6 +73,8 @@ class Decisions:
     """The rewrites that were proposed to the person, and are still in a queue."""
     drafts: tuple[Drafted, ...] = ()
     """The merges that the person's own model found or wrote."""
+    has_more_rewrites: bool = False
+    """Whether some wait that `rewrites` leaves out."""
 
     def is_pinned(self, block: Block) -> bool:
         return bool(self.rejected) and pin_of(block) in self.rejected

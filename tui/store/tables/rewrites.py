@@ -6,6 +6,7 @@ the same transaction as its write, and undoing that operation puts the mark back
 
 import json
 from collections.abc import Collection, Iterable
+from functools import partial
 from itertools import islice
 
 from ...model.history.rewrite import MARK_PREFIX, Rewrite, mark_of
@@ -48,11 +49,7 @@ class Rewrites:
 
         With `at_each_end`, only so many of the oldest and of the newest.
         """
-
-        def is_own(mark: _Mark) -> bool:
-            return self._history.owner(mark[0], agents) == agent and self._stands(mark[0])
-
-        marks = _parsed(self._sql.execute(_WAITING, (f"{MARK_PREFIX}*",)))
+        is_own, marks = partial(self._is_own, agent, agents), self._marks()
         own = [*islice(filter(is_own, marks), at_each_end)]
         if len(own) == at_each_end:
             later = marks[marks.index(own[-1]) + 1 :]
@@ -60,6 +57,16 @@ class Rewrites:
         known = self._known.pop(agent, {})
         self._known[agent] = {mark: self._rewrite(*mark[:2], known.get(mark)) for mark in own}
         return tuple(rewrite for _, rewrite in self._known[agent].values())
+
+    def are_more_than(self, number: int, agent: str, agents: Collection[str]) -> bool:
+        own = filter(partial(self._is_own, agent, agents), self._marks())
+        return next(islice(own, number, None), None) is not None
+
+    def _marks(self) -> list[_Mark]:
+        return _parsed(self._sql.execute(_WAITING, (f"{MARK_PREFIX}*",)))
+
+    def _is_own(self, agent: str, agents: Collection[str], mark: _Mark) -> bool:
+        return self._history.owner(mark[0], agents) == agent and self._stands(mark[0])
 
     def _stands(self, operation: int) -> bool:
         is_gone = not self._history.has(operation) or self._history.is_undone(operation)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from textwrap import wrap
 
+from ....curate.curator import Curator
 from ....curate.history.redo import is_redo
 from ....curate.proposal import Proposal, Queue
 from ....curate.rewriting.rewrites import RewriteIdea
@@ -32,6 +33,11 @@ def needs_receipt(proposal: Proposal) -> bool:
     """Whether its row in the list has a figure from its receipt."""
     idea = proposal.idea
     return idea.queue is Queue.TRIM or isinstance(idea, RewriteIdea | SubmittedIdea)
+
+
+def leaves_out_rewrites(curator: Curator, queue: Queue) -> bool:
+    ideas = (proposal.idea for proposal in curator.queue(queue))
+    return curator.decisions.has_more_rewrites and any(isinstance(x, RewriteIdea) for x in ideas)
 
 
 def queue_row(key: str, proposal: Proposal) -> Row:

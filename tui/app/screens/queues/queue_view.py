@@ -46,7 +46,7 @@ class QueueView(DecidingScreen, Generic[AnyDesk]):
 
     def _draw(self, *, unasked: bool = False) -> None:
         app, desk = self.sevenfold, self.desk
-        if app.queues is None or not app.is_settled:
+        if app.queues is None or not app.are_queues_current:
             self._wait_for_queue()
             return
         if desk.is_behind(curator := app.queues.curator) and not (
@@ -61,6 +61,7 @@ class QueueView(DecidingScreen, Generic[AnyDesk]):
                 return
         self._is_deciding, self._is_listed = False, True
         self.list.show(self._queue_rows() or [Row("Nothing waits.", Tone.QUIET)])
+        self.list.subtitle("more rewrites wait" * queue.leaves_out_rewrites(curator, desk.queue))
         if self._goes_to_pick:
             self.list.select(desk.picked_key)
             self._goes_to_pick = False
@@ -83,7 +84,7 @@ class QueueView(DecidingScreen, Generic[AnyDesk]):
             self._draw_frame("", review_hints(self.desk.queue, None))
 
     def _follow(self) -> None:
-        if self.sevenfold.is_settled and not self._is_deciding:
+        if self.sevenfold.are_queues_current and not self._is_deciding:
             self._draw_selection()
 
     def _draw_selection(self, *, unasked: bool = False) -> None:
