@@ -1,5 +1,6 @@
 """The agents found, each read again only when something of its own changed."""
 
+import math
 import os
 import time
 import weakref
@@ -28,8 +29,11 @@ from .runtimes.record import Placed, as_suspects
 from .runtimes.registry import discover, locks_for, refusal_for
 from .sites import Sites
 
-#: Between rescans, this many agents a second are asked whether they still run.
-_ASKED_AT_ONCE = 5
+#: Between rescans, agents are asked in turn whether they still run: so many a second at least,
+#: and each within so many seconds.
+_ASKED_AT_ONCE, _LONGEST_ROUND = 5, 5
+#: A little under the watcher's tick, so that none is passed over.
+_ASKING_SECONDS = 0.9
 _ALONE = Company()
 _UNREAD = "Only the end of a long record has been read, so more is stored than is counted."
 
@@ -61,6 +65,8 @@ class Survey:
         self._placed: dict[str, tuple[weakref.ref[Reading], list[Placed]]] = {}
         self._to_ask: list[str] = []
         self._asked_at = 0.0
+        self.in_view = ""
+        """The key of an agent that is asked every second."""
         self.sites = Sites(places, budget, everywhere, self._disk)
         self._census = Census()
         self._has_read = False
@@ -73,12 +79,14 @@ class Survey:
 
     def refresh(self, tokenizer: Tokenizer, suspects: Collection[Path] | None = None) -> bool:
         """Look again at `suspects`, or at everything. True if anything was read since last time."""
+        sites, asked = self.sites, self._next_to_ask()
+        if suspects is not None and self.in_view in asked:
+            suspects = self._with_unheard(suspects)
         suspects = as_suspects(suspects)
-        sites = self.sites
         is_lost = suspects is None or sites.here.search is None
         if is_lost or any(reading.is_stale(suspects) for reading in sites.readings()):
             self._found, self._has_read = sites.memories(suspects), self._has_read or not is_lost
-        asked, states = self._next_to_ask(), {}
+        states = {}
         wanted = self._found[:1] if self._is_hurried else self._found
         for memory, budgets in reported("Reading agents", wanted):
             is_asked = suspects is None or memory.agent.key in asked
@@ -174,12 +182,21 @@ class Survey:
         records = {record for reading in readings.values() for record in reading.records}
         return found._replace(paths=sum(map(len, records)))
 
-    def _next_to_ask(self) -> list[str]:
-        if time.monotonic() < self._asked_at + 0.9:
-            return []
+    def _next_to_ask(self) -> set[str]:
+        if time.monotonic() < self._asked_at + _ASKING_SECONDS:
+            return set()
         self._asked_at, waiting = time.monotonic(), self._to_ask or list(self.states)
-        self._to_ask = waiting[_ASKED_AT_ONCE:]
-        return waiting[:_ASKED_AT_ONCE]
+        many = max(_ASKED_AT_ONCE, math.ceil(len(self.states) / _LONGEST_ROUND))
+        self._to_ask = waiting[many:]
+        return {*waiting[:many], self.in_view}
+
+    def _with_unheard(self, suspects: Collection[Path]) -> Collection[Path]:
+        """A write through a hard link, or a mount of one file, sends its folder no event."""
+        if state := self.states.get(self.in_view):
+            loaded = [document.path for _, document in state.snapshot.documents()]
+            if state.reading.is_stale(loaded):
+                return {*suspects, *loaded}
+        return suspects
 
     def _in_company(self, states: dict[str, MemoryState]) -> dict[str, MemoryState]:
         companies, found = self._census.companies(states), {}

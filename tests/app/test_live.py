@@ -146,3 +146,53 @@ def test_a_wait_for_a_lock_is_reported_and_can_be_cancelled(project, open_worksp
         live.attend(write)
     assert told == [locks.WAITING]
     assert live.progress is None and not live.cancel()
+
+
+@pytest.fixture
+def no_events(monkeypatch):
+    monkeypatch.setattr("sevenfold.watch.watcher.Watcher.start", lambda _: None)
+
+
+def test_a_write_just_before_quitting_is_recorded(
+    project, open_workspace, start, no_events, monkeypatch
+):
+    monkeypatch.setattr("sevenfold.app.background.live._LAST_LOOK_SECONDS", 600)
+    pad, workspace = memories.plain(project), open_workspace()
+    live, until = start(workspace)
+    until(View)
+    append(pad, "- Tides turn at noon.\n")
+    live.stop()
+    live._reader.join()
+    (operation,) = workspace.timeline.operations(workspace.keys(), None)
+    assert operation.description.summary == "Tides turn at noon."
+
+
+def test_a_read_that_fails_loses_no_write_and_its_trouble_passes(
+    project, open_workspace, start, no_events, monkeypatch
+):
+    pad, workspace = memories.plain(project), open_workspace()
+    live, until = start(workspace)
+    until(View)
+    with monkeypatch.context() as broken:
+        broken.setattr(workspace, "refresh", lambda _: 1 / 0)
+        append(pad.with_name("gauges.md"), "Gauges are read at dawn.\n")
+        live._suspect({pad.with_name("gauges.md")})
+        until(View, lambda view: view.trouble)
+    live._suspect(set())
+    assert until(View, lambda view: not view.trouble).operations
+
+
+def test_the_agent_in_view_is_checked_for_what_sends_no_event(project, open_workspace, monkeypatch):
+    monkeypatch.setattr("sevenfold.survey._ASKED_AT_ONCE", 1)
+    monkeypatch.setattr("sevenfold.survey._ASKING_SECONDS", 0)
+    pads = [memories.lingtai_new(project, name=name) for name in ("a", "b", "c")]
+    (beat := pads[2].parents[1] / ".agent.heartbeat").write_text(str(time.time() + 1))
+    workspace = open_workspace()
+    workspace.keep_in_view(workspace.keys("c")[0])
+    assert workspace.states("c")[0].snapshot.alive
+    beat.write_text("1")
+    workspace.refresh(())
+    assert not workspace.states("c")[0].snapshot.alive
+    append(pads[2], "- Tides turn at noon.\n")
+    workspace.refresh(())
+    assert "noon" in workspace.states("c")[0].snapshot[1].text

@@ -3,10 +3,12 @@
 import os
 import sys
 import threading
+import weakref
 
 import pytest
 
 from sevenfold.app.glossary import LAYERS
+from sevenfold.app.widgets.pane import Head
 from sevenfold.model.errors import RefusedError
 from sevenfold.model.layers import Level
 from sevenfold.model.progress import report
@@ -128,3 +130,33 @@ sys.exit(status)
         os.write(terminal.master, b"q")
         terminal.wait_for("early: [] ssl UUID")
         assert terminal.finish() == 0
+
+
+async def test_rewrites_that_the_queue_leaves_out_are_said_to_wait(
+    project, open_workspace, monkeypatch
+):
+    monkeypatch.setattr("sevenfold.history.docket._REWRITES_AT_EACH_END", 1)
+    rules = ["Never deploy on a Friday.", "Always ask before deleting.", "Never share the keys."]
+    workspace = None
+    for kept in range(3, -1, -1):
+        notes = "".join(f"- {rule}\n" for rule in ["Tides turn at noon.", *rules[:kept]])
+        write(project / "MEMORY.md", notes)
+        workspace = workspace or open_workspace()
+        workspace.refresh()
+        workspace.record()
+    async with using(workspace, (120, 40)) as person:
+        await person.sees("Trim (1+)")
+        await person.press("t")
+        await person.sees("more rewrites wait")
+        await person.press("n")
+        await person.until(lambda: "more rewrites wait" not in person.screen)
+
+
+def test_an_old_state_is_not_kept_alive_by_what_a_pane_drew_of_it(project, open_workspace):
+    memories.plain(project)
+    workspace = open_workspace()
+    head = Head(state := workspace.states()[0], workspace.growth(state), Level.PAD)
+    assert head.facts(40, True) and head.gauge(40) and head.meter(40, None)
+    gone = weakref.ref(head)
+    del head
+    assert gone() is None

@@ -1,6 +1,7 @@
 """The installed command in a real pseudo-terminal."""
 
 import os
+import signal
 import sys
 
 import pytest
@@ -39,3 +40,20 @@ def test_show_masks_on_a_terminal_unless_asked(project, flags, shown):
     memories.write(project / "MEMORY.md", "- password: Quince#77 \x1b[2J\n")
     with Terminal(sys.executable, "-m", "sevenfold", "show", "--layer", "1", *flags) as terminal:
         terminal.wait_for(f"- password: {shown} \\x1b[2J")
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_restores_the_terminal_even_after_a_stop_from_outside(project, name):
+    import termios
+
+    memories.write(project / "MEMORY.md", "- Tides turn at noon.\n")
+    with Terminal(sys.executable, "-m", "sevenfold") as terminal:
+        terminal.wait_for("Activity")
+        terminal.output = b""
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.wait_for("\x1b[?1049h")
+        terminal.output = b""
+        terminal.process.send_signal(number := getattr(signal, name))
+        terminal.wait_for("\x1b[?1049l")
+        assert terminal.finish() == -number
+        assert termios.tcgetattr(terminal.master)[3] & termios.ICANON

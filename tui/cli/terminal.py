@@ -39,9 +39,11 @@ def run_app(
     tune_for_start()
     import_textual()
     from ..app.app import SevenfoldApp
+    from ..app.startup.signals import ending_in_order
 
     at_table = workspace.everywhere and not agent
     app = (make_app or SevenfoldApp)(workspace, first.agent.key, at_table=at_table, look=look)
-    app.run()
+    with ending_in_order(app.end_soon):
+        app.run()
     spare_the_living()
     return app.return_code or 0

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from ...curate.state import MemoryState
 from ...model.progress import Cancelled, listening
+from .queue_thread import Progress as Progress
 from .right_of_way import give_way
 
 T = TypeVar("T")
-Progress = tuple[str, int, int]
 #: Below these, a proposal is worked out in less time than it takes to see a notice of the wait.
 _MOST_BYTES, _MOST_FILES, _MOST_AGENTS = 60_000, 100, 20
 

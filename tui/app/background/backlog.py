@@ -32,7 +32,7 @@ class Backlog:
         self._on_ready = on_ready
         self._results: dict[Hashable, tuple[object, Any]] = {}
         self._asked: dict[Hashable, tuple[object, Callable[[], Any]]] = {}
-        self._chores: dict[str, Callable[[], object]] = {}
+        self._preparations: dict[str, Callable[[], object]] = {}
         self._running: Hashable = None
         self._changed = threading.Condition()
         self._is_stopped = False
@@ -74,10 +74,10 @@ class Backlog:
             raise known[1]
         return known and cast(T, known[1])
 
-    def sometime(self, name: str, chore: Callable[[], object]) -> None:
-        """Do it when nothing is asked for. A newer chore of the same name stops and replaces it."""
+    def sometime(self, name: str, work: Callable[[], object]) -> None:
+        """Do it when nothing is asked for. A newer one of the same name stops and replaces it."""
         with self._changed:
-            self._chores[name] = chore
+            self._preparations[name] = work
             self._changed.notify()
 
     def _keep(self, slot: Hashable, result: tuple[object, Any]) -> None:
@@ -90,21 +90,23 @@ class Backlog:
     def _work(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._is_stopped or self._asked or self._chores)
+                self._changed.wait_for(
+                    lambda: self._is_stopped or self._asked or self._preparations
+                )
                 if self._is_stopped:
                     return
-                name = None if self._asked else next(iter(self._chores))
-                chore, self._running = self._chores.pop(name or "", self._answer), name
+                name = None if self._asked else next(iter(self._preparations))
+                work, self._running = self._preparations.pop(name or "", self._answer), name
             give_way()
             try:
                 with listening(self._pause if name else give_way):
-                    chore()
-            except (Cancelled, Exception):  # What a chore prepares fails again where it is needed.
+                    work()
+            except (Cancelled, Exception):  # It fails again where its result is needed.
                 continue
 
     def _pause(self, *_report: object) -> None:
         give_way()
-        if self._is_stopped or self._running in self._chores:
+        if self._is_stopped or self._running in self._preparations:
             raise Cancelled
         if self._asked:
             with listening(give_way):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 import threading
 import time
@@ -33,6 +34,8 @@ FEED_LENGTH = 100
 _PATIENCE_SECONDS = 0.1
 #: The reader may be waiting for something that a paused thread holds, so no pause is longer.
 _LONGEST_PAUSE = 0.2
+#: How long quitting may be held up by a last look for writes that are not recorded yet.
+_LAST_LOOK_SECONDS = 1.0
 # Every system call hands Python to a busy thread, which by default keeps it for 5 ms.
 _SWITCH_SECONDS = 0.0005
 
@@ -77,7 +80,8 @@ class Live:
         self._to_read, self._has_read = threading.Event(), threading.Event()
         self._pause_ends = 0.0
         self._reading: Progress | None = None
-        self._stopped = False
+        self._stopped = self._has_failed = False
+        self._gives_up_at = math.inf
         self._reader = threading.Thread(target=self._loop, name="reader", daemon=True)
         self._queues = QueueThread(workspace, deliver, self._complain, self._give_way)
         self._transcripts = TranscriptThread(
@@ -95,7 +99,9 @@ class Live:
         self.request()
 
     def stop(self) -> None:
-        self._stopped = True
+        # A first look that has not ended is left for the next start.
+        has_looked = self._view.revision is not None
+        self._stopped, self._gives_up_at = True, time.monotonic() + _LAST_LOOK_SECONDS * has_looked
         self._queues.stop()
         self._transcripts.stop()
         self._called_off.update(self._attended)
@@ -110,6 +116,7 @@ class Live:
             self._ticket += 1
             ticket = self._ticket
         self._queues.is_cancelled = False
+        self._transcripts.try_again(agent)
         self._suspect(set() if agent else None)
         return ticket
 
@@ -185,17 +192,22 @@ class Live:
             while self._to_read.wait() and not self._stopped:
                 try:
                     self._read()
+                    self._has_failed = False
                 except Exception as error:  # The panes outlive whatever a file does to a parser.
+                    self._has_failed = True
                     self._complain(error)
                 self._reading = None
                 with self._lock:
                     if not self._to_read.is_set():
                         self._has_read.set()
+            with suppress(Exception):  # The next start records what this could not.
+                self._workspace.refresh()
+                self._workspace.record()
 
     def _hear(self, what: str, done: int, total: int) -> None:
         if time.monotonic() > self._pause_ends:  # Only a long read is worth telling of.
             self._reading = what, done, total
-        if self._stopped:
+        if time.monotonic() > self._gives_up_at:
             raise Cancelled
         give_way()
 
@@ -209,18 +221,24 @@ class Live:
             suspects, self._suspects = self._suspects, set()
             agent, ticket = self._agent, self._ticket
         workspace, is_asked = self._workspace, ticket != self._seen_ticket
-        if is_asked and suspects is not None:
-            workspace.refresh_agent(agent)
-        workspace.refresh(suspects)
+        before = self._view.states
+        if is_asked:
+            workspace.keep_in_view(agent)
+            if suspects is not None:
+                workspace.refresh_agent(agent)
+        # The events that a failed read was for are gone.
+        workspace.refresh(None if self._has_failed else suspects)
         states = View.of(workspace).states
         shown = states.get(agent) or next(iter(states.values()))
         self._record(states, shown)
         if workspace.keys() != list(states):  # The history knew of an agent that was deleted.
             self._suspect(None)
-        self._catch_up(states, is_asked)
+        self._catch_up(states, is_asked or self._has_failed)
         self._seen_ticket = ticket
         self._queues.want(Job(shown, ticket, self._view.revision))
         self._transcripts.want(shown, states)
+        give_way()
+        workspace.sweep(is_busy=is_asked or states != before or not self._queues.is_at_rest)
 
     def _record(self, states: Mapping[str, MemoryState], shown: MemoryState) -> None:
         """The screen has it before the disk does. The meters don't wait long for the feed."""

@@ -69,6 +69,10 @@ class QueueThread:
         self._first_news = self._last_news = self._rested_at = 0.0
         self._was_abandoned = self._stopped = False
 
+    @property
+    def is_at_rest(self) -> bool:
+        return self.progress is None and (self._wanted is self._begun or self.is_cancelled)
+
     def start(self) -> None:
         threading.Thread(target=self._loop, name="queues", daemon=True).start()
 

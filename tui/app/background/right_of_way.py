@@ -8,7 +8,7 @@ import threading
 import time
 
 #: The screen may be waiting for a lock that the paused thread holds, so no pause is longer.
-_LONGEST_PAUSE = 0.05
+_LONGEST_PAUSE = 0.1
 
 _is_free = threading.Event()
 _is_free.set()

@@ -46,8 +46,13 @@ class TranscriptThread:
                     return
 
     def skip(self) -> None:
-        """This agent's figures stay estimates."""
+        """This agent's figures stay estimates, until the person turns to it again."""
         self._skipped.add(self._agent)
+
+    def try_again(self, agent: str | None) -> None:
+        if agent in self._skipped:
+            self._skipped.discard(agent)
+            self._considered = None
 
     def stop(self) -> None:
         self._stopped = True

@@ -9,6 +9,7 @@ from textual import constants, events, screen
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
+from ...model.heap import note_key
 from ..background.right_of_way import claim
 
 #: How long to wait for the rest of an escape sequence, unless $ESCDELAY says.
@@ -27,10 +28,19 @@ class PromptDriver(LinuxDriver):
             screen.UPDATE_PERIOD = _FRAME_SECONDS  # type: ignore[misc]
         if not hasattr(self, "_bell"):
             self._bell = os.pipe()
-        # It rings until now, since being continued after a stop can leave two threads listening.
         if select.select([self._bell[0]], [], [], 0)[0]:
             os.read(self._bell[0], 4096)
         super().start_application_mode()  # type: ignore[no-untyped-call]
+
+    def _sigcont_application(self, *_: object) -> None:
+        """Textual would start a second set of threads beside the first, and never end that."""
+        if self._auto_restart:
+            self._loop.call_soon_threadsafe(self._resume)
+
+    def _resume(self) -> None:
+        if self._key_thread is not None:  # It was stopped from outside, with no time to let go.
+            self.suspend_application_mode()
+        self.resume_application_mode()
 
     def disable_input(self) -> None:
         if self._key_thread is not None and self._key_thread.is_alive():
@@ -55,6 +65,7 @@ class PromptDriver(LinuxDriver):
             for message in found:
                 if isinstance(message, events.Key):
                     claim()
+                    note_key()
                 self.process_message(message)
 
     def _readable(self, patience: float | None) -> list[int]:

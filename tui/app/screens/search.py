@@ -132,6 +132,7 @@ class SearchScreen(Screen[Hit | None], inherit_bindings=False):
 
         try:
             with self._searching, listening(heard):
+                heard()  # The letter is drawn before any text is gone through.
                 return list(islice(found, most))
         except Cancelled:
             return []

@@ -1,1 +1,1 @@
-"""What makes the first frame early, and the first key quick."""
+"""What surrounds the app's run: an early first frame, a quick first key, an orderly end."""

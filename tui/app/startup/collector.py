@@ -2,8 +2,8 @@
 
 import gc
 
-#: A collection of the young takes a millisecond or two, and a full one is rare.
-_GC_THRESHOLDS = (2_500, 4, 50)
+#: A collection of the young takes a millisecond or two. The full ones are left to `heap.Sweeper`.
+_GC_THRESHOLDS = (1_500, 2, 2**30)
 
 
 def tune_for_start() -> None:

@@ -1,8 +1,8 @@
 """One layer's pane: its meter, then its facts and its outline. `PaneStack` draws all seven."""
 
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ...model.layers import Level
 from ..background.pages import Pages
@@ -14,12 +14,14 @@ from ..presenters.panes.outline import Outline, Subject, entries_header, outline
 from ..presenters.panes.sight import Sight
 from ..presenters.rows import Row, Tone
 from .canvas import Stroke
-from .layout import lay_out
+from .layout import Line, lay_out
 from .viewport import Viewport
 
 if TYPE_CHECKING:
     from ...curate.state import MemoryState
     from ...model.history.growth import Growth
+
+T = TypeVar("T")
 
 #: A frame, and a free column on each side within it.
 BESIDE_ROWS = 4
@@ -28,23 +30,40 @@ _MARGIN = (" ", Tone.PLAIN)
 
 
 class Head:
-    """What a pane shows of a layer's meter. A large layer makes these slow, so each is kept."""
+    """What a pane shows of a layer's meter. A large layer makes these slow, so each is kept.
+
+    Nothing kept may refer back to it: a cycle would hold each old state until a full collection.
+    """
 
     def __init__(self, state: "MemoryState", growth: "Growth", level: Level) -> None:
         self.state, self.growth, self._level = state, growth, level
-        self.sparkline = cache(lambda: growth.layer(level).sparkline(_SPARK_WIDTH))
-        self.meter = cache(lambda width, frame: frames.meter_line(state, level, width, frame))
-        self.gauge = cache(lambda width: frames.gauge_line(state, level, width))
-        self.facts = cache(self._facts)
+        self._kept: dict[tuple[object, ...], Any] = {}
 
-    def _facts(self, width: int, with_sparkline: bool) -> list[Row]:
-        rows = facts(
-            self.state,
-            self._level,
-            self.sparkline() * (with_sparkline and width >= _ROOM_FOR_SPARKLINE),
-            width,
-        )
-        return rows + entries_header(self.state, self._level)
+    def sparkline(self) -> str:
+        return self._once(_sparkline, self.growth)
+
+    def meter(self, width: int, frame: Frame | None) -> Line:
+        return self._once(frames.meter_line, self.state, width, frame)
+
+    def gauge(self, width: int) -> Line:
+        return self._once(frames.gauge_line, self.state, width)
+
+    def facts(self, width: int, with_sparkline: bool) -> list[Row]:
+        sparkline = self.sparkline() if with_sparkline and width >= _ROOM_FOR_SPARKLINE else ""
+        return self._once(_facts, self.state, sparkline, width)
+
+    def _once(self, make: Callable[..., T], source: object, *how: object) -> T:
+        if (key := (make, *how)) not in self._kept:
+            self._kept[key] = make(source, self._level, *how)
+        return cast(T, self._kept[key])
+
+
+def _sparkline(growth: "Growth", level: Level) -> str:
+    return growth.layer(level).sparkline(_SPARK_WIDTH)
+
+
+def _facts(state: "MemoryState", level: Level, sparkline: str, width: int) -> list[Row]:
+    return facts(state, level, sparkline, width) + entries_header(state, level)
 
 
 class LayerPane:
