@@ -34,6 +34,7 @@ async def test_a_proposal_is_not_approved_before_its_page_is_drawn(
         await person.sees("2 of ")
         assert "still being worked out" in person.notices
         assert pad.read_text() == before
+        assert person.app.are_queues_current and not person.app.is_settled
 
         may_finish.set()
         await person.sees("lossless")

@@ -30,6 +30,8 @@ class KeyedApp(App[None]):
     """Textual stamps a click when it handles it, which may be long after the button was let go."""
 
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent) and not self._screen_stack:
+            return  # It was on its way when the app began to end.
         if isinstance(event, events.Key) and not event.is_forwarded:
             self._pressed_at = event.time
         elif isinstance(event, events.MouseUp) and not event.is_forwarded:
