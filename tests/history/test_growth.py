@@ -9,7 +9,8 @@ import pytest
 from states import take_back_to_format
 
 from sevenfold.model.context import calls_per_day
-from sevenfold.model.history.growth import Series
+from sevenfold.model.history.growth import Growth, Sample, Series
+from sevenfold.model.layers import Level
 from sevenfold.model.times import DAY
 from sevenfold.store.tables import samples
 
@@ -112,3 +113,18 @@ async def test_the_app_draws_sparklines_and_a_chart(project, open_workspace):
         await person.sees("Codex, tokens stored · 30 days")
         await person.press("q")
         assert person.screen.count("▁█") == 2
+
+
+def test_a_growth_that_takes_over_from_another_tells_the_same():
+    def sample(n):
+        return Sample(n, (None if n % 3 else n, n // 2, *[0] * 5), (*[1] * 6, n % 4))
+
+    older = Growth((*map(sample, range(9)), sample(50)))
+    assert older.memory.last == 25
+    for numbers in (range(12), range(9), range(0, 24, 2)):
+        fresh, heir = (Growth(tuple(map(sample, numbers))) for _ in range(2))
+        heir.succeed(older)
+        assert heir.memory == fresh.memory
+        for level in Level:
+            assert heir.layer(level) == fresh.layer(level)
+            assert heir.sparkline(level, 6) == fresh.layer(level).sparkline(6)

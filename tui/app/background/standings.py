@@ -48,6 +48,8 @@ class Standings:
             growth = self._workspace.growth(state)
             if known and known[0] is state and known[2].samples[:-1] == growth.samples[:-1]:
                 growth = known[2]  # Another agent's history moved on.
+            elif known:
+                growth.succeed(known[2])
             known = self._growths[state.agent.key] = state, self._revision, growth
         return known[2]
 

@@ -40,7 +40,7 @@ class Head:
         self._kept: dict[tuple[object, ...], Any] = {}
 
     def sparkline(self) -> str:
-        return self._once(_sparkline, self.growth)
+        return self._once(type(self.growth).sparkline, self.growth, _SPARK_WIDTH)
 
     def meter(self, width: int, frame: Frame | None) -> Line:
         return self._once(frames.meter_line, self.state, width, frame)
@@ -56,10 +56,6 @@ class Head:
         if (key := (make, *how)) not in self._kept:
             self._kept[key] = make(source, self._level, *how)
         return cast(T, self._kept[key])
-
-
-def _sparkline(growth: "Growth", level: Level) -> str:
-    return growth.layer(level).sparkline(_SPARK_WIDTH)
 
 
 def _facts(state: "MemoryState", level: Level, sparkline: str, width: int) -> list[Row]:

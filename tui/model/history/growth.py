@@ -1,10 +1,10 @@
 """How the layers' sizes have changed over time."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby, islice
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any
 
 from ..layers import Level
@@ -14,6 +14,8 @@ from ..times import DAY, clock
 
 RECENT_SECONDS = 7 * DAY
 BLOCKS = "▁▂▃▄▅▆▇█"
+#: Where each figure is among a growth's columns. The last two have one for each layer.
+_TIME, _TOTAL, _SENT, _STORED = 0, 1, 2, 2 + len(Level)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +77,7 @@ class Series:
 
     def sparkline(self, width: int) -> str:
         """The last values that differed, from the least of them to the most. "" if just one."""
-        runs = groupby(map(itemgetter(1), reversed(self.points)))
-        values = [value for value, _ in islice(runs, width)][::-1]
-        low, span = min(values), max(values) - min(values)
-        return "".join(BLOCKS[round((v - low) * 7 / span)] for v in values) if span else ""
+        return _sparkline(map(itemgetter(1), reversed(self.points)), width)
 
 
 @dataclass(frozen=True)
@@ -94,33 +93,44 @@ class Growth:
 
     @cached_property
     def memory(self) -> Series:
-        layers = (
-            [n or 0 for n in column] if None in column else column
-            for column in self._sent[Level.PAD :]
-        )
-        totals = zip(self._times, map(sum, zip(*layers, strict=True)), strict=True)
-        return Series(tuple(totals), is_pending=bool(self.pending))
+        points = tuple(zip(self._columns[_TIME], self._columns[_TOTAL], strict=True))
+        return Series(points, is_pending=bool(self.pending))
 
     def layer(self, level: Level, stored: bool | None = None) -> Series:
         """By default what it sends; for a layer that never sent anything, what it stores."""
-        if stored is None:
-            stored = not any(self._sent[level])
-        column = (self._stored if stored else self._sent)[level]
-        points = tuple(zip(self._times, column, strict=True))
-        if None in column:
-            points = tuple(point for point in points if point[1] is not None)
+        stored, column = self._column(level, stored)
+        figures = zip(self._columns[_TIME], column, strict=True)
+        points = tuple((time, n) for time, n in figures if n is not None)
         return Series(points, stored, is_pending=level in self.pending and not stored)
 
-    # Every write draws all the layers from up to 2,000 samples, so these are taken apart only once.
+    def sparkline(self, level: Level, width: int) -> str:
+        """That of `layer`, without making the series."""
+        return _sparkline(reversed(self._column(level, None)[1]), width)
+
+    def succeed(self, older: "Growth") -> None:
+        """Take over the work on the samples that it shares: there can be 2,000, at every write."""
+        shared = len(older.samples) - 1
+        if "_columns" in vars(older) and self.samples[:-1][:shared] == older.samples[:-1]:
+            parts = zip(older._columns, _columns(self.samples[shared:]), strict=True)
+            vars(self)["_columns"] = [old[:shared] + new for old, new in parts]
+
+    def _column(self, level: Level, stored: bool | None) -> tuple[bool, tuple[Any, ...]]:
+        if stored is None:
+            stored = not any(self._columns[_SENT + level])
+        return stored, self._columns[(_STORED if stored else _SENT) + level]
 
     @cached_property
-    def _times(self) -> tuple[float, ...]:
-        return tuple(map(attrgetter("time"), self.samples))
+    def _columns(self) -> list[tuple[Any, ...]]:
+        return _columns(self.samples)
 
-    @cached_property
-    def _sent(self) -> list[tuple[Any, ...]]:
-        return [*zip(*map(attrgetter("sent"), self.samples), strict=True)]
 
-    @cached_property
-    def _stored(self) -> list[tuple[Any, ...]]:
-        return [*zip(*map(attrgetter("stored"), self.samples), strict=True)]
+def _columns(samples: Sequence[Sample]) -> list[tuple[Any, ...]]:
+    rows = ((s.time, sum(filter(None, s.sent[Level.PAD :])), *s.sent, *s.stored) for s in samples)
+    return [*zip(*rows, strict=True)]
+
+
+def _sparkline(newest_first: Iterable[int | None], width: int) -> str:
+    known = (value for value, _ in groupby(newest_first) if value is not None)
+    values = [value for value, _ in islice(groupby(known), width)][::-1]
+    low, span = min(values), max(values) - min(values)
+    return "".join(BLOCKS[round((v - low) * 7 / span)] for v in values) if span else ""
