@@ -1,4 +1,4 @@
-"""What each of our words and symbols means, for someone who has read neither essay.
+"""What each of our words and symbols means, for someone who is new to them all.
 
 The tables are keyed by `Level`, `Verdict`, `Fate` and `Queue`, which equal their plain values.
 """
