@@ -10,6 +10,8 @@ _GROWTH = 1.02
 #: A full collection stops every thread, so it waits for a pause in the keys. Meanwhile so many
 #: blocks may pile up, which is about 10 MB.
 _PAUSE_SECONDS, _SPARE_BLOCKS = 1.0, 120_000
+#: A larger heap takes over a tenth of a second to collect, and so may double before a key waits.
+_LARGE_BLOCKS = 1_100_000
 #: Amid other work, collections are this many times their own length apart.
 _REST = 100
 _key_at = 0.0
@@ -41,7 +43,9 @@ class Sweeper:
         is_typing = (now := time.monotonic()) < _key_at + _PAUSE_SECONDS
         if is_busy and (is_typing or not self._blocks or now < self._rested_at):
             return
-        spare = _SPARE_BLOCKS * (is_typing and self._blocks > 0)
+        spare = 0
+        if is_typing and self._blocks:
+            spare = self._blocks if self._blocks > _LARGE_BLOCKS else _SPARE_BLOCKS
         if sys.getallocatedblocks() > self._blocks * _GROWTH + spare:
             if self._blocks:
                 gc.collect()
