@@ -21,8 +21,10 @@ VOCABULARIES = Path(os.environ.get("TIKTOKEN_CACHE_DIR") or Path(sys.prefix) / "
 
 
 def pytest_configure():
-    """A run in the background ignores Ctrl-C, and so would each command that a test interrupts."""
+    """A run in the background ignores these signals, and so would the commands that it starts."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 def pytest_collection_finish():

@@ -207,6 +207,7 @@ def test_reading_a_memory_asks_nothing_that_a_witness_would_miss():
     assert found <= {
         "model/present.py",
         # These time a wait, a cache, a message or a write. No figure depends on them.
+        "model/heap.py",
         "model/history/bursts.py",
         "model/progress.py",
         "runtimes/disk.py",
