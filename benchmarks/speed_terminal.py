@@ -84,14 +84,15 @@ class Terminal:
         return moment
 
     def press(self, key: str) -> float | None:
-        """Seconds to the end of the next frame. None if the key draws nothing."""
+        """Seconds to the end of the frame that answers it. None if the key draws nothing."""
+        self.until_still(0.01)
         os.write(self._master, key.encode())
-        pressed, seen = time.perf_counter(), b""
-        while FRAME_END not in seen:
+        pressed, frames = time.perf_counter(), [b""]
+        while not any(map(_is_answer, frames[:-1])):
             data, moment = self._read(5)
             if not data:
                 return None
-            seen = seen[-len(FRAME_END) :] + data
+            frames = (frames[-1] + data).split(FRAME_END)
         return moment - pressed
 
     def drain(self, seconds: float) -> int:
@@ -142,6 +143,12 @@ class Terminal:
             os.write(self._master, FRAMES_ANSWER)
         self.screen.feed(data)
         return data, moment
+
+
+def _is_answer(frame: bytes) -> bool:
+    """One row alone is a progress line or a clock, unless it is a text box near the top."""
+    rows = {int(row) for row in re.findall(rb"\x1b\[(\d+);\d+H", frame)}
+    return len(rows) > 1 or any(2 < row < HEIGHT // 4 for row in rows)
 
 
 def _proc(pid: str, name: str) -> str:

@@ -196,3 +196,18 @@ def test_the_agent_in_view_is_checked_for_what_sends_no_event(project, open_work
     append(pads[2], "- Tides turn at noon.\n")
     workspace.refresh(())
     assert "noon" in workspace.states("c")[0].snapshot[1].text
+
+
+def test_a_look_at_another_agent_and_back_works_nothing_out_again(project, open_workspace, start):
+    for name in ("lead", "scout"):
+        memories.lingtai_old(project, name=name)
+    live, until = start(workspace := open_workspace())
+    first, other = workspace.keys()
+
+    def queues_of(agent):
+        ticket = live.request(agent)
+        return until(Queues, lambda queues: queues.ticket >= ticket).curator
+
+    before = queues_of(first)
+    assert queues_of(other).state.agent.key == other
+    assert queues_of(first) is before

@@ -23,6 +23,8 @@ Progress = tuple[str, int, int]
 _QUIET_SECONDS, _LONGEST_WAIT = 0.15, 1.0
 #: They also rest this many times as long as they last took, so they cost a fraction of a core.
 _REST, _LONGEST_REST = 4, 10.0
+#: So that a look at another agent and back costs nothing.
+_AGENTS_KEPT = 2
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class QueueThread:
         self._wanted: Job | None = None
         self._begun: Job | None = None
         self._checked: Job | None = None
-        self._curator: Curator | None = None
+        self._curators: dict[str, Curator] = {}
+        """By agent, the latest last."""
         self._delivered: Queues | None = None
         self._first_news = self._last_news = self._rested_at = 0.0
         self._was_abandoned = self._stopped = False
@@ -139,9 +142,7 @@ class QueueThread:
             curator = self._workspace.curator(job.state.agent.key)
         except KeyError:  # The agent has gone, and another job will follow.
             return
-        if self._curator is None or self._curator.inputs != curator.inputs:
-            self._curator = curator
-        queues = Queues(self._curator, job.ticket)
+        queues = Queues(self._kept(curator), job.ticket)
         if queues != self._delivered:
             with listening(self._hear):
                 for queue in Queue:
@@ -151,6 +152,14 @@ class QueueThread:
             self.progress, self._delivered = None, queues
             self._deliver(queues)
             self._workspace.tidy()
+
+    def _kept(self, curator: Curator) -> Curator:
+        """One that has done the same work already, if there is one."""
+        agent = curator.state.agent.key
+        if (old := self._curators.pop(agent, None)) and old.inputs == curator.inputs:
+            curator = old
+        self._curators = dict([*self._curators.items(), (agent, curator)][-_AGENTS_KEPT:])
+        return curator
 
     def _hear(self, what: str, done: int, total: int) -> None:
         self.progress = what, done, total
