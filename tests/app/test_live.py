@@ -1,6 +1,7 @@
 """The background threads: long transcripts, the queues beside a busy agent, and cancelling."""
 
 import fcntl
+import gc
 import queue
 import threading
 import time
@@ -13,6 +14,7 @@ from sevenfold.model.errors import RefusedError
 from sevenfold.store.writing import locks
 
 import memories
+from driving import using
 from memories import append, log
 
 
@@ -211,3 +213,16 @@ def test_a_look_at_another_agent_and_back_works_nothing_out_again(project, open_
     before = queues_of(first)
     assert queues_of(other).state.agent.key == other
     assert queues_of(first) is before
+
+
+async def test_closed_screens_are_let_go_of(project, open_workspace):
+    def drawn():
+        gc.collect()
+        return sum(type(each).__name__ == "StylesCache" for each in gc.get_objects())
+
+    memories.plain(project)
+    async with using(open_workspace()) as person:
+        await person.press("H", "q")
+        before = drawn()
+        await person.press("H", "q", "H", "q", "H", "q")
+        assert drawn() <= before + 4

@@ -28,7 +28,7 @@ from .look.choice import Look
 from .look.themed import ThemedApp
 from .notices import announce
 from .screens.main import MainScreen
-from .startup.collector import spare_the_living, tune_for_keys
+from .startup.collector import let_go_of_closed_screens, spare_the_living, tune_for_keys
 from .startup.preloading import import_screens
 
 if TYPE_CHECKING:
@@ -165,6 +165,7 @@ class SevenfoldApp(ThemedApp, KeyedApp):
 
     def on_mount(self) -> None:
         self.screen_change_signal.subscribe(self, self._hurry_queues, immediate=True)
+        self.screen_change_signal.subscribe(self, let_go_of_closed_screens, immediate=True)
         if self._at_table:
             self.main.action_agents(selected="")
         self.call_after_refresh(self._after_first_frame)

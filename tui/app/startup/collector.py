@@ -17,6 +17,13 @@ def tune_for_keys() -> None:
     gc.enable()
 
 
+def let_go_of_closed_screens(*_: object) -> None:
+    """Textual caches a method by its instance, and with it every line that 1,024 widgets drew."""
+    from textual._styles_cache import StylesCache
+
+    StylesCache.get_inner_outer.cache_clear()
+
+
 def spare_the_living() -> None:
     """Leave all that exists out of later collections, and of the one on Python's way out."""
     gc.freeze()
