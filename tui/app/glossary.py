@@ -144,7 +144,7 @@ WORDS: Mapping[str, Term] = {
         Term(
             "D-ND",
             "a protocol for a small memory",
-            "Its rules are numbered P1 to P7. P6 asks where a note belongs; Health checks others.",
+            "Its rules are numbered P0 to P8. P6 asks where a note belongs; Health checks others.",
         ),
         Term("vault", "kept out of the way", "A file for useful text that belongs in no layer."),
     )
