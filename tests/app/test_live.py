@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from sevenfold.app.app import Delivered
 from sevenfold.app.background.live import Live, Queues, View
 from sevenfold.curate.proposal import Queue
 from sevenfold.model.errors import RefusedError
@@ -226,3 +227,13 @@ async def test_closed_screens_are_let_go_of(project, open_workspace):
         before = drawn()
         await person.press("H", "q", "H", "q", "H", "q")
         assert drawn() <= before + 4
+
+
+async def test_a_write_or_news_that_ends_after_the_screens_is_no_crash(project, open_workspace):
+    memories.plain(project)
+    memories.budget(project, 300)
+    async with using(workspace := open_workspace()) as person:
+        app = person.app
+        operation = workspace.approve_lossless(app.state.agent.key, Queue.TRIM)
+    app.on_delivered(Delivered(app.view))
+    assert await app.attempt(lambda: operation) is operation is not None

@@ -216,6 +216,8 @@ class SevenfoldApp(ThemedApp, KeyedApp):
         self.post_message(Delivered(news))
 
     def on_delivered(self, message: Delivered) -> None:
+        if not self.screen_stack:  # News can arrive while the app closes.
+            return
         if isinstance(news := message.news, Queues):
             if self._queues is None and not self.is_headless:
                 spare_the_living()  # The modules and the models, which stay to the end.

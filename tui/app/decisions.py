@@ -47,7 +47,8 @@ class Decisions:
         if isinstance(result, Operation):
             self._take_backs.clear()
             self._made.add(result.id)
-            self._announce(result)
+            if app.screen_stack:  # The app may have closed while it was being written.
+                self._announce(result)
         return result
 
     async def reject(self, proposal: "Proposal") -> None:

@@ -62,7 +62,7 @@ class ProgressPoll:
         self._tell(*((self.text, text) if is_writing else (text, "")))
 
     def _tell(self, queues: str, write: str) -> None:
-        if write or self._waits_on:
+        if (write or self._waits_on) and self._app.screen_stack:
             from ..widgets.wait_line import WaitLine
 
             screen = self._waits_on or self._app.screen
